@@ -1,0 +1,45 @@
+"""Count ranked ballots by Kemeny's rule and by Bayesian rules. Needs no Django.
+
+>>> import rules
+>>> profile = rules.Profile.from_rankings(
+...     ["Ash", "Birch", "Cedar"],
+...     [["Ash", "Birch", "Cedar"], ["Birch", ["Ash", "Cedar"]], ["Cedar"]],
+...     counts=[5, 3, 1],
+... )
+>>> outcome = rules.count(profile, phi=0.5)
+>>> outcome.results["kemeny"].ranking
+('Ash', 'Birch', 'Cedar')
+>>> round(outcome.results["fb1"].probability["Ash"], 2)
+0.79
+"""
+
+from rules.counting import Progress, count
+from rules.errors import InputError
+from rules.formats import read, read_bytes
+from rules.formats.reading import Reading
+from rules.outcome import Outcome
+from rules.profile import Profile
+from rules.properties import PropertyWarning
+from rules.registry import RULES
+from rules.results import BayesResult, KemenyResult, Result, ScoreResult
+from rules.tally import Tally
+from rules.version import __version__
+
+__all__ = [
+    "RULES",
+    "BayesResult",
+    "InputError",
+    "KemenyResult",
+    "Outcome",
+    "Profile",
+    "Progress",
+    "PropertyWarning",
+    "Reading",
+    "Result",
+    "ScoreResult",
+    "Tally",
+    "__version__",
+    "count",
+    "read",
+    "read_bytes",
+]

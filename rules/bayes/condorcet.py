@@ -1,0 +1,97 @@
+"""Condorcet's model: the truth is any tournament, and a voter errs on each pair independently."""
+
+import math
+from collections import Counter
+from functools import partial
+
+import numpy as np
+
+from rules.arrays import Floats
+from rules.bayes.posterior import Contrast, Posterior, near_the_top
+from rules.budget import Budget
+from rules.solvers.gaps import product_gap
+from rules.solvers.quadrature import integrate, log_sum
+from rules.tally import Tally
+
+
+class Condorcet:
+    """The model for one tally. Methods take values of θ = −log φ."""
+
+    def __init__(self, tally: Tally, budget: Budget) -> None:
+        self._tally = tally
+        self._budget = budget
+        m = len(tally.candidates)
+        self._rows = tally.margins[~np.eye(m, dtype=bool)].reshape(m, m - 1)
+        self._values, index = np.unique(self._rows, return_inverse=True)
+        self._row_counts = [np.unique(row, return_counts=True) for row in index.reshape(m, m - 1)]
+        pairs = np.abs(tally.margins[np.triu_indices(m, 1)])
+        self._sizes, self._size_counts = np.unique(pairs, return_counts=True)
+        self._comparisons = int(tally.wins.sum())
+
+    def posterior(self, phi: float | None) -> Posterior:
+        """The probability that each candidate beats all others, at φ or with φ integrated out."""
+        if not self._rows.size:
+            return Posterior(np.array([np.inf]), phi or 0.5, [0], None)
+        if phi is None:
+            # Polynomial work, which the time limit does not cut short.
+            logs = integrate(self._joint, Budget()).logs
+            wins, loses = np.split(logs[2:], 2)
+            phi = math.exp(logs[1] - logs[0])
+        else:
+            wins, loses = np.split(self._log_outcomes(np.array([-math.log(phi)]))[:, 0], 2)
+        log_odds = wins - loses
+        return Posterior(log_odds, phi, near_the_top(log_odds, abs(log_odds.max())), self)
+
+    def log_likelihood(self, thetas: Floats) -> Floats:
+        """log ∏ over pairs of (φ^N[a,b] + φ^N[b,a]) / (1 + φ)^(N[a,b] + N[b,a])."""
+        return (
+            self._size_counts @ _log_one_plus(self._sizes, thetas)
+            - self._tally.unavoidable * thetas
+            - self._comparisons * np.log1p(np.exp(-thetas))
+        )
+
+    def _log_outcomes(self, thetas: Floats) -> Floats:
+        """Rows of log P(c beats all) = −Σ over b of log(1 + φ^w[c,b]), then rows of log(1 − P)."""
+        table = _log_one_plus(self._values, thetas)
+        sums = np.array([counts @ table[values] for values, counts in self._row_counts])
+        loses = np.log(-np.expm1(-np.maximum(sums, 1e-200)))
+        for c in np.flatnonzero((sums < 1e-200).any(axis=1)):
+            # 1 − P is Σ φ^w here, which may be far below the smallest double.
+            tiny = sums[c] < 1e-200
+            loses[c, tiny] = log_sum(-np.outer(thetas[tiny], self._rows[c]))
+        return np.vstack([-sums, loses])
+
+    def _joint(self, thetas: Floats) -> tuple[Floats, Floats]:
+        rows = np.vstack([np.zeros_like(thetas), -thetas, self._log_outcomes(thetas)])
+        return self.log_likelihood(thetas), rows
+
+    def _factors(self, c: int) -> tuple[int, Counter[int]]:
+        """P(c beats all) = φ^g / ∏ (1 + φ^|w|), with g the sum of c's defeats: g and each |w|."""
+        row = self._rows[c]
+        return int(-row[row < 0].sum()), Counter(np.abs(row).tolist())
+
+    def residues(self, candidates: list[int], phi: int, prime: int) -> list[int]:
+        """The candidates' probabilities modulo a prime."""
+        residues = []
+        for defeats, sizes in map(self._factors, candidates):
+            residue = pow(phi, defeats, prime)
+            for size, times in sizes.items():
+                residue = residue * pow(1 + pow(phi, size, prime), -times, prime) % prime
+            residues.append(residue)
+        return residues
+
+    def contrast(self, a: int, b: int) -> Contrast:
+        """P(a) − P(b) over their least common denominator."""
+        (defeats_a, sizes_a), (defeats_b, sizes_b) = self._factors(a), self._factors(b)
+        denominator = np.array(list((sizes_a | sizes_b).elements()))
+        first = defeats_a, list((sizes_b - sizes_a).elements())
+        second = defeats_b, list((sizes_a - sizes_b).elements())
+        return Contrast(
+            partial(product_gap, first, second, budget=self._budget),
+            lambda thetas: self.log_likelihood(thetas) - _log_one_plus(denominator, thetas).sum(0),
+        )
+
+
+def _log_one_plus(powers: np.ndarray, thetas: Floats) -> Floats:
+    """log(1 + φ^k), a row for each k."""
+    return np.logaddexp(0, -np.outer(powers, thetas))

@@ -1,0 +1,58 @@
+"""The Mallows posterior by the recursion over all subsets."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from rules.arrays import Floats
+from rules.bayes.learning import learn
+from rules.bayes.mallows import Mallows
+from rules.bayes.posterior import Contrast, Posterior, log_odds_of, near_the_top
+from rules.budget import Budget
+from rules.solvers.gaps import order_gap
+from rules.solvers.subsets import Subsets
+
+_EXACT = 1e-9
+"""An integral over φ that has converged this far is reported as exact."""
+
+
+class ExactMallows:
+    """Time m·2^m and memory 2^m for each value of φ."""
+
+    def __init__(self, model: Mallows, budget: Budget) -> None:
+        self._model = model
+        self._budget = budget
+        self._subsets = Subsets(model.margins, budget)
+
+    def posterior(self, phi: float | None) -> Posterior:
+        """The probability that each candidate is first, at φ or with φ integrated out."""
+        m = len(self._model.margins)
+        if m == 1:
+            return Posterior(np.array([np.inf]), phi or 0.5, [0], None)
+        costs = self._subsets.first_costs()
+        log_weights: Callable[[float], Floats] = partial(
+            self._subsets.log_weights, least=costs.min()
+        )
+        if phi is None:
+            tolerance = _EXACT if m <= 22 else 1e-6
+            logs, phi, error = learn(self._model, log_weights, costs, tolerance, self._budget)
+        else:
+            logs, error = log_weights(-math.log(phi)), 0.0
+        log_odds = log_odds_of(logs)
+        contenders = near_the_top(log_odds, abs(logs.max()), 4 * m * error)
+        if error <= _EXACT:
+            return Posterior(log_odds, phi, contenders, self)
+        return Posterior(log_odds, phi, contenders, self, "interpolated", error)
+
+    def residues(self, candidates: list[int], phi: int, prime: int) -> list[int]:
+        """The candidates' total weights modulo a prime."""
+        residues = self._subsets.residues(phi, prime)
+        return [residues[c] for c in candidates]
+
+    def contrast(self, a: int, b: int) -> Contrast:
+        """The orders that start with a, less those that start with b."""
+        least = self._subsets.least_costs()
+        expand = partial(order_gap, self._model.margins, least, a, b, budget=self._budget)
+        return Contrast(expand, self._model.log_likelihood)

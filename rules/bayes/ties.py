@@ -1,0 +1,131 @@
+"""Settling leaders that doubles cannot tell apart. A tie is reported only where it is exact."""
+
+import math
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from rules import majority
+from rules.arrays import Floats, Ints
+from rules.bayes.posterior import Algebra, Contrast, Posterior
+from rules.budget import Budget, OutOfTime
+from rules.solvers.gaps import Gap, Polynomial
+from rules.solvers.quadrature import integrate, log_sum
+from rules.solvers.subsets import PRIMES
+
+
+def most_probable(
+    posterior: Posterior, margins: Ints, phi: float | None, budget: Budget
+) -> tuple[list[int], bool]:
+    """The most probable candidates and True, or everyone who may be and False.
+
+    The tests go from cheap to costly: the margins alone, then equality modulo large primes, then
+    the sign of the exact difference.
+    """
+    leaders = majority.undominated(margins, posterior.contenders)
+    if (margins[leaders] == margins[leaders[0]]).all():
+        return leaders, True
+    if posterior.algebra is None:
+        return leaders, False
+    budget.report("Separating close leaders")
+    try:
+        best, *rivals = _tied_groups(posterior.algebra, leaders, phi)
+        undecided: list[int] = []
+        for rival in rivals:
+            sign = _sign(posterior.algebra.contrast(rival[0], best[0]), phi, budget)
+            if sign is None:
+                undecided += rival
+            elif sign > 0:
+                best = rival
+    except OutOfTime:
+        return leaders, False
+    return sorted(best + undecided), not undecided
+
+
+def _tied_groups(algebra: Algebra, leaders: list[int], phi: float | None) -> list[list[int]]:
+    """Group the leaders whose probabilities are equal: at this φ, or at every φ if it is learned.
+
+    Different residues prove a difference. Unequal values share both residues by chance only, less
+    than once in a billion at the largest margins allowed.
+    """
+    columns = []
+    for prime in PRIMES:
+        if phi is None:
+            point = random.Random(prime).randrange(2, prime - 1)
+        else:
+            exact = _as_typed(phi)
+            point = exact.numerator * pow(exact.denominator, -1, prime) % prime
+        columns.append(algebra.residues(leaders, point, prime))
+    groups: dict[tuple[int, ...], list[int]] = {}
+    for leader, residues in zip(leaders, zip(*columns, strict=True), strict=True):
+        groups.setdefault(residues, []).append(leader)
+    return list(groups.values())
+
+
+def _as_typed(phi: float) -> Fraction:
+    """0.1 means one tenth, not the nearest double."""
+    return Fraction(str(phi))
+
+
+def _sign(contrast: Contrast, phi: float | None, budget: Budget) -> int | None:
+    """The sign of a difference, from ever more terms. None if even all of them do not tell."""
+    limit, reach = 0, 1
+    while True:
+        gap = contrast.expand(limit)
+        if gap.terms:
+            weighings = _integrated(gap, contrast, budget) if phi is None else _at(gap, phi)
+            for value, rounding, tail in weighings:
+                if abs(value) > rounding + tail:
+                    return 1 if value > 0 else -1
+                if tail > rounding:
+                    break
+            else:
+                return None
+        if not gap.tail:
+            return None
+        limit, reach = min(gap.tail) + reach, reach * 2
+
+
+def _at(gap: Gap, phi: float) -> Iterator[tuple[float, float, float]]:
+    """The terms' value at φ, its rounding error and the tail's value, at rising precision."""
+    import mpmath  # Few counts come here, and the others start sooner without it.
+
+    context = mpmath.MPContext()  # The default context's precision is shared between threads.
+    exact = _as_typed(phi)
+    for digits in (40, 400, 4000):
+        context.dps = digits
+        x = context.mpf(exact.numerator) / exact.denominator
+        terms = [coefficient * x**power for power, coefficient in gap.terms.items()]
+        rounding = context.fsum(terms, absolute=True) * context.mpf(10) ** (20 - digits)
+        tail = context.fsum(coefficient * x**power for power, coefficient in gap.tail.items())
+        yield context.fsum(terms), rounding, tail
+
+
+def _integrated(
+    gap: Gap, contrast: Contrast, budget: Budget
+) -> Iterator[tuple[float, float, float]]:
+    """The same three figures with φ integrated out, on a scale of their own."""
+    parts = {
+        "gain": {power: c for power, c in gap.terms.items() if c > 0},
+        "loss": {power: -c for power, c in gap.terms.items() if c < 0},
+        "tail": gap.tail,
+    }
+    parts = {name: part for name, part in parts.items() if part}
+
+    def integrands(thetas: Floats) -> tuple[Floats, Floats]:
+        rows = [_log_values(part, thetas) for part in parts.values()]
+        return contrast.log_weight(thetas), np.array(rows)
+
+    integrals = integrate(integrands, budget)
+    size = dict(zip(parts, np.exp(integrals.logs - integrals.logs.max()).tolist(), strict=True))
+    gain, loss = size.get("gain", 0.0), size.get("loss", 0.0)
+    rounding = (gain + loss) * (1e-9 + 1e-14 * float(np.abs(integrals.logs).max()))
+    yield gain - loss, rounding, size.get("tail", 0.0)
+
+
+def _log_values(polynomial: Polynomial, thetas: Floats) -> Floats:
+    logs = np.array([math.log(coefficient) for coefficient in polynomial.values()])
+    powers = np.array(list(polynomial), dtype=float)
+    return np.array([log_sum(logs - theta * powers) for theta in thetas])

@@ -1,0 +1,76 @@
+"""Running several rules on one profile, under one time limit."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+from rules.budget import Budget
+from rules.errors import InputError
+from rules.outcome import Outcome
+from rules.profile import Profile
+from rules.registry import DEFAULT_RULES, RULES
+from rules.results import Result
+from rules.settings import DEFAULT_TIME_LIMIT, Settings, Unranked
+from rules.tally import Tally
+
+_WATCH_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far the slowest rule has come, and the results of those that have finished."""
+
+    fraction: float
+    stage: str
+    so_far: Outcome
+
+
+def count(
+    profile: Profile,
+    rules: Iterable[str] = DEFAULT_RULES,
+    *,
+    phi: float | None = None,
+    unranked: Unranked = "last",
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    watch: Callable[[Progress], None] | None = None,
+) -> Outcome:
+    """Count a profile by each rule, side by side.
+
+    `phi` is the voters' noise, between 0 and 1, or None to learn it from the ballots. Unranked
+    candidates tie for `last`, or are `ignored`. A rule that has not finished after `time_limit`
+    seconds reports what it knows, as not settled. `watch` is called in this thread a few times a
+    second; an exception from it stops the count.
+
+    >>> profile = Profile.from_rankings(["A", "B"], [["A", "B"], ["B", "A"]], [3, 1])
+    >>> result = count(profile, ["fb1"], phi=0.5).results["fb1"]
+    >>> result.winners, round(result.probability["A"], 6)
+    (('A',), 0.8)
+    """
+    settings = Settings(None if phi is None else float(phi), unranked, float(time_limit))
+    chosen = list(dict.fromkeys([rules] if isinstance(rules, str) else rules))
+    for rule in chosen:
+        if rule not in RULES:
+            raise InputError(f"“{rule}” is not a rule. Choose from {', '.join(RULES)}.")
+    tally = Tally.of(profile, unranked)
+    budgets = {rule: Budget(time_limit) for rule in chosen}
+    futures: dict[str, Future[Result]] = {}
+
+    def outcome() -> Outcome:
+        done = {rule: future.result() for rule, future in futures.items() if future.done()}
+        return Outcome(tally, settings, done)
+
+    with ThreadPoolExecutor(len(chosen) or 1) as pool:
+        try:
+            for rule, budget in budgets.items():
+                futures[rule] = pool.submit(RULES[rule].decide, tally, settings, budget)
+            while wait(futures.values(), _WATCH_SECONDS).not_done:
+                so_far = outcome()
+                running = [rule for rule in chosen if rule not in so_far.results]
+                if watch and running:
+                    slowest = min(running, key=lambda rule: budgets[rule].fraction)
+                    stage = f"{RULES[slowest].symbol}: {budgets[slowest].stage}"
+                    watch(Progress(budgets[slowest].fraction, stage, so_far))
+        finally:
+            for budget in budgets.values():
+                budget.stop()
+    return outcome()

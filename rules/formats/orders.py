@@ -1,0 +1,72 @@
+"""PrefLib's notation for one ranking, `1,{2,3},4`, and for a profile's lines, `5: 1,{2,3},4`."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from rules.errors import InputError
+from rules.profile import Ranking
+
+_PLACE = re.compile(r"\{([^{}]*)\}|[^,{}]+|[{}]")
+
+
+class OrderReader:
+    """Reads rankings over a list of candidate ids."""
+
+    def __init__(self, ids: Sequence[int]) -> None:
+        self._alone = {str(id_): (index,) for index, id_ in enumerate(ids)}
+
+    def read(self, text: str) -> tuple[Ranking, bool]:
+        """The ranking, and whether a repeated candidate was left at their best place only."""
+        try:
+            # Nearly all lines are plain. Their places are shared tuples, which saves memory too.
+            plain = tuple(map(self._alone.__getitem__, text.split(",")))
+        except KeyError:
+            return self._read_places(text)
+        return (plain, False) if len(set(plain)) == len(plain) else self._read_places(text)
+
+    def _read_places(self, text: str) -> tuple[Ranking, bool]:
+        places: list[tuple[int, ...]] = []
+        seen: set[int] = set()
+        repeated = False
+        for match in _PLACE.finditer(text):
+            if match[0] in "{}" and match[1] is None:
+                raise InputError("The braces around tied candidates do not match.")
+            ids = [id_.strip() for id_ in (match[0] if match[1] is None else match[1]).split(",")]
+            members = [self._index(id_) for id_ in ids if id_]
+            fresh = sorted(set(members) - seen)
+            repeated |= len(fresh) < len(members)
+            seen.update(fresh)
+            if fresh:
+                places.append(self._alone.get(match[0].strip()) or tuple(fresh))
+        return tuple(places), repeated
+
+    def _index(self, id_: str) -> int:
+        place = self._alone.get(id_.lstrip("0") or "0")
+        if place is None:
+            raise InputError(f"“{id_[:40]}” is not the number of a candidate in this file.")
+        return place[0]
+
+
+def write_counts(counts: Mapping[Ranking, int]) -> str:
+    """One line for each ranking, sorted, with candidates numbered from 1.
+
+    >>> print(write_counts({((2,),): 1, ((0,), (1, 2)): 5}))
+    5: 1,{2,3}
+    1: 3
+    """
+    return "\n".join(
+        f"{counts[ranking]}: {','.join(map(_written, ranking))}" for ranking in sorted(counts)
+    )
+
+
+def read_counts(text: str, candidates: int) -> dict[Ranking, int]:
+    """The inverse of `write_counts`."""
+    reader = OrderReader(range(1, candidates + 1))
+    lines = (line.split(": ") for line in text.splitlines())
+    return {reader.read(order)[0]: int(count) for count, order in lines}
+
+
+def _written(place: tuple[int, ...]) -> str:
+    if len(place) == 1:
+        return str(place[0] + 1)
+    return "{" + ",".join(str(c + 1) for c in place) + "}"

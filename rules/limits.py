@@ -1,0 +1,27 @@
+"""The largest input that a count accepts."""
+
+from rules.errors import InputError
+
+MAX_CANDIDATES = 1_000
+MAX_BALLOTS = 100_000_000
+MAX_FILE_BYTES = 100_000_000
+
+
+def check_candidates(candidates: int, *, line: int | None = None) -> None:
+    """Refuse more candidates than the limit."""
+    if candidates > MAX_CANDIDATES:
+        raise InputError(
+            f"There are {candidates:,} candidates, and the limit is {MAX_CANDIDATES:,}.", line=line
+        )
+
+
+def check_ballots(ballots: int, *, line: int | None = None) -> None:
+    """Refuse more ballots than the limit."""
+    if ballots > MAX_BALLOTS:
+        raise InputError(f"There are more ballots than the limit of {MAX_BALLOTS:,}.", line=line)
+
+
+def check_file_size(size: int) -> None:
+    """Refuse a file of more bytes than the limit."""
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")

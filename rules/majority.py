@@ -1,0 +1,63 @@
+"""The structure of the weighted majority graph."""
+
+import numpy as np
+
+from rules.arrays import Ints
+
+
+def condorcet_winner(margins: Ints) -> int | None:
+    """The candidate who beats every other head to head, if there is one."""
+    beats_all = np.flatnonzero((margins > 0).sum(axis=1) == len(margins) - 1)
+    return int(beats_all[0]) if len(beats_all) else None
+
+
+def tiers(margins: Ints) -> list[list[int]]:
+    """The strong components of w ≥ 0, best first: everyone beats everyone in a later tier.
+
+    The first tier is the top cycle.
+    """
+    order = np.argsort(-np.sign(margins).sum(axis=1), kind="stable")
+    holds = margins[np.ix_(order, order)] >= 0
+    # A tier starts where nobody at or below that place holds their own against anyone above.
+    reach = np.minimum.accumulate(holds.argmax(axis=1)[::-1])[::-1]
+    starts = np.flatnonzero(reach == np.arange(len(order)))
+    return [sorted(tier.tolist()) for tier in np.split(order, starts[1:])]
+
+
+def shortest_cycle(margins: Ints, start: int) -> list[int] | None:
+    """A shortest cycle of strict majorities through `start`: each member beats the next."""
+    came_from = np.full(len(margins), -1)
+    frontier = np.array([start])
+    while len(frontier) and came_from[start] < 0:
+        steps = margins[frontier]
+        reached = np.flatnonzero((steps.max(axis=0) > 0) & (came_from < 0))
+        came_from[reached] = frontier[steps.argmax(axis=0)[reached]]
+        frontier = reached
+    if came_from[start] < 0:
+        return None
+    backwards = [int(came_from[start])]
+    while backwards[-1] != start:
+        backwards.append(int(came_from[backwards[-1]]))
+    return backwards[::-1]
+
+
+def on_cycles(margins: Ints) -> list[int]:
+    """The candidates who lie on some cycle of strict majorities."""
+    reach = (margins > 0).astype(np.float32)
+    for _ in range(len(margins).bit_length()):
+        reach = np.minimum(reach + reach @ reach, 1)
+    return np.flatnonzero(reach.diagonal()).tolist()
+
+
+def undominated(margins: Ints, among: list[int]) -> list[int]:
+    """Drop each candidate against whom another has a margin at least as good in every column.
+
+    With one strict inequality, the other is more probably best, in both models and at every φ.
+    """
+    rows = margins[among]
+    totals = rows.sum(axis=1)
+    return [
+        candidate
+        for candidate, row, total in zip(among, rows, totals, strict=True)
+        if not (rows[totals > total] >= row).all(axis=1).any()
+    ]

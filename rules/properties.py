@@ -1,0 +1,155 @@
+"""Warnings: where these ballots make a rule break a principle that voters expect to hold."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from rules import majority
+from rules.prose import counted, listed
+from rules.registry import RULES
+from rules.results import Result
+from rules.tally import Tally
+
+
+@dataclass(frozen=True)
+class Margin:
+    """`over` is above `under` on `margin` more ballots than the reverse."""
+
+    over: str
+    under: str
+    margin: int
+
+
+@dataclass(frozen=True)
+class PropertyWarning:
+    """A finding with its evidence. `rule` is None if it concerns the ballots or several rules."""
+
+    code: str
+    rule: str | None
+    message: str
+    candidates: tuple[str, ...]
+    margins: tuple[Margin, ...]
+
+
+def check(tally: Tally, results: Mapping[str, Result]) -> tuple[PropertyWarning, ...]:
+    """Every warning that applies, the gravest first."""
+    if len(tally.candidates) == 1:
+        return ()
+    if not tally.wins.any():
+        message = "No ballot prefers one candidate to another, so nobody is ahead."
+        return (PropertyWarning("no-preferences", None, message, (), ()),)
+    checks = (_majority_winner, _condorcet_winner, _unsettled, _ties, _disagreement, _cycle)
+    return tuple(warning for found in checks for warning in found(tally, results))
+
+
+def _passed_over(name: str, results: Mapping[str, Result]) -> Iterator[tuple[str, Result, str]]:
+    """The rules under which a candidate cannot win, each with a clause that says who does."""
+    for rule, result in results.items():
+        if name not in result.winners:
+            who = listed(result.winners, "and" if result.settled else "or")
+            yield rule, result, f"{RULES[rule].label} prefers {who}"
+
+
+def _majority_winner(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    firsts = int(tally.firsts.max())
+    if 2 * firsts <= tally.ballots:
+        return
+    name = tally.candidates[tally.firsts.argmax()]
+    for rule, result, choice in _passed_over(name, results):
+        message = (
+            f"{name} is ranked first on {firsts:,} of {counted(tally.ballots, 'ballot')}, "
+            f"a majority, yet {choice}."
+        )
+        margins = tuple(_margin(tally, name, winner) for winner in result.winners)
+        yield PropertyWarning(
+            "majority-winner-loses", rule, message, (name, *result.winners), margins
+        )
+
+
+def _condorcet_winner(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    champion = majority.condorcet_winner(tally.margins)
+    if champion is None:
+        return
+    name = tally.candidates[champion]
+    for rule, result, choice in _passed_over(name, results):
+        margins = tuple(_margin(tally, name, winner) for winner in result.winners)
+        message = (
+            f"{name} beats every other candidate head to head, yet {choice}. {_said(margins)}."
+        )
+        yield PropertyWarning(
+            "condorcet-winner-loses", rule, message, (name, *result.winners), margins
+        )
+
+
+def _unsettled(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    for rule, result in results.items():
+        if not result.settled:
+            message = (
+                f"{RULES[rule].label} has not settled who wins. "
+                f"{listed(result.winners)} may still win."
+            )
+            yield PropertyWarning("unsettled", rule, message, result.winners, ())
+
+
+def _ties(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    for winners, labels in _by_winners(results).items():
+        if len(winners) > 1:
+            margins = _among(tally, winners)
+            message = f"{listed(winners)} tie exactly under {listed(labels)}. {_said(margins)}."
+            yield PropertyWarning("tie", None, message, winners, margins)
+
+
+def _disagreement(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    choices = _by_winners(results)
+    if len(choices) > 1:
+        names = tuple(dict.fromkeys(name for winners in choices for name in winners))
+        margins = _among(tally, names)
+        clauses = [f"{listed(winners)} by {listed(labels)}" for winners, labels in choices.items()]
+        message = f"The rules choose differently: {'; '.join(clauses)}. {_said(margins)}."
+        yield PropertyWarning("rules-disagree", None, message, names, margins)
+
+
+def _cycle(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    involved = majority.on_cycles(tally.margins)
+    if not involved:
+        return
+    strength = np.sign(tally.margins).sum(axis=1)
+    start = max(involved, key=lambda c: strength[c])
+    names = tally.names(majority.shortest_cycle(tally.margins, start) or [])
+    margins = tuple(map(lambda a, b: _margin(tally, a, b), names, names[1:] + names[:1]))
+    if start in majority.tiers(tally.margins)[0]:
+        code, opening = "cycle", "Majorities run in a circle, so nobody beats everyone"
+    else:
+        code, opening = "lower-cycle", "Below the leaders, majorities run in a circle"
+    yield PropertyWarning(code, None, f"{opening}: {_said(margins)}.", names, margins)
+
+
+def _by_winners(results: Mapping[str, Result]) -> dict[tuple[str, ...], list[str]]:
+    choices: dict[tuple[str, ...], list[str]] = {}
+    for rule, result in results.items():
+        if result.settled:
+            choices.setdefault(result.winners, []).append(RULES[rule].label)
+    return choices
+
+
+def _margin(tally: Tally, a: str, b: str) -> Margin:
+    margin = int(tally.margins[tally.candidates.index(a), tally.candidates.index(b)])
+    return Margin(a, b, margin) if margin >= 0 else Margin(b, a, -margin)
+
+
+def _among(tally: Tally, names: tuple[str, ...]) -> tuple[Margin, ...]:
+    """The margins among the first few of some candidates."""
+    few = names[:4]
+    return tuple(_margin(tally, a, b) for i, a in enumerate(few) for b in few[i + 1 :])
+
+
+def _said(margins: tuple[Margin, ...]) -> str:
+    return listed(
+        [
+            f"{m.over} beats {m.under} by {counted(m.margin, 'vote')}"
+            if m.margin
+            else f"{m.over} is level with {m.under}"
+            for m in margins
+        ]
+    )

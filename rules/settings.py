@@ -1,0 +1,48 @@
+"""What a count may be asked to assume."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from rules.errors import InputError
+
+Unranked = Literal["last", "ignored"]
+UNRANKED: tuple[Unranked, ...] = get_args(Unranked)
+DEFAULT_TIME_LIMIT = 60.0
+
+
+@dataclass(frozen=True)
+class Settings:
+    """φ (None learns it from the ballots), the meaning of unranked, and the seconds allowed."""
+
+    phi: float | None = None
+    unranked: Unranked = "last"
+    time_limit: float = DEFAULT_TIME_LIMIT
+
+    def __post_init__(self) -> None:
+        if self.phi is not None and not 0 < self.phi < 1:
+            raise InputError(_phi_advice(self.phi))
+        if self.unranked not in UNRANKED:
+            raise InputError(f"Unranked must be “last” or “ignored”, not “{self.unranked}”.")
+        if not 0 < self.time_limit < math.inf:
+            raise InputError(
+                f"The time limit must be a number of seconds above 0, not {self.time_limit}."
+            )
+
+
+def parse_phi(text: str) -> float | None:
+    """Read φ as people type it: a number between 0 and 1, or `auto` (None) to learn it.
+
+    >>> parse_phi("0,75"), parse_phi("auto")
+    (0.75, None)
+    """
+    if text.strip().lower() == "auto":
+        return None
+    try:
+        return Settings(phi=float(text.replace(",", "."))).phi
+    except ValueError:
+        raise InputError(_phi_advice(text)) from None
+
+
+def _phi_advice(given: object) -> str:
+    return f"φ must be a number above 0 and below 1, such as 0.5. “{given}” is not."

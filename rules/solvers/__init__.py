@@ -1,0 +1,1 @@
+"""Algorithms on matrices of margins. They know nothing of names, ballots or documents."""

@@ -1,0 +1,3 @@
+"""The program's version, which every result document names."""
+
+__version__ = "0.1.0"
