@@ -49,7 +49,7 @@ class Profile:
     ) -> Self:
         """Build a profile from rankings of names, each cast once unless `counts` is given.
 
-        >>> Profile.from_rankings(["A", "B", "C"], [["A", ["B", "C"]], ["C"], []], [5, 2, 1]).ballots
+        >>> Profile.from_rankings(["A", "B", "C"], [["A", ["B", "C"]], ["C"]], [5, 3]).ballots
         8
         """
         names = tuple(candidates)

@@ -1,6 +1,7 @@
 """Numbers and lists in words, the same on pages, in warnings and in the terminal."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,13 @@ UNRANKED_MEANS = {
     "last": "Unranked candidates tie for last.",
     "ignored": "Unranked candidates take part in no comparison.",
 }
+
+
+def one_line(text: str) -> str:
+    """A name or title with single spaces, and no control characters that could steer a terminal."""
+    printable = "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
+    visible = printable.replace("\u200b", "").replace("\ufeff", "")
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 def listed(names: Sequence[str], conjunction: str = "and", most: int = 6) -> str:

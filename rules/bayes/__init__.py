@@ -1,1 +1,1 @@
-"""The decision-theoretic framework: a model gives a posterior, and a loss turns it into a choice."""
+"""The decision-theoretic framework: a model gives a posterior, and a loss makes it a choice."""

@@ -1,7 +1,6 @@
 """PrefLib's ordinal files (.soc, .soi, .toc, .toi), in the current layout and the one before."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from rules.errors import InputError
 from rules.formats.orders import OrderReader
 from rules.formats.reading import Reading
 from rules.profile import Profile, Ranking
-from rules.prose import counted
+from rules.prose import counted, one_line
 
 Line = tuple[int, str]
 
@@ -32,7 +31,7 @@ class _Header:
         if id_ in self.names:
             raise InputError(f"Candidate {id_} is named twice.", line=line)
         limits.check_candidates(len(self.names) + 1, line=line)
-        self.names[id_] = _tidy(name) or f"Candidate {id_}"
+        self.names[id_] = one_line(name) or f"Candidate {id_}"
 
 
 def read(text: str) -> Reading:
@@ -80,7 +79,7 @@ def _current_header(lines: Iterator[Line]) -> tuple[_Header, Iterator[Line]]:
         if named := _NAME_KEY.fullmatch(key):
             header.declare(int(named[1]), value, number)
         elif key == "TITLE":
-            header.title = _tidy(value)
+            header.title = one_line(value)
         elif key == "DATA TYPE" and value and value.lower() not in _ORDINAL_TYPES:
             raise InputError(f"This file holds “{value[:40]}” data, not rankings.", line=number)
         elif key == "NUMBER ALTERNATIVES":
@@ -171,9 +170,3 @@ def _whole(text: str, meaning: str, line: int) -> int:
     if not text.isdecimal() or len(text) > 30:
         raise InputError(f"Expected {meaning}, but found “{text[:40]}”.", line=line)
     return int(text)
-
-
-def _tidy(text: str) -> str:
-    """One line of text, without control characters that could steer a terminal."""
-    printable = "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
-    return unicodedata.normalize("NFC", " ".join(printable.split()))

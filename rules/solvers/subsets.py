@@ -125,7 +125,7 @@ def _sums_over_sets(rows: Ints) -> Floats:
 @kernel
 def _times_modulo(a: float, b: float, prime: int) -> int:
     # The quotient from doubles is off by one at most, and the wrapped difference is exact.
-    return (np.int64(a) * np.int64(b) - np.int64(a * b / prime) * prime) % prime
+    return int((np.int64(a) * np.int64(b) - np.int64(a * b / prime) * prime) % prime)
 
 
 @kernel
@@ -136,7 +136,7 @@ def _add_term(arithmetic: int, prime: int, total: float, z: float, a: float, b: 
     if arithmetic == _LEAST:
         return min(total, z + a + b)
     if arithmetic == _MODULAR:
-        return (np.int64(total) + _times_modulo(_times_modulo(a, b, prime), z, prime)) % prime
+        return (int(total) + _times_modulo(_times_modulo(a, b, prime), z, prime)) % prime
     term = z + a + b
     gap = abs(total - term)
     return max(total, term) + (math.log1p(math.exp(-gap)) if gap < 40 else 0.0)

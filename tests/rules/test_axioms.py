@@ -42,7 +42,7 @@ def test_the_order_of_the_candidates_favours_nobody(seed):
 
 
 def raised(ballot, name):
-    """The ballot with a ranked candidate half a step higher: out of a tie, or into the one above."""
+    """The ballot with a candidate half a step higher: out of a tie, or into the one above."""
     at = next(i for i, place in enumerate(ballot) if name in place)
     others = [other for other in ballot[at] if other != name]
     if others or at == 0:
