@@ -1,0 +1,76 @@
+"""The operator's view. Ballots, trackers and results are not in it, and elections are read-only."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from elections import accounts, counts, links
+from elections.models import Count, Election, Organiser
+
+if TYPE_CHECKING:
+    ModelAdmin = admin.ModelAdmin[Any]
+else:
+    ModelAdmin = admin.ModelAdmin
+
+admin.site.site_header = admin.site.site_title = "Credence operator"
+admin.site.unregister(Group)
+
+
+@admin.register(Organiser)
+class OrganiserAdmin(ModelAdmin):
+    fields = list_display = ("email", "is_active", "is_superuser", "last_login")
+    readonly_fields = ["last_login"]
+    search_fields = ["email"]
+    actions = ["show_sign_in_links"]
+
+    def save_model(self, request: HttpRequest, obj: Organiser, form: Any, change: bool) -> None:
+        if not change:
+            obj.set_unusable_password()
+        obj.save()
+        if not change:
+            self.show_sign_in_links(request, Organiser.objects.filter(pk=obj.pk))
+
+    @admin.action(description="Show a one-time sign-in link")
+    def show_sign_in_links(self, request: HttpRequest, organisers: QuerySet[Organiser]) -> None:
+        for organiser in organisers:
+            link = links.absolute(request, accounts.sign_in_path(organiser))
+            self.message_user(request, f"Send {organiser.email} this link: {link.url}")
+
+
+class ReadOnlyAdmin(ModelAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(Election)
+class ElectionAdmin(ReadOnlyAdmin):
+    list_display = ("title", "owner", "state", "created_at")
+    fields = [*list_display, "access", "live_results", "opened_at", "closed_at", "turnout"]
+    list_filter = ["state"]
+    search_fields = ["title", "owner__email"]
+    view_on_site = False
+
+
+@admin.register(Count)
+class CountAdmin(ReadOnlyAdmin):
+    list_display = ("contest", "purpose", "state", "progress", "heartbeat")
+    fields = [*list_display, "phi", "time_limit", "queue", "attempt", "stage"]
+    list_filter = ["state", "purpose"]
+    actions = ["retry"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Count]:
+        return Count.objects.defer("document").select_related("contest")
+
+    @admin.action(description="Run failed counts again")
+    def retry(self, request: HttpRequest, chosen: QuerySet[Count]) -> None:
+        for count in chosen:
+            counts.retry(count)

@@ -1,0 +1,87 @@
+"""Answers that are passed on as stored. These classes only describe them, for the schema."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from elections.models import Count
+
+
+def _names(**options: Any) -> s.ListField:
+    return s.ListField(child=s.CharField(), **options)
+
+
+def _table(help_text: str) -> s.ListField:
+    return s.ListField(child=s.ListField(child=s.IntegerField()), help_text=help_text)
+
+
+def _by_name(help_text: str) -> s.DictField:
+    return s.DictField(child=s.FloatField(allow_null=True), required=False, help_text=help_text)
+
+
+class RuleResult(s.Serializer[Any]):
+    winners = _names(help_text="All who tie; or, if not settled, all who may still win.")
+    settled = s.BooleanField()
+    ranking = _names()
+    distance = s.IntegerField(required=False)
+    proven = s.BooleanField(required=False, help_text="No order has a smaller distance.")
+    lower_bound = s.IntegerField(required=False)
+    score = s.DictField(child=s.IntegerField(), required=False)
+    phi = s.FloatField(required=False, help_text="The given value, or the posterior mean.")
+    method = s.CharField(required=False)
+    error = s.FloatField(required=False, help_text="Bounds every probability's error.")
+    probability = _by_name("That the candidate is truly best.")
+    risk = _by_name("1 − probability.")
+    log_probability = _by_name("Natural logarithm; null is the logarithm of 0.")
+    log_risk = _by_name("Natural logarithm; null is the logarithm of 0.")
+
+
+class Margin(s.Serializer[Any]):
+    over = s.CharField()
+    under = s.CharField()
+    margin = s.IntegerField()
+
+
+class PropertyWarning(s.Serializer[Any]):
+    code = s.CharField()
+    rule = s.CharField(allow_null=True)
+    message = s.CharField()
+    candidates = _names()
+    margins = Margin(many=True)
+
+
+class ResultDocument(s.Serializer[Any]):
+    format = s.IntegerField()
+    version = s.CharField()
+    source = s.CharField()  # type: ignore[assignment]
+    title = s.CharField()
+    rule = s.CharField(help_text="The official rule: its key in `results`.")
+    purpose = s.CharField(help_text="`official`, or `live` while voting is open.")
+    settings = s.DictField()
+    candidates = _names()
+    ballots = s.IntegerField(help_text="Blank ones included.")
+    blanks = s.IntegerField()
+    firsts = s.ListField(child=s.IntegerField(), help_text="Ballots that rank each alone first.")
+    wins = _table("wins[a][b]: the ballots with a strictly above b.")
+    margins = _table("wins[a][b] − wins[b][a].")
+    results = s.DictField(child=RuleResult())
+    warnings = PropertyWarning(many=True)
+
+
+class Results(s.Serializer[Any]):
+    contests = ResultDocument(many=True)
+
+
+class CountProgress(s.Serializer[Any]):
+    state = s.ChoiceField(Count.State.values)
+    progress = s.FloatField(help_text="From 0 to 1.")
+    stage = s.CharField(allow_blank=True)
+
+
+class Counting(s.Serializer[Any]):
+    progress = s.FloatField(help_text="From 0 to 1, over all contests.")
+    counts = CountProgress(many=True, help_text="One for each contest.")
+
+
+class Problem(s.Serializer[Any]):
+    detail = s.CharField()

@@ -1,0 +1,23 @@
+"""The API's addresses, with its schema and the reference that is drawn from it."""
+
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.urls import path, re_path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from elections.api import errors, views
+
+router = SimpleRouter()
+router.register("elections", views.Elections, basename="api-election")
+
+# Swagger UI styles its elements inline and embeds its icons.
+_swagger_policy = csp_update({"style-src": [SELF, UNSAFE_INLINE], "img-src": [SELF, "data:"]})
+_reference = SpectacularSwaggerSplitView.as_view(url_name="api-schema")
+
+urlpatterns = [
+    path("", _swagger_policy(_reference), name="api-reference"),
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    *router.urls,
+    re_path("", errors.not_found),
+]

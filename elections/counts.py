@@ -1,0 +1,79 @@
+"""Asking for counts: official ones, live ones and what-ifs."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from elections import queue
+from elections.errors import Conflict
+from elections.models import BallotBox, Contest, Count, Election
+
+Purpose, State = Count.Purpose, Count.State
+
+WHAT_IFS_AT_ONCE = 2
+WHAT_IFS_KEPT = 30
+_QUICK_CANDIDATES = 22
+_QUICK_CHARACTERS = 5_000_000
+
+
+def phi_text(phi: float | None) -> str:
+    """φ as a count stores it, and as it stands in a what-if's address."""
+    return "auto" if phi is None else str(phi)
+
+
+def start(contest: Contest, purpose: Count.Purpose, phi: float | None) -> Count:
+    """Queue a count, unless it exists."""
+    boxes = BallotBox.objects.filter(contest=contest).annotate(size=Length("counts"))
+    long = (
+        len(contest.names) > _QUICK_CANDIDATES or boxes.filter(size__gt=_QUICK_CHARACTERS).exists()
+    )
+    count, created = contest.counts.get_or_create(
+        purpose=purpose, phi=phi_text(phi), defaults={"queue": queue.LONG if long else queue.QUICK}
+    )
+    if created:
+        queue.publish("count", count.pk, queue=count.queue)
+    return count
+
+
+def requeue(counts: QuerySet[Count], **changes: object) -> int:
+    """Queue again each count that still matches the query when it is written to."""
+    requeued = 0
+    for pk, name in list(counts.values_list("pk", "queue")):
+        if counts.filter(pk=pk).update(state=State.QUEUED, heartbeat=timezone.now(), **changes):
+            queue.publish("count", pk, queue=name)
+            requeued += 1
+    return requeued
+
+
+def ballots_changed(election: Election) -> None:
+    """Have the live counts catch up. However fast ballots come, each runs once at a time."""
+    live = Count.objects.filter(contest__election=election, purpose=Purpose.LIVE)
+    live.filter(outdated=False).update(outdated=True)
+    catch_up(live)
+
+
+def catch_up(counts: QuerySet[Count]) -> None:
+    """Run again those finished counts that have missed some ballots."""
+    requeue(counts.filter(state=State.DONE, outdated=True), resends=0, crashes=0)
+
+
+@transaction.atomic
+def what_if(contest: Contest, phi: float | None) -> Count:
+    """Recount a closed contest under another φ. Anyone may ask, so the work is bounded."""
+    if contest.election.state != Election.State.CLOSED:
+        raise Conflict("What-ifs are offered once voting has closed.")
+    asked = contest.counts.filter(purpose=Purpose.WHAT_IF)
+    if same := asked.filter(phi=phi_text(phi)).exclude(state=State.FAILED).first():
+        return same
+    if asked.filter(state__in=Count.UNFINISHED).count() >= WHAT_IFS_AT_ONCE:
+        raise Conflict("Other what-ifs are still being counted. Try again in a moment.")
+    finished = asked.exclude(state__in=Count.UNFINISHED).order_by("-pk")
+    asked.filter(pk__in=list(finished.values_list("pk", flat=True)[WHAT_IFS_KEPT:])).delete()
+    asked.filter(state=State.FAILED).delete()
+    return start(contest, Purpose.WHAT_IF, phi)
+
+
+def retry(count: Count) -> None:
+    """Run a failed count again."""
+    requeue(Count.objects.filter(pk=count.pk, state=State.FAILED), resends=0, crashes=0)

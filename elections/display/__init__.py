@@ -1,0 +1,1 @@
+"""A result document, arranged for templates. Nothing here counts anything."""

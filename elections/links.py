@@ -1,0 +1,51 @@
+"""Addresses to hand to voters."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from elections.models import Election
+
+
+@dataclass(frozen=True)
+class Link:
+    """An absolute address, in the forms that people pass it on in."""
+
+    url: str
+
+    @property
+    def short(self) -> str:
+        """What someone must type."""
+        return self.url.split("://")[1].rstrip("/")
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it works only on the computer that runs Credence."""
+        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+
+    @property
+    def qr_code(self) -> SafeString:
+        """An SVG image, dark on white in either colour scheme, as scanners need."""
+        code = segno.make_qr(self.url, error="m")
+        return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))
+
+
+def absolute(request: HttpRequest, path: str) -> Link:
+    """A path on the public address if one is set, and otherwise on the one that was asked for."""
+    public: str = settings.PUBLIC_URL
+    return Link(public + path if public else request.build_absolute_uri(path))
+
+
+def ballot_link(request: HttpRequest, election: Election) -> Link:
+    """Where to vote. After the close it leads on to the results."""
+    return absolute(request, reverse("ballot", args=[election.pk]))
+
+
+def results_link(request: HttpRequest, election: Election) -> Link:
+    """Where to read the results."""
+    return absolute(request, reverse("results", args=[election.pk]))

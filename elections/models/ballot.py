@@ -1,0 +1,38 @@
+"""Ballots, before and after the close. None has a voter, a time, an address or a serial number."""
+
+from django.db import models
+
+from elections.models.election import Contest, Election
+
+
+class Ballot(models.Model):
+    """One voter's rankings, kept only until the close."""
+
+    tracker = models.CharField(primary_key=True, max_length=64)
+    election = models.ForeignKey(Election, models.CASCADE, related_name="ballots")
+    rankings = models.JSONField(help_text="For each contest, places of candidate indexes.")
+
+    def __str__(self) -> str:
+        return "A ballot"
+
+
+class BallotBox(models.Model):
+    """A closed contest's ballots, as sorted counts of rankings."""
+
+    contest = models.OneToOneField(Contest, models.CASCADE, primary_key=True, related_name="box")
+    counts = models.TextField(help_text="A line such as “5: 1,{2,3}” for each ranking.")
+    source = models.CharField(max_length=255, blank=True, help_text="An uploaded file's name.")
+    repairs = models.JSONField(default=list, help_text="What reading that file had to mend.")
+
+    def __str__(self) -> str:
+        return "A ballot box"
+
+
+class Tracker(models.Model):
+    """Shows that a ballot is in a closed election's boxes, and not which it is."""
+
+    tracker = models.CharField(primary_key=True, max_length=64)
+    election = models.ForeignKey(Election, models.CASCADE, related_name="trackers")
+
+    def __str__(self) -> str:
+        return "A tracker"

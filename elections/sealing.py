@@ -1,0 +1,76 @@
+"""Turning a closing election's ballots into sorted counts, which hide the order of casting.
+
+Random keys alone would not: SQLite keeps rows in the order in which they came. Every step here can
+be repeated or run twice at once, and none holds the write lock for long.
+"""
+
+from collections import Counter
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from elections import counts, lifecycle
+from elections.models import Ballot, BallotBox, Contest, Count, Election, Tracker
+from rules.formats import orders
+from rules.profile import Ranking
+
+_BATCH = 500
+
+
+def seal(election_id: str) -> None:
+    """Finish closing an election and queue its official counts."""
+    election = Election.objects.filter(pk=election_id, state=Election.State.CLOSING).first()
+    if election is None:
+        return
+    if election.sealed_ballots is None:
+        _fill_boxes(election)
+    while batch := list(election.ballots.values_list("pk", flat=True)[:_BATCH]):
+        Ballot.objects.filter(pk__in=batch).delete()
+        _beat(election)
+    Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
+    if _erase_traces():  # If not, the election stays closing and the sweep comes back to it.
+        with transaction.atomic():
+            if lifecycle.locked(election).state == Election.State.CLOSING:
+                finish(election)
+
+
+def finish(election: Election) -> None:
+    """Mark an election whose boxes are full as closed, and queue its official counts."""
+    Election.objects.filter(pk=election.pk).update(state=Election.State.CLOSED)
+    for contest in election.contests.all():
+        counts.start(contest, Count.Purpose.OFFICIAL, contest.phi)
+
+
+def loose_counts(contest: Contest) -> Counter[Ranking]:
+    """How many of the ballots that are not yet sealed give each ranking in a contest."""
+    ballots = Ballot.objects.filter(election=contest.election_id)
+    rankings = ballots.values_list(f"rankings__{contest.number - 1}", flat=True)
+    return Counter(tuple(map(tuple, ranking)) for ranking in rankings.iterator())
+
+
+def _fill_boxes(election: Election) -> None:
+    trackers = sorted(election.ballots.values_list("pk", flat=True))
+    for start in range(0, len(trackers), _BATCH):
+        listed = [Tracker(pk=key, election=election) for key in trackers[start : start + _BATCH]]
+        Tracker.objects.bulk_create(listed, ignore_conflicts=True)
+        _beat(election)
+    boxes = []
+    for contest in election.contests.all():
+        boxes.append(BallotBox(contest=contest, counts=orders.write_counts(loose_counts(contest))))
+        _beat(election)
+    with transaction.atomic():
+        # No ballot is deleted before this commits, so whoever gets here first has read them all.
+        unsealed = Election.objects.filter(pk=election.pk, sealed_ballots=None)
+        if unsealed.update(sealed_ballots=len(trackers)):
+            BallotBox.objects.bulk_create(boxes)
+
+
+def _beat(election: Election) -> None:
+    Election.objects.filter(pk=election.pk).update(sealing_heartbeat=timezone.now())
+
+
+def _erase_traces() -> bool:
+    """Empty SQLite's write-ahead log, which holds the ballots in order. A reader can prevent it."""
+    with connection.cursor() as cursor:
+        busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy

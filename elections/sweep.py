@@ -1,0 +1,67 @@
+"""Restarting work that a crash or a lost message left undone. Needs only the database."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from elections import counts, queue
+from elections.models import Count, Election, Lease
+
+State = Count.State
+
+INTERVAL = timedelta(seconds=2)
+STALE = timedelta(seconds=15)
+MAX_CRASHES = 3
+MAX_RESENDS = 10
+"""A queued count may only be waiting its turn, so each resend waits twice as long as the last."""
+
+
+def sweep() -> None:
+    """Look once for stalled work, unless another process has just done so."""
+    now = timezone.now()
+    if not _take_lease(now):
+        return
+    _resume_sealing(now)
+    _restart_crashed(now)
+    _resend_lost(now)
+    counts.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
+
+
+def workers_running() -> bool:
+    """Whether the process that runs the workers has swept lately."""
+    return Lease.objects.filter(name="sweep", expires__gt=timezone.now() - STALE).exists()
+
+
+def _take_lease(now: datetime) -> bool:
+    Lease.objects.get_or_create(name="sweep", defaults={"expires": now})
+    free = Lease.objects.filter(name="sweep", expires__lte=now)
+    return bool(free.update(expires=now + INTERVAL / 2))
+
+
+def _resume_sealing(now: datetime) -> None:
+    # Never given up: until it is sealed, an election has no result.
+    stalled = Election.objects.filter(
+        state=Election.State.CLOSING, sealing_heartbeat__lt=now - STALE
+    )
+    for pk in list(stalled.values_list("pk", flat=True)):
+        stalled.filter(pk=pk).update(sealing_heartbeat=now)
+        queue.publish("seal", pk)
+
+
+def _restart_crashed(now: datetime) -> None:
+    crashed = Count.objects.filter(state=State.RUNNING, heartbeat__lt=now - STALE)
+    crashed.filter(crashes__gte=MAX_CRASHES).update(
+        state=State.FAILED, stage="The worker stopped each time that it tried."
+    )
+    counts.requeue(crashed, crashes=F("crashes") + 1, resends=0)
+
+
+def _resend_lost(now: datetime) -> None:
+    queued = Count.objects.filter(state=State.QUEUED)
+    for resends in set(queued.values_list("resends", flat=True)):
+        lost = queued.filter(resends=resends, heartbeat__lt=now - STALE * 2**resends)
+        if resends < MAX_RESENDS:
+            counts.requeue(lost, resends=resends + 1)
+        else:
+            lost.update(state=State.FAILED, stage="No worker took it up.")

@@ -1,0 +1,1 @@
+"""Pages, a module for each reader."""

@@ -1,0 +1,129 @@
+"""Results, for anyone who has the election's address."""
+
+from collections.abc import Callable
+from functools import wraps
+from urllib.parse import urlencode
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from elections import counts, sweep, visibility
+from elections.display.results import ContestResults
+from elections.errors import Conflict
+from elections.forms.election import PHI_PRESETS
+from elections.models import Count, Election
+from elections.views.organising import own_elections
+from rules import InputError
+from rules.settings import parse_phi
+
+View = Callable[..., HttpResponse]
+
+
+def _visible(view: View) -> View:
+    """Give a view the election and its contests' results, if they may be shown."""
+
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, election_id: str, number: int | None = None) -> HttpResponse:
+        election = get_object_or_404(Election, pk=election_id)
+        try:
+            shown = [ContestResults(*pair) for pair in visibility.visible_counts(election)]
+        except visibility.Hidden:
+            return render(request, "results/hidden.html", {"election": election}, status=403)
+        if number is None:
+            return view(request, election, shown)
+        if not 1 <= number <= len(shown):
+            raise Http404
+        return view(request, election, shown[number - 1])
+
+    return guarded
+
+
+def _page(
+    request: HttpRequest, election: Election, shown: list[ContestResults], status: int = 200
+) -> HttpResponse:
+    context = {
+        "election": election,
+        "contests": shown,
+        "presets": PHI_PRESETS,
+        "is_owner": request.user.pk == election.owner_id,
+        "changing": election.state != Election.State.CLOSED or any(c.waiting for c in shown),
+        "workers_running": sweep.workers_running,
+    }
+    return render(request, "results/results.html", context, status=status)
+
+
+def _asked_for(request: HttpRequest, official: ContestResults) -> ContestResults:
+    """The what-if that the address names, if it names one."""
+    if "phi" not in request.GET:
+        return official
+    what_ifs = official.contest.counts.filter(purpose=Count.Purpose.WHAT_IF)
+    count = what_ifs.filter(phi=request.GET["phi"]).first()
+    if count is None:
+        raise Http404
+    return ContestResults(official.contest, count, official)
+
+
+def _with_document(request: HttpRequest, official: ContestResults) -> ContestResults:
+    shown = _asked_for(request, official)
+    if not shown.document:
+        raise Http404
+    return shown
+
+
+@_visible
+def results(request: HttpRequest, election: Election, shown: list[ContestResults]) -> HttpResponse:
+    return _page(request, election, shown)
+
+
+@_visible
+def what_if(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
+    if request.method != "POST":
+        try:
+            return _page(request, election, [_asked_for(request, official)])
+        except Http404:
+            # Old what-ifs are dropped, and following a link must not start work.
+            official.typed_phi = request.GET["phi"]
+            official.phi_error = "That what-if is not stored. Press Recount to work it out."
+            return _page(request, election, [official], status=404)
+    typed = request.POST.get("preset") or request.POST.get("phi", "")
+    try:
+        count = counts.what_if(official.contest, parse_phi(typed))
+    except (InputError, Conflict) as error:
+        official.typed_phi, official.phi_error = typed, str(error)
+        return _page(request, election, [official], status=400)
+    path = reverse("what-if", args=[election.pk, official.contest.number])
+    return redirect(f"{path}?{urlencode({'phi': count.phi})}")
+
+
+@_visible
+def candidates(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
+    context = {"election": election, "shown": _with_document(request, official)}
+    return render(request, "results/candidates.html", context)
+
+
+@_visible
+def matrix(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
+    shown = _with_document(request, official)
+    window = shown.matrix_page(request.GET.get("rows"), request.GET.get("columns"))
+    context = {"election": election, "shown": shown, "matrix": window}
+    return render(request, "results/matrix.html", context)
+
+
+@_visible
+def document(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
+    name = f"credence-{election.pk}-{official.contest.number}.json"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return JsonResponse(_with_document(request, official).document, headers=headers)
+
+
+@login_required
+@require_POST
+def retry(request: HttpRequest, election_id: str, count_id: int) -> HttpResponse:
+    election = get_object_or_404(own_elections(request), pk=election_id)
+    counts.retry(get_object_or_404(Count, pk=count_id, contest__election=election))
+    return redirect("results", election.pk)

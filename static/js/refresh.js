@@ -1,0 +1,43 @@
+// Keeps an element up to date: fetches the page again every `data-refresh` seconds and swaps in the
+// element of the same id, until that no longer asks for it.
+
+import { announce } from "./announce.js";
+
+const spoken = (element) =>
+  [...element.querySelectorAll("[data-announce]")].map((part) => part.textContent).join(" ");
+
+// Form tokens differ in every answer, and are no reason to disturb the page.
+const content = (element) => element.outerHTML.replace(/csrfmiddlewaretoken" value="\w+/g, "");
+
+/** Replace what differs, as deep down as possible, so that focus, scrolling and typing survive. */
+function update(old, fresh) {
+  if (content(old) === content(fresh)) return;
+  const alike = (a, b) => a.nodeName === b.nodeName && (a.tagName || a.data === b.data);
+  const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
+  const sameShell = old.cloneNode().isEqualNode(fresh.cloneNode());
+  if (!sameShell || before.length !== after.length || !before.every((n, i) => alike(n, after[i]))) {
+    old.replaceWith(fresh);
+    return;
+  }
+  before.forEach((node, i) => node.tagName && update(node, after[i]));
+}
+
+async function follow(id) {
+  for (let seconds; (seconds = document.getElementById(id).dataset.refresh); ) {
+    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    let response, page;
+    try {
+      response = await fetch(location.href);
+      page = new DOMParser().parseFromString(await response.text(), "text/html");
+    } catch {
+      continue; // The network or the server is away. Keep trying.
+    }
+    if (response.status >= 500) continue;
+    const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
+    if (!fresh) return location.reload();
+    if (spoken(fresh) && spoken(fresh) !== spoken(old)) announce(spoken(fresh));
+    update(old, fresh);
+  }
+}
+
+for (const element of document.querySelectorAll("[data-refresh]")) follow(element.id);

@@ -1,0 +1,138 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from elections import lifecycle
+from elections.models import Ballot, BallotBox, Count, Election, Tracker
+from tests.elections.steps import close, count_of, typed_into, vote, words
+
+FORM = {"title": "Chair", "candidates": "Ash\r\n\r\n  Birch   Grove \r\nCedar"}
+FILE = b"# TITLE: Trees\n# ALTERNATIVE NAME 1: Ash\n# ALTERNATIVE NAME 2: Birch\n3: 2,1,2\n1: 1\n"
+
+
+def settings_of(election):
+    contest = election.contests.get()
+    return contest.names, contest.rule, contest.phi, contest.unranked, election.live_results
+
+
+def test_a_title_and_candidates_make_a_draft_with_safe_defaults(organiser):
+    assert "Open voting" in words(organiser.post("/elections/new/", FORM, follow=True))
+    election = Election.objects.get(state="draft")
+    assert settings_of(election) == (("Ash", "Birch Grove", "Cedar"), "fb1", None, "last", False)
+
+
+@pytest.mark.parametrize(
+    ("phi", "stored"), [({"phi": "0.9"}, 0.9), ({"phi": "number", "phi_number": "0,65"}, 0.65)]
+)
+def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, stored):
+    options = {"rule": "kemeny", "unranked": "ignored", "live_results": "on", **phi}
+    organiser.post("/elections/new/", FORM | options)
+    election = Election.objects.get()
+    assert settings_of(election)[1:] == ("kemeny", stored, "ignored", True)
+    page = organiser.get(f"/elections/{election.pk}/edit/")
+    assert f'value="{phi["phi"]}" checked' in page.text
+    assert "<details open>" in page.text
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"candidates": "Ash\nBirch\nash "}, "“ash” is listed twice"),
+        ({"candidates": "Zoe\u0308\nZoë"}, "“Zoë” is listed twice"),
+        ({"candidates": "Ash, Birch"}, "at least two candidates"),
+        ({"candidates": "\n".join(map(str, range(201)))}, "at most 200"),
+        ({"phi": "number", "phi_number": "1"}, "above 0 and below 1"),
+        ({"phi": "number", "phi_number": "nan"}, "above 0 and below 1"),
+        ({"phi": "number"}, "Type a number"),
+        ({"phi": "auto", "phi_number": "0.3"}, "choose “A number of my own”"),
+        ({"rule": "plurality"}, "plurality is not one of the available choices"),
+    ],
+)
+def test_bad_input_is_explained_and_what_was_typed_is_kept(organiser, change, message):
+    page = organiser.post("/elections/new/", FORM | change)
+    assert message in words(page)
+    assert typed_into(page, "title") == "Chair"
+    assert typed_into(page, "candidates") == (FORM | change)["candidates"]
+    assert not Election.objects.exists()
+
+
+def test_a_draft_can_be_edited_until_it_opens(organiser, draft):
+    organiser.post(f"/elections/{draft.pk}/edit/", FORM | {"candidates": "Oak\nElm"})
+    lifecycle.open_voting(draft)
+    late = organiser.post(f"/elections/{draft.pk}/edit/", FORM)
+    assert "can no longer be changed" in words(late)
+    assert draft.contests.get().names == ("Oak", "Elm")
+
+
+def test_a_state_is_never_gone_back_to(organiser, draft):
+    def press(action):
+        page = organiser.post(f"/elections/{draft.pk}/{action}/", follow=True)
+        return Election.objects.get().state, 'role="alert"' in page.text
+
+    assert [press(a) for a in ("close", "open", "open", "delete", "close", "close", "open")] == [
+        ("draft", True),
+        ("open", False),
+        ("open", False),
+        ("open", True),
+        ("closed", False),
+        ("closed", False),
+        ("closed", True),
+    ]
+
+
+def test_deleting_a_closed_election_leaves_nothing_of_it(organiser, election):
+    close(election, "2: Ash")
+    organiser.post(f"/elections/{election.pk}/delete/")
+    assert [m.objects.count() for m in (Election, Ballot, BallotBox, Tracker, Count)] == [0] * 5
+
+
+def test_the_dashboard_shows_state_and_turnout_in_a_fixed_number_of_queries(organiser, make):
+    def dashboard():
+        with CaptureQueriesContext(connection) as queries:
+            return organiser.get("/").context["elections"], len(queries)
+
+    make(opened=False)
+    _, few = dashboard()
+    vote(make(), "2: Ash")
+    close(make(), "3: Birch")
+    listed, many = dashboard()
+    assert [(e.state, e.turnout) for e in listed] == [("closed", 3), ("open", 2), ("draft", 0)]
+    assert many == few
+
+
+def test_the_projector_shows_the_public_address_and_turnout(organiser, election, settings):
+    vote(election, "2: Ash")
+    assert "Phones cannot reach" in words(
+        organiser.get(f"/elections/{election.pk}/projector/", headers={"host": "localhost"})
+    )
+    settings.PUBLIC_URL = "https://vote.example.org"
+    page = organiser.get(f"/elections/{election.pk}/projector/")
+    assert f"vote.example.org/v/{election.pk} Scan the code to vote 2 ballots" in words(page)
+    assert 'class="qr"' in page.text
+
+
+def test_an_uploaded_file_becomes_a_closed_counted_election(organiser):
+    fields = {"file": SimpleUploadedFile("trees.soi", FILE), "rule": "g"}
+    text = words(organiser.post("/elections/upload/", fields, follow=True))
+    election = Election.objects.get()
+    assert (election.title, election.state, election.turnout) == ("Trees", "closed", 4)
+    assert "Birch wins." in text
+    assert "3 ballots ranked someone twice" in text
+    assert count_of(election).document["source"] == "trees.soi"
+
+
+def test_a_broken_file_is_refused_with_its_line(organiser):
+    fields = {"file": SimpleUploadedFile("trees.soi", FILE + b"1: 3\n"), "title": "Mine"}
+    page = organiser.post("/elections/upload/", fields)
+    assert "trees.soi could not be read. Line 6: “3” is not the number" in words(page)
+    assert typed_into(page, "title") == "Mine"
+    assert not Election.objects.exists()
+
+
+def test_the_example_is_made_once_and_says_that_it_is_made_up(organiser):
+    for _ in range(2):
+        text = words(organiser.post("/elections/example/", follow=True))
+    assert "These ballots are made up" in text
+    assert "Coastal path wins." in text
+    assert Election.objects.count() == 1

@@ -1,0 +1,140 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.db import connections
+from django.test import Client
+
+from elections import casting, lifecycle
+from elections.errors import Conflict
+from elections.models import Ballot, Tracker
+from tests.elections.steps import close, count_of, typed_into, words
+
+
+def send(client, election, *ranks, **more):
+    path = f"/v/{election.pk}/"
+    client.get(path)
+    fields = {f"rank-1-{index}": rank for index, rank in enumerate(ranks)}
+    return client.post(path, fields | more, follow=True)
+
+
+def stored():
+    return [ballot.rankings for ballot in Ballot.objects.all()]
+
+
+def at_once(*actions):
+    def run(action):
+        with closing(connections["default"]):
+            try:
+                return action()
+            except Conflict:
+                return None
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))
+
+
+def test_the_ballot_starts_empty_shuffled_for_each_voter_and_stable_on_reload(client, make):
+    election = make([f"Tree {n}" for n in range(20)])
+
+    def order(browser):
+        page = browser.get(f"/v/{election.pk}/").text
+        assert not re.search(r'name="rank-[^>]* value=', page)
+        return re.findall(r"Tree \d+", page)
+
+    mine, theirs = order(client), order(Client())
+    assert order(client) == mine != theirs
+    assert sorted(mine) == sorted(election.contests.get().names)
+
+
+@pytest.mark.parametrize(
+    ("ranks", "ranking"),
+    [((2, 3, 1), [[2], [0], [1]]), ((3, 1, 3), [[1], [0, 2]]), (("", 3, ""), [[1]])],
+)
+def test_numbers_give_places_with_ties_and_gaps(client, election, ranks, ranking):
+    assert "Your ballot is in" in words(send(client, election, *ranks))
+    assert stored() == [[ranking]]
+
+
+def test_sending_twice_stores_one_ballot_even_after_the_close(client, election):
+    send(client, election, 1, 2)
+    assert send(client, election, 1, 2).status_code == 200
+    close(election)
+    assert "Your ballot is in" in words(send(client, election, 1, 2))
+    assert count_of(election).document["ballots"] == 1
+
+
+def test_a_second_ballot_from_one_browser_is_refused_openly(client, election):
+    send(client, election, 1, 2)
+    assert "this one was not counted" in words(send(client, election, 2, 1))
+    assert stored() == [[[[0], [1]]]]
+
+
+def test_a_blank_ballot_must_be_meant(client, election):
+    assert "You have not ranked anyone" in words(send(client, election))
+    assert stored() == []
+    send(client, election, blank="yes")
+    assert stored() == [[[]]]
+
+
+@pytest.mark.parametrize("rank", ["0", "4", "first", "1.5"])
+def test_a_bad_rank_is_explained_and_the_rest_kept(client, election, rank):
+    page = send(client, election, 1, rank)
+    assert "Birch: Give a whole number from 1 to 3" in words(page)
+    assert typed_into(page, "rank-1-0") == "1"
+    assert stored() == []
+
+
+def test_a_browser_that_lost_its_cookie_keeps_its_ranking_and_votes_once(client, election):
+    path, fields = f"/v/{election.pk}/", {"rank-1-0": 1}
+    assert typed_into(client.post(path, fields), "rank-1-0") == "1"
+    client.post(path, fields)
+    client.post(path, fields)
+    assert stored() == [[[[0]]]]
+
+
+def test_a_vote_outside_the_open_period_is_refused(client, draft):
+    early = words(send(client, draft, "bad"))
+    assert "has not opened yet" in early
+    assert "Birch" not in early
+    close(lifecycle.open_voting(draft))
+    assert "Voting has closed, so this ballot was not counted" in words(send(client, draft, 1))
+    assert stored() == []
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({}, "counts as tied for last"),
+        ({"unranked": "ignored"}, "means you have no opinion"),
+        ({"live": True}, "This ballot is not secret"),
+    ],
+)
+def test_the_ballot_says_how_it_will_be_read(client, make, options, said):
+    assert said in words(client.get(f"/v/{make(**options).pk}/"))
+
+
+def test_voting_leaves_no_session_and_nothing_in_caches(client, election):
+    assert "no-store" in send(client, election, 1)["Cache-Control"]
+    assert not Session.objects.exists()
+
+
+def test_the_short_address_can_be_typed_in_capitals(client, election):
+    assert "Send my ballot" in words(client.get(f"/v/{election.pk.upper()}", follow=True))
+
+
+def test_simultaneous_sends_of_one_ballot_store_one(election):
+    secret = casting.new_secret()
+    receipts = at_once(*[lambda: casting.cast(election, [["Ash"]], secret)] * 12)
+    assert sorted(receipt.new for receipt in receipts) == [False] * 11 + [True]
+    assert stored() == [[[[0]]]]
+
+
+def test_a_cast_racing_the_close_is_counted_or_refused(election):
+    casts = [lambda: casting.cast(election, [["Ash"]], casting.new_secret())] * 10
+    answers = at_once(*casts, lambda: lifecycle.close_voting(election) and None, *casts)
+    acknowledged = {receipt.tracker for receipt in answers if receipt}
+    assert set(Tracker.objects.values_list("pk", flat=True)) == acknowledged
+    assert count_of(election).document["ballots"] == len(acknowledged)
