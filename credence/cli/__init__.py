@@ -1,0 +1,27 @@
+"""The `credence` command."""
+
+import click
+
+from credence import places
+from credence.cli.count import count
+from credence.cli.organiser import organiser
+from credence.cli.serve import serve
+from rules import __version__
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Credence")
+@click.pass_context
+def credence(context: click.Context) -> None:
+    """Ranked-ballot elections that say how sure the result is. With no command, serves the app."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+for command in (serve, count, organiser):
+    credence.add_command(command)
+
+
+def main() -> None:
+    """Run the command line."""
+    credence(prog_name=places.COMMAND)

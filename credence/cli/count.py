@@ -1,0 +1,106 @@
+"""`credence count`: count ballot files, with no database."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+import rules
+from credence.cli.tables import report
+from rules.registry import DEFAULT_RULES
+from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, parse_phi
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--rule",
+    "chosen",
+    multiple=True,
+    type=click.Choice(list(rules.RULES), case_sensitive=False),
+    default=DEFAULT_RULES,
+    show_default=True,
+    help="A rule to count by. Repeat it for several.",
+)
+@click.option(
+    "--phi",
+    metavar="P|auto",
+    default="auto",
+    show_default=True,
+    help="How noisy voters are, from near 0 (almost always right) to near 1 (almost guessing). "
+    "auto learns it from the ballots.",
+)
+@click.option(
+    "--unranked",
+    type=click.Choice(UNRANKED, case_sensitive=False),
+    default="last",
+    show_default=True,
+    help="Candidates left off a ballot tie for last, or take part in no comparison.",
+)
+@click.option(
+    "--time-limit",
+    metavar="S",
+    type=float,
+    default=DEFAULT_TIME_LIMIT,
+    show_default=True,
+    help="Seconds for each file. A rule that needs longer says who may still win.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one result document per line.")
+def count(
+    files: tuple[Path, ...],
+    chosen: tuple[str, ...],
+    phi: str,
+    unranked: Unranked,
+    time_limit: float,
+    as_json: bool,
+) -> None:
+    """Count PrefLib files. A bad file is reported, the rest go on, and the exit status is 1."""
+    try:
+        settings = Settings(parse_phi(phi), unranked, time_limit)
+    except rules.InputError as error:
+        raise click.UsageError(str(error)) from None
+    failed = False
+    for file in files:
+        shown = click.format_filename(file)
+        try:
+            reading = rules.read(file)
+        except (rules.InputError, OSError) as error:
+            click.echo(f"{shown}: {getattr(error, 'strerror', error)}", err=True)
+            failed = True
+            continue
+        for repair in reading.repairs:
+            click.echo(f"{shown}: {repair}", err=True)
+        with _progress_bar() as watch:
+            outcome = rules.count(reading.profile, chosen, **vars(settings), watch=watch)
+        document = outcome.document(shown)
+        if as_json:
+            click.echo(json.dumps(document, allow_nan=False))
+        else:
+            Console(highlight=False, markup=False, emoji=False).print(
+                report(document, reading.title)
+            )
+    sys.exit(int(failed))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[rules.Progress], None]]:
+    """A bar on the terminal, which appears only if the count takes a while."""
+    console = Console(stderr=True)
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task("", total=1)
+
+    def watch(progress: rules.Progress) -> None:
+        bar.update(task, completed=progress.fraction, description=progress.stage)
+        bar.start()
+
+    try:
+        yield watch
+    finally:
+        if bar.live.is_started:
+            bar.stop()

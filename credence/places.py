@@ -1,0 +1,30 @@
+"""Where this copy of Credence keeps its files, and what its command is called."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+ROOT = Path(__file__).resolve().parent.parent
+IN_CHECKOUT = (ROOT / "manage.py").exists()
+COMMAND = "./run" if IN_CHECKOUT else "credence"
+
+
+def data_folder() -> Path:
+    """`CREDENCE_DATA`, or `data/` in a checkout, or the user's folder for this application."""
+    default = ROOT / "data" if IN_CHECKOUT else click.get_app_dir("credence")
+    return Path(os.environ.get("CREDENCE_DATA") or default).expanduser().absolute()
+
+
+def secret_key(folder: Path) -> str:
+    """The key in a data folder, made on first use. Processes that start together get one key."""
+    path = folder / "secret-key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            print(secrets.token_urlsafe(50), file=draft, flush=True)
+            os.fsync(draft.fileno())
+            path.hardlink_to(draft.name)
+    return path.read_text().strip()

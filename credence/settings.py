@@ -1,0 +1,190 @@
+"""Django's settings, from the environment. docs/operating.md lists the variables."""
+
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from credence import places
+from rules import __version__
+
+env = environ.Env()
+
+DATA = places.data_folder()
+DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+COMMAND = places.COMMAND
+
+DEBUG = env.bool("CREDENCE_DEBUG", default=False)
+SECRET_KEY = places.secret_key(DATA)
+
+# The address
+
+PUBLIC_URL: str = env.str("CREDENCE_URL", default="").rstrip("/")
+_url = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_url.scheme not in ("http", "https") or not _url.hostname or _url.path):
+    raise ImproperlyConfigured(
+        f"CREDENCE_URL must be an address with no path, such as https://vote.example.org, "
+        f"not “{PUBLIC_URL}”."
+    )
+_https = _url.scheme == "https"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
+CSRF_FAILURE_VIEW = "elections.views.errors.csrf_failure"
+# Browsers reject this header, with an error, on a shared plain-http address.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# The application
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "rest_framework.authtoken",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "credence",
+    "elections",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "credence.urls"
+WSGI_APPLICATION = "credence.wsgi.application"
+TEST_RUNNER = "tests.runner.PytestRunner"
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_100  # 50 contests of 200 candidates fit on one ballot.
+
+# In a wheel, templates/ and static/ lie inside the credence package, where Django finds them.
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [places.ROOT / "templates"] if places.IN_CHECKOUT else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "elections.templatetags.credence",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "static/"
+STATICFILES_DIRS = [places.ROOT / "static"] if places.IN_CHECKOUT else []
+STATIC_ROOT = DATA / "static"
+STATIC_ROOT.mkdir(exist_ok=True)
+WHITENOISE_USE_FINDERS = True
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+# Accounts
+
+AUTH_USER_MODEL = "elections.Organiser"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "dashboard"
+
+# The database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database = DATA / "credence.sqlite3"
+_database.touch(mode=0o600)  # SQLite would make it readable by every user of this computer.
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": _database,
+        "CONN_MAX_AGE": 600,
+        "OPTIONS": {
+            # A transaction that starts by reading cannot wait for the write lock: it fails.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            ),
+        },
+    }
+}
+
+# The queue
+
+if _redis := env.str("REDIS_URL", default=""):
+    CELERY_BROKER_URL = _redis
+else:
+    CELERY_BROKER_URL = "localhost"  # Unused, but kombu warns without a host.
+    CELERY_BROKER_TRANSPORT = "credence.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA / "queue"), "polling_interval": 0.1}
+CELERY_TASK_DEFAULT_QUEUE = "quick"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL_START_METHOD = "spawn"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "elections.api.errors.handle",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Credence API",
+    "DESCRIPTION": (
+        "Create an election, open it, cast ballots, close it and read the results. Organisers "
+        f"send `Authorization: Token KEY`; `{COMMAND} organiser EMAIL --api-token` prints a key."
+    ),
+    "VERSION": __version__,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Warnings about refused requests would print their paths, sign-in links among them.
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

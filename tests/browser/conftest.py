@@ -1,0 +1,59 @@
+"""Real Chromium against the real server and workers."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.server import Server, need
+
+HOST = "vote.test"
+"""Not localhost, so that pages lack what browsers withhold from plain http, as under --share."""
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    path = need(found, "Chromium on the PATH, or its path in CHROMIUM")
+    only_our_server = (
+        f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=[only_our_server])
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server"), host=HOST) as running:
+        yield running
+    assert "Traceback" not in running.output
+
+
+@pytest.fixture(scope="package")
+def token(server):
+    return server.run("organiser", "script@example.org", "--api-token")
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a browser of its own. Any script error fails the test."""
+    contexts, errors = [], []
+
+    def visit(url, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,64 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE
+from tests.browser.gestures import button, drag_by_mouse, ranking, row, send
+
+
+@pytest.fixture
+def election(server, token):
+    return server.open_election(token, ["Ash", "Birch", "Cedar", "Damson"])
+
+
+@pytest.fixture
+def wins(server, token, election):
+    def wins():
+        server.api(f"elections/{election['id']}/close/", {}, token)
+        return server.results(election)[0]["wins"]
+
+    return wins
+
+
+def test_it_works_with_javascript_off(visit, election, wins):
+    page = visit(election["ballot_url"], java_script_enabled=False, **PHONE)
+    for name, rank in (("Cedar", "1"), ("Ash", "2"), ("Birch", "2")):
+        page.get_by_label(name).fill(rank)
+    send(page)
+    assert wins() == [[0, 0, 0, 1], [0, 0, 0, 1], [1, 1, 0, 1], [0, 0, 0, 0]]
+
+
+def test_every_move_does_what_it_says_and_what_is_shown_is_sent(visit, election, wins):
+    page = visit(election["ballot_url"])
+    for name in ("Ash", "Birch", "Cedar", "Damson"):
+        button(page, f"Rank {name}").click()
+    for control, shown in [
+        ("Move Ash up", "1 Ash, 2 Birch, 3 Cedar, 4 Damson"),
+        ("Move Ash down", "1 Birch, 2 Ash, 3 Cedar, 4 Damson"),
+        ("Make a tie: Cedar with Ash", "1 Birch, 2 Ash, 2 Cedar, 3 Damson"),
+        ("Make a tie: Ash with Birch", "1 Birch, 1 Ash, 1 Cedar, 2 Damson"),
+        ("Tied: Ash with Birch", "1 Birch, 2 Ash, 2 Cedar, 3 Damson"),
+        ("Move Damson up", "1 Birch, 2 Damson, 3 Ash, 3 Cedar"),
+        ("Move Cedar up", "1 Birch, 2 Damson, 3 Cedar, 4 Ash"),
+        ("Remove Birch", "1 Damson, 2 Cedar, 3 Ash"),
+    ]:
+        button(page, control).click(force=True)
+        assert ranking(page) == shown
+    drag_by_mouse(page, "Damson", row(page, "Ash"), height=0.9)
+    assert ranking(page) == "1 Cedar, 2 Ash, 3 Damson"
+    drag_by_mouse(page, "Cedar", row(page, "Birch"))
+    assert ranking(page) == "1 Ash, 2 Damson"
+    button(page, "Damson, in place 2").press("=")
+    expect(page.get_by_role("status")).to_contain_text("Damson is in place 1, tied with Ash.")
+    send(page)
+    assert wins() == [[0, 1, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 1, 1, 0]]
+
+
+def test_two_tabs_of_one_browser_cast_one_ballot(visit, election, wins):
+    first = visit(election["ballot_url"])
+    second = first.context.new_page()
+    second.goto(election["ballot_url"])
+    for tab, name in ((first, "Ash"), (second, "Birch")):
+        button(tab, f"Rank {name}").click()
+        send(tab)
+    expect(second.get_by_role("alert")).to_contain_text("this one was not counted")
+    assert [sum(row) for row in wins()] == [3, 0, 0, 0]

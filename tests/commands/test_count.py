@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import rules
+from credence.cli import credence
+
+FILE = "# ALTERNATIVE NAME 1: [bold]Ash\n# ALTERNATIVE NAME 2: Birch\n3: 1,2\n1: 2\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "trees.soi"
+    path.write_text(FILE)
+    return path
+
+
+def count(*arguments):
+    return CliRunner().invoke(credence, ["count", *map(str, arguments)])
+
+
+def test_tables_name_the_winner_and_keep_names_as_text(file):
+    text = " ".join(count(file, "--phi", "0.5").stdout.split())
+    assert "4 ballots, 2 candidates" in text
+    assert "Most likely best (f_B¹) [bold]Ash φ = 0.5; exact" in text
+    assert "[bold]Ash 1 80.0% 0.2 80.0% 0.2 0" in text
+
+
+def test_json_is_the_librarys_document_one_to_a_line(file):
+    done = count(file, file, "--json", "--rule", "fb2", "--unranked", "ignored")
+    direct = rules.count(rules.read(file).profile, ["fb2"], unranked="ignored").document(str(file))
+    assert [json.loads(line) for line in done.stdout.splitlines()] == [direct, direct]
+
+
+def test_a_bad_file_is_reported_and_the_rest_go_on(file, tmp_path):
+    (tmp_path / "bad.soi").write_text(FILE + "1: 9\n")
+    done = count(tmp_path / "bad.soi", tmp_path / "absent.soi", tmp_path, file, "--json")
+    assert (done.exit_code, len(done.stdout.splitlines())) == (1, 1)
+    assert done.stderr.replace(str(tmp_path), "").splitlines() == [
+        "/bad.soi: Line 5: “9” is not the number of a candidate in this file.",
+        "/absent.soi: No such file or directory",
+        ": Is a directory",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--phi=1", "above 0 and below 1"),
+        ("--phi=half", "above 0 and below 1"),
+        ("--rule=plurality", "'plurality' is not one of"),
+        ("--time-limit=0", "seconds above 0"),
+    ],
+)
+def test_a_bad_option_is_explained(file, option, message):
+    done = count(file, option)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr

@@ -1,0 +1,107 @@
+"""The real command, with its web server and workers, for tests that use it from outside."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+CREDENCE = [sys.executable, "-m", "credence"]
+
+
+def need(thing, description):
+    """Skip visibly on a user's machine if something is missing, and fail in CI."""
+    if not thing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {description}.")
+    return thing
+
+
+def eventually(condition, seconds=120):
+    """The first true value of a condition. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.1)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, folder, command=CREDENCE, cwd=ROOT, host=None, **environment):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command, self.cwd, self.log = command, cwd, folder / "server.log"
+        inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
+        self.environment = inherited | {"CREDENCE_DATA": str(folder / "data")} | environment
+        if host:
+            self.environment["CREDENCE_URL"] = f"http://{host}:{self.port}"
+
+    def __enter__(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", str(self.port)],
+                cwd=self.cwd,
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+            )
+        eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        return self
+
+    def __exit__(self, *_):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(30)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    @property
+    def set_up_link(self):
+        return re.search(r"http\S+/set-up/\S+", self.output)[0]
+
+    def run(self, *arguments):
+        return subprocess.check_output(
+            [*self.command, *arguments], cwd=self.cwd, env=self.environment, text=True
+        ).strip()
+
+    def api(self, path, body=None, token=None):
+        """POST the body if there is one. Gives the status and the JSON answer."""
+        headers = {"Content-Type": "application/json"}
+        if token:
+            headers["Authorization"] = f"Token {token}"
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(f"{self.url}/api/v1/{path}", data, headers)
+        try:
+            with urllib.request.urlopen(request) as answer:
+                return answer.status, json.load(answer)
+        except urllib.error.HTTPError as answer:
+            return answer.status, json.load(answer)
+
+    def open_election(self, token, candidates, **fields):
+        body = {"title": "Chair", "contests": [{"title": "Chair", "candidates": candidates}]}
+        election = self.api("elections/", body | fields, token)[1]
+        self.api(f"elections/{election['id']}/open/", {}, token)
+        return election
+
+    def results(self, election):
+        def finished():
+            status, answer = self.api(f"elections/{election['id']}/results/")
+            assert status in (200, 202), answer
+            return answer.get("contests")
+
+        return eventually(finished)
