@@ -1,6 +1,7 @@
 """How a solver learns that it must stop, and says how far it has come."""
 
 import math
+from threading import Event
 from time import monotonic
 
 
@@ -11,15 +12,23 @@ class OutOfTime(Exception):
 class Budget:
     """One rule's deadline and progress. Another thread may read the progress or stop the work."""
 
-    def __init__(self, seconds: float = math.inf) -> None:
+    def __init__(self, seconds: float = math.inf, stopped: Event | None = None) -> None:
+        self._seconds = seconds
         self._deadline = monotonic() + seconds
-        self.fraction = 0.0
+        self._stopped = stopped or Event()
+        self._done = 0.0
         self.stage = "Starting"
 
     @property
     def remaining(self) -> float:
         """Seconds left."""
-        return max(0.0, self._deadline - monotonic())
+        return 0.0 if self._stopped.is_set() else max(0.0, self._deadline - monotonic())
+
+    @property
+    def fraction(self) -> float:
+        """The share of the work that is done or of the time that is spent, whichever is more."""
+        timed = 0 < self._seconds < math.inf
+        return max(self._done, 1 - self.remaining / self._seconds if timed else 0)
 
     def check(self) -> None:
         """Raise `OutOfTime` if the work must stop. Solvers call this between short steps."""
@@ -27,10 +36,14 @@ class Budget:
             raise OutOfTime
 
     def stop(self) -> None:
-        """Make the next `check` fail."""
-        self._deadline = -math.inf
+        """Make the next `check` fail, here and in every extension."""
+        self._stopped.set()
 
-    def report(self, stage: str, fraction: float = 0.0) -> None:
-        """Say what is being done. The fraction shown never goes back."""
+    def extended(self, seconds: float) -> "Budget":
+        """A budget with some seconds more, which still stops with this one."""
+        return Budget(self.remaining + seconds, self._stopped)
+
+    def report(self, stage: str, done: float = 0.0) -> None:
+        """Say what is being done. The share of the work that is done never goes back."""
         self.stage = stage
-        self.fraction = max(self.fraction, min(1.0, fraction))
+        self._done = max(self._done, min(1.0, done))

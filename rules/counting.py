@@ -1,6 +1,6 @@
 """Running several rules on one profile, under one time limit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
@@ -33,13 +33,15 @@ def count(
     unranked: Unranked = "last",
     time_limit: float = DEFAULT_TIME_LIMIT,
     watch: Callable[[Progress], None] | None = None,
+    earlier: Mapping[str, Result] | None = None,
 ) -> Outcome:
     """Count a profile by each rule, side by side.
 
     `phi` is the voters' noise, between 0 and 1, or None to learn it from the ballots. Unranked
     candidates tie for `last`, or are `ignored`. A rule that has not finished after `time_limit`
     seconds reports what it knows, as not settled. `watch` is called in this thread a few times a
-    second; an exception from it stops the count.
+    second; an exception from it stops the count. To continue a count with a longer limit, pass its
+    results as `earlier`: those that are `final` are kept.
 
     >>> profile = Profile.from_rankings(["A", "B"], [["A", "B"], ["B", "A"]], [3, 1])
     >>> result = count(profile, ["fb1"], phi=0.5).results["fb1"]
@@ -52,12 +54,13 @@ def count(
         if rule not in RULES:
             raise InputError(f"“{rule}” is not a rule. Choose from {', '.join(RULES)}.")
     tally = Tally.of(profile, unranked)
-    budgets = {rule: Budget(time_limit) for rule in chosen}
+    kept = {rule: result for rule, result in (earlier or {}).items() if result.final}
+    budgets = {rule: Budget(time_limit) for rule in chosen if rule not in kept}
     futures: dict[str, Future[Result]] = {}
 
     def outcome() -> Outcome:
-        done = {rule: future.result() for rule, future in futures.items() if future.done()}
-        return Outcome(tally, settings, done)
+        done = kept | {rule: future.result() for rule, future in futures.items() if future.done()}
+        return Outcome(tally, settings, {rule: done[rule] for rule in chosen if rule in done})
 
     with ThreadPoolExecutor(len(chosen) or 1) as pool:
         try:

@@ -52,6 +52,21 @@ class Outcome:
         }
 
 
+def results_in(document: Document) -> dict[str, Result]:
+    """The results that a document was made from."""
+    kinds = {frozenset(f.name for f in fields(kind)): kind for kind in Result.__subclasses__()}
+    return {
+        rule: kinds[frozenset(result)](**{key: _typed(value) for key, value in result.items()})
+        for rule, result in document["results"].items()
+    }
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: -math.inf if item is None else item for key, item in value.items()}
+    return tuple(value) if isinstance(value, list) else value
+
+
 def _plain(value: object) -> object:
     """JSON has no infinity, so the logarithm of 0 becomes null."""
     if is_dataclass(value):

@@ -8,12 +8,17 @@ class Result:
     """What every rule gives.
 
     If `settled`, `winners` holds the winner, or all who are exactly tied. If not, it holds
-    everyone who may still win. `ranking` lists all candidates, winners first.
+    everyone who may still win. `ranking` lists all candidates, best first.
     """
 
     winners: tuple[str, ...]
     settled: bool
     ranking: tuple[str, ...]
+
+    @property
+    def final(self) -> bool:
+        """Whether more time would add nothing that matters."""
+        return self.settled
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,10 @@ class KemenyResult(Result):
     distance: int
     proven: bool
     lower_bound: int
+
+    @property
+    def final(self) -> bool:
+        return self.settled and self.proven
 
 
 @dataclass(frozen=True)
@@ -48,3 +57,7 @@ class BayesResult(Result):
     risk: dict[str, float]
     log_probability: dict[str, float]
     log_risk: dict[str, float]
+
+    @property
+    def final(self) -> bool:
+        return self.settled and self.method != "unfinished"

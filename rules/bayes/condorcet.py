@@ -34,7 +34,7 @@ class Condorcet:
             return Posterior(np.array([np.inf]), phi or 0.5, [0], None)
         if phi is None:
             # Polynomial work, which the time limit does not cut short.
-            logs = integrate(self._joint, Budget()).logs
+            logs = integrate(self._joint, self._budget.extended(math.inf)).logs
             wins, loses = np.split(logs[2:], 2)
             phi = math.exp(logs[1] - logs[0])
         else:

@@ -1,12 +1,10 @@
 """The Mallows posterior by the recursion over all subsets."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from rules.arrays import Floats
 from rules.bayes.learning import learn
 from rules.bayes.mallows import Mallows
 from rules.bayes.posterior import Contrast, Posterior, log_odds_of, near_the_top
@@ -16,6 +14,9 @@ from rules.solvers.subsets import Subsets
 
 _EXACT = 1e-9
 """An integral over φ that has converged this far is reported as exact."""
+_EXACT_CANDIDATES = 22
+_INTERPOLATED = 1e-5
+"""With more candidates each value of φ costs enough to stop here, unless the leaders are closer."""
 
 
 class ExactMallows:
@@ -31,17 +32,16 @@ class ExactMallows:
         m = len(self._model.margins)
         if m == 1:
             return Posterior(np.array([np.inf]), phi or 0.5, [0], None)
-        costs = self._subsets.first_costs()
-        log_weights: Callable[[float], Floats] = partial(
-            self._subsets.log_weights, least=costs.min()
-        )
         if phi is None:
-            tolerance = _EXACT if m <= 22 else 1e-6
+            costs = self._subsets.first_costs()
+            log_weights = partial(self._subsets.log_weights, least=costs.min())
+            tolerance = _EXACT if m <= _EXACT_CANDIDATES else _INTERPOLATED
             logs, phi, error = learn(self._model, log_weights, costs, tolerance, self._budget)
         else:
-            logs, error = log_weights(-math.log(phi)), 0.0
+            self._subsets.reporting = True
+            logs, error = self._subsets.log_weights(-math.log(phi)), 0.0
         log_odds = log_odds_of(logs)
-        contenders = near_the_top(log_odds, abs(logs.max()), 4 * m * error)
+        contenders = near_the_top(log_odds, abs(logs.max()), error)
         if error <= _EXACT:
             return Posterior(log_odds, phi, contenders, self)
         return Posterior(log_odds, phi, contenders, self, "interpolated", error)

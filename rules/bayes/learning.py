@@ -7,12 +7,14 @@ import numpy as np
 
 from rules.arrays import Floats
 from rules.bayes.mallows import Mallows
-from rules.budget import Budget
+from rules.budget import Budget, OutOfTime
 from rules.solvers.interpolation import Interpolant
 from rules.solvers.quadrature import Integrals, integrate, log_sum
 
 _CHEAP_CANDIDATES = 10
 _MAX_NODES = 150
+_ROUGH = 0.01
+"""Out of time, an estimate this good is still worth giving."""
 
 
 def learn(
@@ -36,21 +38,21 @@ def learn(
             rows = weights(thetas)
             return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
 
-        found = integrate(integrands, budget)
+        found = integrate(integrands, budget.extended(1))
         return found, found.logs[:m], math.exp(found.logs[m] - log_sum(found.logs[:m]))
 
     if m <= _CHEAP_CANDIDATES:
         _, logs, phi = integral(lambda thetas: np.array([log_weights(t) for t in thetas]).T)
         return logs, phi, 0.0
 
-    spread = Interpolant(m)
+    spread, ceiling = Interpolant(m), math.lgamma(m)
 
     def interpolated(thetas: Floats) -> Floats:
-        return np.clip(spread(np.log(thetas)), 0, math.lgamma(m)) - np.outer(costs, thetas)
+        return np.clip(spread(np.log(thetas)), 0, ceiling) - np.outer(costs, thetas)
 
     changes, error = [1.0], 1.0
     found, logs, phi = integral(interpolated)
-    while error > tolerance and len(spread.nodes) < _MAX_NODES:
+    while error > _wanted(tolerance, logs) and len(spread.nodes) < _MAX_NODES:
         budget.report("Learning φ", math.log(error) / math.log(tolerance))
         thetas, before = found.thetas, interpolated(found.thetas)
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
@@ -59,10 +61,24 @@ def learn(
         density = before + model.log_likelihood(thetas) + np.log(thetas) - thetas
         density += (importance - logs - found.shift)[:, None]
         theta = float(thetas[np.argmax(density.max(axis=0) + spread.log_reach(np.log(thetas)))])
-        spread.add(math.log(theta), log_weights(theta) + theta * costs)
+        try:
+            values = log_weights(theta) + theta * costs
+        except OutOfTime:
+            if error > _ROUGH:
+                raise
+            break
+        spread.add(math.log(theta), values)
+        ceiling = max(ceiling, values.max())  # Costs that are not quite least leave more.
         moved = np.abs(interpolated(thetas) - before) * np.exp(density)
         changes.append(max(float(moved.sum(axis=0) @ found.widths), 1e-300))
         # One small change may be luck, and a wide posterior takes several nodes to cross.
         error = min(1.0, max(changes[-max(2, len(changes) // 4) :]))
         found, logs, phi = integral(interpolated)
     return logs, phi, error
+
+
+def _wanted(tolerance: float, logs: Floats) -> float:
+    """Less than the tolerance, where that could tell two close leaders apart."""
+    leaders = np.exp(np.sort(logs)[-2:] - log_sum(logs))
+    lead = float(leaders[1] - leaders[0])
+    return min(tolerance, max(lead / 10, 1e-9)) if lead > 1e-12 else tolerance

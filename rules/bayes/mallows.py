@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rules.arrays import Floats
+from rules.arrays import Floats, Ints
 from rules.tally import Tally
 
 
@@ -15,11 +15,11 @@ class Mallows:
 
     def __init__(self, tally: Tally) -> None:
         self.margins = tally.margins
-        self._unavoidable = tally.unavoidable
+        self.unavoidable = tally.unavoidable
         # C_k is a product over j ≤ k, so the factor for j occurs once for each size from j up.
         powers = np.cumsum((tally.groups - tally.compared)[::-1])[::-1]
-        self._factors = np.flatnonzero(powers[2:]) + 2
-        self._powers = powers[self._factors].astype(float)
+        self.factors = np.flatnonzero(powers[2:]) + 2
+        self.powers = powers[self.factors].astype(float)
 
     def log_likelihood(self, thetas: Floats) -> Floats:
         """The log of the joint weight of φ and an order of cost 0.
@@ -27,5 +27,16 @@ class Mallows:
         The joint weight is φ^K(W) × ∏ over ballots of (∏ over its tied groups of C_size) / C_s,
         where C_k = ∏ for j = 1..k of (1 − φ^j) / (1 − φ) and the ballot compares s candidates.
         """
-        ratios = np.expm1(-np.outer(self._factors, thetas)) / np.expm1(-thetas)
-        return self._powers @ np.log(ratios) - self._unavoidable * thetas
+        ratios = np.expm1(-np.outer(self.factors, thetas)) / np.expm1(-thetas)
+        return self.powers @ np.log(ratios) - self.unavoidable * thetas
+
+    def likeliest_theta(self, cost: int) -> float:
+        """Roughly the posterior mode, if one order of this cost had all the weight."""
+        thetas = np.exp(np.linspace(-20, 4, 2401))
+        density = self.log_likelihood(thetas) - thetas * (cost + 1) + np.log(thetas)
+        return float(thetas[density.argmax()])
+
+    def rough_log_shares(self, order: Ints, theta: float) -> Floats:
+        """The log weight of a good order with each candidate moved to the front, over its own."""
+        rises = np.triu(self.margins[np.ix_(order, order)]).sum(axis=0)
+        return -theta * rises[np.argsort(order)]

@@ -63,6 +63,7 @@ def log_odds_of(log_weights: Floats) -> Floats:
 
 
 def near_the_top(log_odds: Floats, magnitude: float, error: float = 0.0) -> list[int]:
-    """Those whom rounding cannot tell from the leader, after sums of logs up to `magnitude`."""
-    slack = 1e-7 + 1e-13 * magnitude + error
-    return np.flatnonzero(log_odds >= log_odds.max() - slack).tolist()
+    """Those whom the error, or rounding in logs up to `magnitude`, cannot tell from the leader."""
+    probability = np.exp(-np.logaddexp(0, -log_odds))
+    rounded = log_odds >= log_odds.max() - 1e-7 - 1e-13 * magnitude
+    return np.flatnonzero(rounded | (probability > probability.max() - 2 * error)).tolist()

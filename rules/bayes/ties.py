@@ -11,6 +11,7 @@ from rules import majority
 from rules.arrays import Floats, Ints
 from rules.bayes.posterior import Algebra, Contrast, Posterior
 from rules.budget import Budget, OutOfTime
+from rules.solvers import symmetry
 from rules.solvers.gaps import Gap, Polynomial
 from rules.solvers.quadrature import integrate, log_sum
 from rules.solvers.subsets import PRIMES
@@ -24,11 +25,10 @@ def most_probable(
     The tests go from cheap to costly: the margins alone, then equality modulo large primes, then
     the sign of the exact difference.
     """
-    leaders = majority.undominated(margins, posterior.contenders)
-    if (margins[leaders] == margins[leaders[0]]).all():
-        return leaders, True
-    if posterior.algebra is None:
-        return leaders, False
+    # Even out of time, a moment is worth spending on the margins.
+    leaders, settled = by_structure(margins, posterior.contenders, budget.extended(0.3))
+    if settled or posterior.algebra is None:
+        return leaders, settled
     budget.report("Separating close leaders")
     try:
         best, *rivals = _tied_groups(posterior.algebra, leaders, phi)
@@ -42,6 +42,12 @@ def most_probable(
     except OutOfTime:
         return leaders, False
     return sorted(best + undecided), not undecided
+
+
+def by_structure(margins: Ints, contenders: list[int], budget: Budget) -> tuple[list[int], bool]:
+    """The contenders whom the margins alone do not rule out, and whether they must all tie."""
+    leaders = majority.undominated(margins, contenders)
+    return leaders, symmetry.are_symmetric(margins, leaders, budget)
 
 
 def _tied_groups(algebra: Algebra, leaders: list[int], phi: float | None) -> list[list[int]]:

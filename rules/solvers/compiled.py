@@ -1,11 +1,15 @@
 """The one way in which this package compiles a function."""
 
+import os
 from collections.abc import Callable
 from typing import TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+THREADS = min(4, os.cpu_count() or 1)
+"""How many threads one solver runs kernels in."""
 
 
 def kernel(function: Function) -> Function:

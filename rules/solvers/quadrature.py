@@ -48,9 +48,8 @@ def integrate(integrands: LogIntegrands, budget: Budget) -> Integrals:
     shifts, sums, nodes, widths = [], [], [], []
     best: Floats | float = -np.inf
     while len(panels):
-        budget.check()
         batches = np.array_split(panels, -(-len(panels) // _PANELS_AT_ONCE))
-        parts = zip(*(_measure(integrands, batch) for batch in batches), strict=True)
+        parts = zip(*(_measure(integrands, batch, budget) for batch in batches), strict=True)
         thetas, shift, total, top, span = (np.concatenate(part) for part in parts)
         best = np.maximum(best, top.max(axis=0))
         # A peak between two nodes stands above them by less than a tenth of the panel's span.
@@ -71,8 +70,9 @@ def integrate(integrands: LogIntegrands, budget: Budget) -> Integrals:
     return Integrals(logs, float(shift.max()), np.concatenate(nodes), np.concatenate(widths))
 
 
-def _measure(integrands: LogIntegrands, panels: Floats) -> tuple[Floats, ...]:
+def _measure(integrands: LogIntegrands, panels: Floats, budget: Budget) -> tuple[Floats, ...]:
     """Per panel: its nodes, a shift, and each integrand's log integral, top and span."""
+    budget.check()
     half = (panels[:, 1:] - panels[:, :1]) / 2
     log_thetas = panels[:, :1] + half * (1 + _NODES)
     thetas = np.exp(log_thetas)

@@ -10,7 +10,6 @@ is one multiply-add over contiguous memory.
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import groupby
@@ -19,7 +18,7 @@ import numpy as np
 
 from rules.arrays import Floats, Ints
 from rules.budget import Budget
-from rules.solvers.compiled import kernel
+from rules.solvers.compiled import THREADS, kernel
 
 MAX_CANDIDATES = 26
 """The table for 26 candidates takes 512 MiB."""
@@ -28,7 +27,7 @@ PRIMES = (1125899906842463, 1125899906841119)
 """Safe primes below 2^50. Doubles hold their residues, and no φ but ±1 has a short period."""
 
 _PLAIN, _LOGS, _LEAST, _MODULAR = range(4)
-_LOW_BITS = 9
+_LOW_BITS = 10
 _STEP_BITS = 17
 _SAFE_EXPONENT = 600
 """While Z(all) exceeds e^−600, whatever underflows is too small to change it."""
@@ -40,6 +39,8 @@ class Subsets:
     def __init__(self, margins: Ints, budget: Budget) -> None:
         self._against = np.maximum(margins, 0)
         self._budget = budget
+        self.reporting = False
+        """Whether one sum is all the work, so that its progress is the rule's."""
         m = len(margins)
         self._low_bits = min(m, _LOW_BITS)
         self._low = _sums_over_sets(self._against[: self._low_bits])
@@ -72,11 +73,15 @@ class Subsets:
             left.remove(best[0])
         return order, firsts[0]
 
-    def log_weights(self, theta: float, least: float) -> Floats:
+    def log_weights(self, theta: float, least: float | None = None) -> Floats:
         """For each candidate, log Σ φ^cost over the orders that start with them, at φ = e^−θ.
 
-        `least` is the cost of a good order. It tells whether plain doubles would underflow.
+        The `least` cost of an order tells whether plain doubles would underflow.
         """
+        if least is None:
+            by_score = np.argsort(self._entry)
+            least = np.tril(self._against[np.ix_(by_score, by_score)]).sum()
+            least = least if theta * least < _SAFE_EXPONENT else self.first_costs().min()
         low, high = -theta * self._low, -theta * self._high
         if theta * least < _SAFE_EXPONENT:
             rest = np.log(self._fill(_PLAIN, np.exp(low), np.exp(high))[self._without])
@@ -107,10 +112,12 @@ class Subsets:
             fill(start)
 
         # Runs of blocks with equally many top bits set do not depend on one another.
-        starts = sorted(range(0, blocks, stride), key=int.bit_count)
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        done, starts = 0, sorted(range(0, blocks, stride), key=int.bit_count)
+        with ThreadPoolExecutor(THREADS) as pool:
             for _, layer in groupby(starts, key=int.bit_count):
-                list(pool.map(step, layer))
+                done += len(list(pool.map(step, layer)))
+                if self.reporting and arithmetic != _LEAST:
+                    self._budget.report("Summing over all orders", done / len(starts))
         return self._table
 
 
@@ -129,12 +136,7 @@ def _times_modulo(a: float, b: float, prime: int) -> int:
 
 
 @kernel
-def _add_term(arithmetic: int, prime: int, total: float, z: float, a: float, b: float) -> float:
-    """total + z × a × b."""
-    if arithmetic == _PLAIN:
-        return total + z * (a * b)
-    if arithmetic == _LEAST:
-        return min(total, z + a + b)
+def _add_slowly(arithmetic: int, prime: int, total: float, z: float, a: float, b: float) -> float:
     if arithmetic == _MODULAR:
         return (int(total) + _times_modulo(_times_modulo(a, b, prime), z, prime)) % prime
     term = z + a + b
@@ -143,50 +145,62 @@ def _add_term(arithmetic: int, prime: int, total: float, z: float, a: float, b: 
 
 
 @kernel
-def _add_run(
-    arithmetic: int, prime: int, totals: Floats, zs: Floats, lows: Floats, high: float
-) -> None:
-    # The common arithmetics have loops of their own, which the compiler vectorises.
-    if arithmetic == _PLAIN:
-        for i in range(len(totals)):
-            totals[i] += zs[i] * (lows[i] * high)
-    elif arithmetic == _LEAST:
-        for i in range(len(totals)):
-            totals[i] = min(totals[i], zs[i] + lows[i] + high)
-    else:
-        for i in range(len(totals)):
-            totals[i] = _add_term(arithmetic, prime, totals[i], zs[i], lows[i], high)
-
-
-@kernel
 def _fill_blocks(
     table: Floats, low: Floats, high: Floats, arithmetic: int, prime: int, blocks: int, start: int
 ) -> None:
-    """Fill `blocks` blocks of the table. A block is the sets that share their high bits."""
+    """Fill `blocks` blocks of the table. A block is the sets that share their high bits.
+
+    numba writes the inner functions out where they are called, so each common arithmetic gets
+    loops of its own. Unsigned indexes let the compiler vectorise them.
+    """
     m, size = low.shape
     low_bits = int(math.log2(size))
-    zero = (0.0, -math.inf, math.inf, 0.0)[arithmetic]
-    for block in range(start, start + blocks):
-        z = table[block * size : (block + 1) * size]
-        z[:] = zero
-        if block == 0:
-            z[0] = (1.0, 0.0, 0.0, 1.0)[arithmetic]
-        for c in range(low_bits, m):
-            source = block ^ 1 << c - low_bits
-            if source < block:
-                earlier = table[source * size : (source + 1) * size]
-                _add_run(arithmetic, prime, z, earlier, low[c], high[c, block])
-        # When the sets below s are final, those in [s − 2^c, s) feed [s, s + 2^c), for the
-        # lowest bit c of s.
-        for s in range(1, size):
-            c = 0
-            while not s >> c & 1:
-                c += 1
-            if c < 4:
-                for i in range(s, s + (1 << c)):
-                    z[i] = _add_term(
-                        arithmetic, prime, z[i], z[i - (1 << c)], low[c, i], high[c, block]
-                    )
+    zero, one = (0.0, -math.inf, math.inf, 0.0)[arithmetic], (1.0, 0.0, 0.0, 1.0)[arithmetic]
+
+    def add_run(kind: int, block: int, c: int, first: int, length: int) -> None:
+        """Add the term for c to a run of sets that contain c."""
+        column, factor = np.uint64(first), high[c, block]
+        to = np.uint64(block * size) + column
+        source = to - np.uint64(1 << c)
+        for i in range(np.uint64(length)):
+            total, z, own = table[to + i], table[source + i], low[c, column + i]
+            if kind == _PLAIN:
+                table[to + i] = total + z * (own * factor)
+            elif kind == _LEAST:
+                table[to + i] = z + own + factor if z + own + factor < total else total
             else:
-                end = s + (1 << c)
-                _add_run(arithmetic, prime, z[s:end], z[s - (1 << c) :], low[c, s:], high[c, block])
+                table[to + i] = _add_slowly(arithmetic, prime, total, z, own, factor)
+
+    def fill(kind: int, block: int) -> None:
+        for c in range(low_bits, m):
+            if block >> c - low_bits & 1:
+                add_run(kind, block, c, 0, size)
+        # When the sets below s are final, those in [s − 2^c, s) feed [s, s + 2^c), for the
+        # lowest bit c of s. Within each eight sets, that is spelled out.
+        for s in range(0, size, 8):
+            if s:
+                c = 3
+                while not s >> c & 1:
+                    c += 1
+                add_run(kind, block, c, s, 1 << c)
+            if size > 1:
+                add_run(kind, block, 0, s + 1, 1)
+            if size > 2:
+                add_run(kind, block, 1, s + 2, 2)
+                add_run(kind, block, 0, s + 3, 1)
+            if size > 4:
+                add_run(kind, block, 2, s + 4, 4)
+                add_run(kind, block, 0, s + 5, 1)
+                add_run(kind, block, 1, s + 6, 2)
+                add_run(kind, block, 0, s + 7, 1)
+
+    for block in range(start, start + blocks):
+        table[block * size : (block + 1) * size] = zero
+        if block == 0:
+            table[0] = one
+        if arithmetic == _PLAIN:
+            fill(_PLAIN, block)
+        elif arithmetic == _LEAST:
+            fill(_LEAST, block)
+        else:
+            fill(_LOGS, block)

@@ -1,0 +1,60 @@
+"""The Mallows posterior by the pruned recursion, where few sets of candidates can be on top."""
+
+import math
+
+import numpy as np
+
+from rules.arrays import Floats, Ints
+from rules.bayes.learning import learn
+from rules.bayes.mallows import Mallows
+from rules.bayes.posterior import Posterior, log_odds_of, near_the_top
+from rules.budget import Budget
+from rules.solvers import local_search, pruned
+
+_TOLERANCE = 1e-8
+_LEARNED_TOLERANCE = 1e-6
+_NOTICED = 1e-7
+"""Below this the recursion may have dropped most of a candidate's mass."""
+
+
+def concentrated(model: Mallows, order: Ints, phi: float | None, budget: Budget) -> Posterior:
+    """Raises `TooDiffuse` where the method does not apply. `order` should be a best order."""
+    budget.report("Summing over the likely orders")
+    weights = _Weights(model, order, budget, whole=phi is None)
+    if phi is None:
+        costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(order, 1.0)
+        logs, phi, error = learn(model, weights, costs, _LEARNED_TOLERANCE, budget)
+    else:
+        logs, error = weights(-math.log(phi)), 0.0
+    error += weights.error
+    if error > 10 * _LEARNED_TOLERANCE:
+        raise pruned.TooDiffuse
+    log_odds = log_odds_of(logs)
+    contenders = near_the_top(log_odds, abs(logs.max()), error)
+    return Posterior(log_odds, phi, contenders, None, "pruned", error)
+
+
+class _Weights:
+    """log Σ φ^cost over the orders that start with each candidate, as a function of θ."""
+
+    def __init__(self, model: Mallows, order: Ints, budget: Budget, whole: bool) -> None:
+        self._model, self._order, self._budget, self._whole = model, order, budget, whole
+        self._margins = model.margins[np.ix_(order, order)]
+        self._noticed: np.ndarray | None = None
+        self.error = 0.0
+
+    def __call__(self, theta: float) -> Floats:
+        found = pruned.first_shares(self._margins, theta, _TOLERANCE, self._budget, self._whole)
+        shares = found.probability[np.argsort(self._order)]
+        # The outsiders get a rough figure, which ranks them. The same ones at every θ, so that
+        # each weight stays a smooth function of it.
+        if self._noticed is None:
+            self._noticed = shares > min(_NOTICED, 1000 * found.error)
+        rough = self._model.rough_log_shares(self._order, theta) + math.log(shares[self._order[0]])
+        if not self._whole:
+            rough = np.minimum(rough, np.log(shares + found.error / len(shares) + 1e-320))
+        trusted = self._noticed & (shares > 0)
+        logs = np.where(trusted, np.log(np.where(trusted, shares, 1)), rough)
+        changed = float(np.abs(np.exp(logs) - shares)[~trusted].sum())
+        self.error = max(self.error, found.error + 2 * changed)
+        return logs + found.log_total

@@ -1,0 +1,172 @@
+"""The Mallows posterior by sampling, for any number of candidates."""
+
+import itertools
+import math
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from rules import majority
+from rules.arrays import Floats, Ints
+from rules.bayes import ties
+from rules.bayes.mallows import Mallows
+from rules.bayes.posterior import Posterior, log_odds_of
+from rules.budget import Budget, OutOfTime
+from rules.solvers import chains, local_search
+from rules.solvers.compiled import THREADS
+from rules.solvers.spread import sampling_error
+
+TARGET_ERROR = 0.005
+_CHAINS = 32
+_FIRST_LOOK = 8
+"""Batches before the first estimate."""
+_TEMPER_AFTER = 1_000
+"""Sweeps that chains get to agree by themselves."""
+_MAX_RUNGS = 24
+_STEPS_PER_CALL = 30_000_000
+
+
+@dataclass
+class _Chain:
+    """A row for each rung of the ladder of temperatures, the posterior itself first."""
+
+    orders: Ints
+    costs: Ints
+    thetas: Floats
+
+
+def sample(
+    model: Mallows, order: Ints, phi: float | None, budget: Budget, seed: int = 0
+) -> Posterior:
+    """Sample until the error is small and the leaders are apart, or time runs out.
+
+    Independent chains start from scattered orders and from the good one given. If they go on
+    disagreeing, the posterior has several peaks, and each chain gets a ladder of hotter copies.
+    """
+    sampler = _Sampler(model, order, phi, budget, seed)
+    posterior, batches, sizes = None, [], []
+    try:
+        with ThreadPoolExecutor(THREADS) as pool:
+            while True:
+                sizes.append(round(6 * 1.12 ** len(sizes)))
+                batches.append(np.array(list(pool.map(sampler.batch(sizes[-1]), sampler.chains))))
+                if len(sizes) < _FIRST_LOOK:
+                    continue
+                posterior, mixed = sampler.estimate(batches, sizes)
+                apart = ties.by_structure(model.margins, posterior.contenders, budget)[1]
+                if apart and posterior.error <= TARGET_ERROR:
+                    return posterior
+                _report(budget, posterior)
+                if not mixed and sum(sizes) > _TEMPER_AFTER and sampler.temper():
+                    batches, sizes = [], []
+    except OutOfTime:
+        if posterior is None:
+            raise
+        return posterior
+
+
+def _report(budget: Budget, posterior: Posterior) -> None:
+    second, first = np.sort(np.exp(posterior.log_probability))[-2:]
+    wanted = min(TARGET_ERROR, (first - second) / 2) if first > second else TARGET_ERROR
+    close = posterior.error <= TARGET_ERROR
+    stage = "Separating close leaders" if close else "Sampling"
+    # The work grows as the inverse square of the error.
+    budget.report(f"{stage}, now to within {posterior.error:.2%}", (wanted / posterior.error) ** 2)
+
+
+class _Sampler:
+    def __init__(
+        self, model: Mallows, order: Ints, phi: float | None, budget: Budget, seed: int
+    ) -> None:
+        self._model, self._order, self._phi, self._budget = model, order, phi, budget
+        self._margins = model.margins
+        self._top_cycle = len(majority.tiers(model.margins)[0])
+        self._random = np.random.default_rng([seed, zlib.crc32(model.margins.tobytes())])
+        self._seeds = itertools.count(int(self._random.integers(2**30)))
+        best = local_search.cost_of(self._margins, order)
+        theta = model.likeliest_theta(best) if phi is None else -math.log(phi)
+        budget.report("Sampling")
+        self.chains = [self._start(number, theta, best) for number in range(_CHAINS)]
+
+    def _start(self, number: int, theta: float, best: int) -> _Chain:
+        self._budget.check()
+        order = self._order.copy()
+        if number % 4:
+            scattered = self._random.permutation(len(order))
+            scattered = local_search.improved(self._margins, scattered, 0, 0, self._budget)
+            # A start so poor that m! orders like it would weigh nothing can only trap its chain.
+            excess = local_search.cost_of(self._margins, scattered) - best
+            if theta * excess < math.lgamma(len(order) + 1) + 20:
+                order = scattered
+        cost = local_search.cost_of(self._margins, order)
+        return _Chain(order[None, :], np.array([cost]), np.array([theta]))
+
+    def batch(self, sweeps: int) -> Callable[[_Chain], Floats]:
+        """A function that advances any chain by this many sweeps, and gives its sums."""
+        rungs, m = self.chains[0].orders.shape
+        stride = max(1, _STEPS_PER_CALL // (rungs * m * m))
+        calls = [min(stride, sweeps - done) for done in range(0, sweeps, stride)]
+        seeds = {id(chain): [next(self._seeds) for _ in calls] for chain in self.chains}
+
+        def run(chain: _Chain) -> Floats:
+            pairs = zip(calls, seeds[id(chain)], strict=True)
+            return np.sum(
+                [self._advance(chain, self._phi is None, *pair) for pair in pairs], axis=0
+            )
+
+        return run
+
+    def _advance(self, chain: _Chain, learned: bool, sweeps: int, seed: int) -> Floats:
+        self._budget.check()
+        likelihood = self._model.factors, self._model.powers, float(self._model.unavoidable)
+        state = self._top_cycle, chain.orders, chain.costs, chain.thetas
+        return chains.advance(self._margins, *state, likelihood, learned, sweeps, seed % 2**32)
+
+    def estimate(self, batches: list[Floats], sizes: list[int]) -> tuple[Posterior, bool]:
+        """The posterior from all but the first fifth of the run, and whether the chains mixed."""
+        done = np.cumsum(sizes)
+        start, middle = np.searchsorted(done, [done[-1] * 0.2, done[-1] * 0.55]) + 1
+        early, late = (
+            np.sum(batches[part], axis=0) / sum(sizes[part])
+            for part in (slice(start, middle), slice(middle, None))
+        )
+        phi = self._phi or float((early + late)[:, -1].mean() / 2)
+        early, late = early[:, :-1], late[:, :-1]
+        # The estimates sum to 1 on average only. Dividing by their sum takes out some noise,
+        # and this is that ratio's first-order expansion, chain by chain.
+        shares = (early + late).sum(axis=0) / (early + late).sum()
+        scale = (early + late).sum() / (2 * _CHAINS)
+        early, late = (
+            shares + (half - shares * half.sum(axis=1, keepdims=True)) / scale
+            for half in (early, late)
+        )
+        error, mixed = sampling_error(early, late, sum(sizes[start:]))
+        rough = self._model.rough_log_shares(self._order, -math.log(phi))
+        logs = np.where(
+            shares > 1e-290, np.log(np.maximum(shares, 1e-290)), np.minimum(rough, -667)
+        )
+        contenders = np.flatnonzero(shares >= shares.max() - 2 * error).tolist()
+        return Posterior(log_odds_of(logs), phi, contenders, None, "sampled", error), mixed
+
+    def temper(self) -> bool:
+        """Give each chain a ladder, unless it has one. Rungs are spaced so that swaps succeed."""
+        first = self.chains[0]
+        if len(first.thetas) > 1:
+            return False
+        ladder = [float(np.median([chain.thetas[0] for chain in self.chains]))]
+        scout = _Chain(first.orders.copy(), first.costs.copy(), np.array(ladder))
+        molten = 1 / math.sqrt(max(1.0, (self._margins.astype(float) ** 2).sum(axis=1).mean()))
+        while len(ladder) < 2 or (ladder[-1] > molten and len(ladder) < _MAX_RUNGS):
+            scout.thetas[0], costs = ladder[-1], []
+            for _ in range(60):
+                self._advance(scout, False, 1, next(self._seeds))
+                costs.append(scout.costs[0])
+            ladder.append(max(ladder[-1] / 3, ladder[-1] - 1.5 / (np.std(costs[20:]) + 1e-9)))
+        for chain in self.chains:
+            chain.orders = np.repeat(chain.orders, len(ladder), axis=0)
+            chain.costs = np.repeat(chain.costs, len(ladder))
+            chain.thetas = np.array([chain.thetas[0], *ladder[1:]])
+        return True

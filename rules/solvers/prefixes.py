@@ -1,0 +1,72 @@
+"""Who can be first in a best order, shown from the top places alone.
+
+A start of an order is dropped if some move would improve it however the rest is ordered, or if
+another start of the same candidates costs less. This often settles the winners when the lower
+places are far from proven.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rules.arrays import Ints
+from rules.budget import Budget
+
+_MAX_STARTS = 4_000
+_MAX_CELLS = 200_000_000
+
+
+@dataclass
+class _Start:
+    """The cheapest known ways to put one set of candidates on top."""
+
+    cost: int
+    firsts: frozenset[int]
+    left: Ints
+    """The candidates not yet placed."""
+    gains: Ints
+    """What each of them would gain by rising from the next place to their best place above it."""
+
+
+def possible_firsts(margins: Ints, budget: Budget) -> tuple[set[int], bool]:
+    """Everyone who may be first in a best order, and whether each of them surely is."""
+    m = len(margins)
+    layer = [_Start(0, frozenset(), np.arange(m), np.zeros(m, np.int64))]
+    firsts, allowance = set(range(m)), min(_MAX_STARTS, _MAX_CELLS // m**2)
+    while (allowance := allowance - len(layer)) > 0:
+        following: dict[bytes, _Start] = {}
+        for start in layer:
+            if not budget.remaining:
+                return firsts, False
+            for longer in _extended(margins, start):
+                known = following.setdefault(longer.left.tobytes(), longer)
+                if longer.cost < known.cost:
+                    following[longer.left.tobytes()] = longer
+                elif longer.cost == known.cost:
+                    known.firsts |= longer.firsts
+                    known.gains = np.maximum(known.gains, longer.gains)
+        layer = list(following.values())
+        firsts = set().union(*(start.firsts for start in layer))
+        # Some best order begins with one of these starts, and any of its equals can stand in.
+        if all(start.firsts == firsts for start in layer):
+            return firsts, True
+    return firsts, False
+
+
+def _extended(margins: Ints, start: _Start) -> list[_Start]:
+    among = margins[np.ix_(start.left, start.left)]
+    defeats = np.maximum(among, 0).sum(axis=0)
+    # The next candidate must gain neither by rising nor by dropping to last.
+    nexts = np.flatnonzero((among.sum(axis=1) >= 0) & (start.gains == 0))
+    # Someone further down loses at most their defeats by rising to just below the next.
+    gains = start.gains - among[nexts]
+    sound = (gains <= defeats - np.maximum(among[nexts], 0)).all(axis=1)
+    return [
+        _Start(
+            start.cost + int(defeats[c]),
+            start.firsts or frozenset([int(start.left[c])]),
+            np.delete(start.left, c),
+            np.delete(np.maximum(row, 0), c),
+        )
+        for c, row in zip(nexts[sound], gains[sound], strict=True)
+    ]
