@@ -2,7 +2,8 @@
 
 import math
 from threading import Event
-from time import monotonic
+
+from rules.solvers.compiled import clock
 
 
 class OutOfTime(Exception):
@@ -14,7 +15,7 @@ class Budget:
 
     def __init__(self, seconds: float = math.inf, stopped: Event | None = None) -> None:
         self._seconds = seconds
-        self._deadline = monotonic() + seconds
+        self._deadline = clock() + seconds
         self._stopped = stopped or Event()
         self._done = 0.0
         self.stage = "Starting"
@@ -22,7 +23,7 @@ class Budget:
     @property
     def remaining(self) -> float:
         """Seconds left."""
-        return 0.0 if self._stopped.is_set() else max(0.0, self._deadline - monotonic())
+        return 0.0 if self._stopped.is_set() else max(0.0, self._deadline - clock())
 
     @property
     def fraction(self) -> float:

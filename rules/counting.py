@@ -11,6 +11,7 @@ from rules.profile import Profile
 from rules.registry import DEFAULT_RULES, RULES
 from rules.results import Result
 from rules.settings import DEFAULT_TIME_LIMIT, Settings, Unranked
+from rules.solvers.compiled import is_compiling
 from rules.tally import Tally
 
 _WATCH_SECONDS = 0.25
@@ -72,6 +73,7 @@ def count(
                 if watch and running:
                     slowest = min(running, key=lambda rule: budgets[rule].fraction)
                     stage = f"{RULES[slowest].symbol}: {budgets[slowest].stage}"
+                    stage = "Compiling, which happens only once" if is_compiling() else stage
                     watch(Progress(budgets[slowest].fraction, stage, so_far))
         finally:
             for budget in budgets.values():

@@ -14,7 +14,7 @@ from rules.budget import Budget, OutOfTime
 from rules.results import BayesResult
 from rules.settings import Settings
 from rules.solvers import subsets
-from rules.solvers.ordering import Search
+from rules.solvers.ordering import good_order
 from rules.solvers.pruned import TooDiffuse
 from rules.tally import Tally
 
@@ -38,8 +38,7 @@ def _posterior(model: Mallows, phi: float | None, budget: Budget) -> Posterior:
     if len(model.margins) <= subsets.MAX_CANDIDATES:
         return ExactMallows(model, budget).posterior(phi)
     budget.report("Finding a good order")
-    search = Search(model.margins, budget)
-    search.relax(rounds=min(20, 2_000_000 // model.margins.size))  # Good is enough.
+    order = good_order(model.margins, budget)
     with suppress(TooDiffuse):
-        return concentrated(model, search.order, phi, budget)
-    return sample(model, search.order, phi, budget)
+        return concentrated(model, order, phi, budget)
+    return sample(model, order, phi, budget)

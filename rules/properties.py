@@ -39,7 +39,15 @@ def check(tally: Tally, results: Mapping[str, Result]) -> tuple[PropertyWarning,
     if not tally.wins.any():
         message = "No ballot prefers one candidate to another, so nobody is ahead."
         return (PropertyWarning("no-preferences", None, message, (), ()),)
-    checks = (_majority_winner, _condorcet_winner, _unsettled, _ties, _disagreement, _cycle)
+    checks = (
+        _majority_winner,
+        _condorcet_winner,
+        _unsettled,
+        _uncompared,
+        _ties,
+        _disagreement,
+        _cycle,
+    )
     return tuple(warning for found in checks for warning in found(tally, results))
 
 
@@ -61,6 +69,10 @@ def _majority_winner(tally: Tally, results: Mapping[str, Result]) -> Iterator[Pr
             f"{name} is ranked first on {firsts:,} of {counted(tally.ballots, 'ballot')}, "
             f"a majority, yet {choice}."
         )
+        if tally.wins[tally.firsts.argmax()].max() < firsts:
+            message += (
+                " Unranked means no opinion, so a ballot says nothing of those it leaves out."
+            )
         margins = tuple(_margin(tally, name, winner) for winner in result.winners)
         yield PropertyWarning(
             "majority-winner-loses", rule, message, (name, *result.winners), margins
@@ -90,6 +102,17 @@ def _unsettled(tally: Tally, results: Mapping[str, Result]) -> Iterator[Property
                 f"{listed(result.winners)} may still win."
             )
             yield PropertyWarning("unsettled", rule, message, result.winners, ())
+
+
+def _uncompared(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+    silent = tally.names(np.flatnonzero((tally.wins + tally.wins.T).sum(axis=1) == 0).tolist())
+    names = tuple(n for n in silent if any(n in result.winners for result in results.values()))
+    if names:
+        message = (
+            f"No ballot puts {listed(names, 'or')} above or below anyone. "
+            "With no defeats, a candidate can come first without a single vote."
+        )
+        yield PropertyWarning("never-compared", None, message, names, ())
 
 
 def _ties(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:

@@ -12,6 +12,12 @@ UNRANKED_MEANS = {
     "last": "Unranked candidates tie for last.",
     "ignored": "Unranked candidates take part in no comparison.",
 }
+_METHODS = {
+    "exact": "exact",
+    "interpolated": "interpolated over φ, to {}",
+    "pruned": "summed over the likely orders, to {}",
+    "sampled": "sampled, to {} with 99% confidence",
+}
 
 
 def one_line(text: str) -> str:
@@ -56,7 +62,11 @@ def percent(log_probability: float | None, log_complement: float | None, error: 
     value = math.exp(log_probability)
     nearest = min(value, math.exp(log_complement))
     if nearest >= max(error, 0.001):
-        return f"{100 * value:.1f}%"
+        return (
+            f"{100 * value:.1f}%"
+            if error <= 0.005
+            else f"{100 * value:.0f} ± {math.ceil(100 * error)}%"
+        )
     if nearest + error >= 1:
         return "unknown"
     edge = max(1, math.ceil(1000 * (nearest + error))) / 10
@@ -118,7 +128,12 @@ def method_notes(result: ResultPart, settings: ResultPart) -> str:
         bound = f"not proven least; no fewer than {result['lower_bound']:,}"
         proof = "proven least" if result["proven"] else bound
         return f"{counted(result['distance'], 'disagreement')}, {proof}"
+    if result.get("method") == "unfinished":
+        return "Out of time before any probability was known"
     if "phi" in result:
-        within = f" to ±{1.05 * result['error']:.2g}" if result["error"] else ""
-        return f"{noise(result['phi'], settings['phi'] == 'auto')}; {result['method']}{within}"
+        # Rounded up, so that no more is claimed than is known.
+        how = _METHODS[result["method"]].format(
+            f"±{min(1, 1.05 * max(result['error'], 1e-12)):.2g}"
+        )
+        return f"{noise(result['phi'], settings['phi'] == 'auto')}; {how}"
     return f"Defeats total {result['score'][result['winners'][0]]:,}"

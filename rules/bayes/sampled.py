@@ -33,21 +33,28 @@ _STEPS_PER_CALL = 30_000_000
 class _Chain:
     """A row for each rung of the ladder of temperatures, the posterior itself first."""
 
-    orders: Ints
+    orders: chains.Orders
     costs: Ints
     thetas: Floats
 
 
 def sample(
-    model: Mallows, order: Ints, phi: float | None, budget: Budget, seed: int = 0
+    model: Mallows,
+    order: Ints,
+    phi: float | None,
+    budget: Budget,
+    seed: int = 0,
+    separate: bool = True,
 ) -> Posterior:
-    """Sample until the error is small and the leaders are apart, or time runs out.
+    """Sample until the error is small and the leaders are `separate`, or time runs out.
 
     Independent chains start from scattered orders and from the good one given. If they go on
     disagreeing, the posterior has several peaks, and each chain gets a ladder of hotter copies.
     """
     sampler = _Sampler(model, order, phi, budget, seed)
-    posterior, batches, sizes = None, [], []
+    posterior = None
+    batches: list[Floats] = []
+    sizes: list[int] = []
     try:
         with ThreadPoolExecutor(THREADS) as pool:
             while True:
@@ -57,7 +64,7 @@ def sample(
                     continue
                 posterior, mixed = sampler.estimate(batches, sizes)
                 apart = ties.by_structure(model.margins, posterior.contenders, budget)[1]
-                if apart and posterior.error <= TARGET_ERROR:
+                if (apart or not separate) and posterior.error <= TARGET_ERROR:
                     return posterior
                 _report(budget, posterior)
                 if not mixed and sum(sizes) > _TEMPER_AFTER and sampler.temper():
@@ -102,7 +109,7 @@ class _Sampler:
             if theta * excess < math.lgamma(len(order) + 1) + 20:
                 order = scattered
         cost = local_search.cost_of(self._margins, order)
-        return _Chain(order[None, :], np.array([cost]), np.array([theta]))
+        return _Chain(order[None, :].astype(np.uint16), np.array([cost]), np.array([theta]))
 
     def batch(self, sweeps: int) -> Callable[[_Chain], Floats]:
         """A function that advances any chain by this many sweeps, and gives its sums."""

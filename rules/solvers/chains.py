@@ -9,14 +9,18 @@ so the threads that run the chains cannot change the result.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.arrays import Floats, Ints
 from rules.solvers.compiled import kernel
 
-_CUTOFF = 40.0
-"""Places whose weight is below e^−40 of the best are left out."""
+_CUTOFF = 36.0
+"""Places whose weight is below e^−36 of the best are left out."""
 
-_TABLE = 2048
+_TABLE = 8192
+
+Orders = NDArray[np.uint16]
+"""Unsigned, so that a look-up by candidate needs no test for a negative index."""
 
 Likelihood = tuple[Ints, Floats, float]
 """The `factors`, `powers` and `unavoidable` of a Mallows model."""
@@ -26,7 +30,7 @@ Likelihood = tuple[Ints, Floats, float]
 def advance(
     margins: Ints,
     top_cycle: int,
-    orders: Ints,
+    orders: Orders,
     costs: Ints,
     thetas: Floats,
     likelihood: Likelihood,
@@ -42,7 +46,7 @@ def advance(
     np.random.seed(seed)
     rungs, m = orders.shape
     sums, unused = np.zeros(m + 1), np.zeros(m)
-    scratch = np.empty(m, np.int64), np.empty(m), np.empty(_TABLE)
+    scratch = np.empty(m, np.int64), np.empty(m), np.empty(min(_TABLE, m * m // 4 + 1))
     for sweep in range(sweeps):
         for rung in range(rungs):
             firsts = np.zeros(m) if rung == 0 else unused
@@ -51,7 +55,8 @@ def advance(
             length = min(m, int(3 * (m / 2) ** np.random.random()))
             start = 0 if np.random.random() < 0.7 else np.random.randint(m - length + 1)
             costs[rung] += _rotate(margins, order[start : start + length], theta)
-            costs[rung] += _rotate(margins, order[:top_cycle], theta)
+            if top_cycle <= 40 or sweep % 4 == 0:
+                costs[rung] += _rotate(margins, order[:top_cycle], theta)
             costs[rung] += _reinsert_all(margins, order, theta, firsts, scratch)
             if rung == 0:
                 # Only the top places matter, and working on them alone is cheap.
@@ -60,7 +65,8 @@ def advance(
                     for _ in range(3 * passes):
                         costs[0] += _reinsert_all(margins, order[:size], theta, firsts, scratch)
                     passes, size = 4 * passes, size // 3
-                sums[:m] += firsts / passes  # 1 + 3 + 12 + … passes were made in all.
+                for c in range(m):
+                    sums[c] += firsts[c] / passes  # 1 + 3 + 12 + … passes were made in all.
         if learned:
             thetas[0] = _redraw_theta(thetas[0], costs[0], likelihood)
         sums[m] += math.exp(-thetas[0])
@@ -83,48 +89,48 @@ def _fill_table(table: Floats, theta: float) -> None:
 
 @kernel
 def _reinsert_all(
-    margins: Ints, order: Ints, theta: float, firsts: Floats, scratch: tuple[Ints, Floats, Floats]
+    margins: Ints, order: Orders, theta: float, firsts: Floats, scratch: tuple[Ints, Floats, Floats]
 ) -> int:
     """Reinsert each candidate in turn, adding up their chances of first. Gives the cost added."""
-    extra, weights, table = scratch
+    extra, totals, table = scratch
     size, reach, change = len(order), int(min(_CUTOFF / theta, 1e18)), 0
+    tabled = min(reach + 1, len(table))
     # By name, not by place: which candidate moves must not depend on the order.
     for mover in np.sort(order):
-        row = margins[mover]
-        start = 0
+        # extra[place] is the cost of landing there, less that of landing first.
+        start = least = running = extra[0] = 0
         while order[start] != mover:
+            running += margins[mover, order[start]]
             start += 1
-        low = high = start
-        least = running = extra[start] = 0
-        for place in range(start - 1, -1, -1):
-            running -= row[order[place]]
-            extra[place], least = running, min(least, running)
-            low = place if running <= reach else low
-        running = 0
+            extra[start], least = running, min(least, running)
         for place in range(start + 1, size):
-            running += row[order[place]]
+            running += margins[mover, order[place]]
             extra[place], least = running, min(least, running)
-            high = place if running <= reach else high
         total = 0.0
-        for place in range(low, high + 1):
+        for place in range(size):
             excess = extra[place] - least
-            if excess <= reach:
-                total += table[excess] if excess < _TABLE else math.exp(-theta * excess)
-            weights[place] = total
-        firsts[mover] += math.exp(-theta * (extra[0] - least)) / total
-        drawn, target = np.random.random() * total, low
-        while weights[target] <= drawn and target < high:
+            if excess < tabled:
+                total += table[np.uint64(excess)]
+            elif excess <= reach:
+                total += math.exp(-theta * excess)
+            totals[place] = total
+        firsts[mover] += (table[-least] if -least < tabled else math.exp(theta * least)) / total
+        drawn, target = np.random.random() * total, start
+        while totals[target] <= drawn and target < size - 1:
             target += 1
-        step = 1 if target > start else -1
-        for place in range(start, target, step):
-            order[place] = order[place + step]
+        while target and totals[target - 1] > drawn:
+            target -= 1
+        for place in range(start, target):
+            order[place] = order[place + 1]
+        for place in range(start, target, -1):
+            order[place] = order[place - 1]
         order[target] = mover
-        change += extra[target]
+        change += extra[target] - extra[start]
     return change
 
 
 @kernel
-def _rotate(margins: Ints, order: Ints, theta: float) -> int:
+def _rotate(margins: Ints, order: Orders, theta: float) -> int:
     """Rotate a stretch of an order by the exact conditional law. Gives the cost added."""
     stretch, end = order.copy(), len(order)
     extra = np.zeros(end, np.int64)

@@ -1,9 +1,9 @@
 """One integer program in HiGHS, run as a process of its own so that it can be stopped at once.
 
 HiGHS hears an interrupt only between its linear programs, which can take many seconds. This script
-reads a pickled problem, and prints a JSON object on a line for each thing that it learns: a `bound`,
-an `x` that meets the target, or that the target is `impossible`. It imports nothing of Credence,
-and so starts quickly.
+reads a pickled problem, and prints a JSON object on a line for each thing that it learns: a
+`bound`, an `x` that meets the target, or that the target is `impossible`. It imports nothing of
+Credence, and so starts quickly.
 """
 
 import json
@@ -33,7 +33,7 @@ _OPTIONS = {
 
 def solve(costs: Any, lowest: Any, highest: Any, triangles: Any, target: float) -> None:
     """Seek whole numbers x with 0 ≤ x[a] + x[b] − x[c] ≤ 1 for each triangle, within the target."""
-    highs = highspy.Highs()
+    highs = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in (_OPTIONS | {"objective_bound": target + 0.5}).items():
         highs.setOptionValue(option, value)
     columns, rows = np.arange(len(costs)), len(triangles)

@@ -83,5 +83,6 @@ def _search(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
                 stretch[place] = stretch[place + 1]
             stretch[high] = mover
         if gain + _descend(margins, stretch) >= 0:
-            order[start : start + length] = stretch
+            for place in range(length):  # Assigning to a slice would take seconds to compile.
+                order[start + place] = stretch[place]
     _descend(margins, order)

@@ -15,6 +15,13 @@ _MAX_INTEGER_CUTS = 25_000
 """With more, HiGHS would prove nothing in any time worth waiting."""
 
 
+def good_order(margins: Ints, budget: Budget) -> Ints:
+    """An order that is usually best, in a fraction of a second and with no proof."""
+    search = Search(margins, budget)
+    search.relax(rounds=min(20, 400_000 // margins.size))
+    return search.order
+
+
 class Search:
     """The best `order` found, its `cost`, and a `bound` that no order's cost is below.
 

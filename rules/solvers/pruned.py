@@ -156,7 +156,8 @@ def _extend(
         base = depth - len(members)
         steps = entry[base, base:].copy()
         for bit in members:
-            steps -= penalty[base + bit, base:]
+            for c in range(base, m):
+                steps[c - base] -= penalty[base + bit, c]
         last = members[-1] if members else 0
         missing = 0.0  # Σ log u[v] over the v outside the set, up to the last member.
         for bit in range(last + 1):

@@ -10,7 +10,7 @@ _RISK = 0.003
 """Spent at each look. The run stops at the first look that suits it, and 99% must still hold."""
 
 _APART = 4.0
-"""Chains differ by chance about as much as their own halves do. This many times more is no chance."""
+"""By chance, chains differ about as much as their own halves do: seldom 4 times as much."""
 
 
 def sampling_error(early: Floats, late: Floats, sweeps: int) -> tuple[float, bool]:

@@ -44,7 +44,7 @@ def _mapping(margins: Ints, a: int, b: int, budget: Budget) -> Ints | None:
         shared = [c for c in wrong if (colours[0] == colours[0, c]).sum() > 1]
         if not shared:
             return None
-        a, b = shared[0], mapping[shared[0]]
+        a, b = int(shared[0]), int(mapping[shared[0]])
     return None
 
 

@@ -70,3 +70,8 @@ def test_tiers_are_the_finest_split_in_which_the_upper_beat_the_lower(seed):
     sizes = reach.sum(axis=1).tolist()
     expected = [[c for c in range(6) if sizes[c] == s] for s in sorted(set(sizes), reverse=True)]
     assert majority.tiers(margins) == expected
+
+
+def test_a_winner_whom_nobody_compared_is_explained():
+    found = warnings(typed("ABC", "6: A B", "4: B A"), ["kemeny"], unranked="ignored")
+    assert found["never-compared", None].candidates == ("C",)
