@@ -1,0 +1,30 @@
+"""The benchmarks' command line."""
+
+from pathlib import Path
+
+import click
+
+from benchmarks import exact, kemeny, reading, sampling
+
+BENCHMARKS = {
+    "kemeny": kemeny.against_peers,
+    "hard": kemeny.hard_files,
+    "exact": exact.against_log_space,
+    "learned": exact.cost_of_learning,
+    "sampling": sampling.against_plain,
+    "coverage": sampling.coverage,
+    "reading": reading.scaling,
+    "start": reading.start_up,
+}
+
+
+@click.command()
+@click.argument("name", type=click.Choice(list(BENCHMARKS)))
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(name: str, folder: Path) -> None:
+    """Run a benchmark on a FOLDER of PrefLib files, and print a Markdown table."""
+    BENCHMARKS[name](folder)
+
+
+if __name__ == "__main__":
+    main()
