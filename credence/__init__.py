@@ -6,4 +6,5 @@ from credence import places
 
 # Compiled kernels are cached here, since an installed package's own folder may be read-only.
 # numba reads this when it is imported.
-os.environ.setdefault("NUMBA_CACHE_DIR", str(places.data_folder() / "cache"))
+if "NUMBA_CACHE_DIR" not in os.environ:
+    os.environ["NUMBA_CACHE_DIR"] = str(places.cache_folder())

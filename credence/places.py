@@ -19,6 +19,13 @@ def data_folder() -> Path:
     return Path(os.environ.get("CREDENCE_DATA") or default).expanduser().absolute()
 
 
+def cache_folder() -> Path:
+    """Where compiled kernels go. Whatever makes the data folder first must make it private."""
+    with suppress(OSError):  # Counting a file needs no data folder.
+        data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return data_folder() / "cache"
+
+
 def secret_key(folder: Path) -> str:
     """The key in a data folder, made on first use. Processes that start together get one key."""
     path = folder / "secret-key"

@@ -24,7 +24,8 @@ def running() -> Iterator[None]:
     stopping = threading.Event()
 
     def tend() -> None:
-        queue.publish("warm_up")
+        queue.publish("warm_up", 5)
+        queue.publish("warm_up", 30, queue=queue.LONG)
         while not stopping.wait(sweep.INTERVAL.total_seconds()):
             for name, worker in workers.items():
                 if worker.poll() is not None:

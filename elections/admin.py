@@ -22,9 +22,15 @@ admin.site.unregister(Group)
 @admin.register(Organiser)
 class OrganiserAdmin(ModelAdmin):
     fields = list_display = ("email", "is_active", "is_superuser", "last_login")
-    readonly_fields = ["last_login"]
     search_fields = ["email"]
     actions = ["show_sign_in_links"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        # Operators cannot lock themselves out, so there is always one.
+        return ["last_login", *(["is_active", "is_superuser"] if obj == request.user else [])]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return bool(obj != request.user)
 
     def save_model(self, request: HttpRequest, obj: Organiser, form: Any, change: bool) -> None:
         if not change:
@@ -66,11 +72,12 @@ class CountAdmin(ReadOnlyAdmin):
     fields = [*list_display, "phi", "time_limit", "queue", "attempt", "stage"]
     list_filter = ["state", "purpose"]
     actions = ["retry"]
+    view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Count]:
         return Count.objects.defer("document").select_related("contest")
 
     @admin.action(description="Run failed counts again")
     def retry(self, request: HttpRequest, chosen: QuerySet[Count]) -> None:
-        for count in chosen:
-            counts.retry(count)
+        for count in chosen.filter(state=Count.State.FAILED):
+            counts.resume(count, count.time_limit)

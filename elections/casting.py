@@ -12,11 +12,14 @@ from elections import counts, lifecycle
 from elections.errors import Conflict, Refused
 from elections.models import Ballot, Election, Tracker
 from rules import InputError
-from rules.profile import NamedRanking, encode_ranking
-from rules.prose import counted
+from rules.profile import encode_ranking
+from rules.prose import counted, one_line
 
 SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 """Room for 128 random bits or more, in hex or base64url."""
+
+Rankings = Sequence[Sequence[Sequence[str]]]
+"""For each contest, places from best to worst, each a list of names."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def is_cast(tracker: str) -> bool:
     return any(model.objects.filter(pk=tracker).exists() for model in (Ballot, Tracker))
 
 
-def cast(election: Election, rankings: Sequence[NamedRanking], secret: str) -> Receipt:
+def cast(election: Election, rankings: Rankings, secret: str) -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
     encoded = _encoded(election, rankings)
     tracker = tracker_for(election, secret)
@@ -63,7 +66,7 @@ def cast(election: Election, rankings: Sequence[NamedRanking], secret: str) -> R
     return Receipt(tracker, secret, new=True)
 
 
-def _encoded(election: Election, rankings: Sequence[NamedRanking]) -> list[list[list[int]]]:
+def _encoded(election: Election, rankings: Rankings) -> list[list[list[int]]]:
     # Contests are read outside the lock, which is sound only once they are frozen.
     if election.state == Election.State.DRAFT:
         raise _not_open(election.state)
@@ -77,7 +80,8 @@ def _encoded(election: Election, rankings: Sequence[NamedRanking]) -> list[list[
     encoded = []
     for contest, ranking in zip(contests, rankings, strict=True):
         try:
-            places = encode_ranking(ranking, {name: i for i, name in enumerate(contest.names)})
+            tidy = [[one_line(name) for name in place] for place in ranking]
+            places = encode_ranking(tidy, {name: i for i, name in enumerate(contest.names)})
         except InputError as error:
             raise Refused(f"In “{contest.title}”, {error}", "rankings") from None
         encoded.append([list(place) for place in places])

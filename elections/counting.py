@@ -13,14 +13,14 @@ import rules
 from elections import counts, sealing
 from elections.models import Count
 from rules.formats import orders
-from rules.outcome import Document
+from rules.outcome import Document, results_in
 from rules.registry import DEFAULT_RULES
 from rules.settings import Unranked, parse_phi
 
 logger = logging.getLogger(__name__)
 
 State = Count.State
-BEAT_SECONDS = 0.5
+BEAT_SECONDS = 0.4
 
 
 class _Superseded(Exception):
@@ -64,6 +64,7 @@ class _Attempt:
         self._mine = mine
         self._progress: rules.Progress | None = None
         self._stopped = False
+        self._is_live = count.purpose == Count.Purpose.LIVE
         self._rules_stored = 0
         self._profile, self._source = _ballots(count)
 
@@ -78,7 +79,7 @@ class _Attempt:
         return future.result()
 
     def _work(self) -> Document:
-        contest = self._count.contest
+        contest, earlier = self._count.contest, self._count.document
         outcome = rules.count(
             self._profile(),
             [*DEFAULT_RULES, contest.rule],
@@ -86,6 +87,7 @@ class _Attempt:
             unranked=cast(Unranked, contest.unranked),
             time_limit=self._count.time_limit,
             watch=self._watch,
+            earlier=results_in(earlier) if earlier and not self._is_live else None,
         )
         return self._labelled(outcome)
 
@@ -103,9 +105,8 @@ class _Attempt:
         changes: dict[str, object] = {"heartbeat": timezone.now()}
         if progress := self._progress:
             changes |= {"progress": progress.fraction, "stage": progress.stage}
-            # A live count keeps its last whole document on show until the next is ready.
-            live = self._count.purpose == Count.Purpose.LIVE
-            if not live and len(progress.so_far.results) > self._rules_stored:
+            whole = self._count.has_whole_document
+            if not (whole or self._is_live) and len(progress.so_far.results) > self._rules_stored:
                 self._rules_stored = len(progress.so_far.results)
                 changes["document"] = self._labelled(progress.so_far)
         if not self._mine.update(**changes):

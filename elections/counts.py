@@ -8,9 +8,12 @@ from django.utils import timezone
 from elections import queue
 from elections.errors import Conflict
 from elections.models import BallotBox, Contest, Count, Election
+from rules.settings import DEFAULT_TIME_LIMIT
 
 Purpose, State = Count.Purpose, Count.State
 
+MAX_TIME_LIMIT = 7_200
+LIVE_TIME_LIMIT = 10
 WHAT_IFS_AT_ONCE = 2
 WHAT_IFS_KEPT = 30
 _QUICK_CANDIDATES = 22
@@ -28,22 +31,24 @@ def start(contest: Contest, purpose: Count.Purpose, phi: float | None) -> Count:
     long = (
         len(contest.names) > _QUICK_CANDIDATES or boxes.filter(size__gt=_QUICK_CHARACTERS).exists()
     )
+    defaults = {
+        "queue": queue.LONG if long else queue.QUICK,
+        "time_limit": LIVE_TIME_LIMIT if purpose == Purpose.LIVE else DEFAULT_TIME_LIMIT,
+    }
     count, created = contest.counts.get_or_create(
-        purpose=purpose, phi=phi_text(phi), defaults={"queue": queue.LONG if long else queue.QUICK}
+        purpose=purpose, phi=phi_text(phi), defaults=defaults
     )
     if created:
         queue.publish("count", count.pk, queue=count.queue)
     return count
 
 
-def requeue(counts: QuerySet[Count], **changes: object) -> int:
+def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
     """Queue again each count that still matches the query when it is written to."""
-    requeued = 0
     for pk, name in list(counts.values_list("pk", "queue")):
-        if counts.filter(pk=pk).update(state=State.QUEUED, heartbeat=timezone.now(), **changes):
-            queue.publish("count", pk, queue=name)
-            requeued += 1
-    return requeued
+        queued = {"state": State.QUEUED, "heartbeat": timezone.now(), "queue": to or name}
+        if counts.filter(pk=pk).update(**queued, **changes):
+            queue.publish("count", pk, queue=to or name)
 
 
 def ballots_changed(election: Election) -> None:
@@ -74,6 +79,19 @@ def what_if(contest: Contest, phi: float | None) -> Count:
     return start(contest, Purpose.WHAT_IF, phi)
 
 
-def retry(count: Count) -> None:
-    """Run a failed count again."""
-    requeue(Count.objects.filter(pk=count.pk, state=State.FAILED), resends=0, crashes=0)
+def official(election: Election) -> QuerySet[Count]:
+    """The counts that decide an election's contests."""
+    return Count.objects.filter(contest__election=election, purpose=Purpose.OFFICIAL)
+
+
+def cancel(count: Count) -> None:
+    """Stop a count. Its worker notices at the next heartbeat, and what it had finished stays."""
+    running = Count.objects.filter(pk=count.pk, state__in=Count.UNFINISHED)
+    running.exclude(purpose=Purpose.LIVE).update(state=State.CANCELLED, stage="It was cancelled.")
+
+
+def resume(count: Count, time_limit: float) -> None:
+    """Run the rules that a stopped count left unfinished. Results that were final stay."""
+    if count.can_continue:
+        stopped = Count.objects.filter(pk=count.pk, state=count.state, attempt=count.attempt)
+        requeue(stopped, queue.LONG, time_limit=time_limit, resends=0, crashes=0, progress=0)

@@ -41,9 +41,9 @@ class Plan:
 
 def candidate_names(typed: Iterable[str]) -> list[str]:
     """Tidy names for a ballot that people fill in, refusing any that voters would confuse."""
-    names = [name for name in map(one_line, typed) if name]
+    names = [name for name in map(one_line, typed) if _as_seen(name)]
     if len(names) < 2:
-        raise Refused("Give at least two candidates.", "candidates")
+        raise Refused("Give at least two candidates, each on a line of its own.", "candidates")
     if len(names) > MAX_CANDIDATES:
         raise Refused(
             f"There are {len(names):,} candidates, and a ballot holds at most {MAX_CANDIDATES}.",
@@ -55,11 +55,17 @@ def candidate_names(typed: Iterable[str]) -> list[str]:
             raise Refused(
                 f"“{name[:30]}…” is longer than {MAX_NAME_LENGTH} characters.", "candidates"
             )
-        folded = unicodedata.normalize("NFKC", name).casefold()
+        folded = _as_seen(name)
         if folded in seen:
             raise Refused(f"“{name}” is listed twice. Make the names differ.", "candidates")
         seen.add(folded)
     return names
+
+
+def _as_seen(text: str) -> str:
+    """What is left to tell texts apart by, without letter case or invisible characters."""
+    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return unicodedata.normalize("NFKC", visible).casefold().strip()
 
 
 @transaction.atomic
@@ -78,8 +84,13 @@ def revise(election: Election, plan: Plan) -> Election:
     return _apply(election, plan)
 
 
+def _title(typed: str) -> str:
+    title = one_line(typed)
+    return title if _as_seen(title) else "Untitled"
+
+
 def _apply(election: Election, plan: Plan) -> Election:
-    election.title = one_line(plan.title)
+    election.title = _title(plan.title)
     election.description = plan.description
     election.live_results = plan.live_results
     election.save()
@@ -87,7 +98,7 @@ def _apply(election: Election, plan: Plan) -> Election:
         contest = Contest.objects.create(
             election=election,
             number=number,
-            title=one_line(wanted.title),
+            title=_title(wanted.title),
             rule=wanted.rule,
             phi=wanted.phi,
             unranked=wanted.unranked,

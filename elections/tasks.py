@@ -1,5 +1,7 @@
 """Celery tasks. They take ids and delegate."""
 
+import random
+
 from celery import shared_task
 
 import rules
@@ -19,6 +21,8 @@ def count(count_id: int) -> None:
 
 
 @shared_task
-def warm_up() -> None:
-    """Compile the kernels now, so that the first real count need not wait for that."""
-    rules.count(rules.Profile.from_rankings("ABC", [["A", "B"], ["B", "C"], ["C", "A"]]))
+def warm_up(candidates: int) -> None:
+    """Compile the kernels for a contest of this size, so that a real one need not wait."""
+    names = [str(number) for number in range(candidates)]
+    rankings = [random.Random(seed).sample(names, candidates) for seed in range(3)]
+    rules.count(rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1]), phi=0.9)

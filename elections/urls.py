@@ -13,7 +13,8 @@ own_election = [
     path("projector/", organising.projector, name="projector"),
     path("close/", organising.close_voting, name="close"),
     path("delete/", organising.delete, name="delete"),
-    path("counts/<int:count_id>/retry/", results.retry, name="retry"),
+    path("counts/<int:count_id>/cancel/", organising.cancel_count, name="cancel-count"),
+    path("counts/<int:count_id>/continue/", organising.continue_count, name="continue-count"),
 ]
 
 public_election = [

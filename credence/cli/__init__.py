@@ -1,5 +1,8 @@
 """The `credence` command."""
 
+import atexit
+import gc
+
 import click
 
 from credence import places
@@ -24,4 +27,5 @@ for command in (serve, count, organiser):
 
 def main() -> None:
     """Run the command line."""
+    atexit.register(gc.freeze)  # Collecting numba's objects at exit would take a fifth of a second.
     credence(prog_name=places.COMMAND)

@@ -9,9 +9,11 @@ from pathlib import Path
 import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
 
 import rules
 from credence.cli.tables import report
+from rules import prose
 from rules.registry import DEFAULT_RULES
 from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, parse_phi
 
@@ -84,20 +86,30 @@ def count(
             Console(highlight=False, markup=False, emoji=False).print(
                 report(document, reading.title)
             )
+        if not all(result.final for result in outcome.results.values()):
+            click.echo(
+                f"{shown}: Not all is settled or proven. A longer --time-limit may do it.", err=True
+            )
     sys.exit(int(failed))
 
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[rules.Progress], None]]:
-    """A bar on the terminal, which appears only if the count takes a while."""
+    """A bar on the terminal, and each rule's winner as it comes, if the count takes a while."""
     console = Console(stderr=True)
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     task = bar.add_task("", total=1)
+    told: set[str] = set()
 
     def watch(progress: rules.Progress) -> None:
         bar.update(task, completed=progress.fraction, description=progress.stage)
         bar.start()
+        for rule, result in progress.so_far.results.items():
+            if rule not in told and console.is_terminal:
+                told.add(rule)
+                verdict = prose.verdict(vars(result))
+                console.print(Text(f"{rules.RULES[rule].label}: {verdict}", style="dim"))
 
     try:
         yield watch

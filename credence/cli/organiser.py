@@ -21,6 +21,8 @@ def organiser(email: str, api_token: bool) -> None:
         account = accounts.invite(email)
     except Refused as error:
         raise click.BadParameter(str(error), param_hint="EMAIL") from None
+    if not account.is_active:
+        raise click.ClickException(f"{account.email} is deactivated. An operator can undo that.")
     if api_token:
         click.echo(accounts.api_token(account))
     else:

@@ -38,6 +38,11 @@ def _winners(document: Document) -> Table:
     return table
 
 
+def _place(result: prose.ResultPart, name: str) -> str:
+    tied = result["settled"] and result["winners"][1:] and name in result["winners"]
+    return "=1" if tied else str(result["ranking"].index(name) + 1)
+
+
 def _candidates(document: Document) -> Table:
     results = document["results"]
     order = (results.get("fb1") or next(iter(results.values())))["ranking"]
@@ -51,13 +56,13 @@ def _candidates(document: Document) -> Table:
         elif "score" in result:
             columns[f"{symbol}\nscore"] = [f"{result['score'][name]:,}" for name in shown]
         else:
-            columns[f"{symbol}\nplace"] = [str(result["ranking"].index(n) + 1) for n in shown]
-    table = Table(box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
-    table.add_column(" Candidate", overflow="fold")
+            columns[f"{symbol}\nplace"] = [_place(result, name) for name in shown]
+    table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1))
+    table.add_column("Candidate", overflow="fold")
     for heading in columns:
         table.add_column(heading, justify="right", no_wrap=True)
     for name, *cells in zip(shown, *columns.values(), strict=True):
-        table.add_row(Text(f" {name}"), *cells)
+        table.add_row(Text(name), *cells)
     if len(order) > _ROWS:
         table.caption = f"The first {_ROWS} of {len(order):,}. --json gives all."
     return table

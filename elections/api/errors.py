@@ -25,6 +25,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         )
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request is larger than the limit of 2.5 MiB."}, 413)
+    if isinstance(error, RecursionError):
+        return Response({"detail": "The JSON is nested too deeply."}, status.HTTP_400_BAD_REQUEST)
     return exception_handler(error, context)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from elections import casting, drafting, links
+from elections import casting, counts, drafting, links
 from elections.drafting import ContestPlan, Plan
 from elections.errors import Refused
 from elections.models import Election
@@ -124,6 +124,12 @@ class BallotSerializer(Strict):
         },
         help_text="128 random bits or more, in hex or base64url. Make it before sending, and the "
         "request is safe to repeat. Left out, the server makes one.",
+    )
+
+
+class ContinueSerializer(Strict):
+    time_limit = serializers.IntegerField(
+        min_value=1, max_value=counts.MAX_TIME_LIMIT, help_text="Seconds."
     )
 
 

@@ -76,6 +76,7 @@ class CountProgress(s.Serializer[Any]):
     state = s.ChoiceField(Count.State.values)
     progress = s.FloatField(help_text="From 0 to 1.")
     stage = s.CharField(allow_blank=True)
+    document = s.DictField(help_text="A result document of the rules finished so far, or `{}`.")
 
 
 class Counting(s.Serializer[Any]):

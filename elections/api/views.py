@@ -17,9 +17,14 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import casting, drafting, lifecycle, visibility
+from elections import casting, counts, drafting, lifecycle, visibility
 from elections.api import shapes
-from elections.api.serializers import BallotSerializer, ElectionSerializer, ReceiptSerializer
+from elections.api.serializers import (
+    BallotSerializer,
+    ContinueSerializer,
+    ElectionSerializer,
+    ReceiptSerializer,
+)
 from elections.errors import Conflict
 from elections.models import Count, Election, Organiser
 
@@ -84,6 +89,28 @@ class Elections(
     def close(self, request: Request, pk: str) -> Response:
         return Response(self.get_serializer(lifecycle.close_voting(self.get_object())).data)
 
+    @extend_schema(summary="Cancel the counts that are running", request=None, responses=_CHANGE)
+    @action(detail=True, methods=["post"], url_path="cancel-count")
+    def cancel_count(self, request: Request, pk: str) -> Response:
+        election = self.get_object()
+        for count in counts.official(election):
+            counts.cancel(count)
+        return Response(self.get_serializer(election).data)
+
+    @extend_schema(
+        summary="Continue the counts that stopped short",
+        request=ContinueSerializer,
+        responses={**_CHANGE, **_INVALID},
+    )
+    @action(detail=True, methods=["post"], url_path="continue-count")
+    def continue_count(self, request: Request, pk: str) -> Response:
+        election = self.get_object()
+        given = ContinueSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        for count in counts.official(election):
+            counts.resume(count, given.validated_data["time_limit"])
+        return Response(self.get_serializer(election).data)
+
     @extend_schema(
         summary="Cast a ballot",
         request=BallotSerializer,
@@ -117,7 +144,7 @@ class Elections(
             202: OpenApiResponse(shapes.Counting, "Still counting. Ask again shortly."),
             403: _problem("The results are hidden until the close."),
             **_MISSING,
-            409: _problem("A count stopped early. The organiser can run it again."),
+            409: _problem("A count stopped early. The organiser can continue it."),
         },
     )
     @action(**_PUBLIC)
@@ -125,9 +152,10 @@ class Elections(
         shown = visibility.visible_counts(get_object_or_404(Election, pk=pk))
         found = [count or Count(stage="Sealing the ballots") for _, count in shown]
         for count in found:
-            if count.state in (Count.State.FAILED, Count.State.CANCELLED):
+            if not (count.unfinished or count.has_whole_document):
                 raise Conflict(f"The count of “{count.contest}” did not finish. {count.stage}")
-        if all(count.has_whole_document for count in found):
+        live = Count.Purpose.LIVE
+        if all(c.has_whole_document and (c.purpose == live or not c.unfinished) for c in found):
             return Response({"contests": [count.document for count in found]})
         progress = {"progress": fmean(count.progress for count in found), "counts": found}
         return Response(shapes.Counting(progress).data, status.HTTP_202_ACCEPTED)

@@ -62,6 +62,13 @@ class ContestResults:
         return self.count is None or self.count.unfinished
 
     @property
+    def longer_limits(self) -> dict[int, str]:
+        """The time limits that a stopped count may be continued with."""
+        limits = {60: "1 minute", 300: "5 minutes", 1800: "30 minutes", 7200: "2 hours"}
+        spent = self.count.time_limit if self.count and self.count.state == "done" else 0
+        return {seconds: text for seconds, text in limits.items() if seconds > spent}
+
+    @property
     def query(self) -> str:
         """What keeps a link within this what-if."""
         return "?" + urlencode({"phi": self.count.phi}) if self.count and self.official else ""
@@ -161,7 +168,7 @@ class ContestResults:
         """The leader's risk, where a percentage hides how small it is."""
         result = self._posterior
         leader = result["ranking"][0]
-        known = not result["error"] and result["risk"][leader] < 0.001
+        known = result["method"] == "exact" and result["risk"][leader] < 0.001
         return prose.risk(result, leader) if known else ""
 
     @cached_property
@@ -190,7 +197,8 @@ class ContestResults:
         if result is None:
             return Verdict(RULES[rule], official, "", "", "")
         notes = prose.method_notes(result, self.document["settings"])
-        chance = prose.chance(result, result["winners"][0]) if "probability" in result else ""
+        known = "probability" in result and result["error"] < 1
+        chance = prose.chance(result, result["winners"][0]) if known else ""
         return Verdict(
             RULES[rule], official, prose.verdict(result), notes, chance if result["settled"] else ""
         )

@@ -55,6 +55,13 @@ class BallotForm(forms.Form):
             rankings.append([places[rank] for rank in sorted(places)])
         return rankings
 
+    def says_something(self) -> bool:
+        """Whether anyone is ranked. Where unranked means no opinion, that takes two."""
+        return any(
+            sum(map(len, ranking)) > (contest.unranked == "ignored")
+            for contest, ranking in zip(self._contests, self.rankings(), strict=True)
+        )
+
     def _lot(self, field: str) -> bytes:
         return hashlib.sha256(f"order:{self._secret}:{field}".encode()).digest()
 

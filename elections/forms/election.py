@@ -1,12 +1,13 @@
 """Creating an election, from a list of candidates or from a file."""
 
+import re
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 import rules
-from elections import drafting
+from elections import counts, drafting
 from elections.drafting import ContestPlan, Plan
 from elections.errors import Refused
 from elections.models import Election
@@ -19,6 +20,8 @@ PHI_PRESETS = {
     "0.9": ("Nearly guessing", "A voter does little better than a coin on a close pair."),
 }
 _OWN_NUMBER = "number"
+_LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
+"""A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
 
 
 class HintedChoice(forms.ChoiceField):
@@ -133,8 +136,11 @@ class ElectionForm(CountingForm):
         }
 
     def clean_candidates(self) -> list[str]:
+        lines = [line.strip() for line in self.cleaned_data["candidates"].splitlines()]
+        if all(_LIST_MARK.match(line) for line in lines if line):
+            lines = [_LIST_MARK.sub("", line) for line in lines]
         try:
-            return drafting.candidate_names(self.cleaned_data["candidates"].splitlines())
+            return drafting.candidate_names(lines)
         except Refused as error:
             raise forms.ValidationError(str(error)) from None
 
@@ -167,3 +173,7 @@ class UploadForm(CountingForm):
             return rules.read_bytes(file.read()), file.name or ""
         except rules.InputError as error:
             raise forms.ValidationError(f"{file.name} could not be read. {error}") from None
+
+
+class ContinueForm(forms.Form):
+    time_limit = forms.IntegerField(min_value=1, max_value=counts.MAX_TIME_LIMIT, required=False)

@@ -1,9 +1,12 @@
 """Background work. The row is the truth; a message only asks a worker to look at it."""
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.election import Contest
+from rules.outcome import results_in
+from rules.registry import DEFAULT_RULES
 from rules.settings import DEFAULT_TIME_LIMIT
 
 
@@ -37,13 +40,19 @@ class Count(models.Model):
     outdated = models.BooleanField(default=False, help_text="Ballots came after it started.")
     progress = models.FloatField(default=0)
     stage = models.CharField(max_length=200, blank=True)
-    document = models.JSONField(null=True, blank=True)
+    document = models.JSONField(default=dict, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("contest", "purpose", "phi", name="count_once")]
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()} count of {self.contest}"
+
+    def get_absolute_url(self) -> str:
+        election = self.contest.election_id
+        if self.purpose != self.Purpose.WHAT_IF:
+            return reverse("results", args=[election])
+        return reverse("what-if", args=[election, self.contest.number], query={"phi": self.phi})
 
     @property
     def unfinished(self) -> bool:
@@ -52,9 +61,15 @@ class Count(models.Model):
 
     @property
     def has_whole_document(self) -> bool:
-        """A live count keeps its last document while it runs. Others fill theirs rule by rule."""
-        live = self.purpose == self.Purpose.LIVE
-        return self.state == self.State.DONE or (live and self.document is not None)
+        """A first document fills up rule by rule. A whole one stays until the next is whole."""
+        return bool(self.document) and set(DEFAULT_RULES) <= set(self.document["results"])
+
+    @property
+    def can_continue(self) -> bool:
+        """Whether it has stopped with something left to find out."""
+        if self.state == self.State.DONE:
+            return not all(result.final for result in results_in(self.document).values())
+        return not self.unfinished
 
 
 class Lease(models.Model):

@@ -5,31 +5,26 @@ from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from elections import casting, drafting, lifecycle, links, uploads, visibility
+from elections import casting, counts, drafting, lifecycle, links, uploads, visibility
 from elections.display.results import ContestResults
 from elections.errors import Conflict
 from elections.example import example_for
 from elections.forms.ballot import BallotForm
-from elections.forms.election import ElectionForm, UploadForm
-from elections.models import Election, Organiser
+from elections.forms.election import ContinueForm, ElectionForm, UploadForm
+from elections.models import Count, Election, Organiser
 
 
 def _organiser(request: HttpRequest) -> Organiser:
     return cast(Organiser, request.user)
 
 
-def own_elections(request: HttpRequest) -> QuerySet[Election]:
-    return _organiser(request).elections.all()
-
-
 def _own(request: HttpRequest, election_id: str) -> Election:
-    return get_object_or_404(own_elections(request), pk=election_id)
+    return get_object_or_404(_organiser(request).elections, pk=election_id)
 
 
 @login_required
@@ -146,6 +141,24 @@ def delete(request: HttpRequest, election_id: str) -> HttpResponse:
         return redirect(election)
     messages.success(request, f"“{election.title}” is deleted.")
     return redirect("dashboard")
+
+
+@login_required
+@require_POST
+def cancel_count(request: HttpRequest, election_id: str, count_id: int) -> HttpResponse:
+    count = get_object_or_404(Count, pk=count_id, contest__election=_own(request, election_id))
+    counts.cancel(count)
+    return redirect(count)
+
+
+@login_required
+@require_POST
+def continue_count(request: HttpRequest, election_id: str, count_id: int) -> HttpResponse:
+    count = get_object_or_404(Count, pk=count_id, contest__election=_own(request, election_id))
+    form = ContinueForm(request.POST)
+    if form.is_valid():
+        counts.resume(count, form.cleaned_data["time_limit"] or count.time_limit)
+    return redirect(count)
 
 
 def _attempt(

@@ -2,21 +2,16 @@
 
 from collections.abc import Callable
 from functools import wraps
-from urllib.parse import urlencode
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from elections import counts, sweep, visibility
 from elections.display.results import ContestResults
 from elections.errors import Conflict
 from elections.forms.election import PHI_PRESETS
 from elections.models import Count, Election
-from elections.views.organising import own_elections
 from rules import InputError
 from rules.settings import parse_phi
 
@@ -96,8 +91,7 @@ def what_if(request: HttpRequest, election: Election, official: ContestResults) 
     except (InputError, Conflict) as error:
         official.typed_phi, official.phi_error = typed, str(error)
         return _page(request, election, [official], status=400)
-    path = reverse("what-if", args=[election.pk, official.contest.number])
-    return redirect(f"{path}?{urlencode({'phi': count.phi})}")
+    return redirect(count)
 
 
 @_visible
@@ -119,11 +113,3 @@ def document(request: HttpRequest, election: Election, official: ContestResults)
     name = f"credence-{election.pk}-{official.contest.number}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return JsonResponse(_with_document(request, official).document, headers=headers)
-
-
-@login_required
-@require_POST
-def retry(request: HttpRequest, election_id: str, count_id: int) -> HttpResponse:
-    election = get_object_or_404(own_elections(request), pk=election_id)
-    counts.retry(get_object_or_404(Count, pk=count_id, contest__election=election))
-    return redirect("results", election.pk)

@@ -54,7 +54,7 @@ def _send(request: HttpRequest, election: Election, secret: str, kept: bool) -> 
     form = BallotForm(election, secret, request.POST)
     if election.state == Election.State.DRAFT:  # Its candidates are not yet public.
         return _show(request, election, secret, "Voting has not opened yet.")
-    context = {"election": election, "form": form}
+    context: dict[str, object] = {"election": election, "form": form}
     if not form.is_valid():
         return render(request, "vote/ballot.html", context, status=400)
     blank = "blank" in request.POST
@@ -64,12 +64,13 @@ def _send(request: HttpRequest, election: Election, secret: str, kept: bool) -> 
             # Under a secret that the browser does not hold yet, a resend would count twice.
             form.add_error(None, "Your ballot is not in yet. Check it, and send it once more.")
             return render(request, "vote/ballot.html", context, status=400)
-        if not (blank or any(rankings)):
-            return render(request, "vote/ballot.html", context | {"confirm_blank": True})
+        if not blank and not form.says_something():
+            context["confirm_blank"] = "idle" if any(rankings) else "empty"
+            return render(request, "vote/ballot.html", context)
     try:
         casting.cast(election, rankings, secret)
     except Conflict as error:
         election.refresh_from_db()
-        again = "This browser had already voted. The first ballot stands; this one was not counted."
+        again = "This browser had already voted, so this one was not counted."
         return _show(request, election, secret, again if error.field == "secret" else str(error))
     return redirect("ballot", election.pk)

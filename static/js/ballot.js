@@ -7,6 +7,18 @@ import { Ranking } from "./ranking.js";
 
 const KEYS = { ArrowUp: "up", ArrowDown: "down", "=": "tie", Delete: "remove", Backspace: "remove" };
 const DROP_MARKS = ["drop-before", "drop-after", "drop-inside"];
+const SETTLE_MILLISECONDS = 350;
+
+let lastTap = null;
+
+/** A change moves rows and buttons under the finger, so a double tap must count only once. */
+function isSecondTap({ detail, timeStamp, clientX: x, clientY: y }) {
+  if (!detail) return false; // A key press, or a screen reader.
+  const soon = lastTap && timeStamp - lastTap.timeStamp < SETTLE_MILLISECONDS;
+  if (soon && Math.hypot(x - lastTap.x, y - lastTap.y) < 16) return true;
+  lastTap = { timeStamp, x, y };
+  return false;
+}
 
 class Contest {
   constructor(root) {
@@ -38,7 +50,9 @@ class Contest {
     return this.candidates.find(({ row }) => row.contains(element));
   }
 
-  onClick({ target }) {
+  onClick(event) {
+    const { target } = event;
+    if (isSecondTap(event)) return;
     const action = this.unranked.contains(target) ? "add" : target.closest("button")?.dataset.action;
     const candidate = this.candidateAt(target);
     if (candidate && action && action !== "grip") this.act(action, candidate, action);
@@ -103,6 +117,7 @@ class Contest {
 
   changed(candidate) {
     this.draw();
+    candidate.row.classList.add("moved");
     const total = `${this.ranking.order.length} of ${this.candidates.length} ranked`;
     announce(`${candidate.name} is ${this.standing(candidate)}. ${total}.`);
   }
@@ -156,4 +171,7 @@ class Contest {
 
 addEventListener("keydown", () => (document.body.dataset.input = "keys"), { capture: true });
 addEventListener("pointerdown", () => (document.body.dataset.input = "pointer"), { capture: true });
+for (const send of document.querySelectorAll("#ballot .actions button")) {
+  send.addEventListener("click", (event) => isSecondTap(event) && event.preventDefault());
+}
 for (const root of document.querySelectorAll(".contest")) new Contest(root);

@@ -7,6 +7,12 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
+def press(page, name, how="click"):
+    """Press a button, and pause as a person would: a second tap at once is a double tap."""
+    getattr(button(page, name), how)(force=True)
+    page.wait_for_timeout(400)
+
+
 def ranking(page):
     """The ranking on screen, such as "1 Ash, 2 Birch, 2 Cedar"."""
     places = page.locator(".ranked .place").all_inner_texts()

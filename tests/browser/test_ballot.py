@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, drag_by_mouse, ranking, row, send
+from tests.browser.gestures import button, drag_by_mouse, press, ranking, row, send
 
 
 @pytest.fixture
@@ -23,6 +23,7 @@ def test_it_works_with_javascript_off(visit, election, wins):
     page = visit(election["ballot_url"], java_script_enabled=False, **PHONE)
     for name, rank in (("Cedar", "1"), ("Ash", "2"), ("Birch", "2")):
         page.get_by_label(name).fill(rank)
+        page.get_by_label(name).press("Enter")
     send(page)
     assert wins() == [[0, 0, 0, 1], [0, 0, 0, 1], [1, 1, 0, 1], [0, 0, 0, 0]]
 
@@ -30,7 +31,7 @@ def test_it_works_with_javascript_off(visit, election, wins):
 def test_every_move_does_what_it_says_and_what_is_shown_is_sent(visit, election, wins):
     page = visit(election["ballot_url"])
     for name in ("Ash", "Birch", "Cedar", "Damson"):
-        button(page, f"Rank {name}").click()
+        press(page, f"Rank {name}")
     for control, shown in [
         ("Move Ash up", "1 Ash, 2 Birch, 3 Cedar, 4 Damson"),
         ("Move Ash down", "1 Birch, 2 Ash, 3 Cedar, 4 Damson"),
@@ -41,7 +42,7 @@ def test_every_move_does_what_it_says_and_what_is_shown_is_sent(visit, election,
         ("Move Cedar up", "1 Birch, 2 Damson, 3 Cedar, 4 Ash"),
         ("Remove Birch", "1 Damson, 2 Cedar, 3 Ash"),
     ]:
-        button(page, control).click(force=True)
+        press(page, control)
         assert ranking(page) == shown
     drag_by_mouse(page, "Damson", row(page, "Ash"), height=0.9)
     assert ranking(page) == "1 Cedar, 2 Ash, 3 Damson"
@@ -58,7 +59,17 @@ def test_two_tabs_of_one_browser_cast_one_ballot(visit, election, wins):
     second = first.context.new_page()
     second.goto(election["ballot_url"])
     for tab, name in ((first, "Ash"), (second, "Birch")):
-        button(tab, f"Rank {name}").click()
-        send(tab)
+        press(tab, f"Rank {name}")
+        button(tab, "Send my ballot").click()
+        expect(tab.get_by_text("Thank you.")).to_be_visible()
     expect(second.get_by_role("alert")).to_contain_text("this one was not counted")
     assert [sum(row) for row in wins()] == [3, 0, 0, 0]
+
+
+@pytest.mark.parametrize("position", [0, -1])
+def test_a_double_tap_ranks_one_candidate_and_sends_nothing(visit, election, position):
+    page = visit(election["ballot_url"], **PHONE)
+    name = page.locator(".unranked .name").nth(position)
+    chosen, box = name.inner_text(), name.bounding_box()
+    page.mouse.dblclick(box["x"] + 20, box["y"] + box["height"] / 2)
+    assert ranking(page) == f"1 {chosen}"

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, drag_by_finger, ranking, row, send, tab_to
+from tests.browser.gestures import button, drag_by_finger, press, ranking, row, send, tab_to
 
 
 def test_an_election_from_set_up_to_result(server, visit):
@@ -21,8 +21,8 @@ def test_an_election_from_set_up_to_result(server, visit):
     tapper = visit(link, **PHONE)
     assert tapper.evaluate("[isSecureContext, crypto.subtle ?? null]") == [False, None]
     for name in ("Birch", "Ash", "Cedar"):
-        button(tapper, f"Rank {name}").tap()
-    button(tapper, "Make a tie: Cedar with Ash").tap()
+        press(tapper, f"Rank {name}", "tap")
+    press(tapper, "Make a tie: Cedar with Ash", "tap")
     assert ranking(tapper) == "1 Birch, 2 Ash, 2 Cedar"
     assert tapper.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     send(tapper)

@@ -62,3 +62,13 @@ def test_an_operator_invites_an_organiser_from_the_admin(client):
     page = client.post("/admin/elections/organiser/add/", fields, follow=True)
     link = re.search(r"http://testserver(/welcome/\S+/)", words(page))[1]
     assert "Sign in as new@example.org" in words(Client().get(link, follow=True))
+
+
+def test_an_operator_cannot_lock_themselves_out(client):
+    operator = Organiser.objects.create_superuser("operator@example.org")
+    client.force_login(operator)
+    base = "/admin/elections/organiser/"
+    client.post(f"{base}{operator.pk}/change/", {"email": operator.email})
+    client.post(f"{base}{operator.pk}/delete/", {"post": "yes"})
+    client.post(base, {"action": "delete_selected", "_selected_action": operator.pk, "post": "yes"})
+    assert list(Organiser.objects.values_list("is_active", "is_superuser")) == [(True, True)]

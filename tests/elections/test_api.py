@@ -6,6 +6,7 @@ from django.core.management import call_command
 from rest_framework.test import APIClient
 
 import rules
+from elections import lifecycle
 from elections.models import Ballot, Election
 from tests.elections.steps import close
 
@@ -144,3 +145,16 @@ def test_the_schema_is_valid_and_describes_every_field_of_the_results(client, el
 def test_the_migrations_match_the_models(capsys):
     call_command("makemigrations", "--check", "--dry-run")
     assert "No changes" in capsys.readouterr().out
+
+
+def test_a_name_can_be_cast_as_it_was_given(script):
+    given = ["Zoe\u0308", "A  B"]
+    script.post("/api/v1/elections/", ELECTION | {"contests": [CONTEST | {"candidates": given}]})
+    election = lifecycle.open_voting(Election.objects.get())
+    assert cast(election, {"rankings": [[given]]}).json().keys() == {"tracker", "secret"}
+
+
+@pytest.mark.parametrize("body", ['{"\\ud800": 1}', "[" * 5000])
+def test_hostile_json_gets_a_json_refusal(client, election, body):
+    answer = client.post(f"/api/v1/elections/{election.pk}/ballots/", body, "application/json")
+    assert (answer.status_code, len(answer.json())) == (400, 1)

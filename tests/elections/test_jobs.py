@@ -104,7 +104,7 @@ def test_a_count_that_keeps_crashing_fails_and_can_be_run_again(
     assert (state_of(queued), queued.attempt) == ("failed", sweep.MAX_CRASHES + 1)
     election = queued.contest.election
     assert "The count did not finish" in words(organiser.get(f"/v/{election.pk}/results/"))
-    organiser.post(f"/elections/{election.pk}/counts/{queued.pk}/retry/")
+    organiser.post(f"/elections/{election.pk}/counts/{queued.pk}/continue/")
     counting.run(queued.pk)
     assert state_of(queued) == "done"
 
@@ -118,7 +118,7 @@ def test_a_worker_that_was_given_up_on_cannot_write(queued, monkeypatch):
 
     monkeypatch.setattr(counting, "_ballots", overtaken)
     counting.run(queued.pk)
-    assert (state_of(queued), queued.document) == ("running", None)
+    assert (state_of(queued), queued.document) == ("running", {})
 
 
 def test_live_results_take_one_count_at_a_time_and_miss_no_ballot(make, messages, monkeypatch):

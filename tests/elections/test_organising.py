@@ -41,6 +41,7 @@ def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, sto
         ({"candidates": "Ash\nBirch\nash "}, "“ash” is listed twice"),
         ({"candidates": "Zoe\u0308\nZoë"}, "“Zoë” is listed twice"),
         ({"candidates": "Ash, Birch"}, "at least two candidates"),
+        ({"candidates": "Ash\nAsh\u200e\n\u2060"}, "is listed twice"),
         ({"candidates": "\n".join(map(str, range(201)))}, "at most 200"),
         ({"phi": "number", "phi_number": "1"}, "above 0 and below 1"),
         ({"phi": "number", "phi_number": "nan"}, "above 0 and below 1"),
@@ -136,3 +137,16 @@ def test_the_example_is_made_once_and_says_that_it_is_made_up(organiser):
     assert "These ballots are made up" in text
     assert "Coastal path wins." in text
     assert Election.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("pasted", "names"),
+    [
+        ("1. Ash\n2) Birch", ("Ash", "Birch")),
+        ("• Ash\n\n- Birch", ("Ash", "Birch")),
+        ("1. FC Ash\nBirch", ("1. FC Ash", "Birch")),
+    ],
+)
+def test_a_pasted_lists_marks_are_dropped(organiser, pasted, names):
+    organiser.post("/elections/new/", FORM | {"candidates": pasted})
+    assert Election.objects.get().contests.get().names == names

@@ -127,14 +127,20 @@ def test_the_short_address_can_be_typed_in_capitals(client, election):
 
 def test_simultaneous_sends_of_one_ballot_store_one(election):
     secret = casting.new_secret()
-    receipts = at_once(*[lambda: casting.cast(election, [["Ash"]], secret)] * 12)
+    receipts = at_once(*[lambda: casting.cast(election, [[["Ash"]]], secret)] * 12)
     assert sorted(receipt.new for receipt in receipts) == [False] * 11 + [True]
     assert stored() == [[[[0]]]]
 
 
 def test_a_cast_racing_the_close_is_counted_or_refused(election):
-    casts = [lambda: casting.cast(election, [["Ash"]], casting.new_secret())] * 10
+    casts = [lambda: casting.cast(election, [[["Ash"]]], casting.new_secret())] * 10
     answers = at_once(*casts, lambda: lifecycle.close_voting(election) and None, *casts)
     acknowledged = {receipt.tracker for receipt in answers if receipt}
     assert set(Tracker.objects.values_list("pk", flat=True)) == acknowledged
     assert count_of(election).document["ballots"] == len(acknowledged)
+
+
+def test_one_name_is_queried_where_unranked_means_no_opinion(client, make):
+    page = send(client, make(unranked="ignored"), 1)
+    assert "Your ballot compares nobody Nothing is sent yet. Rank at least two" in words(page)
+    assert (typed_into(page, "rank-1-0"), stored()) == ("1", [])
