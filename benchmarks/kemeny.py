@@ -41,12 +41,15 @@ def _igraph(profile: rules.Profile, tally: rules.Tally) -> int:
 
 def _corankco(profile: rules.Profile, tally: rules.Tally) -> int:
     import corankco
+    from corankco.algorithms.exact.exactalgorithmpulp import ExactAlgorithmPulp
 
     rankings = [[set(place) for place in r] for r, n in profile.counts.items() for _ in range(n)]
     # Unranked candidates come last, and a tie in the answer costs more than either order.
     scheme = corankco.ScoringScheme([[0, 1, 0, 0, 1, 0], [2, 2, 0, 2, 2, 2]])
     data = corankco.Dataset.from_raw_list(rankings)
-    answer = corankco.ExactAlgorithm().compute_consensus_rankings(data, scheme, True)
+    # Its default exact solver needs CPLEX. This one uses CBC.
+    solver = ExactAlgorithmPulp()
+    answer = solver.compute_consensus_rankings(data, scheme, True)
     order = [c.value for place in answer.consensus_rankings[0] for c in place]
     return tally.distance(order + [c for c in range(len(tally.margins)) if c not in order])
 

@@ -1,6 +1,8 @@
 """Timing, test elections and tables."""
 
 import multiprocessing
+import os
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -26,10 +28,16 @@ def timed_within(limit: float, work: Callable[[], Any]) -> tuple[float, Any] | N
     """Time work that cannot be interrupted, in a fork of this warm process. None past the limit."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=lambda: sender.send(timed(work)))
+
+    def run() -> None:
+        os.setsid()  # So that any solver it starts ends with it.
+        sender.send(timed(work))
+
+    process = context.Process(target=run)
     process.start()
+    sender.close()  # A crash then raises here, and is not taken for slowness.
     answer = receiver.recv() if receiver.poll(limit) else None
-    process.kill()
+    os.killpg(process.pid, signal.SIGKILL)
     process.join()
     return answer
 
