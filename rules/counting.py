@@ -32,6 +32,8 @@ def count(
     *,
     phi: float | None = None,
     unranked: Unranked = "last",
+    seats: int = 1,
+    seated: Iterable[str] = (),
     time_limit: float = DEFAULT_TIME_LIMIT,
     watch: Callable[[Progress], None] | None = None,
     earlier: Mapping[str, Result] | None = None,
@@ -49,7 +51,8 @@ def count(
     >>> result.winners, round(result.probability["A"], 6)
     (('A',), 0.8)
     """
-    settings = Settings(None if phi is None else float(phi), unranked, float(time_limit))
+    phi = None if phi is None else float(phi)
+    settings = Settings(phi, unranked, float(time_limit), seats, tuple(seated))
     chosen = list(dict.fromkeys([rules] if isinstance(rules, str) else rules))
     for rule in chosen:
         if rule not in RULES:

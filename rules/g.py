@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rules import seats
 from rules.budget import Budget
 from rules.results import ScoreResult
 from rules.settings import Settings
@@ -14,8 +15,10 @@ def g(tally: Tally, settings: Settings, budget: Budget) -> ScoreResult:
     This is what f_B² tends to as ballots grow. Costs m². Azari Soufiani, Parkes and Xia (2014).
     """
     defeats = np.maximum(tally.margins, 0).sum(axis=0)
+    winners, tied = seats.top((-defeats).tolist(), settings.seats)
     return ScoreResult(
-        winners=tally.names(np.flatnonzero(defeats == defeats.min()).tolist()),
+        winners=tally.names(winners),
+        tied=tally.names(tied),
         settled=True,
         ranking=tally.names(np.argsort(defeats, kind="stable").tolist()),
         score=dict(zip(tally.candidates, defeats.tolist(), strict=True)),

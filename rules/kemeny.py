@@ -16,6 +16,7 @@ def kemeny(tally: Tally, settings: Settings, budget: Budget) -> KemenyResult:
     distance = tally.distance(found.order)
     return KemenyResult(
         winners=tally.names(found.firsts),
+        tied=tally.names(found.firsts) if found.settled and found.firsts[1:] else (),
         settled=found.settled,
         ranking=tally.names(found.order),
         distance=distance,

@@ -39,6 +39,7 @@ class Outcome:
             "settings": {
                 "phi": "auto" if self.settings.phi is None else self.settings.phi,
                 "unranked": self.settings.unranked,
+                "seats": self.settings.seats,
                 "time_limit": self.settings.time_limit,
             },
             "candidates": list(self.tally.candidates),

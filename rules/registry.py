@@ -22,6 +22,10 @@ class Rule:
     symbol: str
     summary: str
     decide: Callable[[Tally, Settings, Budget], Result]
+    many_seats: bool = True
+    """Whether it can fill more than one seat."""
+    proportional: bool = False
+    """Whether a minority gets its share of the seats. If not, a bare majority can take them all."""
 
     @property
     def label(self) -> str:

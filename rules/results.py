@@ -1,19 +1,21 @@
 """What a rule returns. Values are plain Python numbers, and candidates are names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Result:
     """What every rule gives.
 
-    If `settled`, `winners` holds the winner, or all who are exactly tied. If not, it holds
-    everyone who may still win. `ranking` lists all candidates, best first.
+    If `settled`, `winners` holds all who take a seat or tie for one, and `tied` holds those of
+    them who share the seats that the others leave. If not, `winners` holds everyone who may still
+    take a seat. `ranking` lists all candidates, best first.
     """
 
     winners: tuple[str, ...]
     settled: bool
     ranking: tuple[str, ...]
+    tied: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def final(self) -> bool:

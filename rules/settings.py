@@ -13,17 +13,24 @@ DEFAULT_TIME_LIMIT = 60.0
 
 @dataclass(frozen=True)
 class Settings:
-    """φ (None learns it from the ballots), the meaning of unranked, and the seconds allowed."""
+    """φ (None learns it), the meaning of unranked, the seconds allowed and the seats to fill.
+
+    `seated` names candidates who already hold one of the seats, for a proportional rule.
+    """
 
     phi: float | None = None
     unranked: Unranked = "last"
     time_limit: float = DEFAULT_TIME_LIMIT
+    seats: int = 1
+    seated: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.phi is not None and not 0 < self.phi < 1:
             raise InputError(_phi_advice(self.phi))
         if self.unranked not in UNRANKED:
             raise InputError(f"Unranked must be “last” or “ignored”, not “{self.unranked}”.")
+        if not isinstance(self.seats, int) or self.seats < 1:
+            raise InputError(f"Seats must be a whole number, 1 or more, not {self.seats}.")
         if not 0 < self.time_limit < math.inf:
             raise InputError(
                 f"The time limit must be a number of seconds above 0, not {self.time_limit}."

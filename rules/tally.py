@@ -1,6 +1,6 @@
-"""The pairwise tally: everything that the rules need to know of a profile."""
+"""The pairwise tally: everything that most rules need to know of a profile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 from typing import Self
@@ -30,6 +30,8 @@ class Tally:
     """compared[s]: the ballots that compare s candidates."""
     groups: Ints
     """groups[s]: the groups of s tied candidates, over all ballots."""
+    profile: Profile = field(repr=False)
+    """For the rules that need more than pairs."""
 
     @classmethod
     def of(cls, profile: Profile, unranked: Unranked = "last") -> Self:
@@ -57,7 +59,7 @@ class Tally:
             groups += lengths[::-1]
             compared = np.zeros_like(lengths)
             compared[m] = ballots
-        return cls(profile.candidates, ballots, blanks, wins, firsts, compared, groups)
+        return cls(profile.candidates, ballots, blanks, wins, firsts, compared, groups, profile)
 
     @cached_property
     def margins(self) -> Ints:

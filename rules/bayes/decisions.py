@@ -28,6 +28,7 @@ def best_candidate(
 
     return BayesResult(
         winners=tally.names(winners),
+        tied=tally.names(winners) if settled and winners[1:] else (),
         settled=settled,
         ranking=tally.names(sorted(by_odds, key=lambda c: c not in winners)),
         phi=posterior.phi,
