@@ -151,6 +151,28 @@ CELERY_WORKER_POOL_START_METHOD = "spawn"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 
+# Mail
+
+_mail_url: str = env.str("EMAIL_URL", default="")
+SENDS_MAIL = bool(_mail_url)
+EMAIL_TIMEOUT = 15
+EMAIL_PER_MINUTE: int = env.int("EMAIL_PER_MINUTE", default=60)
+_ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+if EMAIL_PER_MINUTE < 1:
+    raise ImproperlyConfigured("EMAIL_PER_MINUTE must be 1 or more.")
+if SENDS_MAIL:
+    _server = urlsplit(_mail_url)
+    if _server.scheme not in _ports or not _server.hostname:
+        raise ImproperlyConfigured(
+            "EMAIL_URL must start with smtp://, smtp+tls:// or smtp+ssl:// and name a host, as in "
+            "smtp+tls://user:password@mail.example.org."
+        )
+    _mail = env.email_url_config(_mail_url)
+    vars().update(_mail, EMAIL_PORT=_mail["EMAIL_PORT"] or _ports[_server.scheme])
+    _user = str(_mail["EMAIL_HOST_USER"] or "")
+    _sender = _user if "@" in _user else f"credence@{_url.hostname or 'localhost'}"
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default=_sender)
+
 # The API
 
 REST_FRAMEWORK = {
@@ -170,6 +192,10 @@ SPECTACULAR_SETTINGS = {
         f"send `Authorization: Token KEY`; `{COMMAND} organiser EMAIL --api-token` prints a key."
     ),
     "VERSION": __version__,
+    "ENUM_NAME_OVERRIDES": {
+        f"{model}State": f"elections.models.{model}.State.values"
+        for model in ("Count", "Election", "Mail")
+    },
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,

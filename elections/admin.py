@@ -1,6 +1,6 @@
-"""The operator's view. Ballots, trackers and results are not in it, and elections are read-only."""
+"""The operator's view. Ballots, rolls, seeds and results are not in it, and elections are read-only."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from django.contrib import admin
 from django.contrib.auth.models import Group
@@ -80,4 +80,4 @@ class CountAdmin(ReadOnlyAdmin):
     @admin.action(description="Run failed counts again")
     def retry(self, request: HttpRequest, chosen: QuerySet[Count]) -> None:
         for count in chosen.filter(state=Count.State.FAILED):
-            counts.resume(count, count.time_limit)
+            counts.resume(count, count.time_limit, cast(Organiser, request.user))

@@ -1,4 +1,4 @@
-"""Casting a ballot."""
+"""Casting a ballot, and replacing one."""
 
 import hashlib
 import re
@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from elections import counts, lifecycle
+from elections import counts, locks
 from elections.errors import Conflict, Refused
-from elections.models import Ballot, Election, Tracker
+from elections.models import Ballot, Contest, Election, Tracker, Voter
+from elections.roll import codes
 from rules import InputError
-from rules.profile import encode_ranking
+from rules.profile import Ranking, encode_ranking
 from rules.prose import counted, one_line
 
 SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
@@ -20,6 +21,8 @@ SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 
 Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
+
+CODE_USED = "This code has already been used to vote."
 
 
 @dataclass(frozen=True)
@@ -41,36 +44,62 @@ def tracker_for(election: Election, secret: str) -> str:
     return hashlib.sha256(f"{election.pk}:{secret}".encode()).hexdigest()
 
 
-def is_cast(tracker: str) -> bool:
-    """Whether the ballot with this tracker is in."""
+def has_cast(election: Election, secret: str) -> bool:
+    """Whether the ballot with this secret is in."""
+    if not SECRET.fullmatch(secret):
+        return False
     # In this order: sealing lists every tracker before it deletes any ballot.
+    tracker = tracker_for(election, secret)
     return any(model.objects.filter(pk=tracker).exists() for model in (Ballot, Tracker))
 
 
-def cast(election: Election, rankings: Rankings, secret: str) -> Receipt:
+def is_voters_key(election: Election, key: str) -> bool:
+    """Whether this is a code on the roll, used or not, or the secret of a ballot that was cast."""
+    secret = key.rpartition("#")[2].strip()
+    return has_cast(election, secret) or codes.find(election, key) is not None
+
+
+def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
-    encoded = _encoded(election, rankings)
+    contests, encoded = _encoded(election, rankings)
     tracker = tracker_for(election, secret)
     with transaction.atomic():
-        state = lifecycle.locked(election).state
+        election = locks.shared(election)
+        voter = codes.holder(election, code) if election.has_roll else None
         earlier = Ballot.objects.filter(pk=tracker).first()
-        if earlier and earlier.rankings != encoded:
-            raise Conflict("A different ballot was already cast with this secret.", "secret")
-        if earlier or (state != Election.State.OPEN and is_cast(tracker)):
+        if earlier or (not election.takes_votes and has_cast(election, secret)):
+            if voter and not voter.has_voted:
+                raise Conflict("This secret belongs to another ballot. Make a new one.", "secret")
+            if earlier and not _same(contests, earlier.rankings, encoded):
+                raise Conflict("A different ballot was already cast with this secret.", "secret")
             return Receipt(tracker, secret, new=False)
-        if state != Election.State.OPEN:
-            raise _not_open(state)
+        _require_voting(election)
+        if voter and not Voter.objects.filter(pk=voter.pk, has_voted=False).update(has_voted=True):
+            raise Conflict(CODE_USED, "code")
         Ballot.objects.create(tracker=tracker, election=election, rankings=encoded)
-        if election.live_results:
-            counts.ballots_changed(election)
+        counts.ballots_changed(election)
     return Receipt(tracker, secret, new=True)
 
 
-def _encoded(election: Election, rankings: Rankings) -> list[list[list[int]]]:
+def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
+    """Put other rankings in place of those that a secret has cast."""
+    _, encoded = _encoded(election, rankings)
+    tracker = tracker_for(election, secret)
+    with transaction.atomic():
+        election = locks.shared(election)
+        if not election.takes_votes:
+            raise Conflict("Voting has closed, so the ballot can no longer be replaced.")
+        if not Ballot.objects.filter(pk=tracker).update(rankings=encoded):
+            raise Refused("No ballot was cast with this secret.", "secret")
+        counts.ballots_changed(election)
+    return Receipt(tracker, secret, new=False)
+
+
+def _encoded(election: Election, rankings: Rankings) -> tuple[list[Contest], list[Ranking]]:
     # Contests are read outside the lock, which is sound only once they are frozen.
     if election.state == Election.State.DRAFT:
-        raise _not_open(election.state)
-    contests = election.contests.prefetch_related("candidates")
+        _require_voting(election)
+    contests = list(election.contests.prefetch_related("candidates"))
     if len(rankings) != len(contests):
         raise Refused(
             f"Give one ranking for each contest: {counted(len(contests), 'ranking')}, "
@@ -81,13 +110,19 @@ def _encoded(election: Election, rankings: Rankings) -> list[list[list[int]]]:
     for contest, ranking in zip(contests, rankings, strict=True):
         try:
             tidy = [[one_line(name) for name in place] for place in ranking]
-            places = encode_ranking(tidy, {name: i for i, name in enumerate(contest.names)})
+            encoded.append(encode_ranking(tidy, {name: i for i, name in enumerate(contest.names)}))
         except InputError as error:
             raise Refused(f"In “{contest.title}”, {error}", "rankings") from None
-        encoded.append([list(place) for place in places])
-    return encoded
+    return contests, encoded
 
 
-def _not_open(state: str) -> Conflict:
-    when = "has not opened yet" if state == Election.State.DRAFT else "has closed"
-    return Conflict(f"Voting {when}, so this ballot was not counted.")
+def _same(contests: list[Contest], stored: list[Ranking], sent: list[Ranking]) -> bool:
+    return all(
+        contest.among_standing(old) == contest.among_standing(new)
+        for contest, old, new in zip(contests, stored, sent, strict=True)
+    )
+
+
+def _require_voting(election: Election) -> None:
+    if not election.takes_votes:
+        raise Conflict(f"{locks.why_not_voting(election)}, so this ballot was not counted.")

@@ -3,19 +3,21 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import cast
+from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 import rules
-from elections import counts, sealing
-from elections.models import Count
+from elections import counts, locks, sealing, seats
+from elections.models import Count, Election
+from rules.election.deciding import Question
+from rules.election.lot import Lot
+from rules.election.races import Terms
 from rules.formats import orders
-from rules.outcome import Document, results_in
-from rules.registry import DEFAULT_RULES
-from rules.settings import Unranked, parse_phi
+from rules.outcome import Document
+from rules.settings import parse_phi
 
 logger = logging.getLogger(__name__)
 
@@ -41,60 +43,52 @@ def run(count_id: int) -> None:
         if not claimed:
             return
         count = Count.objects.select_related("contest__election").get(pk=count_id)
-    mine = Count.objects.filter(pk=count_id, state=State.RUNNING, attempt=count.attempt)
+    attempt = _Attempt(count)
     try:
-        document = _Attempt(count, mine).document()
-    except _Superseded:
+        attempt.run()
+    except (_Superseded, Election.DoesNotExist):
         return
     except rules.InputError as error:
-        mine.update(state=State.FAILED, stage=str(error)[:200])
+        attempt.mine.update(state=State.FAILED, stage=str(error)[:200])
     except Exception:
         # Left running with no heartbeat, so the sweep tries it again a bounded number of times.
         logger.exception("Count %s failed.", count_id)
     else:
-        mine.update(state=State.DONE, progress=1, stage="", document=document)
         counts.catch_up(Count.objects.filter(pk=count_id))
 
 
 class _Attempt:
     """Counts in a second thread, which never touches the database, while this one reports."""
 
-    def __init__(self, count: Count, mine: QuerySet[Count]) -> None:
+    def __init__(self, count: Count) -> None:
+        self.mine = Count.objects.filter(pk=count.pk, state=State.RUNNING, attempt=count.attempt)
         self._count = count
-        self._mine = mine
         self._progress: rules.Progress | None = None
         self._stopped = False
         self._is_live = count.purpose == Count.Purpose.LIVE
         self._rules_stored = 0
-        self._profile, self._source = _ballots(count)
 
-    def document(self) -> Document:
+    def run(self) -> None:
+        count = self._count
+        self._question = _question(count)
+        ballots, self._source = _ballots(count)
+        earlier = None if self._is_live else count.document
+
+        def work() -> Document:
+            outcome = self._question.count(ballots(), count.time_limit, self._watch, earlier)
+            return self._document(outcome)
+
         with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(self._work)
+            future = pool.submit(work)
             try:
                 while wait([future], BEAT_SECONDS).not_done:
                     self._beat()
             finally:
                 self._stopped = True
-        return future.result()
+        self._store(future.result(), state=State.DONE, progress=1, stage="", has_whole_document=True)
 
-    def _work(self) -> Document:
-        contest, earlier = self._count.contest, self._count.document
-        outcome = rules.count(
-            self._profile(),
-            [*DEFAULT_RULES, contest.rule],
-            phi=parse_phi(self._count.phi),
-            unranked=cast(Unranked, contest.unranked),
-            time_limit=self._count.time_limit,
-            watch=self._watch,
-            earlier=results_in(earlier) if earlier and not self._is_live else None,
-        )
-        return self._labelled(outcome)
-
-    def _labelled(self, outcome: rules.Outcome) -> Document:
-        contest = self._count.contest
-        labels = {"title": contest.title, "rule": contest.rule, "purpose": self._count.purpose}
-        return outcome.document(self._source) | labels
+    def _document(self, outcome: rules.Outcome) -> Document:
+        return self._question.document(outcome, self._source) | {"purpose": self._count.purpose}
 
     def _watch(self, progress: rules.Progress) -> None:
         if self._stopped:
@@ -105,12 +99,32 @@ class _Attempt:
         changes: dict[str, object] = {"heartbeat": timezone.now()}
         if progress := self._progress:
             changes |= {"progress": progress.fraction, "stage": progress.stage}
-            whole = self._count.has_whole_document
-            if not (whole or self._is_live) and len(progress.so_far.results) > self._rules_stored:
+            filling = not (self._count.has_whole_document or self._is_live)
+            if filling and len(progress.so_far.results) > self._rules_stored:
                 self._rules_stored = len(progress.so_far.results)
-                changes["document"] = self._labelled(progress.so_far)
-        if not self._mine.update(**changes):
+                self._store(self._document(progress.so_far))
+        if not self.mine.update(**changes):
             raise _Superseded
+
+    @transaction.atomic
+    def _store(self, document: Document, **changes: object) -> None:
+        election = locks.exclusive(self._count.contest.election)
+        if not self.mine.update(document=document, **changes):
+            raise _Superseded
+        if document["seating"]:
+            seats.decided(election, self._count, document["seating"]["elected"])
+
+
+def _question(count: Count) -> Question:
+    contest, election = count.contest, count.contest.election
+    question = Question(replace(contest.race, phi=parse_phi(count.phi)), Terms(**count.terms))
+    if count.purpose == Count.Purpose.LIVE:
+        return question
+    question = replace(question, quorate=election.turnout >= election.ballots_needed)
+    if count.purpose not in Count.BINDING:
+        return question
+    trackers = election.trackers.values_list("pk", flat=True)
+    return replace(question, lot=Lot.of(election.seed, contest.number, trackers))
 
 
 def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:

@@ -1,13 +1,16 @@
-"""Asking for counts: official ones, live ones and what-ifs."""
+"""Asking for counts: official ones, recounts, live ones and what-ifs."""
+
+from dataclasses import asdict
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from elections import queue
+from elections import locks, log, queue
 from elections.errors import Conflict
-from elections.models import BallotBox, Contest, Count, Election
+from elections.models import BallotBox, Contest, Count, Election, Organiser
+from rules.election.races import Terms
 from rules.settings import DEFAULT_TIME_LIMIT
 
 Purpose, State = Count.Purpose, Count.State
@@ -25,22 +28,31 @@ def phi_text(phi: float | None) -> str:
     return "auto" if phi is None else str(phi)
 
 
-def start(contest: Contest, purpose: Count.Purpose, phi: float | None) -> Count:
+def start(
+    contest: Contest, purpose: Count.Purpose, phi: float | None, terms: Terms, declined: str = ""
+) -> Count:
     """Queue a count, unless it exists."""
     boxes = BallotBox.objects.filter(contest=contest).annotate(size=Length("counts"))
     long = (
         len(contest.names) > _QUICK_CANDIDATES or boxes.filter(size__gt=_QUICK_CHARACTERS).exists()
     )
     defaults = {
+        "terms": asdict(terms),
         "queue": queue.LONG if long else queue.QUICK,
         "time_limit": LIVE_TIME_LIMIT if purpose == Purpose.LIVE else DEFAULT_TIME_LIMIT,
     }
     count, created = contest.counts.get_or_create(
-        purpose=purpose, phi=phi_text(phi), defaults=defaults
+        purpose=purpose, phi=phi_text(phi), declined=declined, defaults=defaults
     )
     if created:
         queue.publish("count", count.pk, queue=count.queue)
     return count
+
+
+def start_live(election: Election) -> None:
+    """Queue the counts that follow the ballots while voting is open."""
+    for contest in election.contests.all():
+        start(contest, Purpose.LIVE, contest.phi, Terms(contest.seats))
 
 
 def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
@@ -52,10 +64,11 @@ def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
 
 
 def ballots_changed(election: Election) -> None:
-    """Have the live counts catch up. However fast ballots come, each runs once at a time."""
-    live = Count.objects.filter(contest__election=election, purpose=Purpose.LIVE)
-    live.filter(outdated=False).update(outdated=True)
-    catch_up(live)
+    """Have any live counts catch up. However fast ballots come, each runs once at a time."""
+    if election.live_results:
+        live = Count.objects.filter(contest__election=election, purpose=Purpose.LIVE)
+        live.filter(outdated=False).update(outdated=True)
+        catch_up(live)
 
 
 def catch_up(counts: QuerySet[Count]) -> None:
@@ -66,7 +79,9 @@ def catch_up(counts: QuerySet[Count]) -> None:
 @transaction.atomic
 def what_if(contest: Contest, phi: float | None) -> Count:
     """Recount a closed contest under another φ. Anyone may ask, so the work is bounded."""
-    if contest.election.state != Election.State.CLOSED:
+    locks.exclusive(contest.election)
+    terms = contest.counts.filter(purpose=Purpose.OFFICIAL).values_list("terms", flat=True).first()
+    if terms is None:
         raise Conflict("What-ifs are offered once voting has closed.")
     asked = contest.counts.filter(purpose=Purpose.WHAT_IF)
     if same := asked.filter(phi=phi_text(phi)).exclude(state=State.FAILED).first():
@@ -76,22 +91,35 @@ def what_if(contest: Contest, phi: float | None) -> Count:
     finished = asked.exclude(state__in=Count.UNFINISHED).order_by("-pk")
     asked.filter(pk__in=list(finished.values_list("pk", flat=True)[WHAT_IFS_KEPT:])).delete()
     asked.filter(state=State.FAILED).delete()
-    return start(contest, Purpose.WHAT_IF, phi)
+    return start(contest, Purpose.WHAT_IF, phi, Terms(**terms))
 
 
-def official(election: Election) -> QuerySet[Count]:
-    """The counts that decide an election's contests."""
-    return Count.objects.filter(contest__election=election, purpose=Purpose.OFFICIAL)
+def binding(election: Election) -> QuerySet[Count]:
+    """The counts that fill an election's seats, in the order in which they were asked for."""
+    found = Count.objects.filter(contest__election=election, purpose__in=Count.BINDING)
+    return found.order_by("pk")
 
 
-def cancel(count: Count) -> None:
+@transaction.atomic
+def cancel(count: Count, by: Organiser) -> None:
     """Stop a count. Its worker notices at the next heartbeat, and what it had finished stays."""
     running = Count.objects.filter(pk=count.pk, state__in=Count.UNFINISHED)
-    running.exclude(purpose=Purpose.LIVE).update(state=State.CANCELLED, stage="It was cancelled.")
+    if running.exclude(purpose=Purpose.LIVE).update(
+        state=State.CANCELLED, stage="It was cancelled."
+    ):
+        _log(count, by, "Cancelled")
 
 
-def resume(count: Count, time_limit: float) -> None:
+@transaction.atomic
+def resume(count: Count, time_limit: float, by: Organiser) -> None:
     """Run the rules that a stopped count left unfinished. Results that were final stay."""
     if count.can_continue:
         stopped = Count.objects.filter(pk=count.pk, state=count.state, attempt=count.attempt)
         requeue(stopped, queue.LONG, time_limit=time_limit, resends=0, crashes=0, progress=0)
+        _log(count, by, "Continued")
+
+
+def _log(count: Count, by: Organiser, verb: str) -> None:
+    if count.purpose in Count.BINDING:
+        text = f"{verb} the count of “{count.contest}”."
+        log.write(count.contest.election, by, f"{verb.lower()}-count", text)

@@ -1,110 +1,84 @@
-"""Creating an election, and changing it while it is a draft."""
+"""Creating or copying an election, and changing it while it is a draft."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 
 from django.db import transaction
+from django.utils import timezone
 
+from elections import locks, log
 from elections.errors import Conflict, Refused
 from elections.models import Candidate, Contest, Election, Organiser
+from elections.plans import DEFAULT_RULE, MAX_NAME_LENGTH, Plan
+from elections.roll import voters
+from elections.roll.entries import Entry
+from rules.names import as_seen
 from rules.prose import one_line
-from rules.settings import Unranked
-
-MAX_CONTESTS = 50
-MAX_CANDIDATES = 200
-MAX_NAME_LENGTH = 200
-MAX_DESCRIPTION_LENGTH = 5_000
-DEFAULT_RULE = "fb1"
-
-
-@dataclass(frozen=True)
-class ContestPlan:
-    """What a contest will be."""
-
-    title: str
-    candidates: Sequence[str]
-    rule: str = DEFAULT_RULE
-    phi: float | None = None
-    unranked: Unranked = "last"
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What an election will be."""
-
-    title: str
-    contests: Sequence[ContestPlan]
-    description: str = ""
-    live_results: bool = False
-
-
-def candidate_names(typed: Iterable[str]) -> list[str]:
-    """Tidy names for a ballot that people fill in, refusing any that voters would confuse."""
-    names = [name for name in map(one_line, typed) if _as_seen(name)]
-    if len(names) < 2:
-        raise Refused("Give at least two candidates, each on a line of its own.", "candidates")
-    if len(names) > MAX_CANDIDATES:
-        raise Refused(
-            f"There are {len(names):,} candidates, and a ballot holds at most {MAX_CANDIDATES}.",
-            "candidates",
-        )
-    seen = set()
-    for name in names:
-        if len(name) > MAX_NAME_LENGTH:
-            raise Refused(
-                f"“{name[:30]}…” is longer than {MAX_NAME_LENGTH} characters.", "candidates"
-            )
-        folded = _as_seen(name)
-        if folded in seen:
-            raise Refused(f"“{name}” is listed twice. Make the names differ.", "candidates")
-        seen.add(folded)
-    return names
-
-
-def _as_seen(text: str) -> str:
-    """What is left to tell texts apart by, without letter case or invisible characters."""
-    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return unicodedata.normalize("NFKC", visible).casefold().strip()
 
 
 @transaction.atomic
 def create(owner: Organiser, plan: Plan) -> Election:
     """Make a draft."""
-    return _apply(Election(owner=owner), plan)
+    election = _apply(Election(owner=owner), plan)
+    log.write(election, owner, "created", "Created the election.")
+    return election
 
 
 @transaction.atomic
-def revise(election: Election, plan: Plan) -> Election:
-    """Replace a draft's details and contests."""
-    election = Election.objects.select_for_update().get(pk=election.pk)
-    if election.state != Election.State.DRAFT:
-        raise Conflict("Voting has opened, so the ballot can no longer be changed.")
+def revise(election: Election, change: Callable[[Plan], Plan]) -> Election:
+    """Change a draft as it now is, so that organisers who edit different parts lose nothing."""
+    election = locks.draft(election)
+    plan = change(Plan.of(election))
+    if plan.access != Election.Access.ROLL and election.voters.exists():
+        raise Refused("The roll has voters on it. Remove them first.", "access")
     election.contests.all().delete()
     return _apply(election, plan)
 
 
+@transaction.atomic
+def copy(election: Election, by: Organiser, with_roll: bool) -> Election:
+    """A new draft with the same ballot and settings. Dates, codes and ballots stay behind."""
+    if election.access == Election.Access.UPLOAD:
+        raise Conflict("An uploaded file has no ballot to copy.")
+    plan = Plan.of(election)
+    contests = [replace(c, seats=max(1, min(c.seats, len(c.candidates) - 1))) for c in plan.contests]
+    title = f"Copy of {plan.title}"[:MAX_NAME_LENGTH]
+    new = create(by, replace(plan, title=title, contests=contests, opens_at=None, closes_at=None))
+    if with_roll and election.has_roll and not election.erased_at:
+        voters.add(new, [Entry(*pair) for pair in election.voters.values_list("name", "email")], by)
+    return new
+
+
 def _title(typed: str) -> str:
     title = one_line(typed)
-    return title if _as_seen(title) else "Untitled"
+    return title if as_seen(title) else "Untitled"
 
 
 def _apply(election: Election, plan: Plan) -> Election:
+    plan.check()
+    for name in ("opens_at", "closes_at"):
+        moment = plan.details[name]
+        if moment and moment != getattr(election, name) and moment <= timezone.now():
+            raise Refused("That time has passed.", name)
+    for name, value in plan.details.items():
+        setattr(election, name, value)
     election.title = _title(plan.title)
-    election.description = plan.description
-    election.live_results = plan.live_results
     election.save()
     for number, wanted in enumerate(plan.contests, 1):
         contest = Contest.objects.create(
             election=election,
             number=number,
             title=_title(wanted.title),
-            rule=wanted.rule,
+            seats=wanted.seats,
+            excludes=sorted(set(wanted.excludes)),
+            # A roll's election is binding, so its rule is never left to a default.
+            rule=wanted.rule or ("" if election.has_roll else DEFAULT_RULE),
             phi=wanted.phi,
             unranked=wanted.unranked,
         )
+        described = wanted.descriptions
         Candidate.objects.bulk_create(
-            Candidate(contest=contest, index=index, name=name)
+            Candidate(contest=contest, index=index, name=name, description=described.get(name, ""))
             for index, name in enumerate(wanted.candidates)
         )
     return election

@@ -11,3 +11,7 @@ class Refused(Exception):
 
 class Conflict(Refused):
     """The request is sound, but not in the election's present state."""
+
+
+class Forbidden(Refused):
+    """The request is sound, but not from this person."""

@@ -1,8 +1,8 @@
 """A made-up election for a new organiser to look at."""
 
 from elections import uploads
-from elections.drafting import ContestPlan
 from elections.models import Election, Organiser
+from elections.plans import ContestPlan
 from rules import Profile, Reading
 from rules.profile import NamedRanking
 

@@ -1,53 +1,74 @@
 """Opening, closing and deleting. Asking again for what is already so succeeds."""
 
+import secrets
+
 from django.db import transaction
 from django.utils import timezone
 
-from elections import counts, queue
+from elections import counts, erasure, locks, log, queue, readiness, team, times
 from elections.errors import Conflict
-from elections.models import Count, Election
+from elections.mail import outbox, reminders
+from elections.models import Election, Mail, Organiser
+from rules.prose import counted
 
 State = Election.State
 
 
-def locked(election: Election) -> Election:
-    """The election as it now is, which stays so until this transaction ends."""
-    return Election.objects.select_for_update().get(pk=election.pk)
+def new_seed() -> str:
+    """For the lot. Nobody is shown it before the results."""
+    return secrets.token_hex(32)
 
 
 @transaction.atomic
-def open_voting(election: Election) -> Election:
-    """Freeze the ballot and start taking votes."""
-    election = locked(election)
-    if election.state == State.DRAFT:
-        election.state, election.opened_at = State.OPEN, timezone.now()
-        election.save()
-        if election.live_results:
-            for contest in election.contests.all():
-                counts.start(contest, Count.Purpose.LIVE, contest.phi)
-    elif election.state != State.OPEN:
+def open_voting(election: Election, by: Organiser | None = None) -> Election:
+    """Freeze the ballot, commit to the lot, invite the voters and start taking votes."""
+    election = locks.exclusive(election)
+    if election.state == State.OPEN:
+        return election
+    if election.state != State.DRAFT:
         raise Conflict("Voting has closed, and cannot be opened again.")
+    if blockers := readiness.blockers(election):
+        raise Conflict(f"Voting cannot open yet. {' '.join(each.text for each in blockers)}")
+    election.state, election.opened_at, election.seed = State.OPEN, timezone.now(), new_seed()
+    election.remind_at = reminders.next_time(election)
+    election.save()
+    log.write(election, by, "opened", _opening(election))
+    outbox.post(election, Mail.Kind.INVITATION, election.voters.all())
+    if election.live_results:
+        counts.start_live(election)
     return election
 
 
+def _opening(election: Election) -> str:
+    size, deadline = election.roll_size, election.closes_at
+    who = f"to a roll of {counted(size, 'voter')}" if size else "to anyone with the link"
+    until = f", until {times.stated(deadline, election.time_zone)}" if deadline else ""
+    return f"Opened voting {who}{until}. The lot's commitment is {election.commitment}."
+
+
 @transaction.atomic
-def close_voting(election: Election) -> Election:
+def close_voting(election: Election, by: Organiser | None = None) -> Election:
     """Stop taking votes. A job then seals the ballots and queues the count."""
-    election = locked(election)
+    election = locks.exclusive(election)
     if election.state == State.DRAFT:
         raise Conflict("Voting has not opened yet.")
     if election.state == State.OPEN:
-        election.state = State.CLOSING
-        election.closed_at = election.sealing_heartbeat = timezone.now()
+        now, deadline = timezone.now(), election.closes_at
+        election.state, election.remind_at = State.CLOSING, None
+        election.closed_at, election.sealing_heartbeat = min(now, deadline or now), now
         election.save()
+        when = "" if not deadline else " before the deadline" if now < deadline else " on time"
+        log.write(election, by, "closed", f"Closed voting{when}.")
         queue.publish("seal", election.pk)
     return election
 
 
-@transaction.atomic
-def delete(election: Election) -> None:
-    """Remove a draft or a closed election, with its ballots and results."""
-    election = locked(election)
-    if election.state not in (State.DRAFT, State.CLOSED):
-        raise Conflict("An election can be deleted only before it opens or after it has closed.")
-    election.delete()
+def delete(election: Election, by: Organiser) -> None:
+    """Remove a draft or a closed election, with its roll, ballots and results."""
+    team.require_owner(election, by)
+    with transaction.atomic():
+        election = locks.exclusive(election)
+        if election.state not in (State.DRAFT, State.CLOSED):
+            raise Conflict("An election can be deleted only before it opens or after it has closed.")
+        election.delete()
+    erasure.erase_traces_soon()

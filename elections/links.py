@@ -1,6 +1,7 @@
 """Addresses to hand to voters."""
 
 from dataclasses import dataclass
+from typing import Self
 from urllib.parse import urlsplit
 
 import segno
@@ -9,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from elections.errors import Conflict
 from elections.models import Election
 
 
@@ -28,10 +30,14 @@ class Link:
         """Whether it works only on the computer that runs Credence."""
         return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
 
+    def with_key(self, key: str) -> Self:
+        """With a code or a secret in the fragment, which browsers do not send and so no log holds."""
+        return type(self)(f"{self.url}#{key}") if key else self
+
     @property
     def qr_code(self) -> SafeString:
         """An SVG image, dark on white in either colour scheme, as scanners need."""
-        code = segno.make_qr(self.url, error="m")
+        code = segno.make_qr(self.url, error="m", mask=2)  # Trying all masks is 8 times slower.
         return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))
 
 
@@ -39,6 +45,22 @@ def absolute(request: HttpRequest, path: str) -> Link:
     """A path on the public address if one is set, and otherwise on the one that was asked for."""
     public: str = settings.PUBLIC_URL
     return Link(public + path if public else request.build_absolute_uri(path))
+
+
+def public(page: str, election: Election) -> Link:
+    """A link for mail or paper. Without an address that the operator set, it would be loopback."""
+    if not settings.PUBLIC_URL:
+        raise Conflict(no_public_address())
+    return Link(settings.PUBLIC_URL + reverse(page, args=[election.pk]))
+
+
+def no_public_address() -> str:
+    """Why links cannot be mailed or printed, and what to do."""
+    return (
+        "Links to this server work only on its own computer, so they cannot be mailed or printed. "
+        f"For voters on the same network, restart it with “{settings.COMMAND} serve --share”. For "
+        "voters elsewhere, run it at a public https address and put that address in CREDENCE_URL."
+    )
 
 
 def ballot_link(request: HttpRequest, election: Election) -> Link:

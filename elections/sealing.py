@@ -9,8 +9,8 @@ from collections import Counter
 from django.db import connection, transaction
 from django.utils import timezone
 
-from elections import counts, lifecycle
-from elections.models import Ballot, BallotBox, Contest, Count, Election, Tracker
+from elections import erasure, locks, seats
+from elections.models import Ballot, BallotBox, Code, Contest, Count, Election, Mail, Tracker, Voter
 from rules.formats import orders
 from rules.profile import Ranking
 
@@ -28,24 +28,29 @@ def seal(election_id: str) -> None:
         Ballot.objects.filter(pk__in=batch).delete()
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
-    if _erase_traces():  # If not, the election stays closing and the sweep comes back to it.
+    _rewrite_roll(election)
+    if erasure.erase_traces():  # If not, the election stays closing and the sweep comes back to it.
         with transaction.atomic():
-            if lifecycle.locked(election).state == Election.State.CLOSING:
+            election = locks.exclusive(election)
+            if election.state == Election.State.CLOSING:
                 finish(election)
 
 
 def finish(election: Election) -> None:
     """Mark an election whose boxes are full as closed, and queue its official counts."""
-    Election.objects.filter(pk=election.pk).update(state=Election.State.CLOSED)
-    for contest in election.contests.all():
-        counts.start(contest, Count.Purpose.OFFICIAL, contest.phi)
+    election.state = Election.State.CLOSED
+    election.save()
+    seats.advance(election)
 
 
 def loose_counts(contest: Contest) -> Counter[Ranking]:
-    """How many of the ballots that are not yet sealed give each ranking in a contest."""
+    """How many of the ballots that are not yet sealed give each ranking in a contest.
+
+    The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
+    """
     ballots = Ballot.objects.filter(election=contest.election_id)
     rankings = ballots.values_list(f"rankings__{contest.number - 1}", flat=True)
-    return Counter(tuple(map(tuple, ranking)) for ranking in rankings.iterator())
+    return Counter(map(contest.among_standing, rankings.iterator()))
 
 
 def _fill_boxes(election: Election) -> None:
@@ -65,12 +70,27 @@ def _fill_boxes(election: Election) -> None:
             BallotBox.objects.bulk_create(boxes)
 
 
+def _rewrite_roll(election: Election) -> None:
+    """Write the roll out afresh, and forget who was reminded, which tells early voters from late."""
+    election.mail.filter(kind=Mail.Kind.REMINDER).delete()
+    Code.objects.filter(voter__election=election, given_by=Mail.Kind.REMINDER).delete()
+    last = 0
+    while True:
+        with transaction.atomic(), connection.cursor() as cursor:
+            locks.exclusive(election)
+            batch = list(election.voters.filter(pk__gt=last)[:_BATCH])
+            if not batch:
+                return
+            # Plain SQL, since Django's own deletion would take the voters' codes with them.
+            cursor.execute(
+                "DELETE FROM elections_voter WHERE election_id = %s AND id > %s AND id <= %s",
+                [election.pk, last, last := batch[-1].pk],
+            )
+            Voter.objects.bulk_create(batch)
+            _beat(election)
+
+
 def _beat(election: Election) -> None:
     Election.objects.filter(pk=election.pk).update(sealing_heartbeat=timezone.now())
 
 
-def _erase_traces() -> bool:
-    """Empty SQLite's write-ahead log, which holds the ballots in order. A reader can prevent it."""
-    with connection.cursor() as cursor:
-        busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    return not busy

@@ -1,11 +1,12 @@
-"""Restarting work that a crash or a lost message left undone. Needs only the database."""
+"""Doing what is due, and restarting what a crash left undone. Needs only the database."""
 
 from datetime import datetime, timedelta
 
 from django.db.models import F
 from django.utils import timezone
 
-from elections import counts, queue
+from elections import counts, erasure, queue, schedule, staging
+from elections.mail import sending
 from elections.models import Count, Election, Lease
 
 State = Count.State
@@ -20,23 +21,21 @@ MAX_RESENDS = 10
 def sweep() -> None:
     """Look once for stalled work, unless another process has just done so."""
     now = timezone.now()
-    if not _take_lease(now):
+    if not Lease.take("sweep", INTERVAL / 2):
         return
+    schedule.keep()
     _resume_sealing(now)
     _restart_crashed(now)
     _resend_lost(now)
     counts.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
+    sending.prompt()
+    staging.discard_old()
+    erasure.erase_owed_traces()
 
 
 def workers_running() -> bool:
     """Whether the process that runs the workers has swept lately."""
     return Lease.objects.filter(name="sweep", expires__gt=timezone.now() - STALE).exists()
-
-
-def _take_lease(now: datetime) -> bool:
-    Lease.objects.get_or_create(name="sweep", defaults={"expires": now})
-    free = Lease.objects.filter(name="sweep", expires__lte=now)
-    return bool(free.update(expires=now + INTERVAL / 2))
 
 
 def _resume_sealing(now: datetime) -> None:

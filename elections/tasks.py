@@ -6,6 +6,7 @@ from celery import shared_task
 
 import rules
 from elections import counting, sealing
+from elections.mail import sending
 
 
 @shared_task
@@ -18,6 +19,12 @@ def seal(election_id: str) -> None:
 def count(count_id: int) -> None:
     """Run a queued count."""
     counting.run(count_id)
+
+
+@shared_task
+def send_mail() -> None:
+    """Send a batch of the mail that is due."""
+    sending.send_batch()
 
 
 @shared_task

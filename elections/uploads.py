@@ -5,12 +5,12 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from elections import drafting, sealing
-from elections.drafting import ContestPlan, Plan
+from elections import drafting, lifecycle, log, sealing
 from elections.models import BallotBox, Election, Organiser
+from elections.plans import ContestPlan, Plan
 from rules import Reading
 from rules.formats import orders
-from rules.prose import one_line
+from rules.prose import counted, one_line
 
 
 def create(
@@ -21,11 +21,12 @@ def create(
     title = (contest.title or reading.title or source)[:200]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
     with transaction.atomic():
-        election = drafting.create(owner, Plan(title, [contest], description))
-        election.access = Election.Access.UPLOAD
-        election.closed_at = timezone.now()
+        plan = Plan(title, [contest], description, Election.Access.UPLOAD)
+        election = drafting.create(owner, plan)
+        election.closed_at, election.seed = timezone.now(), lifecycle.new_seed()
         election.sealed_ballots = reading.profile.ballots
-        election.save()
+        uploaded = counted(reading.profile.ballots, "ballot")
+        log.write(election, owner, "uploaded", f"Uploaded {uploaded} that were cast elsewhere.")
         BallotBox.objects.create(
             contest=election.contests.get(),
             counts=counts,

@@ -3,23 +3,51 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from elections.views import accounts, organising, results, voting
+from elections.views import accounts, results, trust, voting
+from elections.views.organising import drafts, elections, roll, running
 
 own_election = [
-    path("", organising.manage, name="manage"),
-    path("edit/", organising.edit, name="edit"),
-    path("preview/", organising.preview, name="preview"),
-    path("open/", organising.open_voting, name="open"),
-    path("projector/", organising.projector, name="projector"),
-    path("close/", organising.close_voting, name="close"),
-    path("delete/", organising.delete, name="delete"),
-    path("counts/<int:count_id>/cancel/", organising.cancel_count, name="cancel-count"),
-    path("counts/<int:count_id>/continue/", organising.continue_count, name="continue-count"),
+    path("", elections.manage, name="manage"),
+    path("projector/", elections.projector, name="projector"),
+    path("copy/", elections.copy, name="copy"),
+    path("organisers/", elections.organisers, name="organisers"),
+    path("delete/", elections.delete, name="delete"),
+    path("erase-voters/", elections.erase_voters, name="erase-voters"),
+    path("edit/", drafts.edit, name="edit"),
+    path("preview/", drafts.preview, name="preview"),
+    path("contests/new/", drafts.add_contest, name="add-contest"),
+    path("contests/<int:number>/", drafts.edit_contest, name="edit-contest"),
+    path("contests/<int:number>/rule/", drafts.choose_rule, name="choose-rule"),
+    path("contests/<int:number>/describe/", drafts.describe, name="describe"),
+    path("contests/<int:number>/remove/", drafts.remove_contest, name="remove-contest"),
+    path("voters/", roll.roll, name="roll"),
+    path("voters/add/", roll.add, name="add-voters"),
+    path("voters/clear/", roll.clear, name="clear-roll"),
+    path("voters/<int:voter_id>/", roll.voter, name="voter"),
+    path("codes/", roll.codes, name="codes"),
+    path("test-mail/", roll.test_mail, name="test-mail"),
+    path("retry-mail/", roll.retry_mail, name="retry-mail"),
+    path("remind/", roll.remind, name="remind"),
+    path("open/", running.open_voting, name="open"),
+    path("extend/", running.extend, name="extend"),
+    path("withdraw/", running.withdraw, name="withdraw"),
+    path("close/", running.close_voting, name="close"),
+    path("release/", running.release, name="release"),
+    path("decline/", running.decline, name="decline"),
+    path("counts/<int:count_id>/cancel/", running.cancel_count, name="cancel-count"),
+    path("counts/<int:count_id>/continue/", running.continue_count, name="continue-count"),
 ]
 
 public_election = [
     path("", voting.ballot, name="ballot"),
+    path("receipt/", voting.receipt, name="receipt"),
+    path("replace/", voting.replace, name="replace"),
+    path("leave/", voting.leave, name="leave"),
+    path("log/", trust.public_log, name="log"),
+    path("check/", trust.check_tracker, name="check-tracker"),
+    path("record/", trust.download_record, name="record"),
     path("results/", results.results, name="results"),
+    path("results/sheet/", results.sheet, name="sheet"),
     path("results/<int:number>/what-if/", results.what_if, name="what-if"),
     path("results/<int:number>/candidates/", results.candidates, name="candidates"),
     path("results/<int:number>/matrix/", results.matrix, name="matrix"),
@@ -27,14 +55,14 @@ public_election = [
 ]
 
 urlpatterns = [
-    path("", organising.dashboard, name="dashboard"),
+    path("", elections.dashboard, name="dashboard"),
     path("set-up/<slug:token>/", accounts.set_up, name="set-up"),
     path("welcome/<slug:uidb64>/<slug:token>/", accounts.welcome, name="welcome"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("elections/new/", organising.create, name="create"),
-    path("elections/upload/", organising.upload, name="upload"),
-    path("elections/example/", organising.example, name="example"),
+    path("elections/new/", elections.create, name="create"),
+    path("elections/upload/", elections.upload, name="upload"),
+    path("elections/example/", elections.example, name="example"),
     path("elections/<slug:election_id>/", include(own_election)),
     path("v/<slug:election_id>/", include(public_election)),
 ]

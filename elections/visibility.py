@@ -1,24 +1,56 @@
 """The one check on who may see results. Every page and API answer that shows one asks here."""
 
+from dataclasses import dataclass
+
 from elections.models import Contest, Count, Election
+
+State, Audience = Election.State, Election.Audience
 
 
 class Hidden(Exception):
-    """The results may not be shown yet."""
+    """The results may not be shown. If `to_voters`, a code or a ballot's secret would show them."""
+
+    def __init__(self, message: str, to_voters: bool = False) -> None:
+        super().__init__(message)
+        self.to_voters = to_voters
 
 
-def visible_counts(election: Election) -> list[tuple[Contest, Count | None]]:
-    """Each contest with the count to show, which is None while the ballots are being sealed.
+@dataclass(frozen=True)
+class Reader:
+    """What someone has shown themselves to be, in one election."""
 
-    Anyone who has the election's address may see these. Before the close nobody may, not even the
-    organiser, unless live results were chosen before opening.
+    organiser: bool = False
+    voter: bool = False
+
+
+def check(election: Election, reader: Reader) -> None:
+    """Raise `Hidden` unless the reader may see results now.
+
+    Before the close nobody may, not even an organiser, unless live results were chosen.
     """
-    if election.state in (Election.State.CLOSING, Election.State.CLOSED):
-        purpose = Count.Purpose.OFFICIAL
-    elif election.state == Election.State.OPEN and election.live_results:
-        purpose = Count.Purpose.LIVE
-    else:
-        raise Hidden("The results are hidden until voting closes.")
+    if election.state == State.OPEN and election.live_results:
+        return
+    if election.state in (State.DRAFT, State.OPEN):
+        raise Hidden("The results are hidden from everyone until voting closes.")
+    if election.is_held and not reader.organiser:
+        raise Hidden("Voting has closed, and the organisers have not yet released the results.")
+    if election.results_for == Audience.VOTERS and not (reader.organiser or reader.voter):
+        raise Hidden("These results are for voters only.", to_voters=True)
+
+
+def allows(election: Election, reader: Reader) -> bool:
+    """The same check, as an answer."""
+    try:
+        check(election, reader)
+    except Hidden:
+        return False
+    return True
+
+
+def visible_counts(election: Election, reader: Reader) -> list[tuple[Contest, Count | None]]:
+    """Each contest with the count to show, which is None until that count can start."""
+    check(election, reader)
+    purpose = Count.Purpose.LIVE if election.state == State.OPEN else Count.Purpose.OFFICIAL
     found = Count.objects.filter(contest__election=election, purpose=purpose)
     by_contest = {count.contest_id: count for count in found}
     return [(contest, by_contest.get(contest.pk)) for contest in election.contests.all()]

@@ -45,7 +45,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.command, self.cwd, self.log = command, cwd, folder / "server.log"
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
-        self.environment = inherited | {"CREDENCE_DATA": str(folder / "data")} | environment
+        self.environment = inherited | {"CREDENCE_DATA": str(folder / "data"), **environment}
         if host:
             self.environment["CREDENCE_URL"] = f"http://{host}:{self.port}"
 

@@ -4,7 +4,7 @@ import os
 import tempfile
 
 _data = tempfile.TemporaryDirectory(prefix="credence-tests-")
-os.environ.update(CREDENCE_DATA=_data.name, CREDENCE_URL="", REDIS_URL="")
+os.environ.update(CREDENCE_DATA=_data.name, CREDENCE_URL="", REDIS_URL="", EMAIL_URL="")
 
 from credence.settings import *  # noqa: E402, F403
 from credence.settings import DATA, DATABASES  # noqa: E402

@@ -9,6 +9,7 @@ from credence import places
 from credence.cli.count import count
 from credence.cli.organiser import organiser
 from credence.cli.serve import serve
+from credence.cli.verify import verify
 from rules import __version__
 
 
@@ -21,7 +22,7 @@ def credence(context: click.Context) -> None:
         context.invoke(serve)
 
 
-for command in (serve, count, organiser):
+for command in (serve, count, verify, organiser):
     credence.add_command(command)
 
 

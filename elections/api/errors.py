@@ -9,16 +9,17 @@ from rest_framework import status
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from elections.errors import Conflict, Refused
+from elections.errors import Conflict, Forbidden, Refused
 from elections.visibility import Hidden
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     """Turn the application's refusals into answers, and leave the rest to the framework."""
-    if isinstance(error, Hidden):
+    if isinstance(error, Hidden | Forbidden):
         return Response({"detail": str(error)}, status.HTTP_403_FORBIDDEN)
     if isinstance(error, Conflict):
-        return Response({"detail": str(error)}, status.HTTP_409_CONFLICT)
+        named = {error.field: [str(error)]} if error.field else {}
+        return Response({"detail": str(error), **named}, status.HTTP_409_CONFLICT)
     if isinstance(error, Refused):
         return Response(
             {error.field or "non_field_errors": [str(error)]}, status.HTTP_400_BAD_REQUEST

@@ -1,93 +1,104 @@
-"""What the API takes, and what it says of an election."""
+"""An election as the API takes it and shows it."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
-from rest_framework import serializers
+from rest_framework import serializers as s
 
-from elections import casting, counts, drafting, links
-from elections.drafting import ContestPlan, Plan
+from elections import links, plans, readiness, times
+from elections.api.fields import PhiField, Strict, TimeField
 from elections.errors import Refused
 from elections.models import Election
-from rules import RULES, InputError
-from rules.settings import UNRANKED, parse_phi
-
-
-class Strict(serializers.Serializer[Any]):
-    """Refuses a field that it does not know: a misspelt rule must not become the default."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := set(data) - set(self.fields)):
-            raise serializers.ValidationError({key: ["There is no such field."] for key in unknown})
-        return super().to_internal_value(data)
-
-
-@extend_schema_field(
-    {
-        "oneOf": [
-            {
-                "type": "number",
-                "minimum": 0,
-                "exclusiveMinimum": True,
-                "maximum": 1,
-                "exclusiveMaximum": True,
-            },
-            {"type": "string", "enum": ["auto"]},
-        ]
-    }
-)
-class PhiField(serializers.Field[Any, Any, Any, Any]):
-    def get_attribute(self, instance: Any) -> Any:
-        return "auto" if instance.phi is None else instance.phi
-
-    def to_representation(self, value: Any) -> Any:
-        return value
-
-    def to_internal_value(self, data: Any) -> float | None:
-        try:
-            return parse_phi(str(data))
-        except InputError as error:
-            raise serializers.ValidationError(str(error)) from None
+from elections.plans import ContestPlan, Plan
+from rules import RULES
+from rules.prose import one_line
+from rules.settings import UNRANKED
 
 
 class ContestSerializer(Strict):
-    title = serializers.CharField(max_length=drafting.MAX_NAME_LENGTH)
-    candidates = serializers.ListField(
+    title = s.CharField(max_length=plans.MAX_NAME_LENGTH)
+    candidates = s.ListField(
         source="names",
-        child=serializers.CharField(max_length=drafting.MAX_NAME_LENGTH),
-        help_text=f"From 2 to {drafting.MAX_CANDIDATES} different names.",
+        child=s.CharField(max_length=plans.MAX_NAME_LENGTH),
+        help_text=f"From 2 to {plans.MAX_CANDIDATES} different names.",
     )
-    rule = serializers.ChoiceField(list(RULES), default=drafting.DEFAULT_RULE)
+    descriptions = s.DictField(
+        child=s.CharField(max_length=plans.MAX_STATEMENT_LENGTH, allow_blank=True),
+        required=False,
+        help_text="By candidate's name.",
+    )
+    withdrawn = s.ListField(source="race.withdrawn", child=s.CharField(), read_only=True)
+    seats = s.IntegerField(required=False, min_value=1, max_value=plans.MAX_CANDIDATES)
+    excludes = s.ListField(
+        child=s.IntegerField(),
+        required=False,
+        help_text="The numbers, from 1, of earlier contests whose winners cannot win this one.",
+    )
+    rule = s.ChoiceField(
+        list(RULES),
+        required=False,
+        allow_blank=True,
+        help_text=f"`{plans.DEFAULT_RULE}` by default. With a roll it must be chosen before opening.",
+    )
     phi = PhiField(required=False, allow_null=True, help_text="`auto`, the default, learns it.")
-    unranked = serializers.ChoiceField(UNRANKED, default="last")
+    unranked = s.ChoiceField(UNRANKED, required=False)
 
     def validate_candidates(self, names: list[str]) -> list[str]:
         try:
-            return drafting.candidate_names(names)
+            return plans.candidate_names(names)
         except Refused as error:
-            raise serializers.ValidationError(str(error)) from None
+            raise s.ValidationError(str(error)) from None
+
+    def validate(self, given: dict[str, Any]) -> ContestPlan:
+        # A change to a draft may leave any field out, and a contest is still given whole.
+        if "title" not in given or "names" not in given:
+            raise s.ValidationError("A contest needs a title and candidates.")
+        names = given.pop("names")
+        described = {one_line(name): text for name, text in given.pop("descriptions", {}).items()}
+        for name in described.keys() - set(names):
+            raise s.ValidationError({"descriptions": [f"“{name}” is not a candidate."]})
+        return ContestPlan(candidates=names, descriptions=described, **given)
 
 
-class ElectionSerializer(Strict):
-    id = serializers.CharField(read_only=True)
-    title = serializers.CharField(max_length=drafting.MAX_NAME_LENGTH)
-    description = serializers.CharField(
-        max_length=drafting.MAX_DESCRIPTION_LENGTH, allow_blank=True, default=""
+class BallotPaper(Strict):
+    id = s.CharField(read_only=True)
+    title = s.CharField(max_length=plans.MAX_NAME_LENGTH)
+    description = s.CharField(
+        max_length=plans.MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False
     )
-    access = serializers.ChoiceField(
+    access = s.ChoiceField(
         Election.Access.values,
-        default=Election.Access.OPEN.value,
-        help_text="`open`: anyone with the link may vote. `upload` is only ever read.",
+        required=False,
+        help_text="`open`, the default, or `roll`. `upload` is only ever read.",
     )
-    live_results = serializers.BooleanField(default=False)
-    contests: "serializers.ListSerializer[Any]" = serializers.ListSerializer(
-        child=ContestSerializer(), min_length=1, max_length=drafting.MAX_CONTESTS
+    live_results = s.BooleanField(required=False)
+    closes_at = TimeField(required=False, allow_null=True)
+    contests: "s.ListSerializer[Any]" = s.ListSerializer(
+        child=ContestSerializer(), min_length=1, max_length=plans.MAX_CONTESTS
     )
-    state = serializers.ChoiceField(Election.State.values, read_only=True)
-    turnout = serializers.IntegerField(read_only=True)
-    ballot_url = serializers.SerializerMethodField()
-    results_url = serializers.SerializerMethodField()
+    state = s.ChoiceField(Election.State.values, read_only=True)
+    commitment = s.CharField(read_only=True, allow_null=True, help_text="To the lot's seed.")
+
+
+class ElectionSerializer(BallotPaper):
+    opens_at = TimeField(required=False, allow_null=True)
+    time_zone = s.CharField(required=False, help_text="For times with no offset, and for mail.")
+    results_for = s.ChoiceField(Election.Audience.values, required=False)
+    quorum = s.IntegerField(required=False, allow_null=True, min_value=1, max_value=10**8)
+    quorum_in_percent = s.BooleanField(required=False, help_text="Of the roll.")
+    reminders = s.BooleanField(required=False)
+    turnout = s.IntegerField(read_only=True)
+    voters = s.IntegerField(source="roll_size", read_only=True, allow_null=True)
+    blockers = s.SerializerMethodField(help_text="What still stops a draft from opening.")
+    organisers = s.SerializerMethodField(help_text="The owner first.")
+    ballot_url = s.SerializerMethodField()
+    results_url = s.SerializerMethodField()
+
+    def get_blockers(self, election: Election) -> list[str]:
+        return [blocker.text for blocker in readiness.blockers(election)]
+
+    def get_organisers(self, election: Election) -> list[str]:
+        return [each.email for each in (election.owner, *election.co_organisers.all())]
 
     def get_ballot_url(self, election: Election) -> str:
         return links.ballot_link(self.context["request"], election).url
@@ -97,44 +108,20 @@ class ElectionSerializer(Strict):
 
     def validate_access(self, access: str) -> str:
         if access == Election.Access.UPLOAD:
-            raise serializers.ValidationError("Files are uploaded on the dashboard.")
+            raise s.ValidationError("Files are uploaded on the dashboard.")
         return access
 
-    def plan(self) -> Plan:
-        data = self.validated_data
-        contests = [
-            ContestPlan(c["title"], c["names"], c["rule"], c.get("phi"), c["unranked"])
-            for c in data["contests"]
-        ]
-        return Plan(data["title"], contests, data["description"], data["live_results"])
+    def validate_time_zone(self, zone: str) -> str:
+        if zone not in times.zones():
+            raise s.ValidationError("Give a time zone's name, such as Europe/London.")
+        return zone
 
 
-class BallotSerializer(Strict):
-    rankings = serializers.ListField(
-        child=serializers.ListField(child=serializers.ListField(child=serializers.CharField())),
-        max_length=drafting.MAX_CONTESTS,
-        help_text="One ranking for each contest. A ranking lists places from best to worst, and a "
-        "place lists the names tied there.",
+def planned(changes: dict[str, Any], plan: Plan) -> Plan:
+    """A plan with what an `ElectionSerializer` was given."""
+    plan = replace(plan, **changes)
+    return replace(
+        plan,
+        opens_at=plan.opens_at and times.instant(plan.opens_at, plan.time_zone, "opens_at"),
+        closes_at=plan.closes_at and times.instant(plan.closes_at, plan.time_zone, "closes_at"),
     )
-    secret = serializers.RegexField(
-        casting.SECRET,
-        required=False,
-        error_messages={
-            "invalid": "Give 22 to 128 random letters, digits, hyphens or underscores."
-        },
-        help_text="128 random bits or more, in hex or base64url. Make it before sending, and the "
-        "request is safe to repeat. Left out, the server makes one.",
-    )
-
-
-class ContinueSerializer(Strict):
-    time_limit = serializers.IntegerField(
-        min_value=1, max_value=counts.MAX_TIME_LIMIT, help_text="Seconds."
-    )
-
-
-class ReceiptSerializer(serializers.Serializer[casting.Receipt]):
-    tracker = serializers.CharField(
-        help_text="SHA-256 of the election's id, a colon and the secret."
-    )
-    secret = serializers.CharField()

@@ -1,10 +1,10 @@
-"""Answers that are passed on as stored. These classes only describe them, for the schema."""
+"""The shapes of answers. Result documents are passed on as stored, and only described here."""
 
 from typing import Any
 
 from rest_framework import serializers as s
 
-from elections.models import Count
+from elections.models import Count, Mail
 
 
 def _names(**options: Any) -> s.ListField:
@@ -21,6 +21,7 @@ def _by_name(help_text: str) -> s.DictField:
 
 class RuleResult(s.Serializer[Any]):
     winners = _names(help_text="All who tie; or, if not settled, all who may still win.")
+    tied = _names(help_text="Those of the winners who share the last seats.")
     settled = s.BooleanField()
     ranking = _names()
     distance = s.IntegerField(required=False)
@@ -50,13 +51,18 @@ class PropertyWarning(s.Serializer[Any]):
     margins = Margin(many=True)
 
 
+class Seating(s.Serializer[Any]):
+    elected = _names()
+    drawn = _names(help_text="Those of them whom the lot chose.")
+
+
 class ResultDocument(s.Serializer[Any]):
     format = s.IntegerField()
     version = s.CharField()
     source = s.CharField()  # type: ignore[assignment]
     title = s.CharField()
     rule = s.CharField(help_text="The official rule: its key in `results`.")
-    purpose = s.CharField(help_text="`official`, or `live` while voting is open.")
+    purpose = s.CharField(help_text="`official`, `recount`, or `live` while voting is open.")
     settings = s.DictField()
     candidates = _names()
     ballots = s.IntegerField(help_text="Blank ones included.")
@@ -66,10 +72,24 @@ class ResultDocument(s.Serializer[Any]):
     margins = _table("wins[a][b] − wins[b][a].")
     results = s.DictField(child=RuleResult())
     warnings = PropertyWarning(many=True)
+    struck = _names(help_text="Left out of this count: withdrawn, excluded or already seated.")
+    unopposed = _names(allow_null=True, help_text="Who is left, if there is a seat for each.")
+    quorate = s.BooleanField()
+    seating = Seating(allow_null=True)
+
+
+class Recount(s.Serializer[Any]):
+    declined = s.CharField()
+    result = ResultDocument()
+
+
+class ContestResult(ResultDocument):
+    elected = _names(allow_null=True, help_text="Who holds the seats now. Null if not decided.")
+    recounts = Recount(many=True)
 
 
 class Results(s.Serializer[Any]):
-    contests = ResultDocument(many=True)
+    contests = ContestResult(many=True)
 
 
 class CountProgress(s.Serializer[Any]):
@@ -81,8 +101,71 @@ class CountProgress(s.Serializer[Any]):
 
 class Counting(s.Serializer[Any]):
     progress = s.FloatField(help_text="From 0 to 1, over all contests.")
-    counts = CountProgress(many=True, help_text="One for each contest.")
+    counts = CountProgress(many=True, help_text="One for each contest, then one for each recount.")
 
 
 class Problem(s.Serializer[Any]):
     detail = s.CharField()
+
+
+class Receipt(s.Serializer[Any]):
+    tracker = s.CharField(help_text="SHA-256 of the election's id, a colon and the secret.")
+    secret = s.CharField()
+
+
+class Listed(s.Serializer[Any]):
+    listed = s.BooleanField()
+
+
+class LogLine(s.Serializer[Any]):
+    at = s.DateTimeField()
+    by = s.CharField()
+    action = s.CharField()
+    text = s.CharField()
+
+
+class Log(s.Serializer[Any]):
+    log = LogLine(many=True)
+
+
+class Message(s.Serializer[Any]):
+    kind = s.ChoiceField(Mail.Kind.values)
+    state = s.ChoiceField(Mail.State.values)
+    error = s.CharField(allow_blank=True)
+
+
+class Named(s.Serializer[Any]):
+    id = s.IntegerField()
+    name = s.CharField(allow_blank=True)
+    email = s.CharField(allow_blank=True)
+
+
+class Voter(Named):
+    has_voted = s.BooleanField()
+    mail = Message(many=True)
+
+
+class RollPage(s.Serializer[Any]):
+    voters = Voter(many=True)
+    after = s.IntegerField(allow_null=True, help_text="Pass it back for more. Null at the end.")
+
+
+class VoterCode(Named):
+    code = s.CharField(required=False, help_text="Absent for a voter who is mailed one.")
+
+
+class Codes(s.Serializer[Any]):
+    voters = VoterCode(many=True)
+
+
+class MailFigures(s.Serializer[Any]):
+    kind = s.CharField()
+    sent = s.IntegerField()
+    queued = s.IntegerField()
+    failed = s.IntegerField()
+
+
+class Mailing(s.Serializer[Any]):
+    sends_mail = s.BooleanField(help_text="Whether this server has mail set up.")
+    mail = MailFigures(many=True)
+    test = Message(allow_null=True, help_text="Your latest test.")

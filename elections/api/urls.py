@@ -6,10 +6,11 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from elections.api import errors, views
+from elections.api import elections, errors, public, roll
 
 router = SimpleRouter()
-router.register("elections", views.Elections, basename="api-election")
+for requests in (elections.Elections, roll.Roll, public.Voting, public.Published):
+    router.register("elections", requests, basename=f"api-{requests.__name__.lower()}")
 
 # Swagger UI styles its elements inline and embeds its icons.
 _swagger_policy = csp_update({"style-src": [SELF, UNSAFE_INLINE], "img-src": [SELF, "data:"]})

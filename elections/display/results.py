@@ -3,15 +3,19 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 
+from elections import seats, visibility
 from elections.display.graph import MAX_NODES, Graph, layout
-from elections.display.headline import Headline, headline, probability_rule
+from elections.display.headline import Headline, elected, headline, probability_rule
 from elections.display.matrix import Matrix, window
-from elections.models import BallotBox, Contest, Count
+from elections.display.recounts import Recount
+from elections.models import BallotBox, Contest, Count, Election
 from rules import RULES, prose
+from rules.election.deciding import has_preferences
 from rules.outcome import Document
 from rules.prose import ResultPart
 from rules.registry import DEFAULT_RULES, Rule
@@ -55,18 +59,49 @@ class ContestResults:
         self.document: Document = (count and count.document) or {}
         self.typed_phi = count.phi if count and official and count.phi != "auto" else ""
         self.phi_error = ""
+        self.holders: list[str] | None = None
+        """Who holds the seats now, once that is decided."""
+        self.recounts: list[Recount] = []
+
+    @classmethod
+    def each_in(cls, election: Election, reader: visibility.Reader) -> list[Self]:
+        """An election's contests as this reader may see them."""
+        shown = [cls(*pair) for pair in visibility.visible_counts(election, reader)]
+        holders, recounts = seats.ledger(election).holders, list(seats.recounts(election))
+        for each in shown:
+            each.holders = holders.get(each.contest.number)
+            each.recounts = [Recount(c) for c in recounts if c.contest_id == each.contest.pk]
+        return shown
+
+    @property
+    def changing(self) -> bool:
+        """Whether the page should look again by itself."""
+        return self.waiting or any(recount.count.unfinished for recount in self.recounts)
+
+    @property
+    def not_started(self) -> str:
+        """What a count that does not exist yet is waiting for."""
+        sealed = self.contest.election.state == Election.State.CLOSED
+        return "Waiting for an earlier contest to be decided" if sealed else "Sealing the ballots"
+
+    @property
+    def elected(self) -> str:
+        return elected(self.holders or [])
+
+    @property
+    def answer(self) -> str:
+        """The one sentence to lead with."""
+        return self.elected if self.recounts else self.headline.answer if self.headline else ""
+
+    @property
+    def excluded(self) -> list[str]:
+        """Those who were passed over for winning an earlier contest."""
+        return [name for name in self.document["struck"] if name not in self.contest.race.withdrawn]
 
     @property
     def waiting(self) -> bool:
         """Whether there is more to come."""
         return self.count is None or self.count.unfinished
-
-    @property
-    def longer_limits(self) -> dict[int, str]:
-        """The time limits that a stopped count may be continued with."""
-        limits = {60: "1 minute", 300: "5 minutes", 1800: "30 minutes", 7200: "2 hours"}
-        spent = self.count.time_limit if self.count and self.count.state == "done" else 0
-        return {seconds: text for seconds, text in limits.items() if seconds > spent}
 
     @property
     def query(self) -> str:
@@ -81,12 +116,13 @@ class ContestResults:
 
     @cached_property
     def headline(self) -> Headline | None:
-        return headline(self.document) if self.document else None
+        return headline(self.document, self.contest.election.ballots_needed) if self.document else None
 
     @cached_property
     def has_evidence(self) -> bool:
         """Whether there is a comparison to show."""
-        return bool(self.document) and any(map(any, self.document["wins"]))
+        counted = self.document and self.document["quorate"] and self.document["results"]
+        return bool(counted) and has_preferences(self.document)
 
     @cached_property
     def winners(self) -> list[str]:

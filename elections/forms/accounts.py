@@ -29,7 +29,7 @@ class NewPasswordForm(forms.Form):
 class SetUpForm(NewPasswordForm):
     email = forms.EmailField(
         label="Your email address",
-        help_text="You sign in with it. Nothing is sent to it.",
+        help_text="You sign in with it.",
         max_length=254,
         widget=forms.EmailInput({"autocomplete": "username", "autofocus": True}),
     )

@@ -6,69 +6,82 @@ from dataclasses import dataclass
 from django import forms
 from django.http import QueryDict
 
-from elections.models import Contest, Election
+from elections.models import Candidate, Contest, Election
+
+_SHORT_DESCRIPTIONS = 600
 
 
 @dataclass(frozen=True)
 class Section:
-    """One contest's fields, in the order in which this voter sees them."""
+    """One contest, with its candidates and their fields in the order that this voter sees."""
 
     contest: Contest
+    candidates: list[Candidate]
     fields: list[forms.BoundField]
+    barred_by: list[str]
+    """The titles of the contests whose winners cannot win this one."""
+
+    @property
+    def described(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.description]
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether the descriptions can be shown at once without burying the ballot."""
+        return sum(len(c.description) for c in self.candidates) <= _SHORT_DESCRIPTIONS
+
+    @property
+    def places(self) -> list[list[str]]:
+        """Once the form is valid, the names at each place from best to worst."""
+        ranks = {c.name: f.form.cleaned_data[f.name] for c, f in zip(self.candidates, self.fields, strict=True)}
+        used = sorted(set(filter(None, ranks.values())))
+        return [[name for name in ranks if ranks[name] == rank] for rank in used]
+
+    @property
+    def unranked(self) -> list[str]:
+        ranked = {name for place in self.places for name in place}
+        return [candidate.name for candidate in self.candidates if candidate.name not in ranked]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it ranks someone yet compares nobody, as when the others are of no opinion."""
+        return self.contest.unranked == "ignored" and sum(map(len, self.places)) == 1
 
 
 class BallotForm(forms.Form):
     """Equal numbers are a tie, gaps close up, and an empty box leaves a candidate unranked."""
 
-    def __init__(self, election: Election, secret: str, data: QueryDict | None = None) -> None:
+    def __init__(self, election: Election, shuffle: str, data: QueryDict | None = None) -> None:
+        """`shuffle` is a text of this voter's own, which alone decides the candidates' order."""
         super().__init__(data)
-        self._secret = secret
-        self._contests = list(election.contests.prefetch_related("candidates"))
-        for contest in self._contests:
-            last = len(contest.names)
-            advice = f"Give a whole number from 1 to {last}, or leave the box empty."
-            for index, name in enumerate(contest.names):
-                self.fields[_field(contest, index)] = forms.IntegerField(
-                    label=name,
-                    required=False,
-                    min_value=1,
-                    max_value=last,
-                    widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
-                    error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), advice),
-                )
 
-    def sections(self) -> list[Section]:
-        """The contests, with candidates shuffled in a way that only this voter's secret decides."""
-        return [
-            Section(contest, [self[name] for name in sorted(_fields(contest), key=self._lot)])
-            for contest in self._contests
-        ]
+        def lot(candidate: Candidate) -> bytes:
+            return hashlib.sha256(f"{shuffle}:{candidate.pk}".encode()).digest()
+
+        contests = list(election.contests.prefetch_related("candidates"))
+        self.sections = []
+        for contest in contests:
+            shuffled = sorted(contest.standing, key=lot)
+            fields = [self._add(contest, candidate) for candidate in shuffled]
+            barred_by = [contests[number - 1].title for number in contest.excludes]
+            self.sections.append(Section(contest, shuffled, fields, barred_by))
 
     def rankings(self) -> list[list[list[str]]]:
         """For each contest, places of names from best to worst."""
-        rankings = []
-        for contest in self._contests:
-            places: dict[int, list[str]] = {}
-            for field, name in zip(_fields(contest), contest.names, strict=True):
-                if rank := self.cleaned_data[field]:
-                    places.setdefault(rank, []).append(name)
-            rankings.append([places[rank] for rank in sorted(places)])
-        return rankings
+        return [section.places for section in self.sections]
 
-    def says_something(self) -> bool:
-        """Whether anyone is ranked. Where unranked means no opinion, that takes two."""
-        return any(
-            sum(map(len, ranking)) > (contest.unranked == "ignored")
-            for contest, ranking in zip(self._contests, self.rankings(), strict=True)
+    def is_blank(self) -> bool:
+        return not any(self.rankings())
+
+    def _add(self, contest: Contest, candidate: Candidate) -> forms.BoundField:
+        last, name = len(contest.names), f"rank-{contest.number}-{candidate.index}"
+        advice = f"Give a whole number from 1 to {last}, or leave the box empty."
+        self.fields[name] = forms.IntegerField(
+            label=candidate.name,
+            required=False,
+            min_value=1,
+            max_value=last,
+            widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
+            error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), advice),
         )
-
-    def _lot(self, field: str) -> bytes:
-        return hashlib.sha256(f"order:{self._secret}:{field}".encode()).digest()
-
-
-def _field(contest: Contest, index: int) -> str:
-    return f"rank-{contest.number}-{index}"
-
-
-def _fields(contest: Contest) -> list[str]:
-    return [_field(contest, index) for index in range(len(contest.names))]
+        return self[name]

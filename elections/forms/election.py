@@ -1,179 +1,138 @@
-"""Creating an election, from a list of candidates or from a file."""
+"""An election's details: who votes, when, and who sees the results."""
 
 import re
+from dataclasses import replace
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
-import rules
-from elections import counts, drafting
-from elections.drafting import ContestPlan, Plan
-from elections.errors import Refused
+from elections import plans, times
+from elections.forms.contest import CandidatesForm
+from elections.forms.fields import ClockField, HintedChoice, WithOptions
 from elections.models import Election
-from rules import limits
-from rules.settings import parse_phi
+from elections.plans import Plan
 
-PHI_PRESETS = {
-    "0.25": ("Reliable", "A voter gets a close pair right 4 times in 5."),
-    "0.5": ("Fairly reliable", "A voter gets a close pair right 2 times in 3."),
-    "0.9": ("Nearly guessing", "A voter does little better than a coin on a close pair."),
-}
-_OWN_NUMBER = "number"
-_LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
-"""A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
+Access, Audience = Election.Access, Election.Audience
+_LIVE = "live"
 
 
-class HintedChoice(forms.ChoiceField):
-    """Radio buttons, each with a line of explanation. Left out of a request, it is the default."""
+class ZoneField(forms.ChoiceField):
+    """Left empty, a script on the page fills in the browser's zone."""
 
-    widget = forms.RadioSelect
+    def __init__(self) -> None:
+        super().__init__(label="Time zone", required=False, choices=self._zones)
 
-    def __init__(self, label: str, options: dict[str, tuple[str, str]], initial: str) -> None:
-        choices = [(value, name) for value, (name, _) in options.items()]
-        super().__init__(label=label, choices=choices, initial=initial, required=False)
-        self.options = options
-
-    def clean(self, value: Any) -> Any:
-        return super().clean(value) or self.initial
+    @staticmethod
+    def _zones() -> list[tuple[str, str]]:
+        return [("", "UTC"), *((zone, zone.replace("_", " ")) for zone in times.zones())]
 
 
-class CountingForm(forms.Form):
-    """The choices under “More options” that every contest has."""
-
-    rule = HintedChoice(
-        "Which rule decides the winner?",
-        {rule.id: (rule.label, rule.summary) for rule in rules.RULES.values()},
-        initial=drafting.DEFAULT_RULE,
-    )
-    phi = HintedChoice(
-        "How reliable are the voters (φ)?",
-        {
-            "auto": ("Learn it from the ballots", "The more voters agree, the surer the result."),
-            **{phi: (f"{name} (φ = {phi})", hint) for phi, (name, hint) in PHI_PRESETS.items()},
-            _OWN_NUMBER: ("A number of my own", "From near 0, always right, to near 1, guessing."),
-        },
-        initial="auto",
-    )
-    phi_number = forms.CharField(
-        label="φ", required=False, widget=forms.TextInput({"inputmode": "decimal", "size": 6})
-    )
-    unranked = HintedChoice(
-        "What does leaving a candidate unranked mean?",
-        {
-            "last": ("They come last", "Unranked candidates tie, below everyone who is ranked."),
-            "ignored": ("No opinion", "The ballot counts neither for nor against them."),
-        },
-        initial="last",
-    )
-
-    def clean_phi_number(self) -> float | None:
-        choice, typed = self.cleaned_data.get("phi", "auto"), self.cleaned_data["phi_number"]
-        if typed and choice != _OWN_NUMBER:
-            raise forms.ValidationError("To use this number, choose “A number of my own” above.")
-        if choice == _OWN_NUMBER and not typed:
-            raise forms.ValidationError("Type a number above 0 and below 1, such as 0.5.")
-        try:
-            return parse_phi(typed or choice)
-        except rules.InputError as error:
-            raise forms.ValidationError(str(error)) from None
-
-    def shows_options(self) -> bool:
-        """Whether “More options” starts open: nothing unusual or wrong may hide in it."""
-        names = [*CountingForm.base_fields, "live_results"]
-        fields = [self[name] for name in names if name in self.fields]
-        return any(f.errors or f.value() not in (f.field.initial, None, "", False) for f in fields)
-
-    def contest(self, candidates: list[str]) -> ContestPlan:
-        data = self.cleaned_data
-        return ContestPlan(
-            data["title"], candidates, data["rule"], data["phi_number"], data["unranked"]
-        )
-
-
-class ElectionForm(CountingForm):
+class DetailsForm(WithOptions):
     title = forms.CharField(
-        label="Title",
-        help_text="The question or the post, such as “Who should chair the club?”",
-        max_length=drafting.MAX_NAME_LENGTH,
-        error_messages={"required": "Give the election a title."},
-    )
-    candidates = forms.CharField(
-        help_text="One on each line. You can paste a list.",
-        widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
-        error_messages={"required": "Give at least two candidates."},
+        max_length=plans.MAX_NAME_LENGTH, error_messages={"required": "Give a title."}
     )
     description = forms.CharField(
         label="Note to voters (optional)",
         required=False,
-        max_length=drafting.MAX_DESCRIPTION_LENGTH,
+        max_length=plans.MAX_DESCRIPTION_LENGTH,
         widget=forms.Textarea({"rows": 2}),
     )
-    live_results = forms.BooleanField(
-        label="Show live results while voting is open",
-        help_text="Anyone with the link can then watch each ballot change the result, so ballots "
-        "are not secret. The ballot says so.",
+    access = HintedChoice(
+        "Who can vote?",
+        {
+            Access.OPEN: ("Anyone with the link", "Informal: one ballot from each browser."),
+            Access.ROLL: ("Only voters on a roll", "Binding: each gets a code that votes once."),
+        },
+        initial=Access.OPEN,
+    )
+    results = HintedChoice(
+        "Who sees the results?",
+        {
+            Audience.PUBLIC: ("Anyone with the link, after the close", ""),
+            Audience.VOTERS: ("Voters only, after the close", "They show their code or receipt."),
+            Audience.HELD: ("Anyone with the link, once I release them", "You see them first."),
+            _LIVE: (
+                "Anyone with the link, live",
+                "Each ballot changes the result as it comes, so ballots are not secret. "
+                "Not for a roll.",
+            ),
+        },
+        initial=Audience.PUBLIC,
+    )
+    quorum = forms.CharField(
+        label="Quorum (optional)",
+        help_text="The least number of ballots, or a share of the roll such as 25%. With fewer, "
+        "nobody is elected.",
+        required=False,
+        widget=forms.TextInput({"size": 6}),
+    )
+    opens_at = ClockField(
+        label="Open voting at (optional)",
+        help_text="It then opens by itself, if it is ready.",
+        required=False,
+    )
+    closes_at = ClockField(label="Close voting at (optional)", required=False)
+    time_zone = ZoneField()
+    no_reminders = forms.BooleanField(
+        label="Send no automatic reminder",
+        help_text="Otherwise, voters on a roll who have not voted get one by mail.",
         required=False,
     )
 
-    field_order = ["title", "candidates", "description"]
+    always_shown: tuple[str, ...] = ("title", "description", "access")
 
     @staticmethod
-    def initial_for(election: Election) -> dict[str, Any]:
-        """The values that show a draft of one contest as it is."""
-        contest = election.contests.get()
-        phi = "auto" if contest.phi is None else str(contest.phi)
-        usual = phi == "auto" or phi in PHI_PRESETS
-        return {
-            "title": election.title,
-            "description": election.description,
-            "live_results": election.live_results,
-            "candidates": "\n".join(contest.names),
-            "rule": contest.rule,
-            "unranked": contest.unranked,
-            "phi": phi if usual else _OWN_NUMBER,
-            "phi_number": "" if usual else phi,
+    def initial_for(plan: Plan) -> dict[str, Any]:
+        """The values that show a draft as it is."""
+        zone = ZoneInfo(plan.time_zone)
+        clocks = {
+            name: moment.astimezone(zone).replace(tzinfo=None)
+            for name in ("opens_at", "closes_at")
+            if (moment := plan.details[name])
+        }
+        return plan.details | {
+            **clocks,
+            "results": _LIVE if plan.live_results else plan.results_for,
+            "quorum": f"{plan.quorum}%" if plan.quorum_in_percent else plan.quorum,
+            "time_zone": plan.time_zone if clocks or plan.time_zone != "UTC" else "",
+            "no_reminders": not plan.reminders,
         }
 
-    def clean_candidates(self) -> list[str]:
-        lines = [line.strip() for line in self.cleaned_data["candidates"].splitlines()]
-        if all(_LIST_MARK.match(line) for line in lines if line):
-            lines = [_LIST_MARK.sub("", line) for line in lines]
-        try:
-            return drafting.candidate_names(lines)
-        except Refused as error:
-            raise forms.ValidationError(str(error)) from None
+    def clean_quorum(self) -> tuple[int | None, bool]:
+        typed = self.cleaned_data["quorum"].replace(" ", "")
+        match = re.fullmatch(r"([0-9]{1,8}|[0-9]{1,2}(?:,[0-9]{3}){1,2})(%?)", typed)
+        if typed and not match:
+            raise forms.ValidationError("Give a whole number, such as 40, or a share, such as 25%.")
+        return (int(match[1].replace(",", "")) or None, bool(match[2])) if match else (None, False)
+
+    def applied_to(self, plan: Plan) -> Plan:
+        """A lone contest that shares the election's title keeps doing so."""
+        data = self.cleaned_data
+        zone, live = data["time_zone"] or "UTC", data["results"] == _LIVE
+        if [contest.title for contest in plan.contests] == [plan.title]:
+            plan = plan.with_contest(1, replace(plan.contests[0], title=data["title"]))
+        return replace(
+            plan,
+            title=data["title"],
+            description=data["description"],
+            access=data["access"],
+            live_results=live,
+            results_for=Audience.PUBLIC if live else data["results"],
+            quorum=data["quorum"][0],
+            quorum_in_percent=data["quorum"][1],
+            time_zone=zone,
+            opens_at=data["opens_at"] and times.instant(data["opens_at"], zone, "opens_at"),
+            closes_at=data["closes_at"] and times.instant(data["closes_at"], zone, "closes_at"),
+            reminders=not data["no_reminders"],
+        )
+
+
+class NewElectionForm(CandidatesForm, DetailsForm):
+    """An election with its first contest, on one page."""
+
+    always_shown = ("title", "candidates", "description", "access")
+    field_order = ["seats", "rule", "phi", "phi_number", "unranked"]
 
     def plan(self) -> Plan:
-        data = self.cleaned_data
-        contest = self.contest(data["candidates"])
-        return Plan(data["title"], [contest], data["description"], data["live_results"])
-
-
-class UploadForm(CountingForm):
-    file = forms.FileField(
-        label="Ballot file",
-        help_text="A PrefLib file (.soc, .soi, .toc or .toi) of up to 100 MB.",
-        widget=forms.FileInput({"data-max-bytes": limits.MAX_FILE_BYTES}),
-        error_messages={"required": "Choose a file.", "empty": "The file is empty."},
-    )
-    title = forms.CharField(
-        label="Title (optional)",
-        help_text="Leave it empty to use the title in the file.",
-        max_length=drafting.MAX_NAME_LENGTH,
-        required=False,
-    )
-
-    field_order = ["file", "title"]
-
-    def clean_file(self) -> tuple[rules.Reading, str]:
-        file: UploadedFile[bytes] = self.cleaned_data["file"]
-        try:
-            limits.check_file_size(file.size or 0)
-            return rules.read_bytes(file.read()), file.name or ""
-        except rules.InputError as error:
-            raise forms.ValidationError(f"{file.name} could not be read. {error}") from None
-
-
-class ContinueForm(forms.Form):
-    time_limit = forms.IntegerField(min_value=1, max_value=counts.MAX_TIME_LIMIT, required=False)
+        return self.applied_to(Plan("", [self.contest(self.cleaned_data["candidates"])]))

@@ -3,16 +3,25 @@
 from elections.models.ballot import Ballot, BallotBox, Tracker
 from elections.models.election import Candidate, Contest, Election
 from elections.models.job import Count, Lease
+from elections.models.log import LogEntry
+from elections.models.mail import Mail
 from elections.models.organiser import Organiser
+from elections.models.roll import Code, Voter
+from elections.models.staged import Staged
 
 __all__ = [
     "Ballot",
     "BallotBox",
     "Candidate",
+    "Code",
     "Contest",
     "Count",
     "Election",
     "Lease",
+    "LogEntry",
+    "Mail",
     "Organiser",
+    "Staged",
     "Tracker",
+    "Voter",
 ]

@@ -2,12 +2,20 @@
 
 import secrets
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
+from django.utils import timezone
+
+from elections.models.organiser import Organiser
+from rules.election import lot
+from rules.election.races import Race
+from rules.election.record import ballots_needed
+from rules.profile import Ranking
+from rules.settings import Unranked
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
 
@@ -18,6 +26,11 @@ def new_election_id() -> str:
 
 
 class Elections(models.QuerySet["Election"]):
+    def run_by(self, organiser: Organiser) -> Self:
+        """Those that an organiser owns or was added to."""
+        joined = Election.co_organisers.through.objects.filter(organiser=organiser)
+        return self.filter(models.Q(owner=organiser) | models.Q(pk__in=joined.values("election")))
+
     def with_turnout(self) -> Self:
         """Fill in each election's `turnout` in the one query."""
         loose = Election.objects.filter(pk=models.OuterRef("pk")).order_by()
@@ -37,18 +50,38 @@ class Election(models.Model):
 
     class Access(models.TextChoices):
         OPEN = "open", "Open link"
+        ROLL = "roll", "Voter roll"
         UPLOAD = "upload", "Uploaded file"
+
+    class Audience(models.TextChoices):
+        PUBLIC = "public", "Anyone with the link"
+        VOTERS = "voters", "Voters only"
+        HELD = "held", "Organisers, until they release them"
 
     id = models.CharField(primary_key=True, max_length=10, default=new_election_id, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="elections")
+    co_organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
     title = models.CharField(max_length=200)
     description = models.TextField(blank=True)
     access = models.CharField(max_length=10, choices=Access, default=Access.OPEN)
     live_results = models.BooleanField(default=False)
+    results_for = models.CharField(max_length=10, choices=Audience, default=Audience.PUBLIC)
+    quorum = models.PositiveIntegerField(null=True, blank=True)
+    quorum_in_percent = models.BooleanField(default=False, help_text="Of the roll, at the close.")
+    time_zone = models.CharField(max_length=64, default="UTC")
+    opens_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    reminders = models.BooleanField(default=True)
+
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
+    remind_at = models.DateTimeField(null=True, editable=False)
+    released_at = models.DateTimeField(null=True, editable=False)
+    published_at = models.DateTimeField(null=True, editable=False)
+    erased_at = models.DateTimeField(null=True, editable=False, help_text="Of voters' details.")
+    seed = models.CharField(max_length=64, editable=False, help_text="Secret until the results.")
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
 
@@ -68,6 +101,37 @@ class Election(models.Model):
         """The number of ballots cast."""
         return self.ballots.count() if self.sealed_ballots is None else self.sealed_ballots
 
+    @property
+    def has_roll(self) -> bool:
+        """Whether only listed voters may vote, each with a code."""
+        return self.access == self.Access.ROLL
+
+    @cached_property
+    def roll_size(self) -> int | None:
+        """The number who may vote, if that is known."""
+        return self.voters.count() if self.has_roll else None
+
+    @property
+    def ballots_needed(self) -> int:
+        """The quorum as a number of ballots."""
+        return ballots_needed(self.quorum, self.quorum_in_percent, self.roll_size)
+
+    @property
+    def takes_votes(self) -> bool:
+        """The deadline holds even while no worker runs to close the election."""
+        late = self.closes_at is not None and self.closes_at <= timezone.now()
+        return self.state == self.State.OPEN and not late
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the results are kept to the organisers until they release them."""
+        return self.results_for == self.Audience.HELD and not self.released_at
+
+    @property
+    def commitment(self) -> str | None:
+        """The hash of the lot's seed, public from the opening. An upload never opened."""
+        return lot.commitment(self.seed) if self.opened_at else None
+
 
 class Contest(models.Model):
     """One question on the ballot, with how it is counted. Frozen when the election opens."""
@@ -75,7 +139,9 @@ class Contest(models.Model):
     election = models.ForeignKey(Election, models.CASCADE, related_name="contests")
     number = models.PositiveSmallIntegerField(help_text="Its place on the ballot, from 1.")
     title = models.CharField(max_length=200)
-    rule = models.CharField(max_length=30)
+    seats = models.PositiveSmallIntegerField(default=1)
+    excludes = models.JSONField(default=list, help_text="Numbers of contests whose winners it bars.")
+    rule = models.CharField(max_length=30, blank=True, help_text="Empty until a roll's is chosen.")
     phi = models.FloatField("φ", null=True, blank=True, help_text="Empty if it is learned.")
     unranked = models.CharField(max_length=10)
 
@@ -91,6 +157,40 @@ class Contest(models.Model):
         """The candidates' names in their declared order, which rankings index."""
         return tuple(candidate.name for candidate in self.candidates.all())
 
+    @cached_property
+    def standing(self) -> list["Candidate"]:
+        """The candidates who have not withdrawn."""
+        return [candidate for candidate in self.candidates.all() if not candidate.withdrawn]
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        """What is said of those who are standing, by name."""
+        return {c.name: c.description for c in self.standing if c.description}
+
+    def among_standing(self, ranking: Ranking) -> Ranking:
+        """A ranking without those who have withdrawn."""
+        places = (tuple(c for c in place if c in self._standing_indexes) for place in ranking)
+        return tuple(filter(None, places))
+
+    @cached_property
+    def _standing_indexes(self) -> set[int]:
+        return {candidate.index for candidate in self.standing}
+
+    @cached_property
+    def race(self) -> Race:
+        """Its settings, as the counting library takes them."""
+        return Race(
+            self.number,
+            self.title,
+            self.names,
+            [candidate.name for candidate in self.candidates.all() if candidate.withdrawn],
+            self.seats,
+            self.rule,
+            self.phi,
+            cast(Unranked, self.unranked),
+            self.excludes,
+        )
+
 
 class Candidate(models.Model):
     """A person or an option that can be ranked."""
@@ -98,6 +198,8 @@ class Candidate(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="candidates")
     index = models.PositiveSmallIntegerField()
     name = models.TextField()
+    description = models.TextField(blank=True)
+    withdrawn = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["index"]

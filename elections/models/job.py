@@ -1,12 +1,13 @@
 """Background work. The row is the truth; a message only asks a worker to look at it."""
 
+from datetime import timedelta
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.election import Contest
 from rules.outcome import results_in
-from rules.registry import DEFAULT_RULES
 from rules.settings import DEFAULT_TIME_LIMIT
 
 
@@ -16,6 +17,7 @@ class Count(models.Model):
     class Purpose(models.TextChoices):
         OFFICIAL = "official"
         LIVE = "live"
+        RECOUNT = "recount"
         WHAT_IF = "what-if", "What-if"
 
     class State(models.TextChoices):
@@ -26,10 +28,13 @@ class Count(models.Model):
         FAILED = "failed"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
+    BINDING = (Purpose.OFFICIAL, Purpose.RECOUNT)
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="counts")
     purpose = models.CharField(max_length=10, choices=Purpose)
     phi = models.CharField("φ", max_length=30, help_text="A number, or “auto”.")
+    declined = models.TextField(blank=True, help_text="Whose seat a recount fills.")
+    terms = models.JSONField(help_text="The seats to fill, and who is struck or seated.")
     time_limit = models.FloatField(default=DEFAULT_TIME_LIMIT)
     queue = models.CharField(max_length=10)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
@@ -41,9 +46,15 @@ class Count(models.Model):
     progress = models.FloatField(default=0)
     stage = models.CharField(max_length=200, blank=True)
     document = models.JSONField(default=dict, blank=True)
+    has_whole_document = models.BooleanField(
+        default=False, help_text="A first one fills up rule by rule. A whole one stays so."
+    )
+    elected = models.JSONField(null=True, blank=True, help_text="Null until it is decided.")
 
     class Meta:
-        constraints = [models.UniqueConstraint("contest", "purpose", "phi", name="count_once")]
+        constraints = [
+            models.UniqueConstraint("contest", "purpose", "phi", "declined", name="count_once")
+        ]
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()} count of {self.contest}"
@@ -58,11 +69,6 @@ class Count(models.Model):
     def unfinished(self) -> bool:
         """Whether it is waiting for a worker or being counted."""
         return self.state in self.UNFINISHED
-
-    @property
-    def has_whole_document(self) -> bool:
-        """A first document fills up rule by rule. A whole one stays until the next is whole."""
-        return bool(self.document) and set(DEFAULT_RULES) <= set(self.document["results"])
 
     @property
     def can_continue(self) -> bool:
@@ -80,3 +86,10 @@ class Lease(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def take(cls, name: str, duration: timedelta) -> bool:
+        """Whether this process got the lease, which nobody else then does for a while."""
+        now = timezone.now()
+        cls.objects.get_or_create(name=name, defaults={"expires": now})
+        return bool(cls.objects.filter(name=name, expires__lte=now).update(expires=now + duration))

@@ -1,12 +1,21 @@
 """Filters and tags that every template may use."""
 
+from collections.abc import Sequence
+from datetime import datetime
+
 from django import template
 from django.conf import settings
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
+from elections import times
+from elections.models import Contest, Count, Election
 from rules import RULES, prose
+from rules.names import as_seen
 
 register = template.Library()
 register.filter("counted", prose.counted)
+register.filter("listed", lambda names: prose.listed(names, most=len(names)))
 
 
 @register.filter
@@ -19,6 +28,35 @@ def rule_label(rule: str) -> str:
 def unranked_meaning(unranked: str) -> str:
     """What leaving a candidate unranked means, as a sentence."""
     return prose.UNRANKED_MEANS[unranked]
+
+
+@register.filter
+def stated_in(moment: datetime, election: Election) -> str:
+    """A time on the election's clocks."""
+    return times.stated(moment, election.time_zone)
+
+
+@register.filter
+def shown_in(moment: datetime, election: Election) -> SafeString:
+    """The same, which a script turns to the reader's own clocks."""
+    text = stated_in(moment, election)
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
+
+
+@register.filter
+def longer_limits(count: Count) -> list[tuple[int, str]]:
+    """The time limits that a stopped count may be continued with."""
+    limits = {60: "1 minute", 300: "5 minutes", 1800: "30 minutes", 7200: "2 hours"}
+    spent = count.time_limit if count.state == Count.State.DONE else 0
+    return [(seconds, text) for seconds, text in limits.items() if seconds > spent]
+
+
+@register.filter
+def rivals_in(contest: Contest, contests: Sequence[Contest]) -> list[tuple[Contest, list[str]]]:
+    """Each contest whose winners this one excludes, with those who stand in both."""
+    own = set(map(as_seen, contest.names))
+    others = [contests[number - 1] for number in contest.excludes]
+    return [(other, [name for name in other.names if as_seen(name) in own]) for other in others]
 
 
 @register.simple_tag

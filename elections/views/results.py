@@ -7,11 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from elections import counts, sweep, visibility
+from elections import casting, counts, links, log, sweep, visibility
 from elections.display.results import ContestResults
 from elections.errors import Conflict
-from elections.forms.election import PHI_PRESETS
+from elections.forms.contest import PHI_PRESETS
 from elections.models import Count, Election
+from elections.views import booth
 from rules import InputError
 from rules.settings import parse_phi
 
@@ -26,9 +27,9 @@ def _visible(view: View) -> View:
     def guarded(request: HttpRequest, election_id: str, number: int | None = None) -> HttpResponse:
         election = get_object_or_404(Election, pk=election_id)
         try:
-            shown = [ContestResults(*pair) for pair in visibility.visible_counts(election)]
-        except visibility.Hidden:
-            return render(request, "results/hidden.html", {"election": election}, status=403)
+            shown = ContestResults.each_in(election, booth.reader(request, election))
+        except visibility.Hidden as why:
+            return hidden(request, election, why)
         if number is None:
             return view(request, election, shown)
         if not 1 <= number <= len(shown):
@@ -38,6 +39,19 @@ def _visible(view: View) -> View:
     return guarded
 
 
+def hidden(request: HttpRequest, election: Election, why: visibility.Hidden) -> HttpResponse:
+    """Say why the results are not shown, or let in a voter who has just given a key."""
+    context = {"election": election, "why": why}
+    if why.to_voters and "key" in request.POST:
+        if casting.is_voters_key(election, request.POST["key"]):
+            response = redirect("results", election.pk)
+            booth.hold(response, election, booth.VOTER, booth.voters_pass(election))
+            return response
+        context["refusal"] = "That is not a code or a private link from this election."
+    page = "for_voters" if why.to_voters else "hidden"
+    return render(request, f"results/{page}.html", context, status=403)
+
+
 def _page(
     request: HttpRequest, election: Election, shown: list[ContestResults], status: int = 200
 ) -> HttpResponse:
@@ -45,8 +59,8 @@ def _page(
         "election": election,
         "contests": shown,
         "presets": PHI_PRESETS,
-        "is_owner": request.user.pk == election.owner_id,
-        "changing": election.state != Election.State.CLOSED or any(c.waiting for c in shown),
+        "is_organiser": booth.reader(request, election).organiser,
+        "changing": election.state != Election.State.CLOSED or any(c.changing for c in shown),
         "workers_running": sweep.workers_running,
     }
     return render(request, "results/results.html", context, status=status)
@@ -73,6 +87,16 @@ def _with_document(request: HttpRequest, official: ContestResults) -> ContestRes
 @_visible
 def results(request: HttpRequest, election: Election, shown: list[ContestResults]) -> HttpResponse:
     return _page(request, election, shown)
+
+
+@_visible
+def sheet(request: HttpRequest, election: Election, shown: list[ContestResults]) -> HttpResponse:
+    if election.state != Election.State.CLOSED or not all(c.holders is not None for c in shown):
+        return redirect("results", election.pk)
+    link = links.results_link(request, election)
+    lines = log.read(election, booth.reader(request, election))
+    context = {"election": election, "contests": shown, "lines": lines, "link": link}
+    return render(request, "results/sheet.html", context)
 
 
 @_visible

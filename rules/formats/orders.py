@@ -1,7 +1,7 @@
 """PrefLib's notation for one ranking, `1,{2,3},4`, and for a profile's lines, `5: 1,{2,3},4`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rules.errors import InputError
 from rules.profile import Ranking
@@ -61,9 +61,15 @@ def write_counts(counts: Mapping[Ranking, int]) -> str:
 
 def read_counts(text: str, candidates: int) -> dict[Ranking, int]:
     """The inverse of `write_counts`."""
+    return dict(each_count(text, candidates))
+
+
+def each_count(text: str, candidates: int) -> Iterator[tuple[Ranking, int]]:
+    """The same, a ranking at a time."""
     reader = OrderReader(range(1, candidates + 1))
-    lines = (line.split(": ") for line in text.splitlines())
-    return {reader.read(order)[0]: int(count) for count, order in lines}
+    for line in text.splitlines():
+        count, order = line.split(": ")
+        yield reader.read(order)[0], int(count)
 
 
 def _written(place: tuple[int, ...]) -> str:

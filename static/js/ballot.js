@@ -2,6 +2,7 @@
 // what is sent, so the server sees the same ballot with or without this script.
 
 import { announce } from "./announce.js";
+import { restoreDraft, saveDraft } from "./drafts.js";
 import { enableDragging } from "./drag.js";
 import { Ranking } from "./ranking.js";
 
@@ -9,6 +10,7 @@ const KEYS = { ArrowUp: "up", ArrowDown: "down", "=": "tie", Delete: "remove", B
 const DROP_MARKS = ["drop-before", "drop-after", "drop-inside"];
 const SETTLE_MILLISECONDS = 350;
 
+const form = document.getElementById("ballot");
 let lastTap = null;
 
 /** A change moves rows and buttons under the finger, so a double tap must count only once. */
@@ -117,6 +119,7 @@ class Contest {
 
   changed(candidate) {
     this.draw();
+    saveDraft(form);
     candidate.row.classList.add("moved");
     const total = `${this.ranking.order.length} of ${this.candidates.length} ranked`;
     announce(`${candidate.name} is ${this.standing(candidate)}. ${total}.`);
@@ -174,4 +177,6 @@ addEventListener("pointerdown", () => (document.body.dataset.input = "pointer"),
 for (const send of document.querySelectorAll("#ballot .actions button")) {
   send.addEventListener("click", (event) => isSecondTap(event) && event.preventDefault());
 }
+if ("untouched" in form.dataset) restoreDraft(form);
 for (const root of document.querySelectorAll(".contest")) new Contest(root);
+saveDraft(form);

@@ -1,17 +1,5 @@
 // Small conveniences on the organiser's pages.
 
-import { announce } from "./announce.js";
-
-for (const button of document.querySelectorAll("[data-copy]")) {
-  button.hidden = false;
-  button.addEventListener("click", () => {
-    document.getElementById(button.dataset.copy).select();
-    // Unlike navigator.clipboard, this works on a shared plain-http address.
-    button.textContent = document.execCommand("copy") ? "Copied" : "Now press Ctrl+C";
-    announce(button.textContent);
-  });
-}
-
 // Typing a φ chooses that option, and choosing another option clears the number.
 const number = document.querySelector("[name=phi_number]");
 for (const option of document.querySelectorAll("[type=radio][name=phi]")) {
@@ -26,3 +14,8 @@ for (const input of document.querySelectorAll("[data-max-bytes]")) {
     input.setCustomValidity(large ? `The file is larger than the limit of ${limit / 1e6} MB.` : "");
   });
 }
+
+// Times are entered on the organiser's own clocks, unless a zone is already chosen.
+const zone = document.querySelector("[name=time_zone]");
+const ours = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zone?.value === "" && [...zone.options].some(({ value }) => value === ours)) zone.value = ours;

@@ -2,6 +2,7 @@
 // element of the same id, until that no longer asks for it.
 
 import { announce } from "./announce.js";
+import { localiseTimes } from "./times.js";
 
 const spoken = (element) =>
   [...element.querySelectorAll("[data-announce]")].map((part) => part.textContent).join(" ");
@@ -11,7 +12,7 @@ const content = (element) => element.outerHTML.replace(/csrfmiddlewaretoken" val
 
 /** Replace what differs, as deep down as possible, so that focus, scrolling and typing survive. */
 function update(old, fresh) {
-  if (content(old) === content(fresh)) return;
+  if (content(old) === content(fresh) || old.matches(".share")) return;
   const alike = (a, b) => a.nodeName === b.nodeName && (a.tagName || a.data === b.data);
   const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
   const sameShell = old.cloneNode().isEqualNode(fresh.cloneNode());
@@ -35,6 +36,7 @@ async function follow(id) {
     if (response.status >= 500) continue;
     const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
     if (!fresh) return location.reload();
+    localiseTimes(fresh);
     if (spoken(fresh) && spoken(fresh) !== spoken(old)) announce(spoken(fresh));
     update(old, fresh);
   }

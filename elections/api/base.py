@@ -1,0 +1,73 @@
+"""What the API's requests share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from django.db.models import QuerySet
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.response import Response
+
+from elections.api import shapes
+from elections.api.serializers import ElectionSerializer
+from elections.models import Election, Organiser
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def problem(description: str) -> OpenApiResponse:
+    """An answer of the form `{"detail": "why"}`, for the schema."""
+    return OpenApiResponse(shapes.Problem, description)
+
+
+INVALID = {400: OpenApiResponse(OpenApiTypes.OBJECT, "Each wrong field, with the reasons.")}
+TOKEN = {401: problem("The token is missing or wrong.")}
+MISSING = {404: problem("There is no such election, or it is another organiser's.")}
+NOT_NOW = {409: problem("It cannot be done in the election's present state.")}
+OWNER = {403: problem("Only the election's owner can do this.")}
+REFUSALS = {**INVALID, **TOKEN, **MISSING, **NOT_NOW}
+
+
+def change(
+    summary: str, path: str, request: Any = None, answer: Any = ElectionSerializer
+) -> Callable[[Method], Method]:
+    """A POST to an address under an election."""
+
+    def declare(method: Method) -> Method:
+        described = extend_schema(summary=summary, request=request, responses={200: answer, **REFUSALS})
+        return cast(Method, described(action(detail=True, methods=["post"], url_path=path)(method)))
+
+    return declare
+
+
+class ElectionRequests(viewsets.GenericViewSet[Election]):
+    """An election that is someone else's does not exist here."""
+
+    queryset = Election.objects.none()  # Tells the schema the type of the id.
+    serializer_class = ElectionSerializer
+    lookup_value_regex = "[a-z0-9]+"
+
+    @property
+    def organiser(self) -> Organiser:
+        return cast(Organiser, self.request.user)
+
+    def get_queryset(self) -> QuerySet[Election]:
+        return Election.objects.run_by(self.organiser)
+
+    def any_election(self) -> Election:
+        """For requests that need no token."""
+        return get_object_or_404(Election, pk=self.kwargs["pk"])
+
+    def given(self, kind: type[serializers.Serializer[Any]], **options: Any) -> dict[str, Any]:
+        """The request's body, checked."""
+        body = kind(data=self.request.data, **options)
+        body.is_valid(raise_exception=True)
+        return cast(dict[str, Any], body.validated_data)
+
+    def described(self, election: Election, status: int = 200) -> Response:
+        """The election as it now is."""
+        fresh = Election.objects.prefetch_related("contests__candidates").get(pk=election.pk)
+        return Response(self.get_serializer(fresh).data, status)

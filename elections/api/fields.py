@@ -1,0 +1,55 @@
+"""The API's own kinds of field, and its strictness."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from rules import InputError
+from rules.settings import parse_phi
+
+
+class Strict(serializers.Serializer[Any]):
+    """Refuses a field that it does not know: a misspelt rule must not become the default."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := set(data) - set(self.fields)):
+            raise serializers.ValidationError({key: ["There is no such field."] for key in unknown})
+        return super().to_internal_value(data)
+
+
+@extend_schema_field(
+    {
+        "oneOf": [
+            {
+                "type": "number",
+                "minimum": 0,
+                "exclusiveMinimum": True,
+                "maximum": 1,
+                "exclusiveMaximum": True,
+            },
+            {"type": "string", "enum": ["auto"]},
+        ]
+    }
+)
+class PhiField(serializers.Field[Any, Any, Any, Any]):
+    def get_attribute(self, instance: Any) -> Any:
+        return "auto" if instance.phi is None else instance.phi
+
+    def to_representation(self, value: Any) -> Any:
+        return value
+
+    def to_internal_value(self, data: Any) -> float | None:
+        try:
+            return parse_phi(str(data))
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class TimeField(serializers.DateTimeField):
+    """A time with no offset is left so, to be read on the election's clocks."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return value

@@ -1,0 +1,161 @@
+"""The requests that need no token: voting, and reading what is published."""
+
+from statistics import fmean
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework import status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from elections import casting, locks, log, seats, trackers, visibility
+from elections.api import bodies, shapes
+from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
+from elections.api.serializers import BallotPaper
+from elections.errors import Conflict
+from elections.models import Count, Election
+from elections.views.trust import record_response
+
+_KEY = OpenApiParameter(
+    "Voter-Key",
+    location=OpenApiParameter.HEADER,
+    description="Where results are for voters only: a code, or a ballot's secret.",
+)
+_HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
+_A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
+
+
+class Voting(ElectionRequests):
+    authentication_classes = ()
+    permission_classes = ()
+
+    @extend_schema(
+        summary="Read the contests and candidates",
+        responses={200: BallotPaper, **MISSING, 409: problem("Voting has not opened.")},
+    )
+    @action(detail=True)
+    def ballot(self, request: Request, pk: str) -> Response:
+        election = self.any_election()
+        if election.state == Election.State.DRAFT:
+            raise Conflict(f"{locks.why_not_voting(election)}.")
+        return Response(BallotPaper(election).data)
+
+    @extend_schema(
+        summary="Cast a ballot",
+        request=bodies.Cast,
+        responses={
+            201: OpenApiResponse(shapes.Receipt, "The ballot is stored."),
+            200: OpenApiResponse(shapes.Receipt, "A ballot with this secret was already in."),
+            **INVALID,
+            **MISSING,
+            409: problem("Voting is not open, the code is used, or the secret is another ballot's."),
+        },
+        examples=[OpenApiExample("A tie", _A_TIE, request_only=True)],
+    )
+    @action(detail=True, methods=["post"])
+    def ballots(self, request: Request, pk: str) -> Response:
+        election, given = self.any_election(), self.given(bodies.Cast)
+        secret = given.get("secret") or casting.new_secret()
+        receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
+        code = status.HTTP_201_CREATED if receipt.new else status.HTTP_200_OK
+        return Response(shapes.Receipt(receipt).data, code)
+
+    @extend_schema(
+        summary="Replace a ballot",
+        request=bodies.Replace,
+        responses={200: shapes.Receipt, **INVALID, **MISSING, 409: problem("Voting is not open.")},
+    )
+    @ballots.mapping.put
+    def replace_ballot(self, request: Request, pk: str) -> Response:
+        receipt = casting.replace(self.any_election(), **self.given(bodies.Replace))
+        return Response(shapes.Receipt(receipt).data)
+
+    @extend_schema(
+        summary="Look a tracker up",
+        parameters=[OpenApiParameter("tracker", location=OpenApiParameter.PATH)],
+        responses={200: shapes.Listed, **INVALID, **MISSING, 409: problem("Voting is not closed.")},
+    )
+    @action(detail=True, url_path="trackers/(?P<tracker>[^/]+)")
+    def tracker(self, request: Request, pk: str, tracker: str) -> Response:
+        return Response({"listed": trackers.is_listed(self.any_election(), tracker)})
+
+
+class Published(ElectionRequests):
+    """An organiser's token shows results that are held or for voters only."""
+
+    permission_classes = ()
+
+    def _reading(self) -> tuple[Election, visibility.Reader]:
+        election, user = self.any_election(), self.request.user
+        runs = user.is_authenticated and self.get_queryset().filter(pk=election.pk).exists()
+        key = self.request.headers.get("Voter-Key", "")
+        return election, visibility.Reader(runs, bool(key) and casting.is_voters_key(election, key))
+
+    @extend_schema(
+        summary="Read the results",
+        parameters=[_KEY],
+        responses={
+            200: shapes.Results,
+            202: OpenApiResponse(shapes.Counting, "Still counting. Ask again shortly."),
+            **TOKEN,
+            **_HIDDEN,
+            **MISSING,
+            409: problem("A count stopped early. The organiser can continue it."),
+        },
+    )
+    @action(detail=True)
+    def results(self, request: Request, pk: str) -> Response:
+        election, reader = self._reading()
+        shown = visibility.visible_counts(election, reader)
+        recounts = list(seats.recounts(election))
+        found = [count or Count(stage="Not started") for _, count in shown] + recounts
+        for count in found:
+            if not (count.unfinished or count.has_whole_document):
+                raise Conflict(f"The count of “{count.contest}” did not finish. {count.stage}")
+        started = [count for count in found if count.pk]
+        if 0 < len(started) < len(found) and not any(count.unfinished for count in started):
+            raise Conflict("A contest is not settled, and a later one waits for its winners.")
+        live = Count.Purpose.LIVE
+        if not all(c.has_whole_document and (c.purpose == live or not c.unfinished) for c in found):
+            progress = {"progress": fmean(count.progress for count in found), "counts": found}
+            return Response(shapes.Counting(progress).data, status.HTTP_202_ACCEPTED)
+        holders = seats.ledger(election).holders
+        contests = [
+            count.document
+            | {
+                "elected": holders.get(contest.number),
+                "recounts": [
+                    {"declined": recount.declined, "result": recount.document}
+                    for recount in recounts
+                    if recount.contest == contest
+                ],
+            }
+            for (contest, _), count in zip(shown, found, strict=False)
+        ]
+        return Response({"contests": contests})
+
+    @extend_schema(
+        summary="Download the record",
+        parameters=[_KEY],
+        responses={
+            200: OpenApiResponse(OpenApiTypes.OBJECT, "What `credence verify` recounts."),
+            **TOKEN,
+            **_HIDDEN,
+            **MISSING,
+            409: problem("The count is not done."),
+        },
+    )
+    @action(detail=True)
+    def record(self, request: Request, pk: str) -> StreamingHttpResponse:
+        return record_response(*self._reading())
+
+    @extend_schema(
+        summary="Read the public log",
+        parameters=[_KEY],
+        responses={200: shapes.Log, **TOKEN, **MISSING},
+    )
+    @action(detail=True)
+    def log(self, request: Request, pk: str) -> Response:
+        return Response(shapes.Log({"log": log.read(*self._reading())}).data)

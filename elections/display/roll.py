@@ -1,0 +1,63 @@
+"""A roll and its mail in figures, for the organiser's pages."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.db.models import Count, Q
+
+from elections import links
+from elections.models import Election, Mail, Organiser
+from elections.roll import voters
+
+State = Mail.State
+
+
+@dataclass(frozen=True)
+class MailFigures:
+    """How the messages of one kind stand."""
+
+    kind: Mail.Kind
+    sent: int
+    queued: int
+    failed: int
+
+
+class RollSummary:
+    def __init__(self, election: Election, organiser: Organiser) -> None:
+        self._election, self._organiser = election, organiser
+        self.sends_mail: bool = settings.SENDS_MAIL
+        self.no_address = "" if settings.PUBLIC_URL else links.no_public_address()
+
+    @property
+    def changeable(self) -> bool:
+        return self._election.state == Election.State.DRAFT or self._election.takes_votes
+
+    @cached_property
+    def addresses(self) -> int:
+        return self._election.voters.exclude(email="").count()
+
+    @cached_property
+    def unmailed(self) -> int:
+        return voters.unmailed(self._election).count()
+
+    @cached_property
+    def without_codes(self) -> int:
+        return voters.without_codes(self._election).count()
+
+    @cached_property
+    def test(self) -> Mail | None:
+        return self._election.mail.filter(tester=self._organiser).first()
+
+    @cached_property
+    def mail(self) -> list[MailFigures]:
+        each = {state: Count("pk", filter=Q(state=state)) for state in State.values}
+        rows = self._election.mail.filter(tester=None).order_by().values("kind").annotate(**each)
+        by_kind = {row.pop("kind"): row for row in rows}
+        return [MailFigures(k, **by_kind[k]) for k in Mail.Kind if k in by_kind]
+
+    @cached_property
+    def trouble(self) -> str:
+        """Why the latest message that went wrong did."""
+        wrong = self._election.mail.filter(tester=None).exclude(error="").order_by("-due")
+        return wrong.values_list("error", flat=True).first() or ""

@@ -1,0 +1,46 @@
+"""The short forms of things that an organiser does."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+
+from elections import counts
+from elections.forms.election import ZoneField
+from elections.forms.fields import ClockField, HintedChoice
+from elections.models import Contest
+
+
+class DeadlineForm(forms.Form):
+    closes_at = ClockField(label="Close voting at")
+    time_zone = ZoneField()
+
+
+class CandidateForm(forms.Form):
+    """One name from one contest."""
+
+    def __init__(self, data: Any, label: str, names: Iterable[tuple[Contest, str]]) -> None:
+        super().__init__(data)
+        options = {f"{contest.number}:{name}": (name, contest.title) for contest, name in names}
+        errors = {"required": "Choose someone.", "invalid_choice": "Choose someone who is listed."}
+        self.fields["candidate"] = HintedChoice(label, options, required=True, error_messages=errors)
+
+    def chosen(self) -> tuple[int, str]:
+        number, name = self.cleaned_data["candidate"].split(":", 1)
+        return int(number), name
+
+
+class CopyForm(forms.Form):
+    with_roll = forms.BooleanField(
+        label="Copy the roll too", help_text="Voters get new codes.", required=False, initial=True
+    )
+
+
+class OrganiserForm(forms.Form):
+    email = forms.EmailField(
+        label="Add a co-organiser", help_text="The address of their account on this server."
+    )
+
+
+class ContinueForm(forms.Form):
+    time_limit = forms.IntegerField(min_value=1, max_value=counts.MAX_TIME_LIMIT, required=False)

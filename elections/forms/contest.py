@@ -1,0 +1,174 @@
+"""A contest: its candidates, and how it is counted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from elections import plans
+from elections.forms.fields import HintedChoice, WithOptions, as_field_error
+from elections.plans import ContestPlan
+from rules import RULES
+from rules.prose import listed
+from rules.settings import parse_phi
+
+PHI_PRESETS = {
+    "0.25": ("Reliable", "A voter gets a close pair right 4 times in 5."),
+    "0.5": ("Fairly reliable", "A voter gets a close pair right 2 times in 3."),
+    "0.9": ("Nearly guessing", "A voter does little better than a coin on a close pair."),
+}
+_OWN_NUMBER = "number"
+_LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
+"""A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
+
+_SEATS_ADVICE = (
+    "With several seats, a bare majority that votes together can take them all, unless the rule is "
+    f"{listed([rule.label for rule in RULES.values() if rule.proportional], 'or')}."
+)
+
+
+class CountingForm(WithOptions):
+    """The choices that every contest has, an uploaded one included."""
+
+    seats = forms.IntegerField(
+        label="How many are elected?",
+        help_text=_SEATS_ADVICE,
+        initial=1,
+        min_value=1,
+        max_value=999,
+        required=False,
+        widget=forms.NumberInput({"size": 4}),
+    )
+    rule = HintedChoice(
+        "Which rule decides?",
+        {rule.id: (rule.label, rule.summary) for rule in RULES.values()},
+        help_text=f"If you choose none, it is {RULES[plans.DEFAULT_RULE].label}. With a roll of "
+        "voters, you are asked to choose before opening.",
+    )
+    phi = HintedChoice(
+        "How reliable are the voters (φ)?",
+        {
+            "auto": ("Learn it from the ballots", "The more voters agree, the surer the result."),
+            **{phi: (f"{name} (φ = {phi})", hint) for phi, (name, hint) in PHI_PRESETS.items()},
+            _OWN_NUMBER: ("A number of my own", "From near 0, always right, to near 1, guessing."),
+        },
+        initial="auto",
+    )
+    phi_number = forms.CharField(
+        label="φ", required=False, widget=forms.TextInput({"inputmode": "decimal", "size": 6})
+    )
+    unranked = HintedChoice(
+        "What does leaving a candidate unranked mean?",
+        {
+            "last": ("They come last", "Unranked candidates tie, below everyone who is ranked."),
+            "ignored": ("No opinion", "The ballot counts neither for nor against them."),
+        },
+        initial="last",
+    )
+
+    def clean_phi_number(self) -> float | None:
+        choice, typed = self.cleaned_data.get("phi", "auto"), self.cleaned_data["phi_number"]
+        if typed and choice != _OWN_NUMBER:
+            raise forms.ValidationError("To use this number, choose “A number of my own” above.")
+        if choice == _OWN_NUMBER and not typed:
+            raise forms.ValidationError("Type a number above 0 and below 1, such as 0.5.")
+        with as_field_error():
+            return parse_phi(typed or choice)
+
+    def contest(self, candidates: Sequence[str]) -> ContestPlan:
+        data = self.cleaned_data
+        counting = data["rule"], data["phi_number"], data["unranked"], data["seats"] or 1
+        return ContestPlan(data["title"], candidates, *counting)
+
+
+class CandidatesForm(CountingForm):
+    title = forms.CharField(
+        help_text="The question or the post, such as “Who should chair the club?”",
+        max_length=plans.MAX_NAME_LENGTH,
+        error_messages={"required": "Give a title."},
+    )
+    candidates = forms.CharField(
+        help_text="One on each line. You can paste a list.",
+        widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
+        error_messages={"required": "Give at least two candidates."},
+    )
+
+    def clean_candidates(self) -> list[str]:
+        lines = [line.strip() for line in self.cleaned_data["candidates"].splitlines()]
+        if all(_LIST_MARK.match(line) for line in lines if line):
+            lines = [_LIST_MARK.sub("", line) for line in lines]
+        with as_field_error():
+            return plans.candidate_names(lines)
+
+
+class ContestForm(CandidatesForm):
+    """One contest of a draft. `old` is None for a new one."""
+
+    excludes = forms.TypedMultipleChoiceField(
+        label="Who may not win here?",
+        help_text="They stay on this part of the ballot, and are passed over if they win there. "
+        "Spell their names the same way in both contests.",
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    always_shown = ("title", "candidates", "seats", "excludes")
+
+    def __init__(self, data: Any, earlier: Sequence[ContestPlan], old: ContestPlan | None) -> None:
+        super().__init__(data, initial=_initial(old) if old else None)
+        self._descriptions = old.descriptions if old else {}
+        choices = [(n, f"Whoever wins “{other.title}”") for n, other in enumerate(earlier, 1)]
+        self.fields["excludes"].choices = choices  # type: ignore[attr-defined]
+        if not choices:
+            del self.fields["excludes"]
+
+    def plan(self) -> ContestPlan:
+        contest = self.contest(self.cleaned_data["candidates"])
+        excludes = self.cleaned_data.get("excludes", [])
+        return replace(contest, excludes=excludes, descriptions=self._descriptions)
+
+
+def _initial(contest: ContestPlan) -> dict[str, Any]:
+    phi = "auto" if contest.phi is None else str(contest.phi)
+    usual = phi == "auto" or phi in PHI_PRESETS
+    return vars(contest) | {
+        "candidates": "\n".join(contest.candidates),
+        "phi": phi if usual else _OWN_NUMBER,
+        "phi_number": "" if usual else phi,
+    }
+
+
+class RuleForm(forms.Form):
+    """The rules that can fill these seats, each with its trade-off."""
+
+    seats_advice = _SEATS_ADVICE
+
+    def __init__(self, data: Any, contest: ContestPlan) -> None:
+        super().__init__(data, initial={"rule": contest.rule})
+        able = [rule for rule in RULES.values() if rule.many_seats or contest.seats == 1]
+        self.fields["rule"] = HintedChoice(
+            "Rule",
+            {rule.id: (rule.label, f"{rule.summary} {rule.trade_off}") for rule in able},
+            required=True,
+            error_messages={"required": "Choose a rule."},
+        )
+
+
+class DescriptionsForm(forms.Form):
+    """A few words about each candidate."""
+
+    def __init__(self, data: Any, contest: ContestPlan) -> None:
+        super().__init__(data)
+        for index, name in enumerate(contest.candidates):
+            self.fields[f"about-{index}"] = forms.CharField(
+                label=name,
+                initial=contest.descriptions.get(name),
+                required=False,
+                max_length=plans.MAX_STATEMENT_LENGTH,
+                widget=forms.Textarea({"rows": 3}),
+            )
+
+    def descriptions(self) -> dict[str, str]:
+        return {str(field.label): self.cleaned_data[field.name] for field in self}

@@ -1,0 +1,88 @@
+"""Fields that several forms use."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from elections.errors import Refused
+from rules import InputError, limits
+
+
+@contextmanager
+def as_field_error(prefix: str = "") -> Iterator[None]:
+    """Turn a refusal into the error of the field that is being cleaned."""
+    try:
+        yield
+    except (Refused, InputError) as error:
+        raise forms.ValidationError(f"{prefix}{error}") from None
+
+
+class HintedChoice(forms.ChoiceField):
+    """Radio buttons, each with a line of explanation. Left out of a request, it is the default."""
+
+    widget = forms.RadioSelect
+
+    def __init__(
+        self, label: str, options: Mapping[str, tuple[str, str]], initial: str = "", **more: Any
+    ) -> None:
+        choices = [(value, name) for value, (name, _) in options.items()]
+        super().__init__(label=label, choices=choices, initial=initial, **{"required": False} | more)
+        self.options = options
+
+    def clean(self, value: Any) -> Any:
+        return super().clean(value) or self.initial
+
+
+class ClockField(forms.Field):
+    """A date and a time with no zone. Another field says on whose clocks."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return datetime.fromisoformat(value.strip()) if value else None
+        except ValueError:
+            raise forms.ValidationError("Give a date and a time, as in 2030-05-31 18:00.") from None
+
+
+class BytesField(forms.FileField):
+    """A file within the size limit, as its name and its content."""
+
+    widget = forms.FileInput({"data-max-bytes": limits.MAX_FILE_BYTES})
+    default_error_messages = {"required": "Choose a file.", "empty": "The file is empty."}
+
+    def clean(self, data: Any, initial: Any = None) -> tuple[str, bytes] | None:
+        file: UploadedFile[bytes] | None = super().clean(data, initial)
+        if not file:
+            return None
+        with as_field_error():
+            limits.check_file_size(file.size or 0)
+        return file.name or "", file.read()
+
+
+class WithOptions(forms.Form):
+    """A form that keeps its rarer fields under “More options”."""
+
+    always_shown: tuple[str, ...] = ()
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.always_shown if name in self.fields]
+
+    def options(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in (*self.always_shown, "phi_number")]
+
+    def shows_options(self) -> bool:
+        """Whether “More options” starts open: nothing unusual or wrong may hide in it."""
+        rare = [field for field in self if field.name not in self.always_shown]
+        return any(
+            field.errors
+            or (
+                field.name != "time_zone"
+                and str(field.value() or "") not in ("", str(field.field.initial))
+            )
+            for field in rare
+        )

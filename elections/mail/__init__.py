@@ -1,0 +1,1 @@
+"""Mail to voters: what is queued, what it says, and sending it."""

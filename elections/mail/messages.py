@@ -1,0 +1,60 @@
+"""What each message says. It is plain text, and never holds a receipt or a result."""
+
+from email.utils import formataddr, make_msgid, parseaddr
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+
+from elections import links, times
+from elections.models import Election, Mail
+from elections.roll import codes
+
+Kind = Mail.Kind
+
+_SUBJECTS = {
+    Kind.TEST: "Test of the invitation",
+    Kind.INVITATION: "Your vote",
+    Kind.NEW_CODE: "Your new voting code",
+    Kind.REVOKED: "Your voting code was replaced",
+    Kind.REMINDER: "Reminder to vote",
+    Kind.RESULTS: "Results",
+}
+
+
+def write(mail: Mail) -> EmailMessage:
+    """The message, with a code minted for it if it needs one."""
+    election, code = mail.election, _code(mail)
+    page = "results" if mail.kind == Kind.RESULTS else "ballot"
+    address = links.public(page, election)
+    context = {
+        "election": election,
+        "kind": mail.kind,
+        "name": mail.voter.name if mail.voter else "",
+        "code": code,
+        "address": address.url,
+        "link": address.with_key(code).url,
+        "deadline": election.closes_at and times.stated(election.closes_at, election.time_zone),
+    }
+    recipient = mail.voter or mail.tester
+    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    return EmailMessage(
+        f"{_SUBJECTS[Kind(mail.kind)]}: {election.title}",
+        render_to_string("mail/message.txt", context).strip() + "\n",
+        formataddr((sender[0] or "Credence", sender[1])),
+        [recipient.email if recipient else ""],
+        reply_to=[election.owner.email],
+        headers={
+            "Auto-Submitted": "auto-generated",  # An automatic reply would quote the code.
+            "Message-ID": make_msgid(domain=sender[1].rpartition("@")[2]),
+        },
+    )
+
+
+def _code(mail: Mail) -> str:
+    if mail.voter is None:
+        return codes.specimen()
+    for_voters = mail.election.results_for == Election.Audience.VOTERS
+    if mail.kind == Kind.REVOKED or (mail.kind == Kind.RESULTS and not for_voters):
+        return ""
+    return codes.mint(mail.election, [mail.voter], mail.kind)[0]

@@ -1,0 +1,1 @@
+"""The roll: reading lists of voters, keeping it, and its codes."""

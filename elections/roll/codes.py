@@ -1,0 +1,70 @@
+"""Voting codes: 60 random bits, easy to type, and stored only as keyed hashes."""
+
+import secrets
+from collections.abc import Sequence
+
+from django.utils.crypto import salted_hmac
+
+from elections.errors import Refused
+from elections.models import Code, Election, Voter
+
+BY_ORGANISER = "organiser"
+
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LENGTH = 12
+_LOOKALIKES = str.maketrans("OIL", "011")
+
+
+def tidy(typed: str) -> str:
+    """A code without letter case, separators or look-alikes. A whole pasted link will do."""
+    code = typed.rpartition("#")[2].upper().translate(_LOOKALIKES)
+    return "".join(c for c in code if c.isascii() and c.isalnum())
+
+
+def mint(election: Election, voters: Sequence[Voter], given_by: str) -> list[str]:
+    """A new code for each voter. Their earlier ones stay valid, and one cast spends them all."""
+    codes = [_new() for _ in voters]
+    Code.objects.bulk_create(
+        (
+            Code(digest=_digest(election, code), voter=voter, given_by=given_by)
+            for voter, code in zip(voters, codes, strict=True)
+        ),
+        batch_size=2_000,
+    )
+    return codes
+
+
+def specimen() -> str:
+    """What stands for a code in a test message."""
+    return "XXXX-XXXX-XXXX"
+
+
+def find(election: Election, typed: str) -> Voter | None:
+    """The voter whom a code was given to."""
+    return election.voters.filter(codes=_digest(election, typed)).first()
+
+
+def holder(election: Election, typed: str) -> Voter:
+    """The same, refusing a code that is nobody's."""
+    if not tidy(typed):
+        raise Refused("Give your voting code.", "code")
+    if voter := find(election, typed):
+        return voter
+    if len(tidy(typed)) != _LENGTH:
+        raise Refused(f"A code has {_LENGTH} letters and digits. Check it again.", "code")
+    raise Refused(
+        "That code is not valid in this election. Check it again. If it was replaced, use the "
+        "newest one.",
+        "code",
+    )
+
+
+def _new() -> str:
+    bits = secrets.randbits(5 * _LENGTH)
+    code = "".join(_ALPHABET[bits >> 5 * place & 31] for place in range(_LENGTH))
+    return "-".join(code[start : start + 4] for start in range(0, _LENGTH, 4))
+
+
+def _digest(election: Election, typed: str) -> str:
+    value = f"{election.pk}:{tidy(typed)}"
+    return salted_hmac("elections.roll.code", value, algorithm="sha256").hexdigest()

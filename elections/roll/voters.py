@@ -1,0 +1,129 @@
+"""Changing the roll, and handing out codes. The public log counts each change."""
+
+from collections.abc import Iterable, Sequence
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from elections import locks, log
+from elections.errors import Conflict, Refused
+from elections.mail import outbox
+from elections.models import Election, Mail, Organiser, Voter
+from elections.roll import codes, entries
+from elections.roll.entries import Entry
+from rules.prose import counted, one_line
+
+FILTERS = {
+    "": ("Everyone", Q()),
+    "waiting": ("Yet to vote", Q(has_voted=False)),
+    "voted": ("Voted", Q(has_voted=True)),
+    "trouble": ("Mail problems", Q(pk__in=Mail.objects.exclude(error="").values("voter"))),
+}
+
+
+def matching(election: Election, shown: str, words: str = "") -> QuerySet[Voter]:
+    """The voters whom one of the `FILTERS` shows, and whose name or address has these words."""
+    words = one_line(words)
+    found = Q(name__icontains=words) | Q(email__icontains=words)
+    return election.voters.filter(FILTERS.get(shown, FILTERS[""])[1], found)
+
+
+def keys(election: Election) -> set[str]:
+    """What a new entry must differ from."""
+    return set(election.voters.values_list("key", flat=True))
+
+
+def unmailed(election: Election) -> QuerySet[Voter]:
+    """Those who have yet to vote, and can get a code only from an organiser."""
+    waiting = election.voters.filter(has_voted=False)
+    if not settings.SENDS_MAIL:
+        return waiting
+    if election.state == Election.State.DRAFT:
+        return waiting.filter(email="")
+    invited = election.mail.filter(kind=Mail.Kind.INVITATION).exclude(state=Mail.State.FAILED)
+    return waiting.filter(Q(email="") | ~Q(pk__in=invited.values("voter")))
+
+
+def without_codes(election: Election) -> QuerySet[Voter]:
+    """Those of them for whom no organiser has been shown one."""
+    return unmailed(election).exclude(codes__given_by=codes.BY_ORGANISER)
+
+
+@transaction.atomic
+def add(election: Election, sound: Sequence[Entry], by: Organiser) -> list[Voter]:
+    """Put sifted entries on the roll, unless they are on it. If voting is open, invite them."""
+    election = _changeable(election)
+    present = keys(election)
+    new = [
+        Voter(election=election, name=entry.name, email=entry.email, key=entry.key)
+        for entry in sound
+        if entry.key not in present
+    ]
+    entries.check_size(len(present) + len(new))
+    if new:
+        Voter.objects.bulk_create(new, batch_size=2_000)
+        log.write(election, by, "added-voters", f"Added {counted(len(new), 'voter')} to the roll.")
+        if election.state == Election.State.OPEN:
+            outbox.post(election, Mail.Kind.INVITATION, election.voters.filter(pk__gte=new[0].pk))
+    return new
+
+
+@transaction.atomic
+def remove(election: Election, voter_id: int, by: Organiser) -> None:
+    """Take someone off the roll, with their codes. A ballot cannot be found to be taken back."""
+    election = _changeable(election)
+    _yet_to_vote(election, voter_id, "removed").delete()
+    log.write(election, by, "removed-voters", "Removed 1 voter, who had not voted, from the roll.")
+
+
+@transaction.atomic
+def clear(election: Election, by: Organiser) -> None:
+    """Empty a draft's roll."""
+    election = locks.draft(election)
+    if size := election.roll_size:
+        election.voters.all().delete()
+        log.write(election, by, "removed-voters", f"Removed {counted(size, 'voter')}: the whole roll.")
+
+
+@transaction.atomic
+def show_codes(election: Election, chosen: Iterable[Voter], by: Organiser) -> list[tuple[Voter, str]]:
+    """New codes for an organiser to hand out. Only their hashes are kept."""
+    election = _changeable(election)
+    voters = list(chosen)
+    if voters:
+        log.write(election, by, "shown-codes", f"Was shown {counted(len(voters), 'voting code')}.")
+    return list(zip(voters, codes.mint(election, voters, codes.BY_ORGANISER), strict=True))
+
+
+@transaction.atomic
+def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -> str | None:
+    """Revoke a voter's codes, and mail a new one or give it back. The voter is told either way."""
+    election = _changeable(election)
+    voter = _yet_to_vote(election, voter_id, "given a new code")
+    voter.codes.all().delete()
+    log.write(election, by, "replaced-code", "Replaced the code of 1 voter, who had not voted.")
+    only = election.voters.filter(pk=voter.pk)
+    mailable = settings.SENDS_MAIL and voter.email and election.state == Election.State.OPEN
+    if mailable:
+        voter.mail.filter(state=Mail.State.QUEUED).delete()
+        outbox.post(election, Mail.Kind.REVOKED if show else Mail.Kind.NEW_CODE, only)
+    return None if mailable and not show else show_codes(election, only, by)[0][1]
+
+
+def _changeable(election: Election) -> Election:
+    election = locks.exclusive(election)
+    if not election.has_roll:
+        raise Conflict("This election has no roll: anyone with the link may vote.")
+    if election.state != Election.State.DRAFT and not election.takes_votes:
+        raise Conflict("Voting has closed, so the roll can no longer be changed.")
+    return election
+
+
+def _yet_to_vote(election: Election, voter_id: int, what: str) -> Voter:
+    voter = election.voters.filter(pk=voter_id).first()
+    if voter is None:
+        raise Refused("That voter is not on the roll.", "voter")
+    if voter.has_voted:
+        raise Conflict(f"{voter} has voted, so cannot be {what}.")
+    return voter

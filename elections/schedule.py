@@ -1,0 +1,35 @@
+"""Opening, reminding and closing on time."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from elections import lifecycle, locks, log, readiness
+from elections.mail import reminders
+from elections.models import Election
+
+State = Election.State
+
+
+def keep() -> None:
+    """Do whatever has fallen due. Each is checked again under the lock: a time may have moved."""
+    now = timezone.now()
+    for due, act in (
+        (Election.objects.filter(state=State.DRAFT, opens_at__lte=now), _open),
+        (Election.objects.filter(state=State.OPEN, closes_at__lte=now), lifecycle.close_voting),
+        (Election.objects.filter(state=State.OPEN, remind_at__lte=now), reminders.send_scheduled),
+    ):
+        for election in due:
+            with transaction.atomic():
+                election = locks.exclusive(election)
+                if due.filter(pk=election.pk).exists():
+                    act(election)
+
+
+def _open(election: Election) -> None:
+    if not readiness.blockers(election):
+        lifecycle.open_voting(election)
+        return
+    # Left scheduled, it would open at the first voter added, with the roll half made.
+    election.opens_at = None
+    election.save()
+    log.write(election, None, "missed-opening", "Did not open on time: the election was not ready.")

@@ -1,0 +1,38 @@
+"""Holding an organiser's input between its preview and its confirmation."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from elections import erasure
+from elections.errors import Conflict
+from elections.models import Election, Organiser, Staged
+
+KEPT_FOR = timedelta(hours=1)
+
+
+def keep(content: Any, organiser: Organiser, election: Election | None = None) -> str:
+    """Hold content in place of this organiser's last here, and give its key."""
+    Staged.objects.filter(organiser=organiser, election=election).delete()
+    return str(Staged.objects.create(content=content, organiser=organiser, election=election).pk)
+
+
+def fetch(key: str, organiser: Organiser, election: Election | None = None) -> Any:
+    """What is held under a key."""
+    try:
+        return Staged.objects.get(pk=key, organiser=organiser, election=election).content
+    except (Staged.DoesNotExist, ValidationError):
+        raise Conflict("That preview has been used, replaced or left for over an hour.") from None
+
+
+def discard(key: str) -> None:
+    """Forget what has been used."""
+    Staged.objects.filter(pk=key).delete()
+
+
+def discard_old() -> None:
+    """Forget what was never confirmed."""
+    if Staged.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()[0]:
+        erasure.erase_traces_soon()

@@ -1,0 +1,90 @@
+"""What a voter's browser holds. There is no server session: each key is a cookie of its own."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+from elections import casting
+from elections.models import Election, Voter
+from elections.visibility import Reader
+
+BALLOT = "ballot"
+"""The secret of the ballot that this browser will cast. Under an open link, it stays afterwards."""
+CODE = "code"
+REPLACING = "replacing"
+RECEIPT = "receipt"
+"""The secret just used. It lasts minutes, since the next voter may use the same device."""
+VOTER = "voter"
+
+RECEIPT_LASTS = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One voter at the ballot."""
+
+    secret: str
+    code: str = ""
+    voter: Voter | None = None
+    replacing: bool = False
+
+    @property
+    def mark(self) -> str:
+        """Ties a form to its sitting, so that an old tab cannot vote as the next person."""
+        return _keyed("mark", self.secret)
+
+    @property
+    def key(self) -> str:
+        """Decides the candidates' order and names the draft. A voter's every code gives the same."""
+        return _keyed("key", f"voter {self.voter.pk}" if self.voter else self.secret)
+
+
+def held(request: HttpRequest, name: str) -> str:
+    """The secret in a cookie, or nothing."""
+    secret = request.COOKIES.get(name, "")
+    return secret if casting.SECRET.fullmatch(secret) else ""
+
+
+def hold(
+    response: HttpResponse, election: Election, name: str, value: str, lasts: timedelta | None = None
+) -> None:
+    """Give the browser a key to this election's pages. An empty one is taken away."""
+    response.set_cookie(
+        name,
+        value,
+        max_age=lasts if value else 0,
+        path=reverse("ballot", args=[election.pk]),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def forget(response: HttpResponse, election: Election) -> None:
+    """Leave nothing for the next voter on this device. An open link's browser has only one."""
+    for name in (CODE, REPLACING, RECEIPT, VOTER, *[BALLOT] * election.has_roll):
+        hold(response, election, name, "")
+
+
+def voters_pass(election: Election) -> str:
+    """Stands for a code or a secret that was shown, and can do nothing but read results."""
+    return _keyed("pass", election.pk)
+
+
+def reader(request: HttpRequest, election: Election) -> Reader:
+    """What this browser has shown itself to be."""
+    user = request.user
+    runs = user.is_authenticated and Election.objects.run_by(user).filter(pk=election.pk).exists()
+    votes = election.results_for == Election.Audience.VOTERS and (
+        request.COOKIES.get(VOTER) == voters_pass(election)
+        or any(casting.has_cast(election, held(request, name)) for name in (BALLOT, RECEIPT))
+    )
+    return Reader(runs, votes)
+
+
+def _keyed(purpose: str, value: str) -> str:
+    return salted_hmac(f"elections.booth.{purpose}", value, algorithm="sha256").hexdigest()[:32]

@@ -1,0 +1,84 @@
+"""Changing and previewing a draft."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from elections import casting, drafting
+from elections.forms.ballot import BallotForm
+from elections.forms.contest import ContestForm, DescriptionsForm, RuleForm
+from elections.forms.election import DetailsForm
+from elections.models import Election
+from elections.plans import ContestPlan, Plan
+from elections.views.organising.page import ask, own_election, posted
+
+
+def _revise(election: Election, change: Callable[[Plan], Plan]) -> Callable[[], HttpResponse]:
+    return lambda: redirect(drafting.revise(election, change))
+
+
+def _contest(plan: Plan, number: int) -> ContestPlan:
+    if not 1 <= number <= len(plan.contests):
+        raise Http404
+    return plan.contests[number - 1]
+
+
+@own_election
+def edit(request: HttpRequest, election: Election) -> HttpResponse:
+    form = DetailsForm(posted(request), initial=DetailsForm.initial_for(Plan.of(election)))
+    return ask(request, "edit", _revise(election, form.applied_to), form, election=election)
+
+
+@own_election
+def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
+    form = ContestForm(posted(request), Plan.of(election).contests, None)
+    add = _revise(election, lambda plan: plan.with_contest(len(plan.contests) + 1, form.plan()))
+    return ask(request, "contest", add, form, election=election)
+
+
+@own_election
+def edit_contest(request: HttpRequest, election: Election, number: int) -> HttpResponse:
+    plan = Plan.of(election)
+    old = _contest(plan, number)
+    form = ContestForm(posted(request), plan.contests[: number - 1], old)
+    save = _revise(election, lambda plan: plan.with_contest(number, form.plan()))
+    return ask(request, "contest", save, form, election=election, contest=old)
+
+
+@own_election
+def choose_rule(request: HttpRequest, election: Election, number: int) -> HttpResponse:
+    contest = _contest(Plan.of(election), number)
+    form = RuleForm(posted(request), contest)
+
+    def change(plan: Plan) -> Plan:
+        return plan.with_contest(number, replace(_contest(plan, number), **form.cleaned_data))
+
+    return ask(request, "rule", _revise(election, change), form, election=election, contest=contest)
+
+
+@own_election
+def describe(request: HttpRequest, election: Election, number: int) -> HttpResponse:
+    contest = _contest(Plan.of(election), number)
+    form = DescriptionsForm(posted(request), contest)
+
+    def change(plan: Plan) -> Plan:
+        described = replace(_contest(plan, number), descriptions=form.descriptions())
+        return plan.with_contest(number, described)
+
+    save = _revise(election, change)
+    return ask(request, "describe", save, form, election=election, contest=contest)
+
+
+@own_election
+def remove_contest(request: HttpRequest, election: Election, number: int) -> HttpResponse:
+    contest = _contest(Plan.of(election), number)
+    remove = _revise(election, lambda plan: plan.without_contest(number))
+    return ask(request, "remove_contest", remove, election=election, contest=contest)
+
+
+@own_election
+def preview(request: HttpRequest, election: Election) -> HttpResponse:
+    context = {"election": election, "form": BallotForm(election, casting.new_secret())}
+    return render(request, "vote/ballot.html", context | {"preview": True})

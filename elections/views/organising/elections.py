@@ -1,0 +1,124 @@
+"""The dashboard, an election's own page, and the ways to make or remove one."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from elections import drafting, erasure, lifecycle, links, readiness, team, uploads, visibility
+from elections.display.results import ContestResults
+from elections.display.roll import RollSummary
+from elections.example import example_for
+from elections.forms.actions import CopyForm, OrganiserForm
+from elections.forms.election import NewElectionForm
+from elections.forms.upload import UploadForm
+from elections.models import Election
+from elections.views.organising.page import ask, organiser, own_election, posted
+
+
+@login_required
+@never_cache
+def dashboard(request: HttpRequest) -> HttpResponse:
+    elections = Election.objects.run_by(organiser(request)).with_turnout()
+    return render(request, "organise/dashboard.html", {"elections": elections})
+
+
+@login_required
+def create(request: HttpRequest) -> HttpResponse:
+    form = NewElectionForm(posted(request))
+    return ask(
+        request, "create", lambda: redirect(drafting.create(organiser(request), form.plan())), form
+    )
+
+
+@login_required
+def upload(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+
+    def store() -> HttpResponse:
+        reading, source = form.cleaned_data["file"]
+        election = uploads.create(organiser(request), reading, source, form.contest([]))
+        return redirect("results", election.pk)
+
+    return ask(request, "upload", store, form)
+
+
+@login_required
+@require_POST
+def example(request: HttpRequest) -> HttpResponse:
+    return redirect("results", example_for(organiser(request)).pk)
+
+
+@own_election
+def manage(request: HttpRequest, election: Election) -> HttpResponse:
+    context = {
+        "election": election,
+        "contests": election.contests.prefetch_related("candidates"),
+        "blockers": readiness.blockers(election),
+        "missed_opening": election.log.filter(action="missed-opening").exists,
+        "roll": RollSummary(election, organiser(request)),
+        "ballot_link": links.ballot_link(request, election),
+        "results_link": links.results_link(request, election),
+    }
+    return render(request, "organise/manage.html", context)
+
+
+@own_election
+def projector(request: HttpRequest, election: Election) -> HttpResponse:
+    try:  # The room sees this page, so it shows no more than a voter may see.
+        shown = ContestResults.each_in(election, visibility.Reader(voter=True))
+    except visibility.Hidden:
+        shown = []
+    context = {
+        "election": election,
+        "link": links.ballot_link(request, election),
+        "contests": shown,
+        "changing": not election.published_at or any(c.changing for c in shown),
+    }
+    return render(request, "organise/projector.html", context)
+
+
+@own_election
+def copy(request: HttpRequest, election: Election) -> HttpResponse:
+    form = CopyForm(posted(request))
+    if not election.has_roll or election.erased_at:
+        del form.fields["with_roll"]
+
+    def make() -> HttpResponse:
+        with_roll = form.cleaned_data.get("with_roll", False)
+        return redirect(drafting.copy(election, organiser(request), with_roll))
+
+    return ask(request, "copy", make, form, election=election)
+
+
+@own_election
+def organisers(request: HttpRequest, election: Election) -> HttpResponse:
+    if leaving := request.POST.get("remove"):
+        team.remove(election, leaving, organiser(request))
+        return redirect("organisers", election.pk)
+    form = OrganiserForm(posted(request))
+
+    def add() -> HttpResponse:
+        team.add(election, form.cleaned_data["email"], organiser(request))
+        return redirect("organisers", election.pk)
+
+    return ask(request, "organisers", add, form, election=election)
+
+
+@own_election
+def delete(request: HttpRequest, election: Election) -> HttpResponse:
+    def remove() -> HttpResponse:
+        lifecycle.delete(election, organiser(request))
+        messages.success(request, f"“{election.title}” is deleted.")
+        return redirect("dashboard")
+
+    return ask(request, "delete", remove, election=election)
+
+
+@own_election
+def erase_voters(request: HttpRequest, election: Election) -> HttpResponse:
+    return ask(
+        request, "erase", lambda: erasure.erase_voters(election, organiser(request)), election=election
+    )

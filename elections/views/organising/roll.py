@@ -1,0 +1,127 @@
+"""The roll: who is on it, their codes and their mail."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from elections import links, staging
+from elections.display.roll import RollSummary
+from elections.errors import Refused
+from elections.forms.roll import CodesForm, VotersForm
+from elections.mail import outbox, reminders
+from elections.models import Election
+from elections.roll import handouts, voters
+from elections.roll.entries import Entry
+from elections.views.organising.page import ask, organiser, own_election, posted
+from rules.prose import counted
+
+_PAGE = 100
+
+
+@own_election
+def roll(request: HttpRequest, election: Election) -> HttpResponse:
+    shown, words = request.GET.get("show", ""), request.GET.get("find", "")
+    found = voters.matching(election, shown, words).prefetch_related("mail")
+    context = {
+        "election": election,
+        "roll": RollSummary(election, organiser(request)),
+        "page": Paginator(found, _PAGE).get_page(request.GET.get("page")),
+        "filters": voters.FILTERS,
+        "shown": shown,
+        "words": words,
+    }
+    return render(request, "organise/roll.html", context)
+
+
+@own_election
+def add(request: HttpRequest, election: Election) -> HttpResponse:
+    if key := request.POST.get("confirm"):
+        sound = [Entry(*pair) for pair in staging.fetch(key, organiser(request), election)]
+        added = voters.add(election, sound, organiser(request))
+        staging.discard(key)
+        messages.success(request, f"Added {counted(len(added), 'voter')}.")
+        return redirect("roll", election.pk)
+    form = VotersForm(posted(request), request.FILES or None, voters.keys(election))
+    context: dict[str, object] = {"election": election, "form": form}
+    if form.is_valid():
+        pairs = [(entry.name, entry.email) for entry in form.sifted.sound]
+        context["key"] = staging.keep(pairs, organiser(request), election)
+    return render(request, "organise/add_voters.html", context)
+
+
+@own_election
+def clear(request: HttpRequest, election: Election) -> HttpResponse:
+    return ask(
+        request, "clear_roll", lambda: voters.clear(election, organiser(request)), election=election
+    )
+
+
+@own_election
+def voter(request: HttpRequest, election: Election, voter_id: int) -> HttpResponse:
+    entry = get_object_or_404(election.voters, pk=voter_id)
+
+    def act() -> HttpResponse:
+        action, by = request.POST.get("action"), organiser(request)
+        if action == "remove":
+            voters.remove(election, voter_id, by)
+            messages.success(request, f"{entry} is off the roll.")
+        elif code := voters.replace_code(election, voter_id, by, show=action == "show"):
+            return _slips(request, election, [handouts.Handout.of(election, entry, code)])
+        else:
+            messages.success(request, f"A new code for {entry} is queued. The old ones are void.")
+        return redirect("roll", election.pk)
+
+    roll = RollSummary(election, organiser(request))
+    return ask(request, "voter", act, election=election, voter=entry, roll=roll)
+
+
+@own_election
+def codes(request: HttpRequest, election: Election) -> HttpResponse:
+    form = CodesForm(posted(request))
+
+    def hand_out() -> HttpResponse:
+        chosen = (voters.unmailed if form.cleaned_data["again"] else voters.without_codes)(election)
+        printing = form.cleaned_data["shape"] == "slips"
+        if not chosen.exists():
+            raise Refused("Everyone who needs a code from you has been given one.")
+        if printing:
+            links.public("ballot", election)
+            handouts.check_slips(chosen.count())
+        shown = voters.show_codes(election, chosen, organiser(request))
+        given = [handouts.Handout.of(election, *pair) for pair in shown]
+        if printing:
+            return _slips(request, election, given)
+        headers = {"Content-Disposition": f'attachment; filename="codes-{election.pk}.csv"'}
+        return HttpResponse(handouts.table(given), "text/csv; charset=utf-8", headers=headers)
+
+    roll = RollSummary(election, organiser(request))
+    return ask(request, "codes", hand_out, form, election=election, roll=roll)
+
+
+def _slips(request: HttpRequest, election: Election, given: list[handouts.Handout]) -> HttpResponse:
+    return render(request, "organise/slips.html", {"election": election, "handouts": given})
+
+
+@own_election
+@require_POST
+def test_mail(request: HttpRequest, election: Election) -> HttpResponse:
+    outbox.test(election, organiser(request))
+    return redirect(election)
+
+
+@own_election
+@require_POST
+def retry_mail(request: HttpRequest, election: Election) -> HttpResponse:
+    number = outbox.retry(election, organiser(request))
+    messages.success(request, f"Queued {counted(number, 'message')} again.")
+    return redirect(election)
+
+
+@own_election
+@require_POST
+def remind(request: HttpRequest, election: Election) -> HttpResponse:
+    number = reminders.send_now(election, organiser(request))
+    messages.success(request, f"Queued a reminder to {counted(number, 'voter')}.")
+    return redirect(election)

@@ -1,0 +1,91 @@
+"""Running an election, from opening it to filling the last seat."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from elections import amending, counts, lifecycle, seats, times
+from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm
+from elections.models import Count, Election
+from elections.views.organising.page import ask, organiser, own_election, posted
+
+
+@own_election
+@require_POST
+def open_voting(request: HttpRequest, election: Election) -> HttpResponse:
+    return redirect(lifecycle.open_voting(election, organiser(request)))
+
+
+@own_election
+def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
+    def close() -> HttpResponse:
+        lifecycle.close_voting(election, organiser(request))
+        return redirect("results", election.pk)
+
+    return ask(request, "close", close, election=election)
+
+
+@own_election
+def extend(request: HttpRequest, election: Election) -> HttpResponse:
+    chosen = election.closes_at or election.time_zone != "UTC"
+    form = DeadlineForm(posted(request), initial={"time_zone": election.time_zone if chosen else ""})
+
+    def move() -> HttpResponse:
+        zone = form.cleaned_data["time_zone"] or "UTC"
+        deadline = times.instant(form.cleaned_data["closes_at"], zone, "closes_at")
+        return redirect(amending.extend(election, deadline, organiser(request), zone))
+
+    return ask(request, "extend", move, form, election=election)
+
+
+@own_election
+def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
+    contests = election.contests.prefetch_related("candidates")
+    names = [(contest, candidate.name) for contest in contests for candidate in contest.standing]
+    form = CandidateForm(posted(request), "Who withdraws?", names)
+
+    def take_off() -> None:
+        amending.withdraw(election, *form.chosen(), organiser(request))
+
+    return ask(request, "withdraw", take_off, form, election=election)
+
+
+@own_election
+def release(request: HttpRequest, election: Election) -> HttpResponse:
+    return ask(
+        request,
+        "release",
+        lambda: redirect(seats.release(election, organiser(request))),
+        election=election,
+    )
+
+
+@own_election
+def decline(request: HttpRequest, election: Election) -> HttpResponse:
+    holders = seats.ledger(election).holders
+    names = [(c, name) for c in election.contests.all() for name in holders.get(c.number, [])]
+    form = CandidateForm(posted(request), "Who declines?", names)
+
+    def recount() -> HttpResponse:
+        seats.decline(election, *form.chosen(), organiser(request))
+        return redirect("results", election.pk)
+
+    return ask(request, "decline", recount, form, election=election)
+
+
+@own_election
+@require_POST
+def cancel_count(request: HttpRequest, election: Election, count_id: int) -> HttpResponse:
+    count = get_object_or_404(Count, pk=count_id, contest__election=election)
+    counts.cancel(count, organiser(request))
+    return redirect(count)
+
+
+@own_election
+@require_POST
+def continue_count(request: HttpRequest, election: Election, count_id: int) -> HttpResponse:
+    count = get_object_or_404(Count, pk=count_id, contest__election=election)
+    form = ContinueForm(request.POST)
+    if form.is_valid():
+        counts.resume(count, form.cleaned_data["time_limit"] or count.time_limit, organiser(request))
+    return redirect(count)

@@ -1,0 +1,1 @@
+"""From counts to seats, in a whole election. The app and `verify` share all of it."""

@@ -1,0 +1,46 @@
+"""The lot that settles ties. docs/trust.md gives the procedure, so that anyone can repeat it."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Self
+
+
+def commitment(seed: str) -> str:
+    """What is published at opening. It fixes the seed without showing it."""
+    return _sha256([seed])
+
+
+@dataclass(frozen=True)
+class Lot:
+    """One contest's draws. The server chose the seed, and the voters chose the trackers."""
+
+    key: str
+
+    @classmethod
+    def of(cls, seed: str, contest: int, trackers: Iterable[str]) -> Self:
+        return cls(_sha256([seed, str(contest), *sorted(trackers)]))
+
+    def ticket(self, name: str) -> str:
+        """A candidate's ticket. The lowest wins."""
+        return _sha256([self.key, name])
+
+    def draw(self, names: Iterable[str], seats: int) -> list[str]:
+        """Those who get the seats, each as likely as any other."""
+        return sorted(names, key=self.ticket)[:seats]
+
+    def draw_set(self, sets: Iterable[Sequence[str]]) -> Sequence[str]:
+        """The set that has the lowest ticket which the others lack."""
+        return min(sets, key=lambda names: sorted(map(self.ticket, names)))
+
+    def draw_weighted(self, weights: Mapping[str, float]) -> str:
+        """One name, with a chance in proportion to its weight."""
+        names = sorted(weights, key=self.ticket)
+        ends = list(accumulate(weights[name] for name in names))
+        point = ends[-1] * int(self.key[:13], 16) / 16**13
+        return next(name for name, end in zip(names, ends, strict=True) if point < end)
+
+
+def _sha256(lines: Iterable[str]) -> str:
+    return hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()

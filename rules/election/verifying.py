@@ -1,0 +1,187 @@
+"""Recounting a published record, and naming whatever does not match."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rules.counting import Progress
+from rules.election import lot
+from rules.election.deciding import Question
+from rules.election.races import Ledger, Race, Terms
+from rules.election.record import Record, ballots_needed, profile_in, race_in
+from rules.errors import InputError
+from rules.outcome import Document
+from rules.profile import Profile
+from rules.prose import ResultPart, counted, listed
+
+_ROUNDING = 1e-7
+_TALLY = ("candidates", "ballots", "blanks", "firsts", "rule", "struck", "unopposed", "quorate")
+_EXACT = ("score", "rounds")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`differences` is empty only if the whole record holds. `elected` is by the recount."""
+
+    differences: tuple[str, ...]
+    elected: tuple[tuple[str, tuple[str, ...] | None], ...]
+
+
+def verify(
+    record: Record,
+    time_limit: float | None = None,
+    watch: Callable[[Progress], None] | None = None,
+) -> Verdict:
+    """Repeat every count, lot and recount. Each gets its own time limit, unless one is given."""
+    try:
+        audit = _Audit(record, time_limit, watch)
+        differences = tuple(audit.differences())
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"The record is incomplete: {error} is missing or unknown.") from error
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise InputError(f"The record is malformed: {error}.") from error
+    holders = {number: tuple(names) for number, names in audit.ledger.holders.items()}
+    return Verdict(differences, tuple((r.title, holders.get(r.number)) for r in audit.races))
+
+
+class _Audit:
+    def __init__(
+        self, record: Record, time_limit: float | None, watch: Callable[[Progress], None] | None
+    ) -> None:
+        self._record, self._time_limit, self._watch = record, time_limit, watch
+        self.races = [race_in(contest) for contest in record["contests"]]
+        self._profiles = [profile_in(contest) for contest in record["contests"]]
+        self.ledger = Ledger(self.races)
+        election = record["election"]
+        needed = ballots_needed(
+            election["quorum"], election["quorum_in_percent"], election["voters"]
+        )
+        self._quorate = election["ballots"] >= needed
+
+    def differences(self) -> Iterator[str]:
+        yield from self._turnout()
+        yield from self._commitment()
+        if [race.number for race in self.races] != list(range(1, len(self.races) + 1) or [1]):
+            raise InputError("The record's contests are not numbered from 1.")
+        contests = list(zip(self.races, self._profiles, self._record["contests"], strict=True))
+        for race, profile, contest in contests:
+            if terms := self.ledger.first_terms(race):
+                yield from self._recount(race, terms, profile, contest["result"], "")
+            else:
+                yield f"“{race.title}” cannot be checked, since it depends on an undecided contest."
+        for recount in self._record["recounts"]:
+            race, profile, _ = contests[recount["contest"] - 1]
+            name = recount["declined"]
+            if len(self.ledger.holders) < len(contests):
+                yield f"The recount after {name} declined follows an undecided contest."
+            elif name not in self.ledger.holders[race.number]:
+                yield f"“{race.title}”: {name} is said to decline a seat that they did not hold."
+            else:
+                terms, when = self.ledger.decline(race, name), f", after {name} declined"
+                yield from self._recount(race, terms, profile, recount["result"], when)
+        for race, _, contest in contests:
+            found = self.ledger.holders.get(race.number)
+            yield from _differs(f"“{race.title}”: who is elected", contest["elected"], found)
+
+    def _turnout(self) -> Iterator[str]:
+        election, trackers = self._record["election"], self._record["trackers"]
+        ballots = election["ballots"]
+        if election["access"] != "upload" and len(set(trackers)) != ballots:
+            yield f"There are {counted(len(set(trackers)), 'tracker')} for {ballots:,} ballots."
+        if len(set(trackers)) != len(trackers):
+            yield "A tracker is listed twice."
+        if election["access"] == "roll" and ballots > election["voters"]:
+            yield f"There are {ballots:,} ballots from {counted(election['voters'], 'voter')}."
+        for race, profile in zip(self.races, self._profiles, strict=True):
+            if profile.ballots != ballots:
+                held = counted(profile.ballots, "ballot")
+                yield f"“{race.title}” holds {held}, and the election {ballots:,}."
+
+    def _commitment(self) -> Iterator[str]:
+        seed, promised = self._record["lot"]["seed"], self._record["lot"]["commitment"]
+        if self._record["election"]["access"] == "upload":
+            return
+        if lot.commitment(seed) != promised:
+            yield "The lot's seed does not match its commitment."
+        elif not any(e["action"] == "opened" and promised in e["text"] for e in self._record["log"]):
+            yield "The log does not show this commitment at the opening."
+
+    def _recount(
+        self, race: Race, terms: Terms, profile: Profile, stated: Document, when: str
+    ) -> Iterator[str]:
+        draw = lot.Lot.of(self._record["lot"]["seed"], race.number, self._record["trackers"])
+        question = Question(race, terms, draw, self._quorate)
+        limit = self._time_limit or stated["settings"]["time_limit"]
+        found = question.document(question.count(profile, limit, self._watch))
+        for difference in _compare(stated, found):
+            yield f"“{race.title}”{when}: {difference}"
+        # A count that the record leaves unsettled has seated nobody, whatever a recount finds.
+        if found["seating"] and stated["seating"]:
+            self.ledger.fill(race, found["seating"]["elected"])
+
+
+def _compare(stated: Document, found: Document) -> Iterator[str]:
+    for key in _TALLY:
+        yield from _differs(f"“{key}”", stated[key], found[key])
+    for key in ("phi", "unranked", "seats"):
+        yield from _differs(f"the setting “{key}”", stated["settings"][key], found["settings"][key])
+    if stated["candidates"] != found["candidates"]:
+        return
+    names = found["candidates"]
+    for table, what in (("wins", "ballots with {} above {}"), ("margins", "margin of {} over {}")):
+        wrong = (
+            (f"the {what.format(a, b)}", ours, theirs)
+            for a, *rows in zip(names, stated[table], found[table], strict=True)
+            for b, ours, theirs in zip(names, *rows, strict=True)
+            if ours != theirs
+        )
+        yield from _differs(*next(wrong, ("", 0, 0)))
+    yield from _differs("the rules counted", sorted(stated["results"]), sorted(found["results"]))
+    for rule in stated["results"].keys() & found["results"].keys():
+        for difference in _compare_rule(stated["results"][rule], found["results"][rule]):
+            yield f"under {rule}, {difference}"
+    if stated["seating"] or stated["results"].get(found["rule"], {"settled": True})["settled"]:
+        for key in ("elected", "drawn"):
+            seatings = [(document["seating"] or {}).get(key) for document in (stated, found)]
+            yield from _differs(f"who is {key}", *seatings)
+
+
+def _compare_rule(stated: ResultPart, found: ResultPart) -> Iterator[str]:
+    if stated["settled"] and not found["settled"]:
+        yield "the recount ran out of time, so it confirms nothing. Give it a longer limit."
+    elif stated["settled"]:
+        for key in ("winners", "tied"):
+            yield from _differs(f"“{key}”", sorted(stated[key]), sorted(found[key]))
+    elif found["settled"] and not set(found["winners"]) <= set(stated["winners"]):
+        yield f"the recount elects {listed(found['winners'])}, whom the record rules out."
+    for key in _EXACT:
+        if key in found and stated["settled"] and found["settled"]:
+            yield from _differs(f"“{key}”", stated[key], found[key])
+    if "distance" in found and not (
+        found["lower_bound"] <= stated["distance"] >= stated["lower_bound"] <= found["distance"]
+        and (not stated["proven"] or stated["distance"] <= found["distance"])
+    ):
+        yield from _differs("the distance", stated["distance"], found["distance"])
+    for key in found.keys() & {"probability", "risk", "lottery"}:
+        # An exact method is exact every time, so the record may not claim a wider error for it.
+        allowed = _ROUNDING + (found.get("error") and found["error"] + stated["error"] or 0)
+        for name, value in found[key].items():
+            if not math.isclose(stated[key][name], value, abs_tol=allowed):
+                yield from _differs(f"the {key} of {name}", stated[key][name], value)
+                break
+
+
+def _differs(what: str, stated: object, found: object) -> Iterator[str]:
+    if stated != found:
+        yield f"{what}: the record says {_shown(stated)}, and the recount {_shown(found)}."
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return listed(value) or "nobody"
+    if isinstance(value, Mapping | list):
+        return str(value)[:200]
+    return "nothing" if value is None else str(value)

@@ -1,0 +1,79 @@
+"""CSV, TSV and XLSX files as rows of text."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rules import limits
+from rules.errors import InputError
+from rules.formats.text import decoded
+
+Row = tuple[int, list[str]]
+"""A row's number as a spreadsheet shows it, and its cells."""
+
+_SEPARATORS = "\t;,"
+_MAX_CELLS = 50_000_000
+
+
+def sheets(data: bytes) -> list[Iterator[Row]]:
+    """Each sheet's rows that have something in them. A text file is one sheet."""
+    limits.check_file_size(len(data))
+    return _workbook(data) if data.startswith(b"PK\x03\x04") else [separated(decoded(data))]
+
+
+def separated(text: str) -> Iterator[Row]:
+    """The rows of a text whose cells are parted by tabs, semicolons or commas."""
+
+    def rows(source: str, separator: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(source, newline=""), delimiter=separator)
+
+    def parted(separator: str) -> int:
+        return sum(len(row) > 1 for row in islice(rows(text[:100_000], separator), 200))
+
+    try:
+        yield from _filled(rows(text, max(_SEPARATORS, key=parted)))
+    except csv.Error as error:
+        raise InputError(f"This is not a table: {error}. A quote may be left open.") from None
+
+
+def _filled(rows: Iterable[Iterable[object]]) -> Iterator[Row]:
+    seen = 0
+    for number, row in enumerate(rows, 1):
+        cells = ["" if cell is None else str(cell).strip() for cell in row]
+        if (seen := seen + len(cells) + 1) > _MAX_CELLS:
+            raise InputError(f"The table has more cells than the limit of {_MAX_CELLS:,}.")
+        if any(cells):
+            yield number, cells
+
+
+def _workbook(data: bytes) -> list[Iterator[Row]]:
+    import openpyxl  # Slow to import, and most files are text.
+
+    try:
+        unzipped = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        if unzipped > limits.MAX_FILE_BYTES:
+            raise InputError(
+                f"Unzipped, it is larger than the limit of {limits.MAX_FILE_BYTES // 10**6} MB."
+            )
+        with warnings.catch_warnings(action="ignore"):  # About styles, which do not matter.
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except InputError:
+        raise
+    except Exception as error:  # The library has no error of its own for a broken workbook.
+        raise _broken() from error
+
+    def rows(sheet: "openpyxl.worksheet.worksheet.Worksheet") -> Iterator[Iterable[object]]:
+        sheet.reset_dimensions()  # Some programs state them wrongly, which would drop rows.
+        try:
+            yield from sheet.values
+        except Exception as error:
+            raise _broken() from error
+
+    return [_filled(rows(sheet)) for sheet in book.worksheets]
+
+
+def _broken() -> InputError:
+    return InputError("This is not a readable .xlsx workbook. Save it again as .xlsx or .csv.")

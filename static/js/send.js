@@ -1,0 +1,31 @@
+// Sends the ballot without leaving the page, so that a dropped connection loses nothing.
+
+import { forgetDrafts } from "./drafts.js";
+
+const PATIENCE_MILLISECONDS = 30_000;
+
+const form = document.getElementById("send");
+const unconfirmed = document.getElementById("unconfirmed");
+let state = "ready";
+
+form.addEventListener("submit", async (event) => {
+  const button = event.submitter;
+  if (button?.value !== "send" || state === "refused") return;
+  event.preventDefault();
+  if (state === "sending") return;
+  state = "sending";
+  unconfirmed.hidden = true;
+  const body = new URLSearchParams([...new FormData(form), ["step", "send"]]);
+  const signal = AbortSignal.timeout?.(PATIENCE_MILLISECONDS);
+  const answer = await fetch(form.action, { method: "POST", body, signal }).catch(() => null);
+  state = "ready";
+  if (!answer || answer.status >= 500) {
+    unconfirmed.hidden = false;
+  } else if (answer.redirected) {
+    forgetDrafts();
+    location.replace(answer.url); // So that going back does not show the ranking.
+  } else {
+    state = "refused"; // Ask again in the ordinary way, for the page that says why.
+    form.requestSubmit(button);
+  }
+});
