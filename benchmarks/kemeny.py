@@ -26,7 +26,7 @@ Solver = Callable[[rules.Profile, rules.Tally], int | None]
 
 
 def _ours(profile: rules.Profile, tally: rules.Tally) -> int | None:
-    found = best_orders(tally.margins, Budget(60), all_firsts=False)
+    found = best_orders(tally.margins, Budget(60), seats=0)
     return None if found.gap else tally.distance(found.order)
 
 

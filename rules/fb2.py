@@ -1,7 +1,7 @@
 """f_B²: the candidate most likely to truly beat every other, under Condorcet's model."""
 
 from rules.bayes.condorcet import Condorcet
-from rules.bayes.decisions import best_candidate
+from rules.bayes.decisions import best_candidates
 from rules.budget import Budget
 from rules.results import BayesResult
 from rules.settings import Settings
@@ -12,7 +12,7 @@ def fb2(tally: Tally, settings: Settings, budget: Budget) -> BayesResult:
     """Elect every c of greatest P(c beats all) = ∏ over b of 1 / (1 + φ^w[c,b]).
 
     The probabilities sum to at most 1: the rest is the probability that nobody beats all.
-    Costs m² for each φ. Azari Soufiani, Parkes and Xia (2014).
+    Several seats go to the greatest. Costs m² for each φ. Azari Soufiani, Parkes and Xia (2014).
     """
-    posterior = Condorcet(tally, budget).posterior(settings.phi)
-    return best_candidate(posterior, tally, settings, budget)
+    posterior = Condorcet(tally, budget).posterior(settings.phi, settings.seats)
+    return best_candidates(posterior, tally, settings, budget)

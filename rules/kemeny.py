@@ -8,15 +8,15 @@ from rules.tally import Tally
 
 
 def kemeny(tally: Tally, settings: Settings, budget: Budget) -> KemenyResult:
-    """Elect the tops of all orders W that minimise K(W).
+    """Elect everyone who is in the top places of some order W that minimises K(W).
 
     NP-hard. Out of time, it gives the best order found and a lower bound. Kemeny (1959).
     """
-    found = best_orders(tally.margins, budget)
+    found = best_orders(tally.margins, budget, settings.seats)
     distance = tally.distance(found.order)
     return KemenyResult(
-        winners=tally.names(found.firsts),
-        tied=tally.names(found.firsts) if found.settled and found.firsts[1:] else (),
+        winners=tally.names(found.tops),
+        tied=tally.names(found.tied) if found.settled else (),
         settled=found.settled,
         ranking=tally.names(found.order),
         distance=distance,

@@ -49,15 +49,14 @@ def on_cycles(margins: Ints) -> list[int]:
     return np.flatnonzero(reach.diagonal()).tolist()
 
 
-def undominated(margins: Ints, among: list[int]) -> list[int]:
-    """Drop each candidate against whom another has a margin at least as good in every column.
+def dominance(margins: Ints, among: list[int]) -> np.ndarray:
+    """[a, b] says that a's margin is at least b's against everyone, and better against someone.
 
-    With one strict inequality, the other is more probably best, in both models and at every φ.
+    Then a is more probably best, or among the best, in both models and at every φ.
     """
     rows = margins[among]
     totals = rows.sum(axis=1)
-    return [
-        candidate
-        for candidate, row, total in zip(among, rows, totals, strict=True)
-        if not (rows[totals > total] >= row).all(axis=1).any()
-    ]
+    dominates = np.zeros((len(among), len(among)), bool)
+    for b, (row, total) in enumerate(zip(rows, totals, strict=True)):
+        dominates[totals > total, b] = (rows[totals > total] >= row).all(axis=1)
+    return dominates

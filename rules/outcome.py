@@ -28,7 +28,7 @@ class Outcome:
     @cached_property
     def warnings(self) -> tuple[properties.PropertyWarning, ...]:
         """Where these results break a principle, the gravest first."""
-        return properties.check(self.tally, self.results)
+        return properties.check(self.tally, self.results, self.settings.seats)
 
     def document(self, source: str = "") -> Document:
         """The result document, ready for `json.dumps`. `source` says where the ballots are from."""
@@ -48,32 +48,42 @@ class Outcome:
             "firsts": self.tally.firsts.tolist(),
             "wins": self.tally.wins.tolist(),
             "margins": self.tally.margins.tolist(),
-            "results": _plain(self.results),
-            "warnings": _plain(self.warnings),
+            "results": plain(self.results),
+            "warnings": plain(self.warnings),
         }
 
 
 def results_in(document: Document) -> dict[str, Result]:
     """The results that a document was made from."""
-    kinds = {frozenset(f.name for f in fields(kind)): kind for kind in Result.__subclasses__()}
-    return {
-        rule: kinds[frozenset(result)](**{key: _typed(value) for key, value in result.items()})
-        for rule, result in document["results"].items()
-    }
+    return {rule: _result(part) for rule, part in document["results"].items()}
 
 
-def _typed(value: Any) -> Any:
+def _result(part: Document) -> Result:
+    """The kind of result that takes the most of these fields. The rest were added after the count."""
+    names = {kind: {field.name for field in fields(kind)} for kind in _kinds(Result)}
+    fitting = (kind for kind in names if names[kind] <= part.keys())
+    kind = max(fitting, key=lambda kind: len(names[kind]))
+    return kind(**{key: _typed(part[key], key) for key in names[kind] & part.keys()})
+
+
+def _kinds(kind: type[Result]) -> list[type[Result]]:
+    return [kind, *(found for child in kind.__subclasses__() for found in _kinds(child))]
+
+
+def _typed(value: Any, field: str) -> Any:
     if isinstance(value, dict):
-        return {key: -math.inf if item is None else item for key, item in value.items()}
-    return tuple(value) if isinstance(value, list) else value
+        return {key: _typed(item, field) for key, item in value.items()}
+    if isinstance(value, list):
+        return tuple(_typed(item, field) for item in value)
+    return -math.inf if value is None and field.startswith("log_") else value
 
 
-def _plain(value: object) -> object:
-    """JSON has no infinity, so the logarithm of 0 becomes null."""
+def plain(value: object) -> Any:
+    """A value as JSON holds it. JSON has no infinity, so the logarithm of 0 becomes null."""
     if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
     return None if value == -math.inf else value

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -32,7 +34,7 @@ class PropertyWarning:
     margins: tuple[Margin, ...]
 
 
-def check(tally: Tally, results: Mapping[str, Result]) -> tuple[PropertyWarning, ...]:
+def check(tally: Tally, results: Mapping[str, Result], seats: int) -> tuple[PropertyWarning, ...]:
     """Every warning that applies, the gravest first."""
     if len(tally.candidates) == 1:
         return ()
@@ -44,9 +46,9 @@ def check(tally: Tally, results: Mapping[str, Result]) -> tuple[PropertyWarning,
         _condorcet_winner,
         _unsettled,
         _uncompared,
-        _ties,
+        partial(_ties, seats=seats),
         _disagreement,
-        _cycle,
+        partial(_cycle, seats=seats),
     )
     return tuple(warning for found in checks for warning in found(tally, results))
 
@@ -115,25 +117,34 @@ def _uncompared(tally: Tally, results: Mapping[str, Result]) -> Iterator[Propert
         yield PropertyWarning("never-compared", None, message, names, ())
 
 
-def _ties(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
-    for winners, labels in _by_winners(results).items():
-        if len(winners) > 1:
-            margins = _among(tally, winners)
-            message = f"{listed(winners)} tie exactly under {listed(labels)}. {_said(margins)}."
-            yield PropertyWarning("tie", None, message, winners, margins)
+def _ties(tally: Tally, results: Mapping[str, Result], seats: int) -> Iterator[PropertyWarning]:
+    ties: dict[tuple[tuple[str, ...], int], list[str]] = {}
+    for rule, result in results.items():
+        if result.tied:
+            left = seats - len(result.winners) + len(result.tied)
+            ties.setdefault((_declared(tally, result.tied), left), []).append(RULES[rule].label)
+    for (tied, left), labels in ties.items():
+        margins = _among(tally, tied)
+        prize = f" for {counted(left, 'seat')}" if seats > 1 else ""
+        message = f"{listed(tied)} tie exactly{prize} under {listed(labels)}. {_said(margins)}."
+        yield PropertyWarning("tie", None, message, tied, margins)
 
 
 def _disagreement(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
-    choices = _by_winners(results)
+    choices: dict[tuple[str, ...], list[str]] = {}
+    for rule, result in results.items():
+        if result.settled:
+            choices.setdefault(_declared(tally, result.winners), []).append(RULES[rule].label)
     if len(choices) > 1:
         names = tuple(dict.fromkeys(name for winners in choices for name in winners))
-        margins = _among(tally, names)
+        disputed = tuple(n for n in names if not all(n in winners for winners in choices))
+        margins = _among(tally, disputed if disputed[1:] else names)
         clauses = [f"{listed(winners)} by {listed(labels)}" for winners, labels in choices.items()]
         message = f"The rules choose differently: {'; '.join(clauses)}. {_said(margins)}."
         yield PropertyWarning("rules-disagree", None, message, names, margins)
 
 
-def _cycle(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarning]:
+def _cycle(tally: Tally, results: Mapping[str, Result], seats: int) -> Iterator[PropertyWarning]:
     involved = majority.on_cycles(tally.margins)
     if not involved:
         return
@@ -141,19 +152,18 @@ def _cycle(tally: Tally, results: Mapping[str, Result]) -> Iterator[PropertyWarn
     start = max(involved, key=lambda c: strength[c])
     names = tally.names(majority.shortest_cycle(tally.margins, start) or [])
     margins = tuple(map(lambda a, b: _margin(tally, a, b), names, names[1:] + names[:1]))
-    if start in majority.tiers(tally.margins)[0]:
+    above = sum(map(len, takewhile(lambda tier: start not in tier, majority.tiers(tally.margins))))
+    if not above:
         code, opening = "cycle", "Majorities run in a circle, so nobody beats everyone"
+    elif above < seats:
+        code, opening = "cycle", "Among those in reach of a seat, majorities run in a circle"
     else:
         code, opening = "lower-cycle", "Below the leaders, majorities run in a circle"
     yield PropertyWarning(code, None, f"{opening}: {_said(margins)}.", names, margins)
 
 
-def _by_winners(results: Mapping[str, Result]) -> dict[tuple[str, ...], list[str]]:
-    choices: dict[tuple[str, ...], list[str]] = {}
-    for rule, result in results.items():
-        if result.settled:
-            choices.setdefault(result.winners, []).append(RULES[rule].label)
-    return choices
+def _declared(tally: Tally, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=tally.candidates.index))
 
 
 def _margin(tally: Tally, a: str, b: str) -> Margin:

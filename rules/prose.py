@@ -104,12 +104,17 @@ def risk(result: ResultPart, name: str) -> str:
 
 
 def verdict(result: ResultPart) -> str:
-    """Who wins, ties or may still win under a rule."""
+    """Who wins, ties or may still win under a rule.
+
+    >>> verdict({"settled": True, "winners": ["A", "B", "C"], "tied": ["B", "C"]})
+    'A; then a tie: B and C'
+    """
     if not result["settled"]:
         return f"Not settled: {listed(result['winners'], 'or')}"
-    return (
-        f"Tie: {listed(result['winners'])}" if result["winners"][1:] else listed(result["winners"])
-    )
+    clear = listed([name for name in result["winners"] if name not in result["tied"]], most=12)
+    if not result["tied"]:
+        return clear
+    return f"{f'{clear}; then a tie' if clear else 'Tie'}: {listed(result['tied'])}"
 
 
 def noise(phi: float, learned: bool) -> str:
@@ -124,6 +129,8 @@ def noise(phi: float, learned: bool) -> str:
 
 def method_notes(result: ResultPart, settings: ResultPart) -> str:
     """How a rule's result was reached, and how exact it is."""
+    if "notes" in result:
+        return str(result["notes"])
     if "distance" in result:
         bound = f"not proven least; no fewer than {result['lower_bound']:,}"
         proof = "proven least" if result["proven"] else bound
@@ -136,4 +143,7 @@ def method_notes(result: ResultPart, settings: ResultPart) -> str:
             f"±{min(1, 1.05 * max(result['error'], 1e-12)):.2g}"
         )
         return f"{noise(result['phi'], settings['phi'] == 'auto')}; {how}"
-    return f"Defeats total {result['score'][result['winners'][0]]:,}"
+    if "score" in result:
+        scores = [f"{result['score'][name]:,}" for name in result["winners"][: settings["seats"]]]
+        return f"Defeats total {listed(scores)}"
+    return ""

@@ -31,6 +31,10 @@ class Settings:
             raise InputError(f"Unranked must be “last” or “ignored”, not “{self.unranked}”.")
         if not isinstance(self.seats, int) or self.seats < 1:
             raise InputError(f"Seats must be a whole number, 1 or more, not {self.seats}.")
+        if len(set(self.seated)) < len(self.seated):
+            raise InputError("A candidate is named more than once as holding a seat.")
+        if len(self.seated) > self.seats:
+            raise InputError("More candidates are named as holding a seat than there are seats.")
         if not 0 < self.time_limit < math.inf:
             raise InputError(
                 f"The time limit must be a number of seconds above 0, not {self.time_limit}."

@@ -14,6 +14,7 @@ from rich.text import Text
 import rules
 from credence.cli.tables import report
 from rules import prose
+from rules.counting import check_rules
 from rules.registry import DEFAULT_RULES
 from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, parse_phi
 
@@ -45,6 +46,9 @@ from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, par
     help="Candidates left off a ballot tie for last, or take part in no comparison.",
 )
 @click.option(
+    "--seats", metavar="K", type=int, default=1, show_default=True, help="How many to elect."
+)
+@click.option(
     "--time-limit",
     metavar="S",
     type=float,
@@ -58,12 +62,14 @@ def count(
     chosen: tuple[str, ...],
     phi: str,
     unranked: Unranked,
+    seats: int,
     time_limit: float,
     as_json: bool,
 ) -> None:
     """Count PrefLib files. A bad file is reported, the rest go on, and the exit status is 1."""
     try:
-        settings = Settings(parse_phi(phi), unranked, time_limit)
+        settings = Settings(parse_phi(phi), unranked, time_limit, seats)
+        check_rules(chosen, settings)
     except rules.InputError as error:
         raise click.UsageError(str(error)) from None
     failed = False
@@ -71,14 +77,14 @@ def count(
         shown = click.format_filename(file)
         try:
             reading = rules.read(file)
+            for repair in reading.repairs:
+                click.echo(f"{shown}: {repair}", err=True)
+            with _progress_bar() as watch:
+                outcome = rules.count(reading.profile, chosen, **vars(settings), watch=watch)
         except (rules.InputError, OSError) as error:
             click.echo(f"{shown}: {getattr(error, 'strerror', error)}", err=True)
             failed = True
             continue
-        for repair in reading.repairs:
-            click.echo(f"{shown}: {repair}", err=True)
-        with _progress_bar() as watch:
-            outcome = rules.count(reading.profile, chosen, **vars(settings), watch=watch)
         document = outcome.document(shown)
         if as_json:
             click.echo(json.dumps(document, allow_nan=False))

@@ -1,6 +1,6 @@
 """A result document as tables for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.console import RenderableType, group
@@ -18,29 +18,54 @@ def report(document: Document, title: str) -> Iterator[RenderableType]:
     """The winners, each candidate's figures, and the warnings."""
     source = document["source"]
     yield Text(f"{title} ({source})" if title else source, style="bold")
+    seats = document["settings"]["seats"]
     yield Text(
         f"{prose.counted(document['ballots'], 'ballot')}, "
-        f"{prose.counted(len(document['candidates']), 'candidate')}. "
+        f"{prose.counted(len(document['candidates']), 'candidate')}"
+        f"{f', {seats:,} seats' if seats > 1 else ''}. "
         f"{prose.UNRANKED_MEANS[document['settings']['unranked']]}"
     )
     yield _winners(document)
     yield _candidates(document)
+    for rule, result in document["results"].items():
+        if result.get("rounds"):
+            yield _rounds(RULES[rule].label, result["rounds"])
     for warning in document["warnings"]:
         yield Text.assemble(("Warning: ", "yellow"), warning["message"])
     yield Text()
 
 
 def _winners(document: Document) -> Table:
-    table = Table("Rule", "Winner", "Notes", box=box.SIMPLE_HEAD)
+    table = Table("Rule", "Winners" if document["settings"]["seats"] > 1 else "Winner", "Notes", box=box.SIMPLE_HEAD)
     for rule, result in document["results"].items():
         notes = prose.method_notes(result, document["settings"])
-        table.add_row(RULES[rule].label, Text(prose.verdict(result)), notes)
+        table.add_row(RULES[rule].label, Text(prose.verdict(result)), Text(notes))
     return table
 
 
 def _place(result: prose.ResultPart, name: str) -> str:
-    tied = result["settled"] and result["winners"][1:] and name in result["winners"]
-    return "=1" if tied else str(result["ranking"].index(name) + 1)
+    if name in result["tied"]:
+        return f"={len(result['winners']) - len(result['tied']) + 1}"
+    return str(result["ranking"].index(name) + 1)
+
+
+def _number(value: float) -> str:
+    """Whole numbers in full, and others to two decimal places."""
+    return f"{value:,.0f}" if value == int(value) else f"{value:,.2f}"
+
+
+def _rounds(label: str, rounds: Sequence[prose.ResultPart]) -> Table:
+    """A row for each round, which fits a terminal however many rounds there are."""
+    table = Table("Round", "Votes", "Exhausted", "Then", title=label, box=box.SIMPLE_HEAD)
+    for number, figures in list(enumerate(rounds, 1))[-_ROWS:]:
+        leaders = sorted(figures["votes"].items(), key=lambda item: -item[1])
+        votes = prose.listed([f"{name} {_number(n)}" for name, n in leaders], most=8)
+        table.add_row(
+            str(number), Text(votes), _number(figures["exhausted"]), Text(figures["action"])
+        )
+    if len(rounds) > _ROWS:
+        table.caption = f"The last {_ROWS} of {len(rounds):,} rounds. --json gives all."
+    return table
 
 
 def _candidates(document: Document) -> Table:
@@ -54,7 +79,10 @@ def _candidates(document: Document) -> Table:
             columns[f"{symbol}\nprobability"] = [prose.chance(result, name) for name in shown]
             columns[f"{symbol}\nrisk"] = [prose.risk(result, name) for name in shown]
         elif "score" in result:
-            columns[f"{symbol}\nscore"] = [f"{result['score'][name]:,}" for name in shown]
+            columns[f"{symbol}\nscore"] = [_number(result["score"][name]) for name in shown]
+        elif "lottery" in result:
+            weights = [result["lottery"].get(name, 0) for name in shown]
+            columns[f"{symbol}\nweight"] = [f"{weight:.3g}" for weight in weights]
         else:
             columns[f"{symbol}\nplace"] = [_place(result, name) for name in shown]
     table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1))

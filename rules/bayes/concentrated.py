@@ -7,7 +7,7 @@ import numpy as np
 from rules.arrays import Floats, Ints
 from rules.bayes.learning import learn
 from rules.bayes.mallows import Mallows
-from rules.bayes.posterior import Posterior, log_odds_of, near_the_top
+from rules.bayes.posterior import Posterior, log_odds_of, race_for
 from rules.budget import Budget
 from rules.solvers import local_search, pruned
 
@@ -17,40 +17,46 @@ _NOTICED = 1e-7
 """Below this the recursion may have dropped most of a candidate's mass."""
 
 
-def concentrated(model: Mallows, order: Ints, phi: float | None, budget: Budget) -> Posterior:
+def concentrated(model: Mallows, order: Ints, phi: float | None, budget: Budget, seats: int = 1) -> Posterior:
     """Raises `TooDiffuse` where the method does not apply. `order` should be a best order."""
     budget.report("Summing over the likely orders")
-    weights = _Weights(model, order, budget, whole=phi is None)
+    weights = _Weights(model, order, seats, budget, whole=phi is None)
     if phi is None:
-        costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(order, 1.0)
-        logs, phi, error = learn(model, weights, costs, _LEARNED_TOLERANCE, budget)
+        costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(order, 1.0, seats)
+        logs, phi, error = learn(model, weights, costs, _LEARNED_TOLERANCE, budget, seats)
     else:
         logs, error = weights(-math.log(phi)), 0.0
     error += weights.error
     if error > 10 * _LEARNED_TOLERANCE:
         raise pruned.TooDiffuse
-    log_odds = log_odds_of(logs)
-    contenders = near_the_top(log_odds, abs(logs.max()), error)
-    return Posterior(log_odds, phi, contenders, None, "pruned", error)
+    log_odds = log_odds_of(logs, seats)
+    race = race_for(seats, log_odds, abs(logs.max()), error)
+    return Posterior(log_odds, phi, race, None, "pruned", error)
 
 
 class _Weights:
-    """log Σ φ^cost over the orders that start with each candidate, as a function of θ."""
+    """log Σ φ^cost over the orders with each candidate on top, as a function of θ."""
 
-    def __init__(self, model: Mallows, order: Ints, budget: Budget, whole: bool) -> None:
+    def __init__(self, model: Mallows, order: Ints, seats: int, budget: Budget, whole: bool) -> None:
         self._model, self._order, self._budget, self._whole = model, order, budget, whole
         self._margins = model.margins[np.ix_(order, order)]
+        self._seats = seats
         self._noticed: np.ndarray | None = None
         self.error = 0.0
 
     def __call__(self, theta: float) -> Floats:
-        found = pruned.first_shares(self._margins, theta, _TOLERANCE, self._budget, self._whole)
-        shares = found.probability[np.argsort(self._order)]
+        found = pruned.top_shares(
+            self._margins, theta, _TOLERANCE, self._budget, self._whole, self._seats
+        )
+        shares = found.probability.reshape(-1, len(self._order))[:, np.argsort(self._order)].ravel()
+        anchor = shares[self._order[: self._seats]].min()
+        if not anchor:  # The order is far from best.
+            raise pruned.TooDiffuse
         # The outsiders get a rough figure, which ranks them. The same ones at every θ, so that
         # each weight stays a smooth function of it.
         if self._noticed is None:
             self._noticed = shares > min(_NOTICED, 1000 * found.error)
-        rough = self._model.rough_log_shares(self._order, theta) + math.log(shares[self._order[0]])
+        rough = self._model.rough_log_shares(self._order, theta, self._seats) + math.log(anchor)
         if not self._whole:
             rough = np.minimum(rough, np.log(shares + found.error / len(shares) + 1e-320))
         trusted = self._noticed & (shares > 0)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from rules.arrays import Floats
-from rules.bayes.posterior import Contrast, Posterior, near_the_top
+from rules.bayes.posterior import Contrast, Posterior, race_for, unopposed
 from rules.budget import Budget
 from rules.solvers.gaps import product_gap
 from rules.solvers.quadrature import integrate, log_sum
@@ -28,10 +28,10 @@ class Condorcet:
         self._sizes, self._size_counts = np.unique(pairs, return_counts=True)
         self._comparisons = int(tally.wins.sum())
 
-    def posterior(self, phi: float | None) -> Posterior:
+    def posterior(self, phi: float | None, seats: int = 1) -> Posterior:
         """The probability that each candidate beats all others, at φ or with φ integrated out."""
         if not self._rows.size:
-            return Posterior(np.array([np.inf]), phi or 0.5, [0], None)
+            return unopposed(phi)
         if phi is None:
             # Polynomial work, which the time limit does not cut short.
             logs = integrate(self._joint, self._budget.extended(math.inf)).logs
@@ -40,7 +40,7 @@ class Condorcet:
         else:
             wins, loses = np.split(self._log_outcomes(np.array([-math.log(phi)]))[:, 0], 2)
         log_odds = wins - loses
-        return Posterior(log_odds, phi, near_the_top(log_odds, abs(log_odds.max())), self)
+        return Posterior(log_odds, phi, race_for(seats, log_odds), self)
 
     def log_likelihood(self, thetas: Floats) -> Floats:
         """log ∏ over pairs of (φ^N[a,b] + φ^N[b,a]) / (1 + φ)^(N[a,b] + N[b,a])."""

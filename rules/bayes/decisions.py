@@ -11,26 +11,27 @@ from rules.settings import Settings
 from rules.tally import Tally
 
 
-def best_candidate(
+def best_candidates(
     posterior: Posterior, tally: Tally, settings: Settings, budget: Budget
 ) -> BayesResult:
-    """Elect under the loss that is 0 for the truly best candidate and 1 for any other.
+    """Elect under the loss that counts the winners who are not truly among the best.
 
-    The risk of electing c is then 1 − P(c is best), and the winners are those of least risk.
+    The risk of electing c is then 1 − P(c is among them), and the winners are those of least risk.
     """
-    winners, settled = ties.most_probable(posterior, tally.margins, settings.phi, budget)
+    race, settled = ties.most_probable(posterior, tally.margins, settings.phi, budget)
     by_odds = np.argsort(-posterior.log_odds, kind="stable").tolist()
-    if settled:
-        by_odds = winners + [c for c in by_odds if c not in winners]
+    safe = [c for c in by_odds if c in race.safe]
+    winners = safe + race.contenders
+    leaders = winners if settled else safe + [c for c in by_odds if c in race.contenders]
 
     def by_name(values: Floats) -> dict[str, float]:
         return dict(zip(tally.candidates, (values + 0.0).tolist(), strict=True))
 
     return BayesResult(
         winners=tally.names(winners),
-        tied=tally.names(winners) if settled and winners[1:] else (),
+        tied=tally.names(race.contenders) if settled else (),
         settled=settled,
-        ranking=tally.names(sorted(by_odds, key=lambda c: c not in winners)),
+        ranking=tally.names(list(dict.fromkeys(leaders + by_odds))),
         phi=posterior.phi,
         method=posterior.method,
         error=posterior.error,

@@ -3,14 +3,13 @@
 import math
 from functools import partial
 
-import numpy as np
-
 from rules.bayes.learning import learn
 from rules.bayes.mallows import Mallows
-from rules.bayes.posterior import Contrast, Posterior, log_odds_of, near_the_top
+from rules.bayes.posterior import Contrast, Posterior, log_odds_of, race_for
 from rules.budget import Budget
 from rules.solvers.gaps import order_gap
 from rules.solvers.subsets import Subsets
+from rules.solvers.top_sets import TopSets
 
 _EXACT = 1e-9
 """An integral over φ that has converged this far is reported as exact."""
@@ -22,29 +21,29 @@ _INTERPOLATED = 1e-5
 class ExactMallows:
     """Time m·2^m and memory 2^m for each value of φ."""
 
-    def __init__(self, model: Mallows, budget: Budget) -> None:
+    def __init__(self, model: Mallows, budget: Budget, seats: int = 1) -> None:
         self._model = model
         self._budget = budget
-        self._subsets = Subsets(model.margins, budget)
+        self._seats = seats
+        margins = model.margins
+        self._subsets = TopSets(margins, seats, budget) if seats > 1 else Subsets(margins, budget)
 
     def posterior(self, phi: float | None) -> Posterior:
-        """The probability that each candidate is first, at φ or with φ integrated out."""
-        m = len(self._model.margins)
-        if m == 1:
-            return Posterior(np.array([np.inf]), phi or 0.5, [0], None)
+        """The probability that each candidate is on top, at φ or with φ integrated out."""
+        m, seats = len(self._model.margins), self._seats
         if phi is None:
             costs = self._subsets.first_costs()
             log_weights = partial(self._subsets.log_weights, least=costs.min())
             tolerance = _EXACT if m <= _EXACT_CANDIDATES else _INTERPOLATED
-            logs, phi, error = learn(self._model, log_weights, costs, tolerance, self._budget)
+            logs, phi, error = learn(self._model, log_weights, costs, tolerance, self._budget, seats)
         else:
             self._subsets.reporting = True
             logs, error = self._subsets.log_weights(-math.log(phi)), 0.0
-        log_odds = log_odds_of(logs)
-        contenders = near_the_top(log_odds, abs(logs.max()), error)
+        log_odds = log_odds_of(logs, seats)
+        race = race_for(seats, log_odds, abs(logs.max()), error)
         if error <= _EXACT:
-            return Posterior(log_odds, phi, contenders, self)
-        return Posterior(log_odds, phi, contenders, self, "interpolated", error)
+            return Posterior(log_odds, phi, race, self)
+        return Posterior(log_odds, phi, race, self, "interpolated", error)
 
     def residues(self, candidates: list[int], phi: int, prime: int) -> list[int]:
         """The candidates' total weights modulo a prime."""
@@ -52,7 +51,7 @@ class ExactMallows:
         return [residues[c] for c in candidates]
 
     def contrast(self, a: int, b: int) -> Contrast:
-        """The orders that start with a, less those that start with b."""
+        """The orders with a on top, less those with b on top."""
         least = self._subsets.least_costs()
-        expand = partial(order_gap, self._model.margins, least, a, b, budget=self._budget)
+        expand = partial(order_gap, self._model.margins, least, self._seats, a, b, budget=self._budget)
         return Contrast(expand, self._model.log_likelihood)

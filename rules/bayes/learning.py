@@ -23,15 +23,18 @@ def learn(
     costs: Floats,
     tolerance: float,
     budget: Budget,
+    seats: int = 1,
 ) -> tuple[Floats, float, float]:
     """Each candidate's log weight under a uniform prior on φ, the mean φ, and the error.
 
     `log_weights(θ)[c]` is log Σ φ^cost over the orders that start with c, and `costs[c]` is the
     least such cost. What is left after taking out φ^costs is the log of the effective number of
     orders: a smooth function, between 0 and log (m − 1)!. It is interpolated through nodes that
-    are added one at a time, each where the error would weigh most.
+    are added one at a time, each where the error would weigh most. With several seats, the rows
+    are those that `log_odds_of` takes.
     """
-    m = len(costs)
+    m, events = len(model.margins), len(costs)
+    log_times = math.log(m) if seats > 1 else 0.0  # The times that the rows count each order.
 
     def integral(weights: Callable[[Floats], Floats]) -> tuple[Integrals, Floats, float]:
         def integrands(thetas: Floats) -> tuple[Floats, Floats]:
@@ -39,24 +42,24 @@ def learn(
             return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
 
         found = integrate(integrands, budget.extended(1))
-        return found, found.logs[:m], math.exp(found.logs[m] - log_sum(found.logs[:m]))
+        return found, found.logs[:-1], math.exp(found.logs[-1] - log_sum(found.logs[:-1]))
 
     if m <= _CHEAP_CANDIDATES:
         _, logs, phi = integral(lambda thetas: np.array([log_weights(t) for t in thetas]).T)
         return logs, phi, 0.0
 
-    spread, ceiling = Interpolant(m), math.lgamma(m)
+    spread, ceiling = Interpolant(events), math.lgamma(m) + log_times
 
     def interpolated(thetas: Floats) -> Floats:
         return np.clip(spread(np.log(thetas)), 0, ceiling) - np.outer(costs, thetas)
 
     changes, error = [1.0], 1.0
     found, logs, phi = integral(interpolated)
-    while error > _wanted(tolerance, logs) and len(spread.nodes) < _MAX_NODES:
+    while error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats) and len(spread.nodes) < _MAX_NODES:
         budget.report("Learning φ", math.log(error) / math.log(tolerance))
         thetas, before = found.thetas, interpolated(found.thetas)
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
-        log_shares = logs - log_sum(logs)
+        log_shares = logs - log_sum(logs) + log_times
         importance = np.maximum(log_shares, np.log(1e-4 / (1 - log_shares)))
         density = before + model.log_likelihood(thetas) + np.log(thetas) - thetas
         density += (importance - logs - found.shift)[:, None]
@@ -77,8 +80,8 @@ def learn(
     return logs, phi, error
 
 
-def _wanted(tolerance: float, logs: Floats) -> float:
-    """Less than the tolerance, where that could tell two close leaders apart."""
-    leaders = np.exp(np.sort(logs)[-2:] - log_sum(logs))
-    lead = float(leaders[1] - leaders[0])
+def _wanted(tolerance: float, log_shares: Floats, seats: int) -> float:
+    """Less than the tolerance, where that could tell two close rivals for the last seat apart."""
+    shares = np.exp(np.sort(log_shares))
+    lead = float(shares[-seats] - shares[-seats - 1])
     return min(tolerance, max(lead / 10, 1e-9)) if lead > 1e-12 else tolerance

@@ -36,7 +36,13 @@ class Mallows:
         density = self.log_likelihood(thetas) - thetas * (cost + 1) + np.log(thetas)
         return float(thetas[density.argmax()])
 
-    def rough_log_shares(self, order: Ints, theta: float) -> Floats:
-        """The log weight of a good order with each candidate moved to the front, over its own."""
-        rises = np.triu(self.margins[np.ix_(order, order)]).sum(axis=0)
-        return -theta * rises[np.argsort(order)]
+    def rough_log_shares(self, order: Ints, theta: float, seats: int = 1) -> Floats:
+        """The log weight of a good order with each candidate moved to the top, over its own.
+
+        With several seats they move to the last seat, and in further rows to just below it.
+        """
+        ahead = np.triu(self.margins[np.ix_(order, order)])
+        rises, own = ahead[seats - 1 :].sum(axis=0), np.argsort(order)
+        if seats == 1:
+            return -theta * rises[own]
+        return -theta * np.append(rises[own], ahead[:, : seats + 1].sum(axis=1)[own])

@@ -13,7 +13,7 @@ from rules.solvers.quadrature import log_sum
 
 @dataclass(frozen=True)
 class Contrast:
-    """P(a is best) − P(b is best) at φ = e^−θ, as a polynomial times a positive weight."""
+    """a's probability less b's at φ = e^−θ, as a polynomial times a positive weight."""
 
     expand: Callable[[int], Gap]
     """The polynomial up to a given power."""
@@ -32,14 +32,30 @@ class Algebra(Protocol):
 
 
 @dataclass(frozen=True)
+class Race:
+    """Those known to be among the most probable, and the `contenders` for the `seats` left."""
+
+    safe: list[int]
+    contenders: list[int]
+    seats: int
+
+    def narrowed(self, safe: list[int], contenders: list[int]) -> "Race":
+        """With more candidates safe. If the seats left suffice for the contenders, so are they."""
+        seats = self.seats - len(safe)
+        if len(contenders) <= seats:
+            return Race(self.safe + safe + contenders, [], 0)
+        return Race(self.safe + safe, contenders if seats else [], seats)
+
+
+@dataclass(frozen=True)
 class Posterior:
-    """How probable it is that each candidate is the best."""
+    """How probable it is that each candidate is the best, or among the best K."""
 
     log_odds: Floats
     """log (P / (1 − P)), which keeps its precision at both ends."""
     phi: float
-    contenders: list[int]
-    """Everyone whom the method's error cannot rule out as the most probable."""
+    race: Race
+    """As far as the method's error tells the candidates apart."""
     algebra: Algebra | None
     method: str = "exact"
     error: float = 0.0
@@ -55,15 +71,35 @@ class Posterior:
         return -np.logaddexp(0, self.log_odds)
 
 
-def log_odds_of(log_weights: Floats) -> Floats:
-    """The log odds of exclusive events, one of which happens, with no subtraction from 1."""
+def unopposed(phi: float | None) -> Posterior:
+    """The posterior of a sole candidate."""
+    return Posterior(np.array([np.inf]), phi or 0.5, Race([0], [], 0), None)
+
+
+def log_odds_of(log_weights: Floats, seats: int = 1) -> Floats:
+    """Each candidate's log odds, with no subtraction from 1.
+
+    For one seat the weights are of each candidate's being first. For several they are of each
+    one's being in the top places, and then of each one's being outside them.
+    """
+    if seats > 1:
+        inside, outside = np.split(log_weights, 2)
+        return inside - outside
     others = np.tile(log_weights, (len(log_weights), 1))
     np.fill_diagonal(others, -np.inf)
     return log_weights - log_sum(others)
 
 
-def near_the_top(log_odds: Floats, magnitude: float, error: float = 0.0) -> list[int]:
-    """Those whom the error, or rounding in logs up to `magnitude`, cannot tell from the leader."""
+def race_for(seats: int, log_odds: Floats, magnitude: float = 0.0, error: float = 0.0) -> Race:
+    """Sort the candidates as far as the error, and rounding in logs up to `magnitude`, allow."""
     probability = np.exp(-np.logaddexp(0, -log_odds))
-    rounded = log_odds >= log_odds.max() - 1e-7 - 1e-13 * magnitude
-    return np.flatnonzero(rounded | (probability > probability.max() - 2 * error)).tolist()
+    last, next_one = np.argsort(-log_odds, kind="stable")[seats - 1 : seats + 1]
+    rounding = 1e-7 + 1e-13 * max(magnitude, abs(log_odds[last]))
+    safe = log_odds > log_odds[next_one] + rounding
+    out = log_odds < log_odds[last] - rounding
+    if error:
+        safe &= probability >= probability[next_one] + 2 * error
+        out &= probability <= probability[last] - 2 * error
+    return Race([], [], seats).narrowed(
+        np.flatnonzero(safe).tolist(), np.flatnonzero(~safe & ~out).tolist()
+    )

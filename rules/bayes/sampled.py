@@ -13,7 +13,7 @@ from rules import majority
 from rules.arrays import Floats, Ints
 from rules.bayes import ties
 from rules.bayes.mallows import Mallows
-from rules.bayes.posterior import Posterior, log_odds_of
+from rules.bayes.posterior import Posterior, log_odds_of, race_for
 from rules.budget import Budget, OutOfTime
 from rules.solvers import chains, local_search
 from rules.solvers.compiled import THREADS
@@ -45,13 +45,14 @@ def sample(
     budget: Budget,
     seed: int = 0,
     separate: bool = True,
+    seats: int = 1,
 ) -> Posterior:
     """Sample until the error is small and the leaders are `separate`, or time runs out.
 
     Independent chains start from scattered orders and from the good one given. If they go on
     disagreeing, the posterior has several peaks, and each chain gets a ladder of hotter copies.
     """
-    sampler = _Sampler(model, order, phi, budget, seed)
+    sampler = _Sampler(model, order, phi, budget, seed, seats)
     posterior = None
     batches: list[Floats] = []
     sizes: list[int] = []
@@ -63,10 +64,10 @@ def sample(
                 if len(sizes) < _FIRST_LOOK:
                     continue
                 posterior, mixed = sampler.estimate(batches, sizes)
-                apart = ties.by_structure(model.margins, posterior.contenders, budget)[1]
+                apart = ties.by_structure(model.margins, posterior.race, budget)[1]
                 if (apart or not separate) and posterior.error <= TARGET_ERROR:
                     return posterior
-                _report(budget, posterior)
+                _report(budget, posterior, seats)
                 if not mixed and sum(sizes) > _TEMPER_AFTER and sampler.temper():
                     batches, sizes = [], []
     except OutOfTime:
@@ -75,8 +76,8 @@ def sample(
         return posterior
 
 
-def _report(budget: Budget, posterior: Posterior) -> None:
-    second, first = np.sort(np.exp(posterior.log_probability))[-2:]
+def _report(budget: Budget, posterior: Posterior, seats: int) -> None:
+    second, first = np.sort(np.exp(posterior.log_probability))[[-seats - 1, -seats]]
     wanted = min(TARGET_ERROR, (first - second) / 2) if first > second else TARGET_ERROR
     close = posterior.error <= TARGET_ERROR
     stage = "Separating close leaders" if close else "Sampling"
@@ -86,10 +87,10 @@ def _report(budget: Budget, posterior: Posterior) -> None:
 
 class _Sampler:
     def __init__(
-        self, model: Mallows, order: Ints, phi: float | None, budget: Budget, seed: int
+        self, model: Mallows, order: Ints, phi: float | None, budget: Budget, seed: int, seats: int
     ) -> None:
         self._model, self._order, self._phi, self._budget = model, order, phi, budget
-        self._margins = model.margins
+        self._margins, self._seats = model.margins, seats
         self._top_cycle = len(majority.tiers(model.margins)[0])
         self._random = np.random.default_rng([seed, zlib.crc32(model.margins.tobytes())])
         self._seeds = itertools.count(int(self._random.integers(2**30)))
@@ -130,7 +131,7 @@ class _Sampler:
         self._budget.check()
         likelihood = self._model.factors, self._model.powers, float(self._model.unavoidable)
         state = self._top_cycle, chain.orders, chain.costs, chain.thetas
-        return chains.advance(self._margins, *state, likelihood, learned, sweeps, seed % 2**32)
+        return chains.advance(self._margins, *state, likelihood, learned, sweeps, seed % 2**32, self._seats)
 
     def estimate(self, batches: list[Floats], sizes: list[int]) -> tuple[Posterior, bool]:
         """The posterior from all but the first fifth of the run, and whether the chains mixed."""
@@ -142,21 +143,28 @@ class _Sampler:
         )
         phi = self._phi or float((early + late)[:, -1].mean() / 2)
         early, late = early[:, :-1], late[:, :-1]
-        # The estimates sum to 1 on average only. Dividing by their sum takes out some noise,
-        # and this is that ratio's first-order expansion, chain by chain.
-        shares = (early + late).sum(axis=0) / (early + late).sum()
-        scale = (early + late).sum() / (2 * _CHAINS)
-        early, late = (
-            shares + (half - shares * half.sum(axis=1, keepdims=True)) / scale
-            for half in (early, late)
-        )
+        shares = (early + late).mean(axis=0) / 2
+        if self._seats == 1:
+            # The estimates sum to 1 on average only. Dividing by their sum takes out some noise,
+            # and this is that ratio's first-order expansion, chain by chain.
+            scale, shares = shares.sum(), shares / shares.sum()
+            early, late = (
+                shares + (half - shares * half.sum(axis=1, keepdims=True)) / scale
+                for half in (early, late)
+            )
         error, mixed = sampling_error(early, late, sum(sizes[start:]))
-        rough = self._model.rough_log_shares(self._order, -math.log(phi))
-        logs = np.where(
-            shares > 1e-290, np.log(np.maximum(shares, 1e-290)), np.minimum(rough, -667)
-        )
-        contenders = np.flatnonzero(shares >= shares.max() - 2 * error).tolist()
-        return Posterior(log_odds_of(logs), phi, contenders, None, "sampled", error), mixed
+        log_odds = self._log_odds(shares, phi)
+        race = race_for(self._seats, log_odds, error=error)
+        return Posterior(log_odds, phi, race, None, "sampled", error), mixed
+
+    def _log_odds(self, shares: Floats, phi: float) -> Floats:
+        """A share too small for the sums to hold gets a rough figure, which ranks the outsiders."""
+        rough = self._model.rough_log_shares(self._order, -math.log(phi), self._seats)
+        least = 1e-290
+        if self._seats > 1:
+            shares, least = np.append(shares, 1 - shares), 1e-12
+        logs = np.log(np.maximum(shares, least))
+        return log_odds_of(np.where(shares > least, logs, np.minimum(rough, logs)), self._seats)
 
     def temper(self) -> bool:
         """Give each chain a ladder, unless it has one. Rungs are spaced so that swaps succeed."""

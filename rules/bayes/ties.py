@@ -9,7 +9,7 @@ import numpy as np
 
 from rules import majority
 from rules.arrays import Floats, Ints
-from rules.bayes.posterior import Algebra, Contrast, Posterior
+from rules.bayes.posterior import Algebra, Contrast, Posterior, Race
 from rules.budget import Budget, OutOfTime
 from rules.solvers import symmetry
 from rules.solvers.gaps import Gap, Polynomial
@@ -19,35 +19,56 @@ from rules.solvers.subsets import PRIMES
 
 def most_probable(
     posterior: Posterior, margins: Ints, phi: float | None, budget: Budget
-) -> tuple[list[int], bool]:
-    """The most probable candidates and True, or everyone who may be and False.
+) -> tuple[Race, bool]:
+    """The race as far as it can be decided, and whether any contenders left tie exactly.
 
     The tests go from cheap to costly: the margins alone, then equality modulo large primes, then
     the sign of the exact difference.
     """
     # Even out of time, a moment is worth spending on the margins.
-    leaders, settled = by_structure(margins, posterior.contenders, budget.extended(0.3))
+    race, settled = by_structure(margins, posterior.race, budget.extended(0.3))
     if settled or posterior.algebra is None:
-        return leaders, settled
+        return race, settled
     budget.report("Separating close leaders")
     try:
-        best, *rivals = _tied_groups(posterior.algebra, leaders, phi)
-        undecided: list[int] = []
-        for rival in rivals:
-            sign = _sign(posterior.algebra.contrast(rival[0], best[0]), phi, budget)
-            if sign is None:
-                undecided += rival
-            elif sign > 0:
-                best = rival
+        groups = _tied_groups(posterior.algebra, race.contenders, phi)
+        while race.contenders:
+            best, undecided = _best_group(posterior.algebra, groups, phi, budget)
+            if len(best) >= race.seats:
+                return race.narrowed([], sorted(best + undecided)), not undecided
+            if undecided:
+                return race, False
+            groups.remove(best)
+            race = race.narrowed(best, [c for c in race.contenders if c not in best])
     except OutOfTime:
-        return leaders, False
-    return sorted(best + undecided), not undecided
+        return race, False
+    return race, True
 
 
-def by_structure(margins: Ints, contenders: list[int], budget: Budget) -> tuple[list[int], bool]:
-    """The contenders whom the margins alone do not rule out, and whether they must all tie."""
-    leaders = majority.undominated(margins, contenders)
-    return leaders, symmetry.are_symmetric(margins, leaders, budget)
+def by_structure(margins: Ints, race: Race, budget: Budget) -> tuple[Race, bool]:
+    """The race as the margins alone narrow it, and whether any contenders left must tie."""
+    if race.contenders:
+        among = np.array(race.contenders)
+        dominates = majority.dominance(margins, race.contenders)
+        safe = dominates.sum(axis=1) >= len(among) - race.seats
+        out = dominates.sum(axis=0) >= race.seats
+        race = race.narrowed(among[safe].tolist(), among[~safe & ~out].tolist())
+    return race, not race.contenders or symmetry.are_symmetric(margins, race.contenders, budget)
+
+
+def _best_group(
+    algebra: Algebra, groups: list[list[int]], phi: float | None, budget: Budget
+) -> tuple[list[int], list[int]]:
+    """The most probable group, but for the candidates who could not be compared with it."""
+    best, *rivals = groups
+    undecided: list[int] = []
+    for rival in rivals:
+        sign = _sign(algebra.contrast(rival[0], best[0]), phi, budget)
+        if sign is None:
+            undecided += rival
+        elif sign > 0:
+            best = rival
+    return best, undecided
 
 
 def _tied_groups(algebra: Algebra, leaders: list[int], phi: float | None) -> list[list[int]]:

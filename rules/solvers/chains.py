@@ -1,8 +1,8 @@
 """Markov chains on orders whose stationary law is the Mallows posterior.
 
 The basic move takes a candidate out and puts them back by their exact conditional law. That law
-also gives their probability of landing first, and averaging it has far less variance than counting
-who is first. Rotating a stretch carries whole slates past one another. Each kernel call is seeded,
+also gives their probability of landing on top, and averaging it has far less variance than counting
+who is there. Rotating a stretch carries whole slates past one another. Each kernel call is seeded,
 so the threads that run the chains cannot change the result.
 """
 
@@ -37,8 +37,9 @@ def advance(
     learned: bool,
     sweeps: int,
     seed: int,
+    seats: int,
 ) -> Floats:
-    """Run one chain in place. Gives sums over the sweeps of P(c first) for each c, then of φ.
+    """Run one chain in place. Gives sums over the sweeps of P(c on top) for each c, then of φ.
 
     Row 0 is the chain itself. Any further rows are ever hotter copies, which it swaps with.
     `top_cycle` is the size of the top cycle, within which slates may take turns to lead.
@@ -57,13 +58,13 @@ def advance(
             costs[rung] += _rotate(margins, order[start : start + length], theta)
             if top_cycle <= 40 or sweep % 4 == 0:
                 costs[rung] += _rotate(margins, order[:top_cycle], theta)
-            costs[rung] += _reinsert_all(margins, order, theta, firsts, scratch)
+            costs[rung] += _reinsert_all(margins, order, theta, seats, firsts, scratch)
             if rung == 0:
                 # Only the top places matter, and working on them alone is cheap.
                 passes, size = 1, m // 3
-                while size >= 10:
+                while size >= 9 + seats:
                     for _ in range(3 * passes):
-                        costs[0] += _reinsert_all(margins, order[:size], theta, firsts, scratch)
+                        costs[0] += _reinsert_all(margins, order[:size], theta, seats, firsts, scratch)
                     passes, size = 4 * passes, size // 3
                 for c in range(m):
                     sums[c] += firsts[c] / passes  # 1 + 3 + 12 + … passes were made in all.
@@ -89,9 +90,9 @@ def _fill_table(table: Floats, theta: float) -> None:
 
 @kernel
 def _reinsert_all(
-    margins: Ints, order: Orders, theta: float, firsts: Floats, scratch: tuple[Ints, Floats, Floats]
+    margins: Ints, order: Orders, theta: float, seats: int, firsts: Floats, scratch: tuple[Ints, Floats, Floats]
 ) -> int:
-    """Reinsert each candidate in turn, adding up their chances of first. Gives the cost added."""
+    """Reinsert each candidate in turn, and add up their chance of a seat. Gives the cost added."""
     extra, totals, table = scratch
     size, reach, change = len(order), int(min(_CUTOFF / theta, 1e18)), 0
     tabled = min(reach + 1, len(table))
@@ -114,7 +115,10 @@ def _reinsert_all(
             elif excess <= reach:
                 total += math.exp(-theta * excess)
             totals[place] = total
-        firsts[mover] += (table[-least] if -least < tabled else math.exp(theta * least)) / total
+        if seats > 1:
+            firsts[mover] += totals[seats - 1] / total
+        else:
+            firsts[mover] += (table[-least] if -least < tabled else math.exp(theta * least)) / total
         drawn, target = np.random.random() * total, start
         while totals[target] <= drawn and target < size - 1:
             target += 1

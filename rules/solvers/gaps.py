@@ -28,17 +28,18 @@ class Gap:
     tail: Polynomial
 
 
-def order_gap(margins: Ints, least: Floats, a: int, b: int, limit: int, budget: Budget) -> Gap:
-    """Σ φ^cost over orders that start with a, less the same for b, up to the power `limit`.
+def order_gap(
+    margins: Ints, least: Floats, seats: int, a: int, b: int, limit: int, budget: Budget
+) -> Gap:
+    """Σ φ^cost over orders with a in the top `seats`, less the same for b, up to the power `limit`.
 
     `least[S]` is the least cost of ordering the set S.
     """
     against = np.maximum(margins, 0)
     m = len(margins)
-    everyone = (1 << m) - 1
-    layer = {everyone ^ 1 << c: {int(against[:, c].sum()): sign} for c, sign in ((a, 1), (b, -1))}
+    layer = {(1 << m) - 1: {0: 1}}
     tail: Counter[int] = Counter()
-    for unplaced in range(m - 2, -1, -1):
+    for unplaced in range(m - 1, -1, -1):
         following: dict[int, Counter[int]] = defaultdict(Counter)
         completions, held = math.factorial(unplaced), 0
         for left, terms in layer.items():
@@ -47,12 +48,15 @@ def order_gap(margins: Ints, least: Floats, a: int, b: int, limit: int, budget: 
             steps = against[members].sum(axis=0).tolist()
             for c in members:
                 rest = left ^ 1 << c
+                sign = (rest >> b & 1) - (rest >> a & 1) if m - unplaced == seats else 1
+                if not sign:
+                    continue
                 ahead = steps[c] + int(least[rest])
                 for power, coefficient in terms.items():
                     if power + ahead > limit:
                         tail[power + ahead] += abs(coefficient) * completions
                     else:
-                        following[rest][power + steps[c]] += coefficient
+                        following[rest][power + steps[c]] += sign * coefficient
                         held += 1
             if held > _MAX_TERMS:
                 raise OutOfTime

@@ -74,6 +74,23 @@ class Search:
         """The cost that an order would need to be news."""
         return self._cost - 1 if self._target is None else self._target
 
+    def places(self) -> tuple[Ints, Ints]:
+        """For each candidate, places from 0 that no best order has them above, and below.
+
+        Going against a pair's reduced cost adds that much to the relaxation's bound, and a best
+        order costs no more than this one.
+        """
+        m, relaxation = len(self._best), self._relaxation
+        reduced = relaxation.reduced_costs.reshape(m, m) if relaxation else np.triu(self._margins)
+        slack = (self._cost - (relaxation.bound if relaxation else 0)) * (1 + 1e-9)
+        slack += 1e-6 + 1e-12 * self._cost
+        leads = np.maximum(reduced - reduced.T, 0)
+        above, below = (
+            (np.sort(side, axis=1).cumsum(axis=1) > slack).sum(axis=1) for side in (leads.T, leads)
+        )
+        own = np.argsort(self._numbering)
+        return above[own], m - 1 - below[own]
+
     def offer(self, order: Ints) -> None:
         """Take an order that was found elsewhere, if it is better."""
         self._try(np.argsort(self._numbering)[order], kicks=0)

@@ -38,7 +38,10 @@ class TooDiffuse(Exception):
 
 @dataclass(frozen=True)
 class Shares:
-    """Each candidate's probability of being first, within `error`."""
+    """Each candidate's probability of being on top, within `error`.
+
+    With several seats, each one's probability of not being on top follows.
+    """
 
     probability: Floats
     error: float
@@ -46,17 +49,17 @@ class Shares:
     """log Σ φ^cost over all orders, to the same error, if the recursion went to the end."""
 
 
-def first_shares(
-    margins: Ints, theta: float, tolerance: float, budget: Budget, to_the_end: bool = False
+def top_shares(
+    margins: Ints, theta: float, tolerance: float, budget: Budget, to_the_end: bool, seats: int
 ) -> Shares:
-    """The Mallows posterior of the first place at φ = e^−θ, for candidates in a good order.
+    """The Mallows posterior of the top places at φ = e^−θ, for candidates in a good order.
 
-    Unless `to_the_end`, it stops as soon as all likely top sets agree on who is first.
+    Unless `to_the_end`, it stops as soon as all likely top sets agree on who takes a seat.
     """
     recursion = _Recursion(margins, theta, budget)
     threshold = tolerance * 1e-4
     for _ in range(3):
-        shares = recursion.run(threshold, tolerance, to_the_end)
+        shares = recursion.run(threshold, tolerance, to_the_end, seats)
         if shares.error <= tolerance:
             return shares
         threshold *= min(1e-2, (tolerance / shares.error) ** 1.5)
@@ -85,7 +88,7 @@ class _Recursion:
             masks, logs = masks[keep], logs[keep]
             yield
 
-    def run(self, threshold: float, tolerance: float, to_the_end: bool) -> Shares:
+    def run(self, threshold: float, tolerance: float, to_the_end: bool, seats: int = 1) -> Shares:
         masks, logs, firsts = np.zeros(1, np.int64), np.zeros(1), np.ones((1, 1))
         error, work = 0.0, 0
         for depth in range(self._m):
@@ -97,17 +100,25 @@ class _Recursion:
             work += len(masks) * (self._m - depth)
             if len(masks) > _MAX_SETS or work > _MAX_WORK:
                 raise TooDiffuse
-            if depth == 0:
-                leaders = [mask.bit_length() - 1 if mask else 0 for mask in masks.tolist()]
-                firsts = np.eye(len(masks))
+            if depth < seats - 1:
+                continue
+            if depth == seats - 1:
+                tops = self._members(masks, seats)
+                events = np.hstack([tops, ~tops]) if seats > 1 else tops
+                varied = (events != events[0]).any(axis=0)
+                probability, firsts = events[0].astype(float), events[:, varied].astype(float, order="C")
             # The answer is a mixture of the sets' own shares, so it lies as near as they do.
-            spread = np.abs(firsts - firsts[0]).max(axis=1)
+            spread = np.abs(firsts - firsts[0]).max(axis=1, initial=0)
             doubt = min(spread.max(), float(spread @ np.minimum(bounds, 1)))
             if doubt < tolerance / 100 and not to_the_end:
                 break
-        probability = np.zeros(self._m)
-        probability[leaders] = firsts[0]
+        probability[varied] = firsts[0]
         return Shares(probability, min(1.0, error + doubt), float(logs[0]))
+
+    def _members(self, masks: Ints, size: int) -> np.ndarray:
+        """members[i, c] says whether set i, of this size, holds c."""
+        bits = np.arange(self._m) - (size - np.bitwise_count(masks).astype(np.int64))[:, None]
+        return (bits < 0) | (masks[:, None] >> np.clip(bits, 0, _WINDOW) & 1).astype(bool)
 
     def _step(
         self,
@@ -184,9 +195,9 @@ def _extend(
                     bounds = np.concatenate((bounds, np.zeros_like(bounds)))
             slot = slots[grown]
             total = np.logaddexp(new_logs[slot], weight)
-            part = math.exp(weight - total)
+            kept, part = math.exp(new_logs[slot] - total), math.exp(weight - total)
             for c in range(firsts.shape[1]):
-                new_firsts[slot, c] += part * (firsts[state, c] - new_firsts[slot, c])
+                new_firsts[slot, c] = kept * new_firsts[slot, c] + part * firsts[state, c]
             new_masks[slot], new_logs[slot] = grown, total
             bounds[slot] += math.exp(min(bound, 0.0))
     size = len(slots)

@@ -10,6 +10,7 @@ is one multiply-add over contiguous memory.
 """
 
 import math
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import groupby
@@ -57,45 +58,53 @@ class Subsets:
         """For each candidate, the least cost of an order that starts with them."""
         return self._entry + self.least_costs()[self._without]
 
-    def best_order(self) -> tuple[list[int], list[int]]:
-        """One order of least cost, and everyone who is first in some such order."""
-        table = self.least_costs()
+    def best_order(self, least: Floats) -> tuple[list[int], list[int]]:
+        """From `least_costs`, one order of least cost, and everyone who is first in such an order."""
         left, order, firsts = list(range(len(self._against))), [], []
         while left:
             whole = sum(1 << c for c in left)
             best = [
                 c
                 for c in left
-                if self._against[left, c].sum() + table[whole ^ 1 << c] == table[whole]
+                if self._against[left, c].sum() + least[whole ^ 1 << c] == least[whole]
             ]
             firsts.append(best)
             order.append(best[0])
             left.remove(best[0])
         return order, firsts[0]
 
-    def log_weights(self, theta: float, least: float | None = None) -> Floats:
-        """For each candidate, log Σ φ^cost over the orders that start with them, at φ = e^−θ.
+    def weights(
+        self, theta: float, least: float | None = None
+    ) -> tuple[Floats, Callable[[Floats], Floats]]:
+        """A table of Z for every set at φ = e^−θ, and the function from its entries to log Z.
 
         The `least` cost of an order tells whether plain doubles would underflow.
         """
         if least is None:
             by_score = np.argsort(self._entry)
             least = np.tril(self._against[np.ix_(by_score, by_score)]).sum()
-            least = least if theta * least < _SAFE_EXPONENT else self.first_costs().min()
+            least = least if theta * least < _SAFE_EXPONENT else self.least_costs()[-1]
         low, high = -theta * self._low, -theta * self._high
         if theta * least < _SAFE_EXPONENT:
-            rest = np.log(self._fill(_PLAIN, np.exp(low), np.exp(high))[self._without])
-        else:
-            rest = self._fill(_LOGS, low, high)[self._without]
-        return rest - theta * self._entry
+            return self._fill(_PLAIN, np.exp(low), np.exp(high)), np.log
+        return self._fill(_LOGS, low, high), np.asarray
+
+    def log_weights(self, theta: float, least: float | None = None) -> Floats:
+        """For each candidate, log Σ φ^cost over the orders that start with them, at φ = e^−θ."""
+        table, to_logs = self.weights(theta, least)
+        return to_logs(table[self._without]) - theta * self._entry
+
+    def modular_weights(self, phi: int, prime: int) -> Floats:
+        """Z for every set, modulo a prime."""
+        power = np.vectorize(lambda cost: pow(phi, int(cost), prime), otypes=[float])
+        return self._fill(_MODULAR, power(self._low), power(self._high), prime)
 
     def residues(self, phi: int, prime: int) -> list[int]:
         """For each candidate, Σ φ^cost over the orders that start with them, modulo a prime."""
-        power = np.vectorize(lambda cost: pow(phi, int(cost), prime), otypes=[float])
-        table = self._fill(_MODULAR, power(self._low), power(self._high), prime)
+        rests = self.modular_weights(phi, prime)[self._without]
         return [
-            int(entry) * int(rest) % prime
-            for entry, rest in zip(power(self._entry), table[self._without], strict=True)
+            pow(phi, int(entry), prime) * int(rest) % prime
+            for entry, rest in zip(self._entry, rests, strict=True)
         ]
 
     def _fill(self, arithmetic: int, low: Floats, high: Floats, prime: int = 1) -> Floats:
@@ -119,6 +128,11 @@ class Subsets:
                 if self.reporting and arithmetic != _LEAST:
                     self._budget.report("Summing over all orders", done / len(starts))
         return self._table
+
+
+def members_of(sets: Ints, m: int) -> np.ndarray:
+    """members[i, c] says whether set i holds c."""
+    return (sets[:, None] >> np.arange(m) & 1).astype(bool)
 
 
 def _sums_over_sets(rows: Ints) -> Floats:

@@ -105,3 +105,44 @@ def learned_fb2(profile, unranked):
     weights, total = tournament_weights(profile, unranked, PHI)
     scale = WIDTH / (1 + PHI) ** np.sum(wins(profile, unranked))
     return np.array(weights) @ scale / (total @ scale), (total * PHI) @ scale / (total @ scale)
+
+
+def orders(profile, unranked):
+    """Every order of the names, with its distance."""
+    n, names = wins(profile, unranked), profile.candidates
+    return {
+        tuple(names[c] for c in order): sum(n[b][a] for a, b in combinations(order, 2))
+        for order in permutations(range(len(n)))
+    }
+
+
+def top_chances(profile, unranked, phi, seats):
+    found = orders(profile, unranked)
+    powers = {k: phi**k for k in set(found.values())}
+
+    def weight(distances):
+        return sum(times * powers[k] for k, times in Counter(distances).items())
+
+    return [
+        weight(k for order, k in found.items() if name in order[:seats]) / weight(found.values())
+        for name in profile.candidates
+    ]
+
+
+def order_posterior(profile, unranked, phi=None, phi_prior=lambda _: 1, order_prior=lambda _: 1):
+    at = PHI if phi is None else np.array([phi])
+    scale = mallows_likelihood(profile, unranked, at) * phi_prior(at) * (1 if phi else WIDTH)
+    weights = {
+        order: order_prior(order) * (at**k * scale).sum()
+        for order, k in orders(profile, unranked).items()
+    }
+    total = sum(weights.values())
+    return {order: weight / total for order, weight in weights.items()}
+
+
+def seated(profile, values, seats):
+    """Those who take or share a seat, and those who only share one."""
+    last = sorted(values)[-seats]
+    named = dict(zip(profile.candidates, values, strict=True))
+    winners = {name for name, value in named.items() if value >= last}
+    return winners, {name for name in winners if named[name] == last and len(winners) > seats}

@@ -92,7 +92,7 @@ def test_a_chain_keeps_true_account_of_its_costs():
     costs = np.array([local_search.cost_of(model.margins, orders[0])] * 3)
     likelihood = model.factors, model.powers, float(model.unavoidable)
     thetas = np.array([0.05, 0.04, 1e-4])
-    chains.advance(model.margins, 90, orders, costs, thetas, likelihood, True, 20, 1)
+    chains.advance(model.margins, 90, orders, costs, thetas, likelihood, True, 20, 1, 1)
     assert costs.tolist() == [local_search.cost_of(model.margins, order) for order in orders]
     assert (np.sort(orders) == np.arange(90)).all()
 
@@ -129,9 +129,9 @@ def test_leaders_that_the_error_cannot_separate_are_unsettled_not_tied(monkeypat
     edges = {(a, b): 3 for a in range(12) for b in range(max(a + 1, 2), 12)}
     edges |= {(0, 10): 4, (1, 11): 4}
     profile, budget = with_edges(12, edges), Budget()
-    monkeypatch.setattr(sampled, "_report", lambda _, found: found.error < 0.004 and budget.stop())
+    monkeypatch.setattr(sampled, "_report", lambda _, found, __: found.error < 0.004 and budget.stop())
     model = Mallows(rules.Tally.of(profile, "ignored"))
-    assert sampled.sample(model, np.arange(12), 0.6, budget).contenders == [0, 1]
+    assert sampled.sample(model, np.arange(12), 0.6, budget).race.contenders == [0, 1]
     assert not budget.remaining
 
 

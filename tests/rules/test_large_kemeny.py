@@ -39,13 +39,13 @@ def test_the_search_finds_the_least_cost_and_every_winner(seed, starts, no_subse
     margins = margins_for(seed)
     found = best_orders.best_orders(margins, Budget())
     cost = local_search.cost_of(margins, np.array(found.order))
-    assert (cost, set(found.firsts), found.gap, found.settled) == (*exact(margins), 0, True)
+    assert (cost, set(found.tops), found.gap, found.settled) == (*exact(margins), 0, True)
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_the_top_places_alone_never_rule_out_a_winner(seed):
     margins = margins_for(seed)[:11, :11].copy()
-    firsts, sure = prefixes.possible_firsts(margins, Budget())
+    firsts, _, sure = prefixes.possible_tops(margins, 1, Budget())
     assert firsts == exact(margins)[1] if sure else firsts >= exact(margins)[1]
 
 
@@ -107,7 +107,7 @@ def test_stopping_at_any_point_claims_nothing_false(seed, no_subsets):
         found = best_orders.best_orders(margins, Checks(looks))
         cost = local_search.cost_of(margins, np.array(found.order))
         assert cost - found.gap <= least <= cost
-        assert set(found.firsts) == winners if found.settled else set(found.firsts) >= winners
+        assert set(found.tops) == winners if found.settled else set(found.tops) >= winners
 
 
 def test_the_winner_is_settled_though_the_lower_places_are_not():
@@ -116,7 +116,7 @@ def test_the_winner_is_settled_though_the_lower_places_are_not():
     margins[:3, :3] = [[0, 3, -1], [-3, 0, 3], [1, -3, 0]]
     margins[79, 2], margins[2, 79] = 1, -1
     found = best_orders.best_orders(margins, Checks(2000))
-    assert (found.firsts, found.settled, found.gap > 0) == ([0], True, True)
+    assert (found.tops, found.settled, found.gap > 0) == ([0], True, True)
 
 
 def test_two_hundred_candidates_are_proven_the_same_each_time():

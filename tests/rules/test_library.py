@@ -55,7 +55,7 @@ def test_the_document_is_plain_json_in_the_declared_order():
         "format": 1,
         "version": rules.__version__,
         "source": "here",
-        "settings": {"phi": "auto", "unranked": "last", "time_limit": 60},
+        "settings": {"phi": "auto", "unranked": "last", "seats": 1, "time_limit": 60},
         "candidates": ["B", "A"],
         "ballots": 5,
         "blanks": 1,
@@ -66,6 +66,7 @@ def test_the_document_is_plain_json_in_the_declared_order():
             "kemeny": {
                 "winners": ["A"],
                 "settled": True,
+                "tied": [],
                 "ranking": ["A", "B"],
                 "distance": 1,
                 "proven": True,
@@ -74,6 +75,7 @@ def test_the_document_is_plain_json_in_the_declared_order():
             "g": {
                 "winners": ["A"],
                 "settled": True,
+                "tied": [],
                 "ranking": ["A", "B"],
                 "score": {"B": 2, "A": 0},
             },
