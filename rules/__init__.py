@@ -15,8 +15,10 @@
 
 from rules.counting import Progress, count
 from rules.errors import InputError
+from rules.explaining import Explanation, explain
 from rules.formats import read, read_bytes
 from rules.formats.reading import Reading
+from rules.grading import Confidence, confidence
 from rules.outcome import Outcome
 from rules.profile import Profile
 from rules.properties import PropertyWarning
@@ -28,6 +30,8 @@ from rules.version import __version__
 __all__ = [
     "RULES",
     "BayesResult",
+    "Confidence",
+    "Explanation",
     "InputError",
     "KemenyResult",
     "Outcome",
@@ -39,7 +43,9 @@ __all__ = [
     "ScoreResult",
     "Tally",
     "__version__",
+    "confidence",
     "count",
+    "explain",
     "read",
     "read_bytes",
 ]

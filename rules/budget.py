@@ -44,6 +44,10 @@ class Budget:
         """A budget with some seconds more, which still stops with this one."""
         return Budget(self.remaining + seconds, self._stopped)
 
+    def share(self, part: float) -> "Budget":
+        """A budget with a part of the time that is left, which still stops with this one."""
+        return Budget(self.remaining * part, self._stopped)
+
     def report(self, stage: str, done: float = 0.0) -> None:
         """Say what is being done. The share of the work that is done never goes back."""
         self.stage = stage

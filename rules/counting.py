@@ -15,7 +15,7 @@ from rules.settings import DEFAULT_TIME_LIMIT, Settings, Unranked
 from rules.solvers.compiled import is_compiling
 from rules.tally import Tally
 
-_WATCH_SECONDS = 0.25
+WATCH_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def count(
         try:
             for rule, budget in budgets.items():
                 futures[rule] = pool.submit(RULES[rule].decide, tally, settings, budget)
-            while wait(futures.values(), _WATCH_SECONDS).not_done:
+            while wait(futures.values(), WATCH_SECONDS).not_done:
                 so_far = outcome()
                 running = [rule for rule in chosen if rule not in so_far.results]
                 if watch and running:

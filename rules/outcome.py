@@ -59,7 +59,7 @@ def results_in(document: Document) -> dict[str, Result]:
 
 
 def _result(part: Document) -> Result:
-    """The kind of result that takes the most of these fields. The rest were added after the count."""
+    """The kind of result that takes the most of these fields. The rest came after the count."""
     names = {kind: {field.name for field in fields(kind)} for kind in _kinds(Result)}
     fitting = (kind for kind in names if names[kind] <= part.keys())
     kind = max(fitting, key=lambda kind: len(names[kind]))

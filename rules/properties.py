@@ -13,6 +13,22 @@ from rules.registry import RULES
 from rules.results import Result
 from rules.tally import Tally
 
+_GRAVEST_FIRST = (
+    "no-preferences",
+    "majority-winner-loses",
+    "condorcet-winner-loses",
+    "unsettled",
+    "never-compared",
+    "tie",
+    "depends-on-unranked",
+    "depends-on-phi",
+    "spoiler",
+    "rules-disagree",
+    "cycle",
+    "model-misfit",
+    "lower-cycle",
+)
+
 
 @dataclass(frozen=True)
 class Margin:
@@ -51,6 +67,11 @@ def check(tally: Tally, results: Mapping[str, Result], seats: int) -> tuple[Prop
         partial(_cycle, seats=seats),
     )
     return tuple(warning for found in checks for warning in found(tally, results))
+
+
+def importance(code: str) -> int:
+    """A key that sorts warnings, the gravest first. One that is added elsewhere goes in front."""
+    return _GRAVEST_FIRST.index(code) if code in _GRAVEST_FIRST else -1
 
 
 def _passed_over(name: str, results: Mapping[str, Result]) -> Iterator[tuple[str, Result, str]]:
@@ -124,7 +145,7 @@ def _ties(tally: Tally, results: Mapping[str, Result], seats: int) -> Iterator[P
             left = seats - len(result.winners) + len(result.tied)
             ties.setdefault((_declared(tally, result.tied), left), []).append(RULES[rule].label)
     for (tied, left), labels in ties.items():
-        margins = _among(tally, tied)
+        margins = margins_among(tally, tied)
         prize = f" for {counted(left, 'seat')}" if seats > 1 else ""
         message = f"{listed(tied)} tie exactly{prize} under {listed(labels)}. {_said(margins)}."
         yield PropertyWarning("tie", None, message, tied, margins)
@@ -138,7 +159,7 @@ def _disagreement(tally: Tally, results: Mapping[str, Result]) -> Iterator[Prope
     if len(choices) > 1:
         names = tuple(dict.fromkeys(name for winners in choices for name in winners))
         disputed = tuple(n for n in names if not all(n in winners for winners in choices))
-        margins = _among(tally, disputed if disputed[1:] else names)
+        margins = margins_among(tally, disputed if disputed[1:] else names)
         clauses = [f"{listed(winners)} by {listed(labels)}" for winners, labels in choices.items()]
         message = f"The rules choose differently: {'; '.join(clauses)}. {_said(margins)}."
         yield PropertyWarning("rules-disagree", None, message, names, margins)
@@ -171,7 +192,7 @@ def _margin(tally: Tally, a: str, b: str) -> Margin:
     return Margin(a, b, margin) if margin >= 0 else Margin(b, a, -margin)
 
 
-def _among(tally: Tally, names: tuple[str, ...]) -> tuple[Margin, ...]:
+def margins_among(tally: Tally, names: tuple[str, ...]) -> tuple[Margin, ...]:
     """The margins among the first few of some candidates."""
     few = names[:4]
     return tuple(_margin(tally, a, b) for i, a in enumerate(few) for b in few[i + 1 :])

@@ -123,8 +123,13 @@ def noise(phi: float, learned: bool) -> str:
     >>> noise(0.81109, learned=True), noise(0.99996, learned=True), noise(0.5, learned=False)
     ('φ ≈ 0.811, learned', 'φ ≈ 0.99996, learned', 'φ = 0.5')
     """
-    digits = max(3, math.ceil(-math.log10(1 - phi)))
-    return f"φ ≈ {phi:.{digits}g}, learned" if learned else f"φ = {phi}"
+    return f"φ ≈ {phi_value(phi)}, learned" if learned else f"φ = {phi}"
+
+
+def phi_value(phi: float) -> str:
+    """A value of φ, with enough digits to keep it from 1."""
+    digits = max(3, math.ceil(-math.log10(1 - phi))) if phi < 1 else 1
+    return f"{phi:.{digits}g}"
 
 
 def method_notes(result: ResultPart, settings: ResultPart) -> str:

@@ -1,5 +1,6 @@
 """The pairwise tally: everything that most rules need to know of a profile."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -13,6 +14,29 @@ from rules.settings import Unranked
 from rules.solvers.compiled import kernel
 
 _BATCH_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Rankings as arrays: each one's count and number of places, each place's size, its members."""
+
+    counts: Ints
+    places: Ints
+    sizes: Ints
+    members: Ints
+
+
+def flattened(profile: Profile) -> Iterator[Batch]:
+    """A profile's rankings in their order, a few megabytes at a time."""
+    items = iter(profile.counts.items())
+    while batch := dict(islice(items, _BATCH_CELLS // len(profile.candidates))):
+        places = list(chain.from_iterable(batch))
+        yield Batch(
+            np.fromiter(batch.values(), np.int64),
+            np.fromiter(map(len, batch), np.int64),
+            np.fromiter(map(len, places), np.int64),
+            np.fromiter(chain.from_iterable(places), np.int64),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,22 +58,17 @@ class Tally:
     """For the rules that need more than pairs."""
 
     @classmethod
-    def of(cls, profile: Profile, unranked: Unranked = "last") -> Self:
-        """Tally a profile. A ballot that ranks s candidates costs s² steps."""
+    def of(
+        cls, profile: Profile, unranked: Unranked = "last", batches: Iterable[Batch] | None = None
+    ) -> Self:
+        """Tally a profile, from its `batches` if they are at hand. A ballot of s costs s² steps."""
         m = len(profile.candidates)
         wins, together = np.zeros((2, m, m), np.int64)
         firsts = np.zeros(m, np.int64)
         lengths, groups = np.zeros((2, m + 1), np.int64)
-        items = iter(profile.counts.items())
-        while batch := dict(islice(items, _BATCH_CELLS // m)):
-            places = list(chain.from_iterable(batch))
-            _add_ballots(
-                np.fromiter(batch.values(), np.int64),
-                np.fromiter(map(len, batch), np.int64),
-                np.fromiter(map(len, places), np.int64),
-                np.fromiter(chain.from_iterable(places), np.int64),
-                (wins, together, firsts, lengths, groups),
-            )
+        totals = wins, together, firsts, lengths, groups
+        for batch in flattened(profile) if batches is None else batches:
+            _add_ballots(batch.counts, batch.places, batch.sizes, batch.members, totals)
         ballots, blanks, compared = int(lengths.sum()), int(lengths[0]), lengths
         if unranked == "last":
             # a is above an unranked b on each ballot that ranks a but not both.

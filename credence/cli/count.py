@@ -12,6 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 import rules
+from credence.cli.explained import explained
 from credence.cli.tables import report
 from rules import prose
 from rules.counting import check_rules
@@ -56,6 +57,12 @@ from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, par
     show_default=True,
     help="Seconds for each file. A rule that needs longer says who may still win.",
 )
+@click.option(
+    "--explain",
+    is_flag=True,
+    help="Then analyse how sure the result is, for as long again. It concerns fb1, or the first "
+    "rule named.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one result document per line.")
 def count(
     files: tuple[Path, ...],
@@ -64,6 +71,7 @@ def count(
     unranked: Unranked,
     seats: int,
     time_limit: float,
+    explain: bool,
     as_json: bool,
 ) -> None:
     """Count PrefLib files. A bad file is reported, the rest go on, and the exit status is 1."""
@@ -79,19 +87,27 @@ def count(
             reading = rules.read(file)
             for repair in reading.repairs:
                 click.echo(f"{shown}: {repair}", err=True)
-            with _progress_bar() as watch:
+            with _progress_bar(told=set()) as watch:
                 outcome = rules.count(reading.profile, chosen, **vars(settings), watch=watch)
         except (rules.InputError, OSError) as error:
             click.echo(f"{shown}: {getattr(error, 'strerror', error)}", err=True)
             failed = True
             continue
-        document = outcome.document(shown)
+        document, page = (
+            outcome.document(shown),
+            Console(highlight=False, markup=False, emoji=False),
+        )
+        if not as_json:
+            page.print(report(document, reading.title))
+        if explain:
+            rule = "fb1" if chosen == DEFAULT_RULES else chosen[0]
+            with _progress_bar(told=set(chosen)) as watch:
+                explanation = rules.explain(outcome, rule, time_limit=time_limit, watch=watch)
+            document = explanation.added_to(document)
         if as_json:
             click.echo(json.dumps(document, allow_nan=False))
-        else:
-            Console(highlight=False, markup=False, emoji=False).print(
-                report(document, reading.title)
-            )
+        elif explain:
+            page.print(explained(document))
         if not all(result.final for result in outcome.results.values()):
             click.echo(
                 f"{shown}: Not all is settled or proven. A longer --time-limit may do it.", err=True
@@ -100,13 +116,12 @@ def count(
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[rules.Progress], None]]:
-    """A bar on the terminal, and each rule's winner as it comes, if the count takes a while."""
+def _progress_bar(told: set[str]) -> Iterator[Callable[[rules.Progress], None]]:
+    """A bar on the terminal, and each winner not yet `told` as it comes, if work takes a while."""
     console = Console(stderr=True)
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     task = bar.add_task("", total=1)
-    told: set[str] = set()
 
     def watch(progress: rules.Progress) -> None:
         bar.update(task, completed=progress.fraction, description=progress.stage)

@@ -36,7 +36,12 @@ def report(document: Document, title: str) -> Iterator[RenderableType]:
 
 
 def _winners(document: Document) -> Table:
-    table = Table("Rule", "Winners" if document["settings"]["seats"] > 1 else "Winner", "Notes", box=box.SIMPLE_HEAD)
+    table = Table(
+        "Rule",
+        "Winners" if document["settings"]["seats"] > 1 else "Winner",
+        "Notes",
+        box=box.SIMPLE_HEAD,
+    )
     for rule, result in document["results"].items():
         notes = prose.method_notes(result, document["settings"])
         table.add_row(RULES[rule].label, Text(prose.verdict(result)), Text(notes))

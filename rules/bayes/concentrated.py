@@ -17,12 +17,16 @@ _NOTICED = 1e-7
 """Below this the recursion may have dropped most of a candidate's mass."""
 
 
-def concentrated(model: Mallows, order: Ints, phi: float | None, budget: Budget, seats: int = 1) -> Posterior:
+def concentrated(
+    model: Mallows, order: Ints, phi: float | None, budget: Budget, seats: int = 1
+) -> Posterior:
     """Raises `TooDiffuse` where the method does not apply. `order` should be a best order."""
     budget.report("Summing over the likely orders")
     weights = _Weights(model, order, seats, budget, whole=phi is None)
     if phi is None:
-        costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(order, 1.0, seats)
+        costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(
+            order, 1.0, seats
+        )
         logs, phi, error = learn(model, weights, costs, _LEARNED_TOLERANCE, budget, seats)
     else:
         logs, error = weights(-math.log(phi)), 0.0
@@ -37,7 +41,9 @@ def concentrated(model: Mallows, order: Ints, phi: float | None, budget: Budget,
 class _Weights:
     """log Σ φ^cost over the orders with each candidate on top, as a function of θ."""
 
-    def __init__(self, model: Mallows, order: Ints, seats: int, budget: Budget, whole: bool) -> None:
+    def __init__(
+        self, model: Mallows, order: Ints, seats: int, budget: Budget, whole: bool
+    ) -> None:
         self._model, self._order, self._budget, self._whole = model, order, budget, whole
         self._margins = model.margins[np.ix_(order, order)]
         self._seats = seats

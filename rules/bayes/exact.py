@@ -35,7 +35,9 @@ class ExactMallows:
             costs = self._subsets.first_costs()
             log_weights = partial(self._subsets.log_weights, least=costs.min())
             tolerance = _EXACT if m <= _EXACT_CANDIDATES else _INTERPOLATED
-            logs, phi, error = learn(self._model, log_weights, costs, tolerance, self._budget, seats)
+            logs, phi, error = learn(
+                self._model, log_weights, costs, tolerance, self._budget, seats
+            )
         else:
             self._subsets.reporting = True
             logs, error = self._subsets.log_weights(-math.log(phi)), 0.0
@@ -53,5 +55,7 @@ class ExactMallows:
     def contrast(self, a: int, b: int) -> Contrast:
         """The orders with a on top, less those with b on top."""
         least = self._subsets.least_costs()
-        expand = partial(order_gap, self._model.margins, least, self._seats, a, b, budget=self._budget)
+        expand = partial(
+            order_gap, self._model.margins, least, self._seats, a, b, budget=self._budget
+        )
         return Contrast(expand, self._model.log_likelihood)

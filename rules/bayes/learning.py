@@ -55,7 +55,10 @@ def learn(
 
     changes, error = [1.0], 1.0
     found, logs, phi = integral(interpolated)
-    while error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats) and len(spread.nodes) < _MAX_NODES:
+    while (
+        error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats)
+        and len(spread.nodes) < _MAX_NODES
+    ):
         budget.report("Learning φ", math.log(error) / math.log(tolerance))
         thetas, before = found.thetas, interpolated(found.thetas)
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.

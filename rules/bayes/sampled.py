@@ -27,6 +27,8 @@ _TEMPER_AFTER = 1_000
 """Sweeps that chains get to agree by themselves."""
 _MAX_RUNGS = 24
 _STEPS_PER_CALL = 30_000_000
+_STEPS_FOR_DRAWS = 15_000_000
+"""For each chain, as sweeps times m²: a few seconds in all."""
 
 
 @dataclass
@@ -59,7 +61,7 @@ def sample(
     try:
         with ThreadPoolExecutor(THREADS) as pool:
             while True:
-                sizes.append(round(6 * 1.12 ** len(sizes)))
+                sizes.append(_batch_size(len(sizes)))
                 batches.append(np.array(list(pool.map(sampler.batch(sizes[-1]), sampler.chains))))
                 if len(sizes) < _FIRST_LOOK:
                     continue
@@ -74,6 +76,38 @@ def sample(
         if posterior is None:
             raise
         return posterior
+
+
+def glance(model: Mallows, order: Ints, phi: float, budget: Budget, seats: int) -> Posterior:
+    """The first estimate that `sample` would make, whatever its error."""
+    sampler = _Sampler(model, order, phi, budget, 0, seats)
+    sizes = [_batch_size(number) for number in range(_FIRST_LOOK)]
+    with ThreadPoolExecutor(THREADS) as pool:
+        batches = [np.array(list(pool.map(sampler.batch(n), sampler.chains))) for n in sizes]
+    return sampler.estimate(batches, sizes)[0]
+
+
+def draws(model: Mallows, order: Ints, phi: float | None, budget: Budget) -> tuple[Ints, Floats]:
+    """Whole orders and values of θ, by chain and then by sweep: fewer with many candidates."""
+    sampler = _Sampler(model, order, phi, budget, 0, 1)
+    sweeps = 2 * int(np.clip(_STEPS_FOR_DRAWS // 2 // len(order) ** 2, 12, 400))
+    warm_up, steps = sampler.batch(sweeps // 3), [sampler.batch(1) for _ in range(sweeps)]
+
+    def run(chain: _Chain) -> tuple[Ints, Floats]:
+        orders, thetas = np.empty((sweeps, len(order)), np.int64), np.empty(sweeps)
+        warm_up(chain)
+        for sweep, step in enumerate(steps):
+            step(chain)
+            orders[sweep], thetas[sweep] = chain.orders[0], chain.thetas[0]
+        return orders, thetas
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        orders, thetas = zip(*pool.map(run, sampler.chains), strict=True)
+    return np.array(orders), np.array(thetas)
+
+
+def _batch_size(number: int) -> int:
+    return round(6 * 1.12**number)
 
 
 def _report(budget: Budget, posterior: Posterior, seats: int) -> None:
@@ -131,7 +165,9 @@ class _Sampler:
         self._budget.check()
         likelihood = self._model.factors, self._model.powers, float(self._model.unavoidable)
         state = self._top_cycle, chain.orders, chain.costs, chain.thetas
-        return chains.advance(self._margins, *state, likelihood, learned, sweeps, seed % 2**32, self._seats)
+        return chains.advance(
+            self._margins, *state, likelihood, learned, sweeps, seed % 2**32, self._seats
+        )
 
     def estimate(self, batches: list[Floats], sizes: list[int]) -> tuple[Posterior, bool]:
         """The posterior from all but the first fifth of the run, and whether the chains mixed."""

@@ -64,7 +64,9 @@ def advance(
                 passes, size = 1, m // 3
                 while size >= 9 + seats:
                     for _ in range(3 * passes):
-                        costs[0] += _reinsert_all(margins, order[:size], theta, seats, firsts, scratch)
+                        costs[0] += _reinsert_all(
+                            margins, order[:size], theta, seats, firsts, scratch
+                        )
                     passes, size = 4 * passes, size // 3
                 for c in range(m):
                     sums[c] += firsts[c] / passes  # 1 + 3 + 12 + … passes were made in all.
@@ -90,7 +92,12 @@ def _fill_table(table: Floats, theta: float) -> None:
 
 @kernel
 def _reinsert_all(
-    margins: Ints, order: Orders, theta: float, seats: int, firsts: Floats, scratch: tuple[Ints, Floats, Floats]
+    margins: Ints,
+    order: Orders,
+    theta: float,
+    seats: int,
+    firsts: Floats,
+    scratch: tuple[Ints, Floats, Floats],
 ) -> int:
     """Reinsert each candidate in turn, and add up their chance of a seat. Gives the cost added."""
     extra, totals, table = scratch

@@ -106,7 +106,10 @@ class _Recursion:
                 tops = self._members(masks, seats)
                 events = np.hstack([tops, ~tops]) if seats > 1 else tops
                 varied = (events != events[0]).any(axis=0)
-                probability, firsts = events[0].astype(float), events[:, varied].astype(float, order="C")
+                probability, firsts = (
+                    events[0].astype(float),
+                    events[:, varied].astype(float, order="C"),
+                )
             # The answer is a mixture of the sets' own shares, so it lies as near as they do.
             spread = np.abs(firsts - firsts[0]).max(axis=1, initial=0)
             doubt = min(spread.max(), float(spread @ np.minimum(bounds, 1)))

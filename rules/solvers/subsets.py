@@ -59,7 +59,7 @@ class Subsets:
         return self._entry + self.least_costs()[self._without]
 
     def best_order(self, least: Floats) -> tuple[list[int], list[int]]:
-        """From `least_costs`, one order of least cost, and everyone who is first in such an order."""
+        """From `least_costs`, one order of least cost, and everyone who is first in such a one."""
         left, order, firsts = list(range(len(self._against))), [], []
         while left:
             whole = sum(1 << c for c in left)

@@ -85,7 +85,7 @@ class TopSets(Subsets):
             yield block, table[sets], table[len(table) - 1 - sets]
 
     def _events(self, block: _Block) -> Iterator[tuple[int, np.ndarray]]:
-        """For rows and then columns: the axis to sum over, and which of the 2m values each joins."""
+        """For rows and then columns: the axis to sum over, and which values each adds to."""
         is_low = np.arange(self._m) < _LOW_BITS
         for axis, halves, own in ((1, block.highs, ~is_low), (0, block.lows, is_low)):
             inside = members_of(halves, self._m)

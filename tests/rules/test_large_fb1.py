@@ -129,7 +129,9 @@ def test_leaders_that_the_error_cannot_separate_are_unsettled_not_tied(monkeypat
     edges = {(a, b): 3 for a in range(12) for b in range(max(a + 1, 2), 12)}
     edges |= {(0, 10): 4, (1, 11): 4}
     profile, budget = with_edges(12, edges), Budget()
-    monkeypatch.setattr(sampled, "_report", lambda _, found, __: found.error < 0.004 and budget.stop())
+    monkeypatch.setattr(
+        sampled, "_report", lambda _, found, __: found.error < 0.004 and budget.stop()
+    )
     model = Mallows(rules.Tally.of(profile, "ignored"))
     assert sampled.sample(model, np.arange(12), 0.6, budget).race.contenders == [0, 1]
     assert not budget.remaining

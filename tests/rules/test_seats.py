@@ -114,7 +114,9 @@ def test_the_search_seats_whom_the_recursion_does(seed, starts, monkeypatch):
 )
 def test_the_methods_for_many_are_within_their_error(method, ballots, options, seats, phi):
     model = Mallows(rules.Tally.of(noisy_profile(seats, 16, ballots, 3)))
-    found = method(model, good_order(model.margins, Budget()), phi, Budget(), seats=seats, **options)
+    found = method(
+        model, good_order(model.margins, Budget()), phi, Budget(), seats=seats, **options
+    )
     wanted = exact.ExactMallows(model, Budget(), seats).posterior(phi)
     miss = np.abs(np.exp(found.log_probability) - np.exp(wanted.log_probability)).max()
     assert miss - 1e-9 <= found.error <= sampled.TARGET_ERROR

@@ -1,0 +1,1 @@
+"""Analyses that explain a count. They run after it, and never change its result."""

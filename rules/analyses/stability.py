@@ -1,0 +1,101 @@
+"""Stability: how often other voters like these would elect the same. It assumes no model."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rules.analyses.reweighting import Reweighting
+from rules.analyses.window import Window
+from rules.budget import Budget, OutOfTime
+from rules.outcome import Outcome
+from rules.registry import RULES
+from rules.results import BayesResult, Result
+from rules.solvers import local_search
+from rules.tally import Tally
+
+REWEIGHTINGS = 500
+_UNANIMOUS = 100
+"""If this many all agree, more would not change what is said."""
+_FEWEST = 50
+_STEPS = 4_000_000_000
+"""Steps of tallying, over all reweightings: some seconds."""
+_HARD_RULES = ("kemeny", "fb1")
+_WINDOW = 14
+
+
+@dataclass(frozen=True)
+class Stability:
+    """The `share` of some `reweightings` of the ballots that gave the same winners.
+
+    `elected` is how often each candidate took a seat, a tie counting in part. A hard rule is solved
+    for the `among` candidates nearest the last seat in each reweighting; None means for everyone.
+    """
+
+    share: float
+    reweightings: int
+    elected: dict[str, float]
+    among: int | None
+    complete: bool
+
+
+def stability(
+    outcome: Outcome, rule: str, tallies: Reweighting, budget: Budget, most: int = REWEIGHTINGS
+) -> Stability:
+    """Recount reweighted ballots by a rule whose result is settled. A learned φ is held fixed."""
+    recount = _Recount(outcome, rule, tallies.scale, budget)
+    winners, m = set(outcome.results[rule].winners), len(outcome.tally.candidates)
+    steps = len(outcome.tally.profile.counts) * m * min(m, 30) + 50 * m * m
+    wanted = min(most, max(_FEWEST, _STEPS // steps))
+    same, done, complete = 0, 0, True
+    elected: dict[str, float] = defaultdict(float)
+    try:
+        for done, tally in enumerate(tallies, 1):
+            shares = recount(tally)
+            same += shares.keys() == winners
+            for name, share in shares.items():
+                elected[name] += share
+            budget.report("", done / wanted)
+            if done == wanted or same == done == _UNANIMOUS:
+                break
+    except OutOfTime:
+        done, complete = done - 1, False
+        if done < _FEWEST // 2:
+            raise
+    shares = {name: elected[name] / done for name in sorted(elected, key=lambda n: -elected[n])}
+    return Stability(same / done, done, shares, _WINDOW if recount.windowed else None, complete)
+
+
+class _Recount:
+    """Gives each winner's share of a seat in a reweighted tally."""
+
+    def __init__(self, outcome: Outcome, rule: str, scale: int, budget: Budget) -> None:
+        tally, result = outcome.tally, outcome.results[rule]
+        self._decide, self._settings, self._budget = RULES[rule].decide, outcome.settings, budget
+        if isinstance(result, BayesResult):
+            # φ^w stays the same when margins are `scale` times as large.
+            phi = min(result.phi ** (1 / scale), math.nextafter(1, 0))
+            self._settings = replace(self._settings, phi=phi)
+        self.windowed = rule in _HARD_RULES and len(tally.candidates) > _WINDOW
+        order = np.array([tally.candidates.index(name) for name in result.ranking])
+        self._order = self._improved(tally, order) if self.windowed else order
+
+    def __call__(self, tally: Tally) -> dict[str, float]:
+        settings, safe = self._settings, dict[str, float]()
+        if self.windowed:
+            window = Window.around(self._improved(tally, self._order), settings.seats, _WINDOW)
+            safe = dict.fromkeys(tally.names(window.above), 1.0)
+            tally, settings = window.tally(tally), replace(settings, seats=window.seats)
+        result = self._decide(tally, settings, self._budget.share(1))
+        self._budget.check()
+        return safe | _shares(result, settings.seats)
+
+    def _improved(self, tally: Tally, order: np.ndarray) -> np.ndarray:
+        return local_search.improved(tally.margins, order, 0, 0, self._budget)
+
+
+def _shares(result: Result, seats: int) -> dict[str, float]:
+    sharing = (result.settled and result.tied) or result.winners
+    part = min(1.0, (seats - len(result.winners) + len(sharing)) / len(sharing))
+    return dict.fromkeys(result.winners, 1.0) | dict.fromkeys(sharing, part)

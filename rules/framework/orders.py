@@ -1,0 +1,109 @@
+"""Mallows' model as a belief about the whole true order."""
+
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+
+from rules.arrays import Floats
+from rules.bayes.mallows import Mallows
+from rules.bayes.sampled import draws
+from rules.budget import Budget
+from rules.framework.beliefs import UNIFORM, Belief, Noise, Prior, Truths, no_weight
+from rules.settings import Settings
+from rules.solvers.ordering import good_order
+from rules.solvers.places import Places
+from rules.solvers.quadrature import log_sum
+from rules.solvers.spread import sampling_error
+from rules.tally import Tally
+
+_LISTED = 8
+_EXACT = 14
+LEADERS = 30
+"""How many candidates a sample's error is measured on, from the top of a good order."""
+
+
+def mallows(
+    tally: Tally, phi: float | None = None, prior: Prior = UNIFORM, budget: Budget | None = None
+) -> Belief:
+    """The posterior where the truth is an order W, and P(W) ∝ prior(W) × φ^K(W).
+
+    With no φ, it is integrated out. The belief is exact up to 14 candidates, or 8 with a prior
+    over orders. Beyond that it is from a seeded sample of a fixed size.
+    """
+    phi, budget, m = Settings(phi).phi, budget or Budget(), len(tally.candidates)
+    if m <= _LISTED:
+        return _listed(tally, phi, prior, budget)
+    if m <= _EXACT and prior.order is None:
+        return _by_subsets(tally, phi, prior, budget)
+    return _from_truths(tally, *_sample(tally, phi, prior, budget))
+
+
+def _from_truths(tally: Tally, truths: Truths, noise: Noise, error: float) -> Belief:
+    everyone = np.arange(len(tally.candidates))
+    tables = truths.places(everyone), truths.pairs(everyone)
+    return Belief(tally.candidates, *tables, noise, error, lambda: truths)
+
+
+def _listed(tally: Tally, phi: float | None, prior: Prior, budget: Budget) -> Belief:
+    model, m = Mallows(tally), len(tally.candidates)
+    orders = np.array(list(permutations(range(m))))
+    weights = prior.order_weights(tally.candidates, orders)
+    if not weights.any():
+        raise no_weight()
+    orders, weights = orders[weights > 0], weights[weights > 0]
+    above, below = np.triu_indices(m, 1)
+    own_costs = np.maximum(tally.margins, 0)[orders[:, below], orders[:, above]].sum(axis=1)
+    costs, kinds = np.unique(own_costs, return_inverse=True)
+    log_totals = np.log(np.bincount(kinds, weights))
+
+    def log_total(thetas: Floats) -> Floats:
+        return np.array([log_sum(log_totals - theta * costs) for theta in thetas])
+
+    noise = Noise.of(phi, lambda t: model.log_likelihood(t) + log_total(t), prior, budget)
+    each = np.zeros(len(costs))
+    for theta, probability in zip(noise.thetas, noise.probability, strict=True):
+        logs = -theta * (costs - costs[0])
+        each += probability * np.exp(logs - log_sum(log_totals + logs))
+    return _from_truths(tally, Truths(orders, each[kinds] * weights, True), noise, 0.0)
+
+
+def _by_subsets(tally: Tally, phi: float | None, prior: Prior, budget: Budget) -> Belief:
+    model, recursion = Mallows(tally), Places(tally.margins, budget)
+
+    def log_weight(thetas: Floats) -> Floats:
+        return model.log_likelihood(thetas) + [log_sum(recursion.log_weights(t)) for t in thetas]
+
+    noise = Noise.of(phi, log_weight, prior, budget)
+    places, pairs = np.tensordot(noise.probability, [recursion.tables(t) for t in noise.thetas], 1)
+
+    @cache
+    def truths() -> Truths:
+        return _sample(tally, phi, prior, Budget())[0]
+
+    return Belief(tally.candidates, places, pairs, noise, 0.0, truths)
+
+
+def _sample(
+    tally: Tally, phi: float | None, prior: Prior, budget: Budget
+) -> tuple[Truths, Noise, float]:
+    """Draws under uniform priors, weighted by the priors asked for, and their error."""
+    good = good_order(tally.margins, budget)
+    by_chain, thetas = draws(Mallows(tally), good, phi, budget)
+    chains, _, m = by_chain.shape
+    orders, thetas = by_chain.reshape(-1, m), thetas.ravel()
+    weights = prior.order_weights(tally.candidates, orders)
+    weights *= prior.phi_weights(thetas) if phi is None else 1
+    if not weights.any():
+        raise no_weight()
+    weights /= weights.sum()
+    leaders, halves = good[:LEADERS], []
+    for rows in np.split(np.arange(len(orders)), 2 * chains):
+        half = Truths(orders[rows], weights[rows], False)
+        halves.append(np.append(half.places(leaders), half.pairs(leaders)))
+    # Each half chain's part in the weighted mean, to first order.
+    mean, totals = np.sum(halves, axis=0), weights.reshape(2 * chains, -1).sum(axis=1)
+    parts = mean + 2 * chains * (halves - np.outer(totals, mean))
+    effective = max(1, int(1 / (weights @ weights) / chains))
+    error, _ = sampling_error(parts[0::2], parts[1::2], effective)
+    return Truths(orders, weights, False), Noise(thetas, weights), error
