@@ -104,12 +104,17 @@ def risk(result: ResultPart, name: str) -> str:
 
 
 def verdict(result: ResultPart) -> str:
-    """Who wins, ties or may still win under a rule."""
+    """Who wins, ties or may still win under a rule.
+
+    >>> verdict({"settled": True, "winners": ["A", "B", "C"], "tied": ["B", "C"]})
+    'A; then a tie: B and C'
+    """
     if not result["settled"]:
         return f"Not settled: {listed(result['winners'], 'or')}"
-    return (
-        f"Tie: {listed(result['winners'])}" if result["winners"][1:] else listed(result["winners"])
-    )
+    clear = listed([name for name in result["winners"] if name not in result["tied"]], most=12)
+    if not result["tied"]:
+        return clear
+    return f"{f'{clear}; then a tie' if clear else 'Tie'}: {listed(result['tied'])}"
 
 
 def noise(phi: float, learned: bool) -> str:
@@ -118,12 +123,19 @@ def noise(phi: float, learned: bool) -> str:
     >>> noise(0.81109, learned=True), noise(0.99996, learned=True), noise(0.5, learned=False)
     ('φ ≈ 0.811, learned', 'φ ≈ 0.99996, learned', 'φ = 0.5')
     """
-    digits = max(3, math.ceil(-math.log10(1 - phi)))
-    return f"φ ≈ {phi:.{digits}g}, learned" if learned else f"φ = {phi}"
+    return f"φ ≈ {phi_value(phi)}, learned" if learned else f"φ = {phi}"
+
+
+def phi_value(phi: float) -> str:
+    """A value of φ, with enough digits to keep it from 1."""
+    digits = max(3, math.ceil(-math.log10(1 - phi))) if phi < 1 else 1
+    return f"{phi:.{digits}g}"
 
 
 def method_notes(result: ResultPart, settings: ResultPart) -> str:
     """How a rule's result was reached, and how exact it is."""
+    if "notes" in result:
+        return str(result["notes"])
     if "distance" in result:
         bound = f"not proven least; no fewer than {result['lower_bound']:,}"
         proof = "proven least" if result["proven"] else bound
@@ -136,4 +148,7 @@ def method_notes(result: ResultPart, settings: ResultPart) -> str:
             f"±{min(1, 1.05 * max(result['error'], 1e-12)):.2g}"
         )
         return f"{noise(result['phi'], settings['phi'] == 'auto')}; {how}"
-    return f"Defeats total {result['score'][result['winners'][0]]:,}"
+    if "score" in result:
+        scores = [f"{result['score'][name]:,}" for name in result["winners"][: settings["seats"]]]
+        return f"Defeats total {listed(scores)}"
+    return ""
