@@ -3,14 +3,20 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from rules.borda import borda
 from rules.budget import Budget
 from rules.fb1 import fb1
 from rules.fb2 import fb2
 from rules.g import g
 from rules.kemeny import kemeny
+from rules.lotteries import bipartisan, maximal_lottery
+from rules.markov import markov
 from rules.results import Result
+from rules.schulze import schulze
 from rules.settings import Settings
+from rules.stv import irv, stv
 from rules.tally import Tally
+from rules.top_cycle import top_cycle
 
 
 @dataclass(frozen=True)
@@ -21,11 +27,15 @@ class Rule:
     name: str
     symbol: str
     summary: str
+    trade_off: str
+    """What it guarantees and what it gives up, for an organiser who must choose."""
     decide: Callable[[Tally, Settings, Budget], Result]
     many_seats: bool = True
     """Whether it can fill more than one seat."""
     proportional: bool = False
     """Whether a minority gets its share of the seats. If not, a bare majority can take them all."""
+    lottery: bool = False
+    """Whether a draw among the `tied` uses the weights in the result's `lottery`, not equal ones."""
 
     @property
     def label(self) -> str:
@@ -41,6 +51,8 @@ RULES: Mapping[str, Rule] = {
             "Closest ranking",
             "Kemeny",
             "Elects the top of the ranking that disagrees least with the ballots.",
+            "Someone who beats every rival head to head always wins, but it gives no probability, "
+            "and a count with many candidates can be slow.",
             kemeny,
         ),
         Rule(
@@ -48,6 +60,8 @@ RULES: Mapping[str, Rule] = {
             "Most likely best",
             "f_B¹",
             "Treats ballots as noisy views of one true ranking, and elects its likeliest top.",
+            "It has the best chance of finding the best candidate if voters are judging the same "
+            "thing, but in a close race it can pass over a majority’s first choice.",
             fb1,
         ),
         Rule(
@@ -55,6 +69,8 @@ RULES: Mapping[str, Rule] = {
             "Most likely unbeaten",
             "f_B²",
             "Judges each pair separately, and elects the likeliest to truly beat all the others.",
+            "It is quick for any number of candidates and allows for preferences that run in a "
+            "circle, but it can pass over a majority’s first choice.",
             fb2,
         ),
         Rule(
@@ -62,7 +78,95 @@ RULES: Mapping[str, Rule] = {
             "Smallest defeats",
             "g",
             "Elects the candidate whose head-to-head defeats add up to the least.",
+            "Someone who beats every rival head to head always wins and it is easy to check by "
+            "hand, but it ignores how large the wins are, and similar candidates can change the "
+            "result.",
             g,
+        ),
+        Rule(
+            "borda",
+            "Points by place",
+            "Borda",
+            "Gives a candidate a point for each rival ranked below them, and elects the highest "
+            "total.",
+            "It rewards broad support and is easy to check by hand, but a majority’s first choice "
+            "can lose, and adding similar candidates or ranking a rival last can sway it.",
+            borda,
+        ),
+        Rule(
+            "schulze",
+            "Strongest paths",
+            "Schulze",
+            "Compares candidates through chains of head-to-head wins, and elects the strongest.",
+            "Someone who beats every rival head to head always wins and similar candidates do not "
+            "split the vote, but it is hard to follow by hand when majorities run in a circle.",
+            schulze,
+        ),
+        Rule(
+            "irv",
+            "Instant runoff",
+            "IRV",
+            "Drops the last candidate and passes their votes on, until someone has a majority.",
+            "A majority’s first choice always wins and a later choice never hurts an earlier one, "
+            "but someone who beats every rival can be dropped early, and extra support can "
+            "backfire.",
+            irv,
+            many_seats=False,
+        ),
+        Rule(
+            "stv",
+            "Single transferable vote",
+            "Scottish STV",
+            "Elects those who reach a quota, passing on spare votes and those of the last "
+            "candidate.",
+            "Each large enough group of voters gets its share of the seats, but the order of "
+            "exclusions can decide the last seat, and extra support can backfire.",
+            stv,
+            proportional=True,
+        ),
+        Rule(
+            "top-cycle",
+            "Leading group",
+            "top cycle",
+            "Names the smallest group whose members all beat everyone outside it.",
+            "It never picks someone from outside the leading group, but when nobody beats every "
+            "rival it leaves the whole group tied.",
+            top_cycle,
+            many_seats=False,
+        ),
+        Rule(
+            "bipartisan",
+            "Lottery on wins",
+            "Bipartisan set",
+            "Draws the winner by odds that no candidate would beat more often than lose to.",
+            "Someone who beats every rival head to head always wins, but otherwise chance "
+            "decides, and a narrow win counts as much as a landslide.",
+            bipartisan,
+            many_seats=False,
+            lottery=True,
+        ),
+        Rule(
+            "maximal-lottery",
+            "Lottery on margins",
+            "maximal lottery",
+            "Draws the winner by odds that voters, on average, like at least as well as any "
+            "candidate.",
+            "Someone who beats every rival head to head always wins and similar candidates do not "
+            "split the vote, but otherwise chance decides, and extra support can lower a "
+            "candidate’s odds.",
+            maximal_lottery,
+            many_seats=False,
+            lottery=True,
+        ),
+        Rule(
+            "markov",
+            "Winner stays on",
+            "Markov",
+            "Elects whoever would hold the title longest against a stream of random challengers.",
+            "The winner always comes from the leading group and beating strong rivals counts for "
+            "more, but a narrow win counts as much as a landslide.",
+            markov,
+            many_seats=False,
         ),
     )
 }

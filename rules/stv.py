@@ -1,0 +1,107 @@
+"""The single transferable vote by the Scottish rules, and instant runoff, its one-seat form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import comb
+
+from rules.budget import Budget, OutOfTime
+from rules.errors import InputError
+from rules.prose import counted
+from rules.results import Result
+from rules.settings import Settings
+from rules.tally import Tally
+from rules.transfers.branches import Branches, TooManyOutcomes, outcomes
+from rules.transfers.papers import Papers
+from rules.transfers.rounds import Course, Round
+from rules.transfers.stages import Ending, Stage, Terms
+
+
+@dataclass(frozen=True)
+class TransferResult(Result):
+    """`winners` are elected however the count's lots fall, except the `tied`, who may be.
+
+    `outcomes` lists the sets that can be elected, and is empty if any choice among the `tied` can.
+    Where there are lots, `rounds` and `ranking` follow one way that they can fall.
+    """
+
+    quota: int
+    rounds: tuple[Round, ...]
+    outcomes: tuple[tuple[str, ...], ...]
+    notes: str
+
+
+def stv(
+    tally: Tally, settings: Settings, budget: Budget, lot: Sequence[str] | None = None
+) -> TransferResult:
+    """Elect those who reach Droop's quota, passing on surpluses and the votes of the lowest.
+
+    Surpluses move by the weighted inclusive Gregory method, to five decimals. Every lot is
+    followed each way, unless `lot` gives all the candidates in a drawn order, the luckiest first.
+    Scottish Local Government Elections Order 2007.
+    """
+    seated = frozenset(map(tally.candidates.index, settings.seated))
+    return _count(tally, Terms(Papers(tally.profile), settings.seats, seated, False), budget, lot)
+
+
+def irv(
+    tally: Tally, settings: Settings, budget: Budget, lot: Sequence[str] | None = None
+) -> TransferResult:
+    """Exclude the lowest, one at a time, until someone has most of the votes still in play.
+
+    Ties and `lot` are as in `stv`, which elects the same candidate to one seat.
+    """
+    return _count(tally, Terms(Papers(tally.profile), 1, frozenset(), True), budget, lot)
+
+
+def _count(tally: Tally, terms: Terms, budget: Budget, lot: Sequence[str] | None) -> TransferResult:
+    names = tally.candidates
+    if lot is not None and sorted(lot) != sorted(names):
+        raise InputError("A lot must list every candidate once.")
+    first = Stage.first(terms, len(names))
+    course = Course(names, [names.index(name) for name in lot or sorted(names)], lot is not None)
+    branches = Branches(first, budget)
+    quota = terms.quota // terms.papers.one
+
+    def result(winners: frozenset[int], notes: str, settled: bool) -> TransferResult:
+        ranking = sorted(course.ranking, key=lambda c: c not in winners)
+        return TransferResult(
+            winners=tally.names(ranking[: len(winners)]),
+            settled=settled,
+            ranking=tally.names(ranking),
+            quota=quota,
+            rounds=tuple(course.rounds),
+            outcomes=(),
+            notes=notes,
+        )
+
+    try:
+        budget.report("Transferring votes")
+        course.follow(first, budget)
+        in_doubt = course.lots and lot is None
+        endings = branches.endings() if in_doubt else {Ending(frozenset(course.winners))}
+        winners, tied, possible = _summed_up(endings)
+    except OutOfTime:
+        return result(branches.contenders, "Out of time before every course was followed", False)
+    except TooManyOutcomes:
+        return result(branches.contenders, "Lots can elect too many different sets to list", False)
+    notes = counted(len(course.rounds), "round") + ("" if terms.runoff else f", quota {quota:,}")
+    if course.lots:
+        notes += "; a lot decides" if tied else "; no lot matters" if in_doubt else "; lots drawn"
+    course.ranking.sort(key=lambda c: c not in winners - tied)
+    return replace(
+        result(winners, notes, True),
+        tied=tally.names([c for c in course.ranking if c in tied]),
+        outcomes=tuple(sorted(tuple(sorted(names[c] for c in chosen)) for chosen in possible)),
+    )
+
+
+def _summed_up(endings: set[Ending]) -> tuple[frozenset[int], frozenset[int], set[frozenset[int]]]:
+    """Who is ever elected, who of them not always, and the sets, unless every choice is one."""
+    if len(endings) == 1:
+        (ending,) = endings
+        return ending.elected | ending.pool, ending.pool, set()
+    possible = outcomes(endings)
+    ever, always = frozenset.union(*possible), frozenset.intersection(*possible)
+    left = len(next(iter(possible))) - len(always)
+    any_choice = len(possible) == comb(len(ever - always), left)
+    return ever, ever - always, set() if any_choice else possible

@@ -1,0 +1,1 @@
+"""Counts in which ballots move from candidate to candidate: instant runoff and Scottish STV."""

@@ -1,0 +1,113 @@
+"""Following a count through every way that its lots could fall."""
+
+import hashlib
+import marshal
+from collections.abc import Iterator
+from itertools import combinations
+from math import comb
+
+from rules.budget import Budget
+from rules.transfers import shortcuts
+from rules.transfers.stages import Ending, Stage
+
+MAX_OUTCOMES = 10_000
+_MAX_REMEMBERED = 2_000_000
+
+
+class TooManyOutcomes(Exception):
+    """The lots can elect more sets than a result can list."""
+
+
+class Branches:
+    """The endings of a count. Deciding who can win is NP-hard, so the search may run out of time.
+
+    Until it is done, `contenders` holds everyone who may still take a seat.
+    """
+
+    def __init__(self, first: Stage, budget: Budget) -> None:
+        self._first = first
+        self._budget = budget
+        self._overshot = False
+        self.contenders = first.holders | first.continuing
+
+    def endings(self) -> set[Ending]:
+        """Search with every leap first. If that may have found too much, check what it found."""
+        self._budget.report("Following every lot")
+        found: set[Ending] = set()
+        for ending in self._search(found, exact=False):
+            found.add(ending)
+        self.contenders = frozenset().union(*(end.elected | end.pool for end in found))
+        if not self._overshot or (len(found) == 1 and not next(iter(found)).pool):
+            return found
+        confirmed: set[Ending] = set()
+        for ending in self._search(confirmed, exact=True):
+            confirmed.add(ending)
+            if confirmed >= found:
+                break
+        return confirmed
+
+    def _search(self, found: set[Ending], exact: bool) -> Iterator[Ending]:
+        seen: set[bytes] = set()
+        paths: list[Iterator[Stage]] = [iter([self._first])]
+        forked = exact
+        while paths:
+            self._budget.check()
+            stage = next(paths[-1], None)
+            if stage is None:
+                paths.pop()
+                continue
+            while isinstance(step := self._step(stage, exact), Stage):
+                self._budget.check()
+                stage = step
+            if isinstance(step, Ending):
+                yield step
+                if len(found) > MAX_OUTCOMES:
+                    raise TooManyOutcomes
+                continue
+            if not forked:
+                forked, self.contenders = True, stage.holders | stage.continuing
+            if stage.vacancies == 1 and all(
+                Ending(stage.holders | {c}) in found for c in stage.hopefuls
+            ):
+                continue
+            if (mark := _fingerprint(stage)) not in seen:
+                if len(seen) == _MAX_REMEMBERED:
+                    seen.clear()
+                seen.add(mark)
+                paths.append(step)
+
+    def _step(self, stage: Stage, exact: bool) -> Ending | Stage | Iterator[Stage]:
+        """What follows a stage: the end, the next stage, or one for each way that a lot falls."""
+        if ending := stage.ending():
+            return ending
+        if givers := stage.largest_surplus():
+            stages = map(stage.without_surplus, givers)
+            return stages if givers[1:] else next(stages)
+        lowest = stage.lowest()
+        if not lowest[1:]:
+            return stage.without(lowest)
+        if ending := shortcuts.deadlock(stage, lowest):
+            return ending
+        leap = shortcuts.leap(stage, lowest, self._budget)
+        if leap and (leap.exact or not exact):
+            self._overshot |= not leap.exact
+            return leap.stage
+        return (stage.without([candidate]) for candidate in lowest)
+
+
+def outcomes(endings: set[Ending]) -> set[frozenset[int]]:
+    """Every set that the endings can elect."""
+    sets: set[frozenset[int]] = set()
+    for end in endings:
+        if max(len(sets), comb(len(end.pool), end.left)) > MAX_OUTCOMES:
+            raise TooManyOutcomes
+        sets.update(map(end.elected.union, combinations(end.pool, end.left)))
+    return sets
+
+
+def _fingerprint(stage: Stage) -> bytes:
+    """A digest of all that the rest of the count depends on."""
+    piles = [(c, stage.standing[c], sorted(stage.held_by([c]).items())) for c in stage.piles]
+    return hashlib.blake2b(
+        marshal.dumps((sorted(stage.elected), piles), 2), digest_size=16
+    ).digest()
