@@ -130,7 +130,8 @@ DATABASES = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; "
+                "PRAGMA temp_store=MEMORY"
             ),
         },
     }
@@ -191,9 +192,10 @@ SPECTACULAR_SETTINGS = {
         "Create an election, open it, cast ballots, close it and read the results. Organisers "
         f"send `Authorization: Token KEY`; `{COMMAND} organiser EMAIL --api-token` prints a key."
     ),
+    "OAS_VERSION": "3.1.0",
     "VERSION": __version__,
     "ENUM_NAME_OVERRIDES": {
-        f"{model}State": f"elections.models.{model}.State.values"
+        f"{model}State": f"elections.api.shapes.{model.upper()}_STATES"
         for model in ("Count", "Election", "Mail")
     },
     "COMPONENT_SPLIT_REQUEST": True,

@@ -1,4 +1,4 @@
-"""The operator's view. Ballots, rolls, seeds and results are not in it, and elections are read-only."""
+"""The operator's view. It shows no ballot, roll, seed or result, and changes no election."""
 
 from typing import TYPE_CHECKING, Any, cast
 

@@ -85,7 +85,9 @@ class _Attempt:
                     self._beat()
             finally:
                 self._stopped = True
-        self._store(future.result(), state=State.DONE, progress=1, stage="", has_whole_document=True)
+        self._store(
+            future.result(), state=State.DONE, progress=1, stage="", has_whole_document=True
+        )
 
     def _document(self, outcome: rules.Outcome) -> Document:
         return self._question.document(outcome, self._source) | {"purpose": self._count.purpose}

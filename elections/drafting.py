@@ -41,7 +41,9 @@ def copy(election: Election, by: Organiser, with_roll: bool) -> Election:
     if election.access == Election.Access.UPLOAD:
         raise Conflict("An uploaded file has no ballot to copy.")
     plan = Plan.of(election)
-    contests = [replace(c, seats=max(1, min(c.seats, len(c.candidates) - 1))) for c in plan.contests]
+    contests = [
+        replace(c, seats=max(1, min(c.seats, len(c.candidates) - 1))) for c in plan.contests
+    ]
     title = f"Copy of {plan.title}"[:MAX_NAME_LENGTH]
     new = create(by, replace(plan, title=title, contests=contests, opens_at=None, closes_at=None))
     if with_roll and election.has_roll and not election.erased_at:

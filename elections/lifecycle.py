@@ -5,7 +5,7 @@ import secrets
 from django.db import transaction
 from django.utils import timezone
 
-from elections import counts, erasure, locks, log, queue, readiness, team, times
+from elections import counts, locks, log, queue, readiness, team, times, traces
 from elections.errors import Conflict
 from elections.mail import outbox, reminders
 from elections.models import Election, Mail, Organiser
@@ -63,12 +63,12 @@ def close_voting(election: Election, by: Organiser | None = None) -> Election:
     return election
 
 
+@transaction.atomic
 def delete(election: Election, by: Organiser) -> None:
     """Remove a draft or a closed election, with its roll, ballots and results."""
+    election = locks.exclusive(election)
     team.require_owner(election, by)
-    with transaction.atomic():
-        election = locks.exclusive(election)
-        if election.state not in (State.DRAFT, State.CLOSED):
-            raise Conflict("An election can be deleted only before it opens or after it has closed.")
-        election.delete()
-    erasure.erase_traces_soon()
+    if election.state not in (State.DRAFT, State.CLOSED):
+        raise Conflict("An election can be deleted only before it opens or after it has closed.")
+    election.delete()
+    traces.erase_after_commit()

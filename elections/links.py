@@ -31,7 +31,7 @@ class Link:
         return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
 
     def with_key(self, key: str) -> Self:
-        """With a code or a secret in the fragment, which browsers do not send and so no log holds."""
+        """With a code or a secret in the fragment, which never reaches a server's log."""
         return type(self)(f"{self.url}#{key}") if key else self
 
     @property

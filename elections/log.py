@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils import timezone
+
 from elections import visibility
 from elections.models import Election, LogEntry, Organiser
 
@@ -22,7 +24,7 @@ class Line:
 
 def write(election: Election, by: Organiser | None, action: str, text: str) -> None:
     """Log a change, in the transaction that makes it. `by` is None for what Credence does."""
-    LogEntry.objects.create(election=election, by=by, action=action, text=text)
+    LogEntry.objects.create(election=election, at=timezone.now(), by=by, action=action, text=text)
 
 
 def read(election: Election, reader: visibility.Reader) -> list[Line]:

@@ -39,5 +39,9 @@ def _blockers(election: Election) -> Iterator[Blocker]:
     elif election.ballots_needed > election.roll_size:
         roll = counted(election.roll_size, "voter")
         yield Blocker(f"Lower the quorum, which a roll of {roll} cannot meet.", edit)
-    if settings.SENDS_MAIL and not settings.PUBLIC_URL and election.voters.exclude(email="").exists():
+    if (
+        settings.SENDS_MAIL
+        and not settings.PUBLIC_URL
+        and election.voters.exclude(email="").exists()
+    ):
         yield Blocker(links.no_public_address())

@@ -9,7 +9,7 @@ from collections import Counter
 from django.db import connection, transaction
 from django.utils import timezone
 
-from elections import erasure, locks, seats
+from elections import locks, seats, traces
 from elections.models import Ballot, BallotBox, Code, Contest, Count, Election, Mail, Tracker, Voter
 from rules.formats import orders
 from rules.profile import Ranking
@@ -29,7 +29,8 @@ def seal(election_id: str) -> None:
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
     _rewrite_roll(election)
-    if erasure.erase_traces():  # If not, the election stays closing and the sweep comes back to it.
+    # If this fails, the election stays closing and the sweep comes back to it.
+    if traces.erase(Ballot, *traces.PERSONAL * election.has_roll):
         with transaction.atomic():
             election = locks.exclusive(election)
             if election.state == Election.State.CLOSING:
@@ -71,7 +72,7 @@ def _fill_boxes(election: Election) -> None:
 
 
 def _rewrite_roll(election: Election) -> None:
-    """Write the roll out afresh, and forget who was reminded, which tells early voters from late."""
+    """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
     election.mail.filter(kind=Mail.Kind.REMINDER).delete()
     Code.objects.filter(voter__election=election, given_by=Mail.Kind.REMINDER).delete()
     last = 0
@@ -92,5 +93,3 @@ def _rewrite_roll(election: Election) -> None:
 
 def _beat(election: Election) -> None:
     Election.objects.filter(pk=election.pk).update(sealing_heartbeat=timezone.now())
-
-

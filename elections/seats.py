@@ -47,7 +47,7 @@ def advance(election: Election) -> None:
 
 
 def decided(election: Election, count: Count, elected: list[str]) -> None:
-    """Note whom a binding count has elected. That is final, so only the first call does anything."""
+    """Note whom a binding count has elected. That is final: only the first call counts."""
     if Count.objects.filter(pk=count.pk, elected__isnull=True).update(elected=elected):
         if count.declined:
             found = f"elected {listed(elected)}" if elected else "left the seat empty"
@@ -85,4 +85,6 @@ def decline(election: Election, number: int, name: str, by: Organiser) -> None:
     if name not in book.holders[number]:
         raise Refused(f"“{name}” holds no seat in “{contest.title}”.", "candidate")
     log.write(election, by, "declined", f"{name} declined a seat in “{contest.title}”.")
-    counts.start(contest, Count.Purpose.RECOUNT, contest.phi, book.decline(contest.race, name), name)
+    counts.start(
+        contest, Count.Purpose.RECOUNT, contest.phi, book.decline(contest.race, name), name
+    )

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from elections import erasure
+from elections import traces
 from elections.errors import Conflict
 from elections.models import Election, Organiser, Staged
 
@@ -35,4 +35,4 @@ def discard(key: str) -> None:
 def discard_old() -> None:
     """Forget what was never confirmed."""
     if Staged.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()[0]:
-        erasure.erase_traces_soon()
+        traces.erase_after_commit()

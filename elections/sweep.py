@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from elections import counts, erasure, queue, schedule, staging
+from elections import counts, queue, schedule, staging, traces
 from elections.mail import sending
 from elections.models import Count, Election, Lease
 
@@ -30,7 +30,7 @@ def sweep() -> None:
     counts.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
     sending.prompt()
     staging.discard_old()
-    erasure.erase_owed_traces()
+    traces.erase_owed()
 
 
 def workers_running() -> bool:

@@ -13,5 +13,7 @@ def is_listed(election: Election, typed: str) -> bool:
         raise Conflict("Trackers can be looked up once voting has closed.")
     tracker = tidy_tracker(typed)
     if not re.fullmatch("[0-9a-f]{64}", tracker):
-        raise Refused("A tracker has 64 characters, each a digit or a to f. Copy all of it.", "tracker")
+        raise Refused(
+            "A tracker has 64 characters, each a digit or a to f. Copy all of it.", "tracker"
+        )
     return election.trackers.filter(pk=tracker).exists()

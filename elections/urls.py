@@ -3,8 +3,9 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from elections.views import accounts, results, trust, voting
+from elections.views import accounts, results, trust
 from elections.views.organising import drafts, elections, roll, running
+from elections.views.voting import entry, receipts
 
 own_election = [
     path("", elections.manage, name="manage"),
@@ -39,10 +40,10 @@ own_election = [
 ]
 
 public_election = [
-    path("", voting.ballot, name="ballot"),
-    path("receipt/", voting.receipt, name="receipt"),
-    path("replace/", voting.replace, name="replace"),
-    path("leave/", voting.leave, name="leave"),
+    path("", entry.ballot, name="ballot"),
+    path("receipt/", receipts.receipt, name="receipt"),
+    path("replace/", entry.replace, name="replace"),
+    path("leave/", receipts.leave, name="leave"),
     path("log/", trust.public_log, name="log"),
     path("check/", trust.check_tracker, name="check-tracker"),
     path("record/", trust.download_record, name="record"),

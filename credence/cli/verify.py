@@ -26,7 +26,7 @@ def verify(file: BinaryIO, tracker: str | None, time_limit: float | None) -> Non
         stated = record.read(file.read())
         verdict = recount(stated, time_limit)
     except InputError as error:
-        raise click.ClickException(one_line(f"{file.name}: {error}")) from None
+        raise click.ClickException(one_line(str(error))) from None
     differences = list(verdict.differences)
     if tracker is not None and record.tidy_tracker(tracker) not in stated["trackers"]:
         differences.append("The tracker that you gave is not listed.")

@@ -37,7 +37,9 @@ def change(
     """A POST to an address under an election."""
 
     def declare(method: Method) -> Method:
-        described = extend_schema(summary=summary, request=request, responses={200: answer, **REFUSALS})
+        described = extend_schema(
+            summary=summary, request=request, responses={200: answer, **REFUSALS}
+        )
         return cast(Method, described(action(detail=True, methods=["post"], url_path=path)(method)))
 
     return declare

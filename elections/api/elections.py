@@ -6,12 +6,13 @@ from rest_framework import mixins, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import amending, counts, drafting, erasure, lifecycle, seats, team, times
+from elections import amending, counts, drafting, lifecycle, seats, team, times
 from elections.api import bodies
 from elections.api.base import INVALID, MISSING, OWNER, REFUSALS, TOKEN, ElectionRequests, change
 from elections.api.serializers import ElectionSerializer, planned
 from elections.models import Election
 from elections.plans import Plan
+from elections.roll import voters
 
 _NEW_ELECTION = {
     "title": "Summer outing",
@@ -118,5 +119,5 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
     @change("Delete the voters' names and addresses", "erase-voters")
     def erase_voters(self, request: Request, pk: str) -> Response:
         election = self.get_object()
-        erasure.erase_voters(election, self.organiser)
+        voters.erase(election, self.organiser)
         return self.described(election)

@@ -23,13 +23,7 @@ class Strict(serializers.Serializer[Any]):
 @extend_schema_field(
     {
         "oneOf": [
-            {
-                "type": "number",
-                "minimum": 0,
-                "exclusiveMinimum": True,
-                "maximum": 1,
-                "exclusiveMaximum": True,
-            },
+            {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1},
             {"type": "string", "enum": ["auto"]},
         ]
     }

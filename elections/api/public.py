@@ -50,7 +50,9 @@ class Voting(ElectionRequests):
             200: OpenApiResponse(shapes.Receipt, "A ballot with this secret was already in."),
             **INVALID,
             **MISSING,
-            409: problem("Voting is not open, the code is used, or the secret is another ballot's."),
+            409: problem(
+                "Voting is not open, the code is used, or the secret is another ballot's."
+            ),
         },
         examples=[OpenApiExample("A tie", _A_TIE, request_only=True)],
     )

@@ -80,7 +80,9 @@ class Roll(ElectionRequests):
     def replace_code(self, request: Request, pk: str, voter_id: str) -> Response:
         election, voter = self._voter(voter_id)
         show = self.given(bodies.ReplaceCode)["show"]
-        return Response(_with_code(voter, voters.replace_code(election, voter.pk, self.organiser, show)))
+        return Response(
+            _with_code(voter, voters.replace_code(election, voter.pk, self.organiser, show))
+        )
 
     @change("Get codes for those who are not mailed one", "codes", bodies.Again, shapes.Codes)
     def codes(self, request: Request, pk: str) -> Response:

@@ -38,7 +38,7 @@ class ContestSerializer(Strict):
         list(RULES),
         required=False,
         allow_blank=True,
-        help_text=f"`{plans.DEFAULT_RULE}` by default. With a roll it must be chosen before opening.",
+        help_text=f"`{plans.DEFAULT_RULE}` by default. With a roll, choose it before opening.",
     )
     phi = PhiField(required=False, allow_null=True, help_text="`auto`, the default, learns it.")
     unranked = s.ChoiceField(UNRANKED, required=False)

@@ -4,7 +4,12 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from elections.models import Count, Mail
+from elections.models import Count, Election, Mail
+
+# Named here so that the schema can tell the three kinds of state apart.
+COUNT_STATES = Count.State.values
+ELECTION_STATES = Election.State.values
+MAIL_STATES = Mail.State.values
 
 
 def _names(**options: Any) -> s.ListField:
@@ -93,7 +98,7 @@ class Results(s.Serializer[Any]):
 
 
 class CountProgress(s.Serializer[Any]):
-    state = s.ChoiceField(Count.State.values)
+    state = s.ChoiceField(COUNT_STATES)
     progress = s.FloatField(help_text="From 0 to 1.")
     stage = s.CharField(allow_blank=True)
     document = s.DictField(help_text="A result document of the rules finished so far, or `{}`.")
@@ -130,7 +135,7 @@ class Log(s.Serializer[Any]):
 
 class Message(s.Serializer[Any]):
     kind = s.ChoiceField(Mail.Kind.values)
-    state = s.ChoiceField(Mail.State.values)
+    state = s.ChoiceField(MAIL_STATES)
     error = s.CharField(allow_blank=True)
 
 

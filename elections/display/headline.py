@@ -51,9 +51,13 @@ def headline(document: Document, quorum: int) -> Headline | None:
     """None until the official rule has finished."""
     if not document["quorate"]:
         cast = counted(document["ballots"], "ballot")
-        return Headline(elected([]), f"The quorum was missed: {cast}, where {quorum:,} were needed.")
+        return Headline(
+            elected([]), f"The quorum was missed: {cast}, where {quorum:,} were needed."
+        )
     if document["unopposed"] is not None and document["ballots"]:
-        return Headline(elected(document["unopposed"]), "No other candidate was left to oppose them.")
+        return Headline(
+            elected(document["unopposed"]), "No other candidate was left to oppose them."
+        )
     result = document["results"].get(document["rule"])
     if document["ballots"] and result is None:
         return None
@@ -62,7 +66,8 @@ def headline(document: Document, quorum: int) -> Headline | None:
     if not result["settled"]:
         return Headline(
             "The count has not settled who wins.",
-            f"{listed(result['winners'])} may still win. This is not a tie: the count needs more time.",
+            f"{listed(result['winners'])} may still win. "
+            "This is not a tie: the count needs more time.",
         )
     return Headline(_answer(document, result), _confidence(document, result), lot_drawn(document))
 

@@ -116,7 +116,9 @@ class ContestResults:
 
     @cached_property
     def headline(self) -> Headline | None:
-        return headline(self.document, self.contest.election.ballots_needed) if self.document else None
+        return (
+            headline(self.document, self.contest.election.ballots_needed) if self.document else None
+        )
 
     @cached_property
     def has_evidence(self) -> bool:

@@ -1,10 +1,11 @@
 """A roll and its mail in figures, for the organiser's pages."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.conf import settings
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from elections import links
 from elections.models import Election, Mail, Organiser
@@ -51,10 +52,11 @@ class RollSummary:
 
     @cached_property
     def mail(self) -> list[MailFigures]:
-        each = {state: Count("pk", filter=Q(state=state)) for state in State.values}
-        rows = self._election.mail.filter(tester=None).order_by().values("kind").annotate(**each)
-        by_kind = {row.pop("kind"): row for row in rows}
-        return [MailFigures(k, **by_kind[k]) for k in Mail.Kind if k in by_kind]
+        groups = self._election.mail.filter(tester=None).order_by().values_list("kind", "state")
+        number = Counter({(kind, state): n for kind, state, n in groups.annotate(Count("pk"))})
+        states = State.SENT, State.QUEUED, State.FAILED
+        rows = {kind: [number[kind, state] for state in states] for kind in Mail.Kind}
+        return [MailFigures(kind, *row) for kind, row in rows.items() if any(row)]
 
     @cached_property
     def trouble(self) -> str:

@@ -23,7 +23,9 @@ class CandidateForm(forms.Form):
         super().__init__(data)
         options = {f"{contest.number}:{name}": (name, contest.title) for contest, name in names}
         errors = {"required": "Choose someone.", "invalid_choice": "Choose someone who is listed."}
-        self.fields["candidate"] = HintedChoice(label, options, required=True, error_messages=errors)
+        self.fields["candidate"] = HintedChoice(
+            label, options, required=True, error_messages=errors
+        )
 
     def chosen(self) -> tuple[int, str]:
         number, name = self.cleaned_data["candidate"].split(":", 1)

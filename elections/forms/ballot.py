@@ -33,7 +33,10 @@ class Section:
     @property
     def places(self) -> list[list[str]]:
         """Once the form is valid, the names at each place from best to worst."""
-        ranks = {c.name: f.form.cleaned_data[f.name] for c, f in zip(self.candidates, self.fields, strict=True)}
+        ranks = {
+            c.name: f.form.cleaned_data[f.name]
+            for c, f in zip(self.candidates, self.fields, strict=True)
+        }
         used = sorted(set(filter(None, ranks.values())))
         return [[name for name in ranks if ranks[name] == rank] for rank in used]
 

@@ -30,7 +30,8 @@ class HintedChoice(forms.ChoiceField):
         self, label: str, options: Mapping[str, tuple[str, str]], initial: str = "", **more: Any
     ) -> None:
         choices = [(value, name) for value, (name, _) in options.items()]
-        super().__init__(label=label, choices=choices, initial=initial, **{"required": False} | more)
+        more.setdefault("required", False)
+        super().__init__(label=label, choices=choices, initial=initial, **more)
         self.options = options
 
     def clean(self, value: Any) -> Any:

@@ -140,7 +140,9 @@ class Contest(models.Model):
     number = models.PositiveSmallIntegerField(help_text="Its place on the ballot, from 1.")
     title = models.CharField(max_length=200)
     seats = models.PositiveSmallIntegerField(default=1)
-    excludes = models.JSONField(default=list, help_text="Numbers of contests whose winners it bars.")
+    excludes = models.JSONField(
+        default=list, help_text="Numbers of contests whose winners it bars."
+    )
     rule = models.CharField(max_length=30, blank=True, help_text="Empty until a roll's is chosen.")
     phi = models.FloatField("φ", null=True, blank=True, help_text="Empty if it is learned.")
     unranked = models.CharField(max_length=10)

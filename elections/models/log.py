@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 from elections.models.election import Election
 
@@ -11,7 +10,7 @@ class LogEntry(models.Model):
     """Something that an organiser did, or that Credence did on schedule. It names no voter."""
 
     election = models.ForeignKey(Election, models.CASCADE, related_name="log")
-    at = models.DateTimeField(default=timezone.now)
+    at = models.DateTimeField()
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=20)
     text = models.TextField()

@@ -28,7 +28,9 @@ class Entry:
         return self.email.lower() or f"name:{as_seen(self.name)}"
 
     def __str__(self) -> str:
-        return f"{self.name} <{self.email}>" if self.name and self.email else self.name or self.email
+        return (
+            f"{self.name} <{self.email}>" if self.name and self.email else self.name or self.email
+        )
 
 
 @dataclass

@@ -11,6 +11,7 @@ from rules.formats import sheets
 from rules.formats.sheets import Row
 
 _PIECE = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\t])+')
+_BETWEEN_ADDRESSES = re.compile(r"(@[\w.-]{1,255}>?) +(?=[\w.+'-]{1,64}@)")
 _BRACKETED = re.compile(r"[<(\[]\s*(?:mailto:)?([^<>()\[\]]*@[^<>()\[\]]*)[>)\]]?|<([^<>]*)>")
 _MEANT_AS_ADDRESS = re.compile(r"@|^\S+\.[a-z]{2,}$|[ (\[]at[ )\]]\S+\.[a-z]{2,}$")
 _ADDRESS_HEADING = re.compile(r"\b(e-? ?)?mail|\bcourriel|\bcorreo", re.IGNORECASE)
@@ -45,7 +46,7 @@ def _line(line: str) -> Iterator[Entry]:
     """Text before an address names it, as in `Doe, Jane <jane@example.org>`."""
     entries: list[Entry] = []
     words: list[str] = []
-    for piece in _PIECE.findall(line):
+    for piece in _PIECE.findall(_BETWEEN_ADDRESSES.sub(r"\1,", line)):
         name, address = _name_and_address(piece)
         words += [name] if name else []
         if address is not None:
@@ -119,7 +120,9 @@ def _table(rows: Iterator[Row]) -> Iterator[Entry]:
 def _headless(number: int, cells: list[str]) -> Iterator[Entry]:
     words = [cell for cell in cells if any(map(str.isalpha, cell))]
     if sum("@" in cell for cell in cells) == 1 and sum(cell.count("@") for cell in cells) == 1:
-        at = next(at for at, cell in enumerate(words) if "@" in cell) if "@" in "".join(words) else 0
+        at = (
+            next(at for at, cell in enumerate(words) if "@" in cell) if "@" in "".join(words) else 0
+        )
         # Names stand before the address, or else straight after it. What follows is other data.
         words = [" ".join(words[:at]), *words[at : at + 1]] if at else words[:2]
     return (replace(entry, row=number) for entry in _line("\t".join(words)))

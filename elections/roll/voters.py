@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet
+from django.db.models.functions import Cast
+from django.utils import timezone
 
-from elections import locks, log
+from elections import locks, log, traces
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
 from elections.models import Election, Mail, Organiser, Voter
@@ -83,11 +85,15 @@ def clear(election: Election, by: Organiser) -> None:
     election = locks.draft(election)
     if size := election.roll_size:
         election.voters.all().delete()
-        log.write(election, by, "removed-voters", f"Removed {counted(size, 'voter')}: the whole roll.")
+        log.write(
+            election, by, "removed-voters", f"Removed {counted(size, 'voter')}: the whole roll."
+        )
 
 
 @transaction.atomic
-def show_codes(election: Election, chosen: Iterable[Voter], by: Organiser) -> list[tuple[Voter, str]]:
+def show_codes(
+    election: Election, chosen: Iterable[Voter], by: Organiser
+) -> list[tuple[Voter, str]]:
     """New codes for an organiser to hand out. Only their hashes are kept."""
     election = _changeable(election)
     voters = list(chosen)
@@ -109,6 +115,20 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
         voter.mail.filter(state=Mail.State.QUEUED).delete()
         outbox.post(election, Mail.Kind.REVOKED if show else Mail.Kind.NEW_CODE, only)
     return None if mailable and not show else show_codes(election, only, by)[0][1]
+
+
+@transaction.atomic
+def erase(election: Election, by: Organiser) -> None:
+    """Delete the voters' names and addresses. The turnout, the record and the results stay."""
+    election = locks.closed(election)
+    if election.has_roll and not election.erased_at:
+        election.voters.update(name="", email="", key=Cast("pk", CharField()))
+        election.mail.all().delete()
+        election.staged.all().delete()
+        election.erased_at = timezone.now()
+        election.save()
+        log.write(election, by, "erased", "Deleted the voters' names and addresses.")
+        traces.erase_after_commit()
 
 
 def _changeable(election: Election) -> Election:

@@ -39,7 +39,7 @@ class Sitting:
 
     @property
     def key(self) -> str:
-        """Decides the candidates' order and names the draft. A voter's every code gives the same."""
+        """Decides the candidates' order and names the draft, whichever of their codes is used."""
         return _keyed("key", f"voter {self.voter.pk}" if self.voter else self.secret)
 
 
@@ -50,7 +50,11 @@ def held(request: HttpRequest, name: str) -> str:
 
 
 def hold(
-    response: HttpResponse, election: Election, name: str, value: str, lasts: timedelta | None = None
+    response: HttpResponse,
+    election: Election,
+    name: str,
+    value: str,
+    lasts: timedelta | None = None,
 ) -> None:
     """Give the browser a key to this election's pages. An empty one is taken away."""
     response.set_cookie(

@@ -39,7 +39,9 @@ def download_record(request: HttpRequest, election_id: str) -> HttpResponseBase:
     except visibility.Hidden as why:
         return hidden(request, election, why)
     except Refused as why:
-        return render(request, "results/no_record.html", {"election": election, "why": why}, status=409)
+        return render(
+            request, "results/no_record.html", {"election": election, "why": why}, status=409
+        )
 
 
 def record_response(election: Election, reader: visibility.Reader) -> StreamingHttpResponse:

@@ -106,7 +106,9 @@ class _Audit:
             return
         if lot.commitment(seed) != promised:
             yield "The lot's seed does not match its commitment."
-        elif not any(e["action"] == "opened" and promised in e["text"] for e in self._record["log"]):
+        elif not any(
+            e["action"] == "opened" and promised in e["text"] for e in self._record["log"]
+        ):
             yield "The log does not show this commitment at the opening."
 
     def _recount(
@@ -118,6 +120,8 @@ class _Audit:
         found = question.document(question.count(profile, limit, self._watch))
         for difference in _compare(stated, found):
             yield f"“{race.title}”{when}: {difference}"
+        if stated["seating"] and not question.seating(stated):
+            yield f"“{race.title}”{when}: the record fills seats from a count that is not settled."
         # A count that the record leaves unsettled has seated nobody, whatever a recount finds.
         if found["seating"] and stated["seating"]:
             self.ledger.fill(race, found["seating"]["elected"])
@@ -166,8 +170,7 @@ def _compare_rule(stated: ResultPart, found: ResultPart) -> Iterator[str]:
     ):
         yield from _differs("the distance", stated["distance"], found["distance"])
     for key in found.keys() & {"probability", "risk", "lottery"}:
-        # An exact method is exact every time, so the record may not claim a wider error for it.
-        allowed = _ROUNDING + (found.get("error") and found["error"] + stated["error"] or 0)
+        allowed = _ROUNDING + found.get("error", 0) + stated.get("error", 0)
         for name, value in found[key].items():
             if not math.isclose(stated[key][name], value, abs_tol=allowed):
                 yield from _differs(f"the {key} of {name}", stated[key][name], value)

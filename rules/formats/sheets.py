@@ -5,7 +5,8 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 
 from rules import limits
 from rules.errors import InputError
@@ -27,16 +28,20 @@ def sheets(data: bytes) -> list[Iterator[Row]]:
 def separated(text: str) -> Iterator[Row]:
     """The rows of a text whose cells are parted by tabs, semicolons or commas."""
 
-    def rows(source: str, separator: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(source, newline=""), delimiter=separator)
-
     def parted(separator: str) -> int:
-        return sum(len(row) > 1 for row in islice(rows(text[:100_000], separator), 200))
+        start = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator)
+        return sum(len(row) > 1 for row in islice(start, 200))
 
-    try:
-        yield from _filled(rows(text, max(_SEPARATORS, key=parted)))
-    except csv.Error as error:
-        raise InputError(f"This is not a table: {error}. A quote may be left open.") from None
+    # An open quote swallows the rows after it, and so this last one too.
+    lines = chain(io.StringIO(text, newline=""), ["\n", "\0"])
+    rows = _filled(csv.reader(lines, delimiter=max(_SEPARATORS, key=parted)))
+    number, cells = 0, [""]
+    with suppress(csv.Error):
+        for number, cells in rows:
+            if not cells[-1].endswith("\0"):
+                yield number, cells
+    if cells != ["\0"]:
+        raise InputError("A quote is opened, here or just after, and never closed.", line=number)
 
 
 def _filled(rows: Iterable[Iterable[object]]) -> Iterator[Row]:

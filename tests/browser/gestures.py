@@ -61,5 +61,6 @@ def tab_to(page, label):
 
 
 def send(page):
+    button(page, "Review my ballot").click()
     button(page, "Send my ballot").click()
     expect(page.get_by_role("heading", name="Your ballot is in")).to_be_visible()

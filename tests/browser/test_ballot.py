@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import HOST, PHONE
 from tests.browser.gestures import button, drag_by_mouse, press, ranking, row, send
 
 
@@ -60,6 +60,7 @@ def test_two_tabs_of_one_browser_cast_one_ballot(visit, election, wins):
     second.goto(election["ballot_url"])
     for tab, name in ((first, "Ash"), (second, "Birch")):
         press(tab, f"Rank {name}")
+        button(tab, "Review my ballot").click()
         button(tab, "Send my ballot").click()
         expect(tab.get_by_text("Thank you.")).to_be_visible()
     expect(second.get_by_role("alert")).to_contain_text("this one was not counted")
@@ -73,3 +74,31 @@ def test_a_double_tap_ranks_one_candidate_and_sends_nothing(visit, election, pos
     chosen, box = name.inner_text(), name.bounding_box()
     page.mouse.dblclick(box["x"] + 20, box["y"] + box["height"] / 2)
     assert ranking(page) == f"1 {chosen}"
+
+
+def test_a_reload_or_a_dropped_connection_loses_nothing_and_no_draft_stays(visit, election, wins):
+    page = visit(election["ballot_url"], **PHONE)
+    for name in ("Damson", "Ash"):
+        press(page, f"Rank {name}")
+    page.reload()
+    assert ranking(page) == "1 Damson, 2 Ash"
+    button(page, "Review my ballot").click()
+    page.go_back()
+    assert ranking(page) == "1 Damson, 2 Ash"
+    button(page, "Review my ballot").click()
+    assert page.evaluate("sessionStorage.length") == 1
+
+    def lose_the_answer(route):
+        route.fetch(
+            url=route.request.url.replace(HOST, "127.0.0.1"), headers=route.request.all_headers()
+        )
+        route.abort()
+
+    page.route("**/v/*/", lose_the_answer, times=1)
+    button(page, "Send my ballot").click()
+    expect(page.get_by_role("alert")).to_contain_text("could not be confirmed")
+    button(page, "Send my ballot").click()
+    expect(page.get_by_role("heading", name="Your ballot is in")).to_be_visible()
+    page.wait_for_load_state()
+    assert page.evaluate("sessionStorage.length + localStorage.length") == 0
+    assert [sum(row) for row in wins()] == [2, 0, 0, 3]

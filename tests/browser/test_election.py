@@ -10,7 +10,7 @@ def test_an_election_from_set_up_to_result(server, visit):
     organiser.get_by_label("Choose a password").fill("a long phrase")
     button(organiser, "Create account").click()
     organiser.get_by_role("link", name="New election").click()
-    organiser.get_by_label("Title").fill("Tree of the year")
+    organiser.get_by_label("Title", exact=True).fill("Tree of the year")
     organiser.get_by_label("Candidates", exact=True).fill("Ash\nBirch\nCedar")
     button(organiser, "Create election").click()
     button(organiser, "Open voting").click()
@@ -40,8 +40,10 @@ def test_an_election_from_set_up_to_result(server, visit):
     tab_to(typist, "Ash, in place 2")
     typist.keyboard.press("ArrowUp")
     expect(typist.get_by_role("status")).to_have_text("Ash is in place 1. 2 of 3 ranked.")
-    tab_to(typist, "Send my ballot")
-    typist.keyboard.press("Enter")
+    for step in ("Review my ballot", "Send my ballot"):
+        expect(button(typist, step)).to_be_visible()
+        tab_to(typist, step)
+        typist.keyboard.press("Enter")
     typist.get_by_role("link", name="Wait for the results").click()
     expect(typist.get_by_role("heading", name="The results are not out yet")).to_be_visible()
 

@@ -1,13 +1,19 @@
-"""A standing owner and outsider, and an election in each state."""
+"""A standing owner, teammate and outsider, and an election in each state."""
+
+from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 from rest_framework.test import APIClient
 
-from elections import accounts, drafting, lifecycle, queue
-from elections.drafting import ContestPlan, Plan
+from elections import accounts, drafting, lifecycle, queue, sweep
 from elections.models import Organiser
+from elections.plans import ContestPlan, Plan
+from elections.roll import voters
+from elections.roll.entries import Entry
 from tests.elections.steps import NAMES
+from tests.mail_server import MailServer
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +24,11 @@ def _real_commits(transactional_db):
 @pytest.fixture
 def owner():
     return Organiser.objects.create_user("owner@example.org", "a long phrase")
+
+
+@pytest.fixture
+def teammate():
+    return Organiser.objects.create_user("teammate@example.org")
 
 
 @pytest.fixture
@@ -46,6 +57,48 @@ def make(owner):
         return lifecycle.open_voting(election) if opened else election
 
     return make
+
+
+@pytest.fixture
+def make_roll(owner):
+    """An election of voter1@example.org and so on. `codes` lists theirs, unless they are mailed."""
+
+    def make_roll(size=3, contests=None, opened=True, shown=True, **details):
+        contests = contests or [ContestPlan("Chair", NAMES, "kemeny")]
+        election = drafting.create(owner, Plan("AGM", contests, access="roll", **details))
+        entries = [Entry(f"Voter {n}", f"voter{n}@example.org") for n in range(1, size + 1)]
+        listed = voters.add(election, entries, owner)
+        codes = [code for _, code in voters.show_codes(election, listed * shown, owner)]
+        election = lifecycle.open_voting(election, owner) if opened else election
+        election.codes = codes
+        return election
+
+    return make_roll
+
+
+@pytest.fixture
+def smtp(settings):
+    """A real mail server on loopback, and a public address for links."""
+    with MailServer() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.SENDS_MAIL, settings.EMAIL_PER_MINUTE = True, 10**7
+        settings.PUBLIC_URL, settings.DEFAULT_FROM_EMAIL = "http://testserver", "vote@example.org"
+        yield server
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """later(hours=1) moves the clock on, and sweeps."""
+    real, moved = timezone.now, []
+    monkeypatch.setattr(timezone, "now", lambda: real() + sum(moved, timedelta()))
+
+    def later(sweeping=True, **time):
+        moved.append(timedelta(**time))
+        if sweeping:
+            sweep.sweep()
+
+    return later
 
 
 @pytest.fixture

@@ -1,25 +1,92 @@
 """Things that many tests do."""
 
 import html
+import json
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
+from django.db import connection, connections
 from django.utils.html import strip_tags
 
-from elections import casting, lifecycle
-from elections.models import Count
+from elections import casting, lifecycle, record
+from elections.errors import Conflict
+from elections.models import Ballot, Count, Election
+from elections.visibility import Reader
 
 NAMES = ("Ash", "Birch", "Cedar")
 
 
+def ranking(text):
+    return [place.split("=") for place in text.split()]
+
+
 def vote(election, *lines):
-    """vote(election, "3: Ash Birch=Cedar"). Gives the receipts."""
+    """vote(election, "3: Ash Birch=Cedar | Ash"), with a bar between contests. Gives receipts."""
     receipts = []
     for line in lines:
         times, text = line.split(":")
-        ranking = [place.split("=") for place in text.split()]
+        rankings = [ranking(part) for part in text.split("|")]
         for _ in range(int(times)):
-            receipts.append(casting.cast(election, [ranking], casting.new_secret()))
+            code = election.codes.pop(0) if election.has_roll else ""
+            receipts.append(casting.cast(election, rankings, casting.new_secret(), code))
     return receipts
+
+
+def filled(*ranks, contest=1):
+    return {f"rank-{contest}-{index}": rank for index, rank in enumerate(ranks)}
+
+
+def form_of(page):
+    """The hidden fields of a ballot or of its review."""
+    return dict(re.findall(r'type="hidden" name="(mark|rank-[^"]+)" value="([^"]*)"', page.text))
+
+
+def send(browser, path, *ranks):
+    """Fill in the ballot at a path, review it and send it."""
+    review = browser.post(path, form_of(browser.get(path)) | filled(*ranks))
+    return browser.post(path, form_of(review) | {"step": "send"}, follow=True)
+
+
+def stored():
+    return [ballot.rankings for ballot in Ballot.objects.all()]
+
+
+def logged(election):
+    return list(election.log.values_list("text", flat=True))
+
+
+def record_of(election):
+    return json.loads("".join(record.text(Election.objects.get(pk=election.pk), Reader(True))))
+
+
+def on_disk():
+    database = Path(connection.settings_dict["NAME"])
+    return b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
+
+
+def everything():
+    """Every row of every table."""
+    with connection.cursor() as cursor:
+        return {
+            table: sorted(map(repr, cursor.execute(f"SELECT * FROM {table}").fetchall()))
+            for table in connection.introspection.table_names()
+        }
+
+
+def at_once(*actions):
+    """What each action gives, or None if it is refused."""
+
+    def run(action):
+        with closing(connections["default"]):
+            try:
+                return action()
+            except Conflict:
+                return None
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))
 
 
 def close(election, *lines):

@@ -24,6 +24,7 @@ def test_a_script_runs_an_election_of_two_contests(script):
     created = script.post("/api/v1/elections/", ELECTION | {"contests": [CONTEST, venue]})
     election = Election.objects.get()
     base = f"/api/v1/elections/{election.pk}/"
+    plain = {"unranked": "last", "seats": 1, "excludes": [], "descriptions": {}, "withdrawn": []}
     assert (created.status_code, created.json()) == (
         201,
         {
@@ -33,11 +34,18 @@ def test_a_script_runs_an_election_of_two_contests(script):
             "access": "open",
             "live_results": False,
             "contests": [
-                CONTEST | {"rule": "fb1", "phi": "auto", "unranked": "last"},
-                venue | {"unranked": "last"},
+                CONTEST | {"rule": "fb1", "phi": "auto"} | plain,
+                venue | plain,
             ],
             "state": "draft",
             "turnout": 0,
+            **dict.fromkeys(("opens_at", "closes_at", "quorum", "voters", "commitment")),
+            "time_zone": "UTC",
+            "results_for": "public",
+            "quorum_in_percent": False,
+            "reminders": True,
+            "blockers": [],
+            "organisers": ["owner@example.org"],
             "ballot_url": f"http://testserver/v/{election.pk}/",
             "results_url": f"http://testserver/v/{election.pk}/results/",
         },
@@ -49,8 +57,8 @@ def test_a_script_runs_an_election_of_two_contests(script):
     assert script.post(base + "close/").status_code == 200
     chair, venue = APIClient().get(base + "results/").json()["contests"]
     direct = rules.count(rules.Profile.from_rankings("ABC", [b[0] for b in ballots]))
-    labels = {"title": "Chair", "rule": "fb1", "purpose": "official"}
-    assert chair == direct.document(f"election {election.pk}") | labels
+    assert direct.document(f"election {election.pk}").items() <= chair.items()
+    assert (chair["title"], chair["rule"], chair["elected"]) == ("Chair", "fb1", ["A"])
     assert (venue["wins"], venue["blanks"], venue["settings"]["phi"]) == ([[0, 0], [1, 0]], 1, 0.5)
 
 
@@ -137,8 +145,6 @@ def test_the_schema_is_valid_and_describes_every_field_of_the_results(client, el
         shape["additionalProperties"] = False
     close(election, "1: Ash Birch", "1: Birch Cedar", "1: Cedar Ash", "1: Ash")
     answer = client.get(f"/api/v1/elections/{election.pk}/results/").json()
-    for warning in answer["contests"][0]["warnings"]:
-        warning["rule"] = warning["rule"] or ""  # OpenAPI's `nullable` is not JSON Schema.
     jsonschema.validate(answer, schema | {"$ref": "#/components/schemas/Results"})
 
 

@@ -1,24 +1,9 @@
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
-import rules
-from elections import counting, sealing, sweep
+from elections import counting, sealing, sweep, traces
 from elections.models import Ballot, Count, Election
+from rules.election import deciding
 from tests.elections.steps import close, count_of, vote, words
-
-
-@pytest.fixture
-def later(monkeypatch):
-    """Move the clock on, and sweep."""
-
-    def later(**delay):
-        moment = timezone.now() + timedelta(**delay)
-        monkeypatch.setattr(timezone, "now", lambda: moment)
-        sweep.sweep()
-
-    return later
 
 
 @pytest.fixture
@@ -76,7 +61,7 @@ def test_sealing_that_stops_half_way_loses_and_doubles_nothing(election, message
 
 def test_an_election_stays_closing_until_its_traces_are_erased(election, monkeypatch, later):
     with monkeypatch.context() as reader_in_the_way:
-        reader_in_the_way.setattr(sealing, "_erase_traces", lambda: False)
+        reader_in_the_way.setattr(traces, "erase", lambda *_: False)
         assert close(election, "1: Ash").state == "closing"
     later(seconds=20)
     assert count_of(election).state == "done"
@@ -97,7 +82,7 @@ def test_a_count_that_keeps_crashing_fails_and_can_be_run_again(
     organiser, queued, later, monkeypatch
 ):
     with monkeypatch.context() as broken:
-        broken.setattr(rules, "count", lambda *_, **__: 1 / 0)
+        broken.setattr(deciding, "count", lambda *_, **__: 1 / 0)
         for _ in range(10):
             counting.run(queued.pk)
             later(seconds=20)

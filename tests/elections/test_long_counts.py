@@ -83,6 +83,6 @@ def test_a_published_result_is_final(queued, messages):
     counting.run(queued.pk)
     messages.clear()
     queued.refresh_from_db()
-    counts.resume(queued, 300)
-    counts.cancel(queued)
+    counts.resume(queued, 300, queued.contest.election.owner)
+    counts.cancel(queued, queued.contest.election.owner)
     assert (count_of(queued.contest.election).state, messages) == ("done", [])

@@ -26,11 +26,11 @@ def test_a_title_and_candidates_make_a_draft_with_safe_defaults(organiser):
     ("phi", "stored"), [({"phi": "0.9"}, 0.9), ({"phi": "number", "phi_number": "0,65"}, 0.65)]
 )
 def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, stored):
-    options = {"rule": "kemeny", "unranked": "ignored", "live_results": "on", **phi}
+    options = {"rule": "kemeny", "unranked": "ignored", "results": "live", **phi}
     organiser.post("/elections/new/", FORM | options)
     election = Election.objects.get()
     assert settings_of(election)[1:] == ("kemeny", stored, "ignored", True)
-    page = organiser.get(f"/elections/{election.pk}/edit/")
+    page = organiser.get(f"/elections/{election.pk}/contests/1/")
     assert f'value="{phi["phi"]}" checked' in page.text
     assert "<details open>" in page.text
 
@@ -59,9 +59,9 @@ def test_bad_input_is_explained_and_what_was_typed_is_kept(organiser, change, me
 
 
 def test_a_draft_can_be_edited_until_it_opens(organiser, draft):
-    organiser.post(f"/elections/{draft.pk}/edit/", FORM | {"candidates": "Oak\nElm"})
+    organiser.post(f"/elections/{draft.pk}/contests/1/", FORM | {"candidates": "Oak\nElm"})
     lifecycle.open_voting(draft)
-    late = organiser.post(f"/elections/{draft.pk}/edit/", FORM)
+    late = organiser.post(f"/elections/{draft.pk}/contests/1/", FORM)
     assert "can no longer be changed" in words(late)
     assert draft.contests.get().names == ("Oak", "Elm")
 

@@ -1,39 +1,31 @@
 import re
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.db import connections
 from django.test import Client
 
 from elections import casting, lifecycle
-from elections.errors import Conflict
-from elections.models import Ballot, Tracker
-from tests.elections.steps import close, count_of, typed_into, words
+from elections.models import Tracker
+from tests.elections import steps
+from tests.elections.steps import (
+    at_once,
+    close,
+    count_of,
+    filled,
+    form_of,
+    stored,
+    typed_into,
+    words,
+)
 
 
-def send(client, election, *ranks, **more):
-    path = f"/v/{election.pk}/"
-    client.get(path)
-    fields = {f"rank-1-{index}": rank for index, rank in enumerate(ranks)}
-    return client.post(path, fields | more, follow=True)
+def send(client, election, *ranks):
+    return steps.send(client, f"/v/{election.pk}/", *ranks)
 
 
-def stored():
-    return [ballot.rankings for ballot in Ballot.objects.all()]
-
-
-def at_once(*actions):
-    def run(action):
-        with closing(connections["default"]):
-            try:
-                return action()
-            except Conflict:
-                return None
-
-    with ThreadPoolExecutor(len(actions)) as pool:
-        return list(pool.map(run, actions))
+def review(client, election, *ranks):
+    client.get(f"/v/{election.pk}/")
+    return client.post(f"/v/{election.pk}/", filled(*ranks))
 
 
 def test_the_ballot_starts_empty_shuffled_for_each_voter_and_stable_on_reload(client, make):
@@ -72,26 +64,34 @@ def test_a_second_ballot_from_one_browser_is_refused_openly(client, election):
     assert stored() == [[[[0], [1]]]]
 
 
+def test_the_review_shows_the_ballot_in_words_and_stores_nothing(client, make):
+    page = review(client, make(["Ash", "Birch", "Cedar", "Damson"]), 4, 1, "", 4)
+    assert re.search("Birch (Ash and Damson|Damson and Ash) Tied Tied for last: Cedar", words(page))
+    changing = client.post(page.request["PATH_INFO"], form_of(page) | {"step": "change"})
+    assert (typed_into(changing, "rank-1-1"), stored()) == ("1", [])
+
+
 def test_a_blank_ballot_must_be_meant(client, election):
-    assert "You have not ranked anyone" in words(send(client, election))
-    assert stored() == []
-    send(client, election, blank="yes")
+    assert "Left blank" in words(page := review(client, election))
+    assert "Send a blank ballot" in words(page)
+    send(client, election)
     assert stored() == [[[]]]
 
 
 @pytest.mark.parametrize("rank", ["0", "4", "first", "1.5"])
 def test_a_bad_rank_is_explained_and_the_rest_kept(client, election, rank):
-    page = send(client, election, 1, rank)
+    page = review(client, election, 1, rank)
     assert "Birch: Give a whole number from 1 to 3" in words(page)
     assert typed_into(page, "rank-1-0") == "1"
     assert stored() == []
 
 
 def test_a_browser_that_lost_its_cookie_keeps_its_ranking_and_votes_once(client, election):
-    path, fields = f"/v/{election.pk}/", {"rank-1-0": 1}
-    assert typed_into(client.post(path, fields), "rank-1-0") == "1"
-    client.post(path, fields)
-    client.post(path, fields)
+    path = f"/v/{election.pk}/"
+    page = client.post(path, filled(1) | {"step": "send"})
+    assert "Your ballot is not in yet" in words(page)
+    for _ in range(2):
+        client.post(path, form_of(page) | {"step": "send"})
     assert stored() == [[[[0]]]]
 
 
@@ -122,7 +122,7 @@ def test_voting_leaves_no_session_and_nothing_in_caches(client, election):
 
 
 def test_the_short_address_can_be_typed_in_capitals(client, election):
-    assert "Send my ballot" in words(client.get(f"/v/{election.pk.upper()}", follow=True))
+    assert "Review my ballot" in words(client.get(f"/v/{election.pk.upper()}", follow=True))
 
 
 def test_simultaneous_sends_of_one_ballot_store_one(election):
@@ -141,6 +141,4 @@ def test_a_cast_racing_the_close_is_counted_or_refused(election):
 
 
 def test_one_name_is_queried_where_unranked_means_no_opinion(client, make):
-    page = send(client, make(unranked="ignored"), 1)
-    assert "Your ballot compares nobody Nothing is sent yet. Rank at least two" in words(page)
-    assert (typed_into(page, "rank-1-0"), stored()) == ("1", [])
+    assert "This compares nobody" in words(review(client, make(unranked="ignored"), 1))

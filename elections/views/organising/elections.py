@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from elections import drafting, erasure, lifecycle, links, readiness, team, uploads, visibility
+from elections import drafting, lifecycle, links, readiness, team, uploads, visibility
 from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
 from elections.example import example_for
@@ -15,6 +15,7 @@ from elections.forms.actions import CopyForm, OrganiserForm
 from elections.forms.election import NewElectionForm
 from elections.forms.upload import UploadForm
 from elections.models import Election
+from elections.roll import voters
 from elections.views.organising.page import ask, organiser, own_election, posted
 
 
@@ -120,5 +121,8 @@ def delete(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def erase_voters(request: HttpRequest, election: Election) -> HttpResponse:
     return ask(
-        request, "erase", lambda: erasure.erase_voters(election, organiser(request)), election=election
+        request,
+        "erase",
+        lambda: voters.erase(election, organiser(request)),
+        election=election,
     )

@@ -28,7 +28,9 @@ def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def extend(request: HttpRequest, election: Election) -> HttpResponse:
     chosen = election.closes_at or election.time_zone != "UTC"
-    form = DeadlineForm(posted(request), initial={"time_zone": election.time_zone if chosen else ""})
+    form = DeadlineForm(
+        posted(request), initial={"time_zone": election.time_zone if chosen else ""}
+    )
 
     def move() -> HttpResponse:
         zone = form.cleaned_data["time_zone"] or "UTC"
@@ -87,5 +89,7 @@ def continue_count(request: HttpRequest, election: Election, count_id: int) -> H
     count = get_object_or_404(Count, pk=count_id, contest__election=election)
     form = ContinueForm(request.POST)
     if form.is_valid():
-        counts.resume(count, form.cleaned_data["time_limit"] or count.time_limit, organiser(request))
+        counts.resume(
+            count, form.cleaned_data["time_limit"] or count.time_limit, organiser(request)
+        )
     return redirect(count)

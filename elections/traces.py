@@ -1,0 +1,52 @@
+"""Making what was deleted really go from the database's files."""
+
+from datetime import timedelta
+
+from django.db import connection, models, transaction
+from django.utils import timezone
+
+from elections.models import Code, Lease, Mail, Staged, Voter
+
+PERSONAL = (Voter, Code, Mail, Staged)
+
+_OWED = "erase-traces"
+
+
+def erase(*tables: type[models.Model]) -> bool:
+    """Leave no old row of these tables on disk. False if a reader is in the way."""
+    for table in tables:
+        _rewrite(table)
+    with connection.cursor() as cursor:
+        busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy
+
+
+def erase_after_commit() -> None:
+    """For a transaction that deletes personal data. The sweep repeats it until it succeeds."""
+    Lease.objects.update_or_create(name=_OWED, defaults={"expires": timezone.now()})
+    transaction.on_commit(erase_owed, robust=True)
+
+
+def erase_owed() -> None:
+    """Try once, if a deletion has left traces."""
+    owed = Lease.objects.filter(name=_OWED)
+    if owed.exists() and Lease.take(_OWED, timedelta(minutes=1)) and erase(*PERSONAL):
+        owed.filter(expires__gt=timezone.now()).delete()
+
+
+def _rewrite(table: type[models.Model]) -> None:
+    """`secure_delete` wipes a row, but not the copies that moving it left in other pages' gaps.
+
+    Emptying the table wipes all its pages. VACUUM would too, but holds every voter up for as long
+    as it takes to copy the whole database.
+    """
+    name, key = table._meta.db_table, table._meta.pk.column
+    with (
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+        connection.cursor() as cursor,
+    ):
+        cursor.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {name}")
+        cursor.execute(f"DELETE FROM {name}")
+        cursor.execute(f"INSERT INTO {name} SELECT * FROM kept ORDER BY {key}")
+        cursor.execute("DROP TABLE kept")

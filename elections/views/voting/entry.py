@@ -1,0 +1,100 @@
+"""The three ways to a ballot: an open link, a code, and a receipt's private link."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from elections import casting
+from elections.errors import Refused
+from elections.models import Election
+from elections.roll import codes
+from elections.views import booth
+from elections.views.booth import BALLOT, CODE, RECEIPT, REPLACING, Sitting
+from elections.views.voting.filling import fill
+from elections.views.voting.page import show, voters_page
+from elections.views.voting.receipts import done
+
+
+@voters_page
+def ballot(request: HttpRequest, election: Election) -> HttpResponse:
+    return (_with_code if election.has_roll else _with_link)(request, election)
+
+
+def _with_link(request: HttpRequest, election: Election) -> HttpResponse:
+    kept = booth.held(request, BALLOT)
+    if request.method != "POST" and casting.has_cast(election, kept):
+        return redirect("receipt", election.pk)
+    sitting = Sitting(kept or casting.new_secret())
+    response = fill(request, election, sitting)
+    if not kept and election.takes_votes:
+        booth.hold(response, election, BALLOT, sitting.secret, timedelta(days=365))
+    return response
+
+
+def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
+    secret, code = booth.held(request, BALLOT), request.COOKIES.get(CODE, "")
+    sitting = Sitting(secret, code, codes.find(election, code) if secret else None)
+    if "key" in request.POST:
+        return _enter_code(request, election, sitting, request.POST["key"])
+    if request.method == "POST" and not (
+        sitting.voter and request.POST.get("mark") == sitting.mark
+    ):
+        return _stale(request, election, "code")
+    if casting.has_cast(election, secret):  # The answer to the cast was lost on its way.
+        return done(election, sitting)
+    if sitting.voter and (request.method == "POST" or not sitting.voter.has_voted):
+        return fill(request, election, sitting)
+    return show(request, election, "code" if election.takes_votes else "not_open")
+
+
+def _enter_code(
+    request: HttpRequest, election: Election, last: Sitting, typed: str
+) -> HttpResponse:
+    """The same voter carries on. For anyone else, the last one's keys are dropped."""
+    try:
+        voter = codes.holder(election, typed)
+    except Refused as error:
+        response = show(request, election, "code", str(error), typed=typed)
+        booth.forget(response, election)
+        return response
+    response = redirect("ballot", election.pk)
+    if voter == last.voter and (not voter.has_voted or casting.has_cast(election, last.secret)):
+        return response
+    if voter.has_voted and election.takes_votes:
+        response = show(request, election, "code_used")
+    booth.forget(response, election)
+    if not voter.has_voted:
+        booth.hold(response, election, CODE, codes.tidy(typed))
+        booth.hold(response, election, BALLOT, casting.new_secret())
+    return response
+
+
+@voters_page
+def replace(request: HttpRequest, election: Election) -> HttpResponse:
+    if "key" in request.POST:
+        secret = request.POST["key"].rpartition("#")[2].strip()
+        if not casting.has_cast(election, secret):
+            return show(request, election, "secret", "No ballot was cast with that link.")
+        response = redirect("replace" if election.takes_votes else "receipt", election.pk)
+        booth.forget(response, election)
+        name, lasts = (REPLACING, None) if election.takes_votes else (RECEIPT, booth.RECEIPT_LASTS)
+        booth.hold(response, election, name, secret, lasts)
+        return response
+    sitting = Sitting(booth.held(request, REPLACING), replacing=True)
+    if request.method == "POST" and request.POST.get("mark") != sitting.mark:
+        return _stale(request, election, "secret")
+    if sitting.secret and (election.takes_votes or request.method == "POST"):
+        return fill(request, election, sitting)
+    return show(request, election, "secret")
+
+
+def _stale(request: HttpRequest, election: Election, page: str) -> HttpResponse:
+    """A form from a sitting that has ended. It must not show the ranking that it carries."""
+    if request.POST.get("mark") == Sitting(booth.held(request, RECEIPT)).mark:
+        return redirect("receipt", election.pk)
+    refusal = (
+        "This page was out of date, so nothing was sent from it. If you have not yet had a "
+        f"receipt, give your {'code' if page == 'code' else 'private link'} again."
+    )
+    return show(request, election, page, refusal)

@@ -1,0 +1,51 @@
+"""Filling a ballot in, reviewing it and sending it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from elections import casting, locks
+from elections.errors import Refused
+from elections.forms.ballot import BallotForm
+from elections.models import Election
+from elections.views.booth import Sitting
+from elections.views.voting.page import show
+from elections.views.voting.receipts import done, show_receipt
+
+
+def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResponse:
+    """The step that the request asks for."""
+    step = request.POST.get("step", "review") if request.method == "POST" else "start"
+    if election.state == Election.State.DRAFT or not (election.takes_votes or step == "send"):
+        late = f"{locks.why_not_voting(election)}, so this ballot was not counted."
+        return show(request, election, "not_open", "" if step == "start" else late)
+    form = BallotForm(election, sitting.key, None if step == "start" else request.POST)
+    context = {"election": election, "form": form, "sitting": sitting}
+    if not form.is_valid() or step == "change":
+        return render(request, "vote/ballot.html", context, status=400 if form.errors else 200)
+    if step != "send":
+        return render(request, "vote/review.html", context)
+    if request.POST.get("mark") != sitting.mark and election.takes_votes:
+        # Under a secret that the browser did not hold, a resend would count twice.
+        form.add_error(None, "Your ballot is not in yet. Check it, and send it once more.")
+        return render(request, "vote/review.html", context, status=400)
+    return _send(request, election, sitting, form)
+
+
+def _send(
+    request: HttpRequest, election: Election, sitting: Sitting, form: BallotForm
+) -> HttpResponse:
+    try:
+        if sitting.replacing:
+            casting.replace(election, form.rankings(), sitting.secret)
+        else:
+            casting.cast(election, form.rankings(), sitting.secret, sitting.code)
+    except Refused as error:
+        election.refresh_from_db()
+        if error.field == "code":
+            return show(request, election, "code", f"This ballot was not counted. {error}")
+        if casting.has_cast(election, sitting.secret):
+            again = "This browser had already voted, so this one was not counted."
+            refusal = again if error.field == "secret" else str(error)
+            return show_receipt(request, election, sitting.secret, refusal)
+        return show(request, election, "not_open", str(error))
+    return done(election, sitting)

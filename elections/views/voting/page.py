@@ -1,0 +1,34 @@
+"""What the voter's pages share."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from elections.models import Election
+
+
+def voters_page(
+    view: Callable[[HttpRequest, Election], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """Give a view the election, whose address may be typed in capitals."""
+
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, election_id: str) -> HttpResponse:
+        election = get_object_or_404(Election, pk=election_id.lower())
+        if election_id != election.pk:
+            return redirect("ballot", election.pk)
+        return view(request, election)
+
+    return page
+
+
+def show(
+    request: HttpRequest, election: Election, page: str, refusal: str = "", **context: object
+) -> HttpResponse:
+    """A page under templates/vote/."""
+    context |= {"election": election, "refusal": refusal}
+    return render(request, f"vote/{page}.html", context, status=409 if refusal else 200)

@@ -1,0 +1,43 @@
+"""The receipt, and leaving nothing behind."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from elections import casting, links
+from elections.models import Election
+from elections.views import booth
+from elections.views.booth import BALLOT, RECEIPT, Sitting
+from elections.views.voting.page import show, voters_page
+
+
+def done(election: Election, sitting: Sitting) -> HttpResponse:
+    """End a sitting whose ballot is in."""
+    response = redirect("receipt", election.pk)
+    booth.forget(response, election)
+    booth.hold(response, election, RECEIPT, sitting.secret, booth.RECEIPT_LASTS)
+    return response
+
+
+@voters_page
+def receipt(request: HttpRequest, election: Election) -> HttpResponse:
+    for name in (RECEIPT, BALLOT):
+        if casting.has_cast(election, secret := booth.held(request, name)):
+            return show_receipt(request, election, secret)
+    return redirect("ballot", election.pk)
+
+
+def show_receipt(
+    request: HttpRequest, election: Election, secret: str, refusal: str = ""
+) -> HttpResponse:
+    link = links.absolute(request, reverse("replace", args=[election.pk])).with_key(secret)
+    tracker = casting.tracker_for(election, secret)
+    return show(request, election, "receipt", refusal, tracker=tracker, link=link, secret=secret)
+
+
+@voters_page
+def leave(request: HttpRequest, election: Election) -> HttpResponse:
+    response = redirect("ballot", election.pk)
+    if request.method == "POST":
+        booth.forget(response, election)
+    return response

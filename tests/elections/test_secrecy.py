@@ -1,0 +1,169 @@
+"""What an organiser, the public or a later reader of the database can learn."""
+
+import logging
+import random
+import re
+
+import pytest
+from django.db import connection
+from django.test import Client
+from rest_framework.test import APIClient
+
+from elections import casting, seats, urls
+from elections.mail import reminders
+from elections.models import Ballot, BallotBox, Organiser
+from tests.elections.steps import close, on_disk, ranking, send, vote, words
+from tests.elections.test_access import api_requests, paths
+
+
+@pytest.fixture
+def all_seen(organiser, script, owner):
+    """Every page, answer, export and admin view that an operator can get."""
+    Organiser.objects.filter(pk=owner.pk).update(is_superuser=True)
+
+    def all_seen(election):
+        pages = paths("elections", urls.own_election, election)
+        pages += paths("v", urls.public_election, election)
+        pages += [
+            "/",
+            "/admin/elections/count/",
+            f"/admin/elections/election/{election.pk}/change/",
+        ]
+        answers = {path: organiser.get(path, follow=True) for path in pages}
+        answers |= {path: script.get(path) for _, path in api_requests(election)}
+        seen = {path: answer.getvalue().decode() for path, answer in answers.items()}
+        del seen[f"/elections/{election.pk}/preview/"]  # Shuffled anew each time.
+        return {
+            path: re.sub(r'csrfmiddlewaretoken" value="\w+|data-admin-utc-offset="\d+', "", text)
+            for path, text in seen.items()
+        }
+
+    return all_seen
+
+
+def test_before_the_close_nothing_that_an_organiser_sees_depends_on_any_ranking(
+    make_roll, all_seen
+):
+    election = make_roll()
+    receipts = vote(election, "2: Ash Birch")
+    before = all_seen(election)
+    for receipt in receipts:
+        casting.replace(election, [ranking("Cedar")], receipt.secret)
+    assert all_seen(election) == before
+    private = [election.seed, *(key for r in receipts for key in (r.tracker, r.secret))]
+    assert not [key for key in private if key in str(before)]
+
+
+def test_after_the_close_nothing_depends_on_who_cast_which_ranking(make_roll, all_seen):
+    election = make_roll()
+    one, other = vote(election, "1: Ash Birch", "1: Cedar")
+    before = list(Ballot.objects.order_by("pk").values_list("rankings", flat=True))
+    casting.replace(election, [ranking("Cedar")], one.secret)
+    casting.replace(election, [ranking("Ash Birch")], other.secret)
+    assert list(Ballot.objects.order_by("pk").values_list("rankings", flat=True)) == before[::-1]
+    seen = all_seen(close(election))
+    assert BallotBox.objects.get().counts == "1: 1,2\n1: 3"
+    assert not Ballot.objects.exists()
+    with_trackers = {path.split("/")[-2] for path, text in seen.items() if one.tracker in text}
+    assert with_trackers == {"record"}
+    record = seen[f"/v/{election.pk}/record/"]
+    assert not re.search(rf"Voter \d|@|{one.secret}", record)
+    assert re.findall(f"{one.tracker}|{other.tracker}", record) == sorted(
+        [one.tracker, other.tracker]
+    )
+
+
+def test_no_log_line_or_task_message_holds_a_key_or_a_ranking(smtp, make_roll, client, caplog):
+    caplog.set_level(logging.DEBUG, "django")
+    caplog.set_level(logging.DEBUG, "celery")
+    election = make_roll(shown=False)
+    path, code = f"/v/{election.pk}/", smtp.code_of("voter1")
+    client.post(path, {"key": code})
+    secret = client.cookies["ballot"].value
+    send(client, path, 1)
+    Client().post(path, {"key": code + "X"})
+    again = {"rankings": [[["Birch"]]], "secret": secret, "code": code}
+    assert APIClient().post(f"/api/v1/elections/{election.pk}/ballots/", again).status_code == 409
+    close(election)
+    ours = [r.getMessage() for r in caplog.records if r.name.startswith(("django", "celery"))]
+    assert any("Conflict" in line for line in ours)
+    assert not re.search(f"{code}|{secret}|Birch|rank-", "\n".join(ours))
+
+
+def test_after_the_close_neither_sql_nor_the_file_gives_the_order_of_casting(make_roll, make):
+    election, neighbour, draw = make_roll(600), make(), random.Random(1)
+    draw.shuffle(election.codes)
+    receipts = []
+    for turn in range(600):  # Another election shares the pages, and replacing moves rows.
+        receipts += vote(election, "1: Cedar Ash")
+        vote(neighbour, f"{turn % 3}: Birch")
+        casting.replace(election, [ranking("Cedar Ash Birch")], draw.choice(receipts).secret)
+    trackers = sorted(receipt.tracker for receipt in receipts)
+
+    def beside_its_ballot():
+        found = re.findall(rb"([0-9a-f]{64})(?:%b)?\[\[\[2\]" % election.pk.encode(), on_disk())
+        return set(found)
+
+    assert len(beside_its_ballot()) == 600
+    close(election)
+    assert beside_its_ballot() == set()
+    assert b"[[[2], [0]" not in on_disk()
+    with connection.cursor() as cursor:
+        rows = cursor.execute("SELECT tracker FROM elections_tracker ORDER BY rowid").fetchall()
+    assert [tracker for (tracker,) in rows] == trackers
+    # Once in the table and once in its key's index. A third would be a ballot's, with its row.
+    disk = on_disk()
+    stale = [t for t in trackers if disk.count(t.encode()) > 2]
+    assert stale == []
+    assert not [receipt for receipt in receipts if receipt.secret.encode() in disk]
+
+
+def test_the_close_forgets_who_voted_before_a_reminder(smtp, make_roll, owner, later):
+    election = make_roll(2, shown=False)
+    election.codes = [smtp.code_of("voter1"), smtp.code_of("voter2")]
+    vote(election, "1: Ash")
+    reminders.send_now(election, owner)
+    later(seconds=2)
+    assert smtp.recipients("Reminder") == ["voter2"]
+    close(election, "1: Birch")
+    early, late = ((v.has_voted, v.codes.count(), v.mail.count()) for v in election.voters.all())
+    assert early == late
+
+
+@pytest.mark.parametrize("audience", ["voters", "held"])
+def test_one_check_guards_results_record_and_what_ifs(
+    client, organiser, make_roll, owner, audience
+):
+    election = close(make_roll(results_for=audience), "2: Birch")
+    seats.decline(election, 1, "Birch", owner)
+    for path in paths("v", urls.public_election, election):
+        assert "Birch" not in client.get(path, follow=True).text, path
+        assert "Birch" not in client.post(path, {"phi": "0.5"}, follow=True).text, path
+    for what in ("results", "record", "log"):
+        assert (
+            b"Birch" not in APIClient().get(f"/api/v1/elections/{election.pk}/{what}/").getvalue()
+        )
+    assert "Birch declined" in words(organiser.get(f"/v/{election.pk}/results/"))
+    on_the_wall = organiser.get(f"/elections/{election.pk}/projector/").text
+    assert ("elected" in on_the_wall) == (audience == "voters")
+
+
+def test_voters_only_results_open_to_a_code_or_a_secret(make_roll):
+    election = make_roll(results_for="voters")
+    (receipt,) = vote(election, "1: Birch")
+    close(election)
+    for key, allowed in (
+        (election.codes[0], True),
+        (receipt.secret, True),
+        (receipt.tracker, False),
+    ):
+        page = Client().post(f"/v/{election.pk}/results/", {"key": key}, follow=True)
+        answer = APIClient().get(f"/api/v1/elections/{election.pk}/results/", HTTP_VOTER_KEY=key)
+        assert ("Birch wins" in page.text, answer.status_code == 200) == (allowed, allowed)
+
+
+def test_held_results_appear_when_released(client, organiser, make_roll):
+    election = close(make_roll(results_for="held"), "1: Birch")
+    assert "not yet released" in words(client.get(f"/v/{election.pk}/results/"))
+    organiser.post(f"/elections/{election.pk}/release/")
+    assert "Birch wins." in words(client.get(f"/v/{election.pk}/results/"))
