@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models import Count
 
 from elections import links
+from elections.mail import outbox
 from elections.models import Election, Mail, Organiser
 from elections.roll import voters
 
@@ -61,5 +62,5 @@ class RollSummary:
     @cached_property
     def trouble(self) -> str:
         """Why the latest message that went wrong did."""
-        wrong = self._election.mail.filter(tester=None).exclude(error="").order_by("-due")
+        wrong = outbox.stuck(self._election).order_by("-due")
         return wrong.values_list("error", flat=True).first() or ""

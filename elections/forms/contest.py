@@ -23,6 +23,9 @@ _OWN_NUMBER = "number"
 _LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
 """A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
 
+_USUAL_RULES = ("fb1", "kemeny", "schulze", "irv", "stv", "borda")
+_RULES = [RULES[rule] for rule in dict.fromkeys([*_USUAL_RULES, *RULES])]
+_RARE_RULES = RULES.keys() - _USUAL_RULES
 _SEATS_ADVICE = (
     "With several seats, a bare majority that votes together can take them all, unless the rule is "
     f"{listed([rule.label for rule in RULES.values() if rule.proportional], 'or')}."
@@ -43,7 +46,8 @@ class CountingForm(WithOptions):
     )
     rule = HintedChoice(
         "Which rule decides?",
-        {rule.id: (rule.label, rule.summary) for rule in RULES.values()},
+        {rule.id: (rule.label, rule.summary) for rule in _RULES},
+        rare=_RARE_RULES,
         help_text=f"If you choose none, it is {RULES[plans.DEFAULT_RULE].label}. With a roll of "
         "voters, you are asked to choose before opening.",
     )
@@ -147,10 +151,11 @@ class RuleForm(forms.Form):
 
     def __init__(self, data: Any, contest: ContestPlan) -> None:
         super().__init__(data, initial={"rule": contest.rule})
-        able = [rule for rule in RULES.values() if rule.many_seats or contest.seats == 1]
+        able = [rule for rule in _RULES if rule.many_seats or contest.seats == 1]
         self.fields["rule"] = HintedChoice(
             "Rule",
             {rule.id: (rule.label, f"{rule.summary} {rule.trade_off}") for rule in able},
+            rare=_RARE_RULES,
             required=True,
             error_messages={"required": "Choose a rule."},
         )

@@ -132,7 +132,15 @@ class NewElectionForm(CandidatesForm, DetailsForm):
     """An election with its first contest, on one page."""
 
     always_shown = ("title", "candidates", "description", "access")
-    field_order = ["seats", "rule", "phi", "phi_number", "unranked"]
+    field_order = [
+        "seats",
+        "closes_at",
+        "opens_at",
+        "time_zone",
+        "no_reminders",
+        "quorum",
+        "results",
+    ]
 
     def plan(self) -> Plan:
         return self.applied_to(Plan("", [self.contest(self.cleaned_data["candidates"])]))

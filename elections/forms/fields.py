@@ -1,6 +1,6 @@
 """Fields that several forms use."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -27,12 +27,17 @@ class HintedChoice(forms.ChoiceField):
     widget = forms.RadioSelect
 
     def __init__(
-        self, label: str, options: Mapping[str, tuple[str, str]], initial: str = "", **more: Any
+        self,
+        label: str,
+        options: Mapping[str, tuple[str, str]],
+        initial: str = "",
+        rare: Collection[str] = (),
+        **more: Any,
     ) -> None:
         choices = [(value, name) for value, (name, _) in options.items()]
         more.setdefault("required", False)
         super().__init__(label=label, choices=choices, initial=initial, **more)
-        self.options = options
+        self.options, self.rare = options, rare
 
     def clean(self, value: Any) -> Any:
         return super().clean(value) or self.initial

@@ -34,15 +34,21 @@ def test(election: Election, by: Organiser) -> None:
     _enqueue([Mail(election=election, kind=Mail.Kind.TEST, tester=by)])
 
 
+def stuck(election: Election) -> QuerySet[Mail]:
+    """The messages that went wrong and are still worth sending."""
+    wrong = election.mail.filter(tester=None).exclude(error="")
+    if election.takes_votes:
+        return wrong.filter(voter__has_voted=False)
+    return wrong.filter(kind=Mail.Kind.RESULTS)
+
+
 @transaction.atomic
 def retry(election: Election, by: Organiser) -> int:
     """Try again, now, each message that failed or is waiting to. What was sent is left alone."""
     require_mail()
     election = locks.exclusive(election)
-    stuck = election.mail.filter(tester=None).exclude(state=State.SENT).exclude(error="")
-    if not election.takes_votes:
-        stuck = stuck.filter(kind=Mail.Kind.RESULTS)
-    if number := stuck.update(state=State.QUEUED, attempts=0, due=timezone.now(), error=""):
+    again = {"state": State.QUEUED, "attempts": 0, "due": timezone.now(), "error": ""}
+    if number := stuck(election).update(**again):
         log.write(election, by, "retried-mail", f"Tried {counted(number, 'message')} again.")
         queue.publish("send_mail")
     return number

@@ -57,6 +57,7 @@ def hold(
     lasts: timedelta | None = None,
 ) -> None:
     """Give the browser a key to this election's pages. An empty one is taken away."""
+    response.cookies.pop(name, None)  # Or an expiry that was set earlier would stay.
     response.set_cookie(
         name,
         value,
