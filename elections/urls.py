@@ -4,6 +4,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from elections.views import accounts, results, trust
+from elections.views.files import urls as files
 from elections.views.organising import drafts, elections, roll, running
 from elections.views.voting import entry, receipts
 
@@ -53,6 +54,7 @@ public_election = [
     path("results/<int:number>/candidates/", results.candidates, name="candidates"),
     path("results/<int:number>/matrix/", results.matrix, name="matrix"),
     path("results/<int:number>/document/", results.document, name="document"),
+    *files.exports,
 ]
 
 urlpatterns = [
@@ -62,7 +64,7 @@ urlpatterns = [
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("elections/new/", elections.create, name="create"),
-    path("elections/upload/", elections.upload, name="upload"),
+    path("elections/upload/", include(files.uploads)),
     path("elections/example/", elections.example, name="example"),
     path("elections/<slug:election_id>/", include(own_election)),
     path("v/<slug:election_id>/", include(public_election)),

@@ -7,13 +7,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from elections import drafting, lifecycle, links, readiness, team, uploads, visibility
+from elections import drafting, lifecycle, links, readiness, team, visibility
 from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
 from elections.example import example_for
 from elections.forms.actions import CopyForm, OrganiserForm
 from elections.forms.election import NewElectionForm
-from elections.forms.upload import UploadForm
 from elections.models import Election
 from elections.roll import voters
 from elections.views.organising.page import ask, organiser, own_election, posted
@@ -32,18 +31,6 @@ def create(request: HttpRequest) -> HttpResponse:
     return ask(
         request, "create", lambda: redirect(drafting.create(organiser(request), form.plan())), form
     )
-
-
-@login_required
-def upload(request: HttpRequest) -> HttpResponse:
-    form = UploadForm(posted(request), request.FILES or None)
-
-    def store() -> HttpResponse:
-        reading, source = form.cleaned_data["file"]
-        election = uploads.create(organiser(request), reading, source, form.contest([]))
-        return redirect("results", election.pk)
-
-    return ask(request, "upload", store, form)
 
 
 @login_required

@@ -1,0 +1,1 @@
+"""Ballot files in, and ballots and results out."""
