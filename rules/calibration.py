@@ -21,7 +21,7 @@ SIZES = (50, 100, 400)
 TRIALS = 50
 _RULE = "fb1"
 _REWEIGHTINGS = 100
-_SECONDS = 5
+_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _subsamples(
 
 
 def _trial(sample: Profile, right: tuple[str, ...], unranked: Unranked) -> list[list[float]]:
-    """One row of figures, or none if nobody wins outright."""
+    """One row of figures, or none if nobody wins outright with a known probability."""
     outcome = count(sample, [_RULE], unranked=unranked, time_limit=_SECONDS)
     result = outcome.results[_RULE]
     if not result.settled or result.tied:
@@ -101,6 +101,6 @@ def _trial(sample: Profile, right: tuple[str, ...], unranked: Unranked) -> list[
     tallies = Reweighting(outcome.tally, unranked, Budget())
     found = stability(outcome, _RULE, tallies, Budget(), _REWEIGHTINGS)
     sure = confidence(Explanation(_RULE, {_RULE: found}).added_to(outcome.document()), _RULE)
-    assert sure
-    assert sure.probability is not None
+    if sure is None or sure.probability is None:
+        return []
     return [[result.winners[0] in right, sure.probability, sure.stability, sure.value]]

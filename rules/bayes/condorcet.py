@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from rules.arrays import Floats
 from rules.bayes.posterior import Contrast, Posterior, race_for, unopposed
 from rules.budget import Budget
 from rules.solvers.gaps import product_gap
+from rules.solvers.octaves import condensed
 from rules.solvers.quadrature import integrate, log_sum
 from rules.tally import Tally
 
@@ -22,10 +23,7 @@ class Condorcet:
         self._budget = budget
         m = len(tally.candidates)
         self._rows = tally.margins[~np.eye(m, dtype=bool)].reshape(m, m - 1)
-        self._values, index = np.unique(self._rows, return_inverse=True)
-        self._row_counts = [np.unique(row, return_counts=True) for row in index.reshape(m, m - 1)]
-        pairs = np.abs(tally.margins[np.triu_indices(m, 1)])
-        self._sizes, self._size_counts = np.unique(pairs, return_counts=True)
+        self._defeats = np.maximum(-self._rows, 0).sum(axis=1)
         self._comparisons = int(tally.wins.sum())
 
     def posterior(self, phi: float | None, seats: int = 1) -> Posterior:
@@ -38,22 +36,28 @@ class Condorcet:
             wins, loses = np.split(logs[2:], 2)
             phi = math.exp(logs[1] - logs[0])
         else:
-            wins, loses = np.split(self._log_outcomes(np.array([-math.log(phi)]))[:, 0], 2)
+            thetas = np.array([-math.log(phi)])
+            sums = np.logaddexp(0, -thetas * self._rows).sum(axis=1, keepdims=True)
+            wins, loses = np.split(self._log_outcomes(sums, thetas)[:, 0], 2)
         log_odds = wins - loses
         return Posterior(log_odds, phi, race_for(seats, log_odds), self)
 
     def log_likelihood(self, thetas: Floats) -> Floats:
         """log ∏ over pairs of (φ^N[a,b] + φ^N[b,a]) / (1 + φ)^(N[a,b] + N[b,a])."""
+        sizes, counts = self._sizes
         return (
-            self._size_counts @ _log_one_plus(self._sizes, thetas)
+            counts.sum(axis=0) / 2 @ _log_one_plus(sizes, thetas)
             - self._tally.unavoidable * thetas
             - self._comparisons * np.log1p(np.exp(-thetas))
         )
 
-    def _log_outcomes(self, thetas: Floats) -> Floats:
-        """Rows of log P(c beats all) = −Σ over b of log(1 + φ^w[c,b]), then rows of log(1 − P)."""
-        table = _log_one_plus(self._values, thetas)
-        sums = np.array([counts @ table[values] for values, counts in self._row_counts])
+    @cached_property
+    def _sizes(self) -> tuple[Floats, Floats]:
+        """A few sizes of margin, and how many of each candidate's each stands for."""
+        return condensed(np.abs(self._rows))
+
+    def _log_outcomes(self, sums: Floats, thetas: Floats) -> Floats:
+        """Rows of log P(c beats all), then of log(1 − P), from Σ over b of log(1 + φ^w[c,b])."""
         loses = np.log(-np.expm1(-np.maximum(sums, 1e-200)))
         for c in np.flatnonzero((sums < 1e-200).any(axis=1)):
             # 1 − P is Σ φ^w here, which may be far below the smallest double.
@@ -62,7 +66,12 @@ class Condorcet:
         return np.vstack([-sums, loses])
 
     def _joint(self, thetas: Floats) -> tuple[Floats, Floats]:
-        rows = np.vstack([np.zeros_like(thetas), -thetas, self._log_outcomes(thetas)])
+        sizes, counts = self._sizes
+        sums = counts @ _log_one_plus(sizes, thetas) + np.outer(self._defeats, thetas)
+        # Only one who beats all can have a sum near 0, where its relative precision counts.
+        for c in np.flatnonzero((self._rows > 0).all(axis=1)):
+            sums[c] = _log_one_plus(self._rows[c], thetas).sum(axis=0)
+        rows = np.vstack([np.zeros_like(thetas), -thetas, self._log_outcomes(sums, thetas)])
         return self.log_likelihood(thetas), rows
 
     def _factors(self, c: int) -> tuple[int, Counter[int]]:

@@ -62,7 +62,7 @@ def learn(
         budget.report("Learning φ", math.log(error) / math.log(tolerance))
         thetas, before = found.thetas, interpolated(found.thetas)
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
-        log_shares = logs - log_sum(logs) + log_times
+        log_shares = np.minimum(logs - log_sum(logs) + log_times, 0)
         importance = np.maximum(log_shares, np.log(1e-4 / (1 - log_shares)))
         density = before + model.log_likelihood(thetas) + np.log(thetas) - thetas
         density += (importance - logs - found.shift)[:, None]

@@ -17,6 +17,7 @@ from rules.bayes.posterior import Posterior, log_odds_of, race_for
 from rules.budget import Budget, OutOfTime
 from rules.solvers import chains, local_search
 from rules.solvers.compiled import THREADS
+from rules.solvers.ordering import Search
 from rules.solvers.spread import sampling_error
 
 TARGET_ERROR = 0.005
@@ -131,18 +132,36 @@ class _Sampler:
         best = local_search.cost_of(self._margins, order)
         theta = model.likeliest_theta(best) if phi is None else -math.log(phi)
         budget.report("Sampling")
-        self.chains = [self._start(number, theta, best) for number in range(_CHAINS)]
+        self.chains = [self._chain(start, theta) for start in self._starts(theta, best)]
 
-    def _start(self, number: int, theta: float, best: int) -> _Chain:
-        self._budget.check()
-        order = self._order.copy()
-        if number % 4:
-            scattered = self._random.permutation(len(order))
-            scattered = local_search.improved(self._margins, scattered, 0, 0, self._budget)
-            # A start so poor that m! orders like it would weigh nothing can only trap its chain.
-            excess = local_search.cost_of(self._margins, scattered) - best
-            if theta * excess < math.lgamma(len(order) + 1) + 20:
-                order = scattered
+    def _starts(self, theta: float, best: int) -> list[Ints]:
+        """Scattered local optima, with the good order in place of a quarter and of the poor ones.
+
+        A start so poor that m! orders like it would weigh nothing can only trap its chain. But
+        if poor starts have other leaders and the good order cannot be proven, it may itself be a
+        trap. They then stay, so that the chains' disagreement shows.
+        """
+        margins, good, m = self._margins, self._order, len(self._order)
+        starts, rivals = [good] * _CHAINS, {}
+        for number in range(_CHAINS):
+            self._budget.check()
+            if number % 4:
+                start = local_search.improved(
+                    margins, self._random.permutation(m), 0, 0, self._budget
+                )
+                if theta * (local_search.cost_of(margins, start) - best) < math.lgamma(m + 1) + 20:
+                    starts[number] = start
+                elif set(start[: self._seats]) != set(good[: self._seats]):
+                    rivals[number] = start
+        if not rivals:
+            return starts
+        search = Search(margins, self._budget, good)
+        search.relax()
+        kept = rivals if theta * (search.cost - search.bound) > 1 else {}
+        starts = [search.order if start is good else start for start in starts]
+        return [kept.get(number, start) for number, start in enumerate(starts)]
+
+    def _chain(self, order: Ints, theta: float) -> _Chain:
         cost = local_search.cost_of(self._margins, order)
         return _Chain(order[None, :].astype(np.uint16), np.array([cost]), np.array([theta]))
 
