@@ -188,11 +188,11 @@ class _Work:
         found, result = self._found, self._outcome.results[self._rule]
         if not result.settled or len(result.winners) > self._outcome.settings.seats:
             return
-        findings = Findings(self._outcome, self._rule)
+        findings = Findings(self._outcome, self._rule, found.stability.get(self._rule))
         if found.other_reading:
             yield from findings.of_reading(found.other_reading)
         if found.curve:
             yield from findings.of_curve(found.curve)
         yield from findings.of_withdrawals(found.withdrawals)
         if found.fit:
-            yield from findings.of_fit(found.fit, found.stability.get(self._rule))
+            yield from findings.of_fit(found.fit)

@@ -16,6 +16,8 @@ GRADES = {
     "disputed": "Steady under this rule, though the model favours someone else",
 }
 _FLOORS = {"clear": 0.95, "likely": 0.8, "close": 0.6, "open": 0.0}
+_FEW = 30
+"""The ballots at which stability gets half its discount. Fitted with `rules.calibration`."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def confidence(document: Document, rule: str) -> Confidence | None:
         return None
     if len(document["candidates"]) == 1:
         return Confidence(1.0, "certain", 1.0, 1.0)
-    steady = steadiness(found["share"], found["reweightings"])
+    steady = _discounted(found["share"], found["reweightings"], document["ballots"])
     if seats > 1 and RULES[rule].proportional:
         # Reweighting a handful of like ballots changes nothing. This is Laplace's rule for them.
         value = min(steady, (document["ballots"] + 1) / (document["ballots"] + 2))
@@ -71,9 +73,10 @@ def confidence(document: Document, rule: str) -> Confidence | None:
     return Confidence(value, "disputed" if disputed else _grade(value), weakest, found["share"])
 
 
-def steadiness(share: float, reweightings: int) -> float:
-    """Stability, short of 1 even if every reweighting agreed."""
-    return min(share, (share * reweightings + 0.5) / (reweightings + 1))
+def _discounted(share: float, reweightings: int, ballots: int) -> float:
+    """Stability flatters whoever leads on few ballots, and no number of reweightings shows 100%."""
+    share = min(share, (share * reweightings + 0.5) / (reweightings + 1))
+    return share * (1 - (1 - share) * _FEW / (_FEW + ballots))
 
 
 def _grade(value: float) -> str:

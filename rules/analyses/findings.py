@@ -21,13 +21,14 @@ class Findings:
 
     CODES = ("depends-on-unranked", "depends-on-phi", "spoiler", "model-misfit")
 
-    def __init__(self, outcome: Outcome, rule: str) -> None:
+    def __init__(self, outcome: Outcome, rule: str, stability: Stability | None) -> None:
         self._outcome, self._rule = outcome, rule
         self._winners = outcome.results[rule].winners
+        self._steady = stability.share >= _CLEAR if stability else self._has_majority
 
-    def of_fit(self, fit: Fit, stability: Stability | None) -> Iterator[PropertyWarning]:
+    def of_fit(self, fit: Fit) -> Iterator[PropertyWarning]:
         """The model does not fit, and the result is close enough for that to matter."""
-        if fit.fits or (stability.share >= _CLEAR if stability else self._has_majority):
+        if fit.fits or self._steady:
             return
         if fit.has_camps:
             evidence = (
@@ -64,8 +65,9 @@ class Findings:
             )
 
     def of_reading(self, other: OtherReading) -> Iterator[PropertyWarning]:
-        """Someone else wins if unranked is read the other way, short of a majority's choice."""
-        if other.settled and self._displaced(other.winners) and not self._has_majority:
+        """Someone else wins if unranked is read the other way, unless this is a landslide."""
+        landslide = self._steady and self._has_majority
+        if other.settled and self._displaced(other.winners) and not landslide:
             condition = f"If unranked candidates were {_READINGS[other.unranked]}"
             yield self._change("depends-on-unranked", condition, other.winners)
 
