@@ -33,7 +33,7 @@ def learn(
     are added one at a time, each where the error would weigh most. With several seats, the rows
     are those that `log_odds_of` takes.
     """
-    m, events = len(model.margins), len(costs)
+    m = len(model.margins)
     log_times = math.log(m) if seats > 1 else 0.0  # The times that the rows count each order.
 
     def integral(weights: Callable[[Floats], Floats]) -> tuple[Integrals, Floats, float]:
@@ -48,16 +48,12 @@ def learn(
         _, logs, phi = integral(lambda thetas: np.array([log_weights(t) for t in thetas]).T)
         return logs, phi, 0.0
 
-    spread, ceiling = Interpolant(events), math.lgamma(m) + log_times
-
-    def interpolated(thetas: Floats) -> Floats:
-        return np.clip(spread(np.log(thetas)), 0, ceiling) - np.outer(costs, thetas)
-
+    interpolated = _Weights(costs, math.lgamma(m) + log_times)
     changes, error = [1.0], 1.0
     found, logs, phi = integral(interpolated)
     while (
         error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats)
-        and len(spread.nodes) < _MAX_NODES
+        and len(interpolated.spread.nodes) < _MAX_NODES
     ):
         budget.report("Learning φ", math.log(error) / math.log(tolerance))
         thetas, before = found.thetas, interpolated(found.thetas)
@@ -66,21 +62,45 @@ def learn(
         importance = np.maximum(log_shares, np.log(1e-4 / (1 - log_shares)))
         density = before + model.log_likelihood(thetas) + np.log(thetas) - thetas
         density += (importance - logs - found.shift)[:, None]
-        theta = float(thetas[np.argmax(density.max(axis=0) + spread.log_reach(np.log(thetas)))])
+        reach = interpolated.spread.log_reach(np.log(thetas))
+        theta = float(thetas[np.argmax(density.max(axis=0) + reach)])
         try:
-            values = log_weights(theta) + theta * costs
+            interpolated.add(theta, log_weights(theta))
         except OutOfTime:
             if error > _ROUGH:
                 raise
             break
-        spread.add(math.log(theta), values)
-        ceiling = max(ceiling, values.max())  # Costs that are not quite least leave more.
         moved = np.abs(interpolated(thetas) - before) * np.exp(density)
         changes.append(max(float(moved.sum(axis=0) @ found.widths), 1e-300))
         # One small change may be luck, and a wide posterior takes several nodes to cross.
         error = min(1.0, max(changes[-max(2, len(changes) // 4) :]))
         found, logs, phi = integral(interpolated)
     return logs, phi, error
+
+
+class _Weights:
+    """Log weights at any θ, from a few. `most` is the log of the number of orders in a row."""
+
+    def __init__(self, costs: Floats, most: float) -> None:
+        self._costs, self._most, self._ceiling = costs.astype(float), most, most + 1
+        self._known: list[tuple[float, Floats]] = []
+        self.spread = Interpolant(len(costs))
+
+    def __call__(self, thetas: Floats) -> Floats:
+        spread = np.clip(self.spread(np.log(thetas)), 0, self._ceiling)
+        return spread - np.outer(self._costs, thetas)
+
+    def add(self, theta: float, logs: Floats) -> None:
+        self._known.append((theta, logs))
+        excess, fresh = logs + theta * self._costs - self._most, self._known[-1:]
+        if excess.max() > 1:
+            # A cost was not the least. That leaves a slope too steep to interpolate, so the cost
+            # comes down as far as this weight proves that it can.
+            self._costs -= np.maximum(excess, 0) / theta
+            self._ceiling = 3 * self._most
+            self.spread, fresh = Interpolant(len(logs)), self._known
+        for at, values in fresh:
+            self.spread.add(math.log(at), values + at * self._costs)
 
 
 def _wanted(tolerance: float, log_shares: Floats, seats: int) -> float:

@@ -106,7 +106,9 @@ class _Audit:
             return
         if lot.commitment(seed) != promised:
             yield "The lot's seed does not match its commitment."
-        elif not any(e["action"] == "opened" and promised in e["text"] for e in self._record["log"]):
+        elif not any(
+            e["action"] == "opened" and promised in e["text"] for e in self._record["log"]
+        ):
             yield "The log does not show this commitment at the opening."
 
     def _recount(

@@ -89,7 +89,10 @@ class Noise:
         """The central 95% of the posterior of φ."""
         rising = np.argsort(-self.thetas)
         below = np.cumsum(self.probability[rising]) - self.probability[rising] / 2
-        low, high = np.interp([0.025, 0.975], below, np.exp(-self.thetas[rising])).tolist()
+        # Between nodes, the log odds of a tail are nearly a straight line.
+        odds = np.log(np.maximum(below, 1e-15) / np.maximum(1 - below, 1e-15))
+        edge = math.log(0.975 / 0.025)
+        low, high = np.exp(-np.interp([-edge, edge], odds, self.thetas[rising])).tolist()
         return low, high
 
 

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 import rules
 from credence.cli import credence
+from credence.cli.calibration import calibration
 
 FILE = "# ALTERNATIVE NAME 1: [bold]Ash\n# ALTERNATIVE NAME 2: Birch\n3: 1,2\n1: 2\n"
 
@@ -50,6 +51,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on(file, tmp_path):
         ("--phi=1", "above 0 and below 1"),
         ("--phi=half", "above 0 and below 1"),
         ("--rule=plurality", "'plurality' is not one of"),
+        ("--seats=0", "1 or more"),
         ("--time-limit=0", "seconds above 0"),
     ],
 )
@@ -57,3 +59,24 @@ def test_a_bad_option_is_explained(file, option, message):
     done = count(file, option)
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_seats_that_a_file_cannot_fill_are_reported(file):
+    done = count(file, "--seats", 2)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "2 candidates for 2 seats" in done.stderr
+
+
+def test_explain_adds_the_analyses_to_tables_and_documents(file):
+    text = " ".join(count(file, "--explain", "--rule", "irv", "--rule", "fb1").stdout.split())
+    assert "How sure is Instant runoff (IRV)?" in text
+    assert "Least expected rank: [bold]Ash." in text
+    document = json.loads(count(file, "--explain", "--json").stdout)
+    assert document["explanation"]["rule"] == "fb1"
+    assert document["results"]["g"]["stability"] == pytest.approx(7 / 8, abs=0.05)
+
+
+def test_calibration_gives_a_row_for_each_size_that_the_files_have(file):
+    done = CliRunner().invoke(calibration, [str(file), "--ballots=3", "--ballots=9", "--trials=4"])
+    assert done.stdout.split()[9:13] == ["3", "1", "4", "100.0%"]
+    assert "No file gave 50 ballots" in CliRunner().invoke(calibration, [str(file)]).stderr

@@ -68,6 +68,16 @@ def noisy_profile(seed, m, ballots, noise):
     return Profile(names(m), Counter(tuple((c,) for c in order) for order in orders.tolist()))
 
 
+def mallows_profile(seed, m, ballots, phi, kept):
+    """The first `kept` places of orders drawn from Mallows' model around c0, c1, ..."""
+    rng, counts = random.Random(seed), Counter()
+    for _ in range(ballots):
+        left = list(range(m))
+        picks = (rng.choices(range(n), [phi**i for i in range(n)])[0] for n in range(m, 0, -1))
+        counts[tuple((left.pop(pick),) for pick in picks)[:kept]] += 1
+    return Profile(names(m), counts)
+
+
 def rotations(m, times=1):
     """Every rotation of one order: a symmetry maps each candidate to every other."""
     return Profile(names(m), {tuple(((i + j) % m,) for j in range(m)): times for i in range(m)})

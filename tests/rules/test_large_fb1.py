@@ -157,3 +157,29 @@ def test_continuing_keeps_what_was_final_and_finishes_the_rest():
     continued = rules.count(profile, **options, earlier=cut).results
     assert continued == rules.count(profile, **options).results
     assert continued["fb2"] is cut["fb2"]
+
+
+def test_a_good_order_that_is_a_false_peak_does_not_hold_every_chain():
+    ballots = noisy_profile(16, 70, 101, 9999)
+    counts = {ranking: 1000 + i for i, ranking in enumerate(ballots.counts)}
+    model = Mallows(rules.Tally.of(rules.Profile(ballots.candidates, counts)))
+    good = good_order(model.margins, Budget())
+    better = local_search.improved(model.margins, good, 20_000, 0, Budget())
+    costs = [local_search.cost_of(model.margins, order) for order in (better, good)]
+    assert (costs[0] < costs[1] - 1000, better[0] == good[0]) == (True, False)
+    race = sampled.glance(model, good, 0.5, Budget(), 1).race
+    assert better[0] in race.safe + race.contenders
+
+
+def test_a_first_candidate_who_cannot_win_sends_the_count_on_to_the_sampler():
+    model = Mallows(rules.Tally.of(noisy_profile(0, 12, 9, 0)))
+    with pytest.raises(pruned.TooDiffuse):
+        concentrated(model, np.array([1, 0, *range(2, 12)]), 1e-300, Budget())
+
+
+@pytest.mark.parametrize("times", [3_000, 20_000_000])
+def test_the_pruned_error_holds_where_best_orders_differ_by_more_than_one_move(times):
+    few = noisy_profile(32, 12, 5, 6)
+    profile = rules.Profile(few.candidates, dict.fromkeys(few.counts, times))
+    found, miss, _ = posteriors(concentrated, profile, None)
+    assert miss <= found.error + 1e-7 < 1e-5

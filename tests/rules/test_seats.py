@@ -179,3 +179,12 @@ def test_seats_that_cannot_be_filled_are_refused(options, message, monkeypatch):
     monkeypatch.setitem(rules.RULES, "fair", replace(rules.RULES["g"], proportional=True))
     with pytest.raises(rules.InputError, match=message):
         rules.count(typed("ABC", "1: A"), **options)
+
+
+def test_three_who_tie_on_a_hundred_million_ballots_share_two_seats_evenly():
+    few = noisy_profile(2, 30, 5, 6)
+    profile = replace(few, counts=dict.fromkeys(few.counts, 20_000_000))
+    model = Mallows(rules.Tally.of(profile))
+    found = concentrated(model, good_order(model.margins, Budget()), None, Budget(), 3)
+    chances = np.sort(np.exp(found.log_probability))[-4:]
+    assert chances == pytest.approx([2 / 3, 2 / 3, 2 / 3, 1], abs=1e-5)

@@ -1,0 +1,245 @@
+import json
+import math
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import rules
+from rules.analyses import curve, fit, stability
+from rules.analyses.reweighting import Reweighting
+from rules.budget import Budget
+from rules.calibration import calibrate
+from rules.outcome import results_in
+from tests.rules import brute_force
+from tests.rules.profiles import mallows_profile, noisy_profile, random_profile, typed
+from tests.rules.test_large_kemeny import Checks
+
+YOUNG = typed("ABC", "13: A C B", "10: A B C", "13: B C A", "6: B A C", "18: C B A")
+NARROW = typed("ABCDEF", "6: A B C D E F", "4: B C D E F A")
+
+
+def explained(profile, rule="fb1", others=(), **settings):
+    outcome = rules.count(profile, [rule, *others], **settings)
+    return rules.explain(outcome, rule, time_limit=600).added_to(outcome.document())
+
+
+def messages(document):
+    return {warning["code"]: warning["message"] for warning in document["warnings"]}
+
+
+def stable(profile, rule, budget=None, most=500, **settings):
+    outcome = rules.count(profile, [rule], **settings)
+    tallies = Reweighting(outcome.tally, outcome.settings.unranked, Budget())
+    return stability.stability(outcome, rule, tallies, budget or Budget(), most)
+
+
+@pytest.mark.parametrize("rule", rules.RULES)
+def test_stability_between_two_is_the_tail_of_a_beta_distribution(rule):
+    wanted = sum(math.comb(19, k) for k in range(12)) / 2**19
+    found = stable(typed("AB", "12: A B", "8: B A"), rule, most=200)
+    assert found.share == pytest.approx(wanted, abs=0.06)
+    assert found.elected == pytest.approx({"A": found.share, "B": 1 - found.share}, abs=0.01)
+
+
+@pytest.mark.parametrize("rule", ["kemeny", "fb1", "fb2", "g", "stv"])
+def test_stability_with_seats_is_of_the_whole_set(rule):
+    profile = typed("WAB", "40: W", "12: A W B", "8: B W A", "12: W A B", "8: W B A")
+    found = stable(profile, rule, most=200, seats=2)
+    assert found.elected == pytest.approx(
+        {"W": 1, "A": found.share, "B": 1 - found.share}, abs=0.01
+    )
+    assert 0.7 < found.share < 0.97
+
+
+@pytest.mark.parametrize("unranked", ["last", "ignored"])
+def test_a_reweighted_tally_is_that_of_its_own_profile(unranked, monkeypatch):
+    monkeypatch.setattr("rules.tally._BATCH_CELLS", 20)
+    tally = rules.Tally.of(random_profile(1, (5, 5), (30, 30)), unranked)
+    for other in islice(Reweighting(tally, unranked, Budget()), 3):
+        assert other.wins.tolist() == brute_force.wins(other.profile, unranked)
+        assert other.ballots == other.profile.ballots == 30_000
+
+
+def test_the_most_ballots_allowed_can_be_reweighted():
+    found = stable(typed("AB", "50000001: A B", "49999999: B A"), "fb1")
+    assert found.share == pytest.approx(0.5, abs=0.07)
+
+
+@pytest.mark.parametrize(("rule", "seats"), [("kemeny", 1), ("fb1", 1), ("fb1", 9)])
+def test_solving_near_the_last_seat_agrees_with_solving_it_all(rule, seats, monkeypatch):
+    profile = noisy_profile(2, 16, 9, 5)
+    monkeypatch.setattr(stability, "_WINDOW", 10)
+    near = stable(profile, rule, most=60, seats=seats)
+    monkeypatch.setattr(stability, "_WINDOW", 16)
+    whole = stable(profile, rule, most=60, seats=seats)
+    assert (near.among, whole.among) == (10, None)
+    assert near.share == pytest.approx(whole.share, abs=0.07)
+    assert whole.share < 0.95
+
+
+def test_stability_that_is_cut_short_says_so():
+    found = stable(YOUNG, "g", Checks(100))
+    assert (25 <= found.reweightings < 100, found.complete) == (True, False)
+
+
+def fit_of(profile, unranked="last"):
+    outcome = rules.count(profile, ["fb1"], unranked=unranked)
+    result = outcome.results["fb1"]
+    order = np.array([profile.candidates.index(name) for name in result.ranking])
+    return fit.fit(outcome, order, result.phi, Budget())
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("m", "ballots", "phi", "kept"), [(4, 2000, 0.7, 4), (10, 40, 0.5, 10), (6, 300, 0.8, 2)]
+)
+def test_the_model_fits_ballots_that_are_drawn_from_it(seed, m, ballots, phi, kept):
+    assert fit_of(mallows_profile(seed, m, ballots, phi, kept)).fits
+
+
+def test_simulated_ballots_follow_the_model_among_those_compared():
+    levels = np.tile([0, np.nan, 1, 2], (20_000, 1))
+    drawn = fit._simulated(levels, 0.5, np.random.default_rng(0))
+    assert np.isnan(drawn[:, 1]).all()
+    _, times = np.unique(drawn[:, [0, 2, 3]], axis=0, return_counts=True)
+    assert times / 20_000 == pytest.approx(np.array([8, 4, 4, 2, 2, 1]) / 21, abs=0.01)
+
+
+def test_camps_in_a_close_race_are_a_misfit():
+    document = explained(typed("ABCD", "52: A B C D", "48: D C B A"))
+    assert "Voters fall into camps" in messages(document)["model-misfit"]
+
+
+def test_a_landslide_is_quiet_even_where_the_model_does_not_fit():
+    document = explained(typed("ABCD", "80: A", "20: D C B A"), others=["kemeny", "irv"])
+    assert not document["explanation"]["fit"]["fits"]
+    assert document["explanation"]["other_reading"]["winners"] == ["D"]
+    assert document["warnings"] == []
+    sure = rules.confidence(document, "fb1")
+    assert (sure.percent, sure.grade, sure.value < 1) == ("over 99%", "clear", True)
+
+
+@pytest.mark.parametrize("rule", ["fb1", "fb2"])
+def test_the_curve_is_the_rule_at_each_phi_and_finds_where_the_winner_changes(rule):
+    found = explained(NARROW, rule)["explanation"]["curve"]
+    first, second = found["stretches"]
+    assert (first["winners"], second["winners"], first["high"]) == (["A"], ["B"], second["low"])
+
+    def at(phi):
+        return rules.count(NARROW, [rule], phi=phi).results[rule]
+
+    assert [at(first["high"] + step).winners for step in (-1e-4, 1e-4)] == [("A",), ("B",)]
+    rows = [at(phi).probability for phi in found["phi"]]
+    assert found["probability"]["B"] == pytest.approx([row["B"] for row in rows])
+    regrets = {name: max(max(row.values()) - row[name] for row in rows) for name in "ABCDEF"}
+    assert found["least_regret"] == [min(regrets, key=regrets.get)]
+    assert found["regret"] == pytest.approx(min(regrets.values()))
+
+
+def test_a_sampled_curve_is_within_its_error(monkeypatch):
+    outcome = rules.count(noisy_profile(0, 9, 5, 3), ["fb1"], seats=2)
+    arguments = outcome, "fb1", np.arange(9), (0.5, 0.7), Budget()
+    monkeypatch.setattr(curve, "_POINTS", 5)
+    exact = curve.curve(*arguments)
+    monkeypatch.setattr(curve, "_EXACT", 0)
+    found = curve.curve(*arguments)
+    for name in exact.probability.keys() & found.probability.keys() | {"c0"}:
+        assert found.probability[name] == pytest.approx(exact.probability[name], abs=found.error)
+    assert 0 < found.error < 0.05
+
+
+def test_a_winner_who_depends_on_phi_is_reported_with_the_range():
+    assert messages(explained(YOUNG, phi=0.5))["depends-on-phi"].endswith(
+        "Most likely best (f_B¹) would elect B, not C."
+    )
+
+
+def test_a_winner_who_depends_on_the_reading_of_unranked_is_reported():
+    assert messages(explained(typed("ABC", "5: A", "4: B A C"), "kemeny")) == {
+        "depends-on-unranked": "If unranked candidates were left out of every comparison, "
+        "Closest ranking (Kemeny) would elect B, not A."
+    }
+
+
+def test_a_spoiler_is_named_with_the_margins():
+    document = explained(typed("ABC", "8: A B C", "7: C B A", "5: B A C"), "irv")
+    warning = next(w for w in document["warnings"] if w["code"] == "spoiler")
+    assert warning["message"] == (
+        "If C, who lost, had not stood, Instant runoff (IRV) would elect B, not A."
+    )
+    assert {"over": "B", "under": "A", "margin": 4} in warning["margins"]
+    assert [w["code"] for w in document["warnings"]][:2] == ["condorcet-winner-loses", "spoiler"]
+
+
+def test_the_document_is_plain_json_and_the_same_each_time_in_any_order_of_ballots():
+    document = explained(YOUNG, others=["kemeny", "stv"])
+    backwards = replace(YOUNG, counts=dict(reversed(YOUNG.counts.items())))
+    assert json.loads(json.dumps(document, allow_nan=False)) == document
+    assert explained(backwards, others=["kemeny", "stv"]) == document
+    assert all(0 < result["stability"] < 1 for result in document["results"].values())
+    assert results_in(document) == rules.count(YOUNG, ["fb1", "kemeny", "stv"]).results
+
+
+def test_with_no_time_it_says_what_is_missing_and_can_be_replaced():
+    outcome = rules.count(YOUNG, ["fb1"], phi=0.5)
+    full = rules.explain(outcome, "fb1").added_to(outcome.document())
+    cut = rules.explain(outcome, "fb1", time_limit=1e-9).added_to(full)
+    parts = ["stability", "truth", "fit", "curve", "other_reading", "withdrawals"]
+    assert (cut["explanation"]["unfinished"], full["explanation"]["unfinished"]) == (parts, [])
+    assert cut["warnings"] == outcome.document()["warnings"] != full["warnings"]
+    assert (cut["results"]["fb1"]["stability"], rules.confidence(cut, "fb1")) == (None, None)
+
+
+def test_a_watcher_can_stop_it(monkeypatch):
+    def watch(progress):
+        raise KeyboardInterrupt(progress.stage)
+
+    monkeypatch.setattr("rules.explaining.WATCH_SECONDS", 0.01)
+    with pytest.raises(KeyboardInterrupt):
+        rules.explain(rules.count(noisy_profile(0, 60, 5, 30), ["g"]), "g", watch=watch)
+
+
+@pytest.mark.parametrize("line", ["0: A", "3:", "2: A=B=C"])
+def test_ballots_without_preferences_give_no_confidence(line):
+    document = explained(typed("ABC", line), others=["irv"])
+    assert list(messages(document)) == ["no-preferences"]
+    assert rules.confidence(document, "fb1") is None
+
+
+def test_only_a_sole_candidate_is_certain():
+    assert rules.confidence(explained(typed("A", "2: A")), "fb1").percent == "100%"
+    assert rules.confidence(explained(typed("AB", "10000: A")), "fb1").percent == "over 99%"
+
+
+@pytest.mark.parametrize("profile", [YOUNG, NARROW, typed("ABCD", "1: A B C D")])
+@pytest.mark.parametrize(("rule", "seats"), [("fb1", 1), ("kemeny", 1), ("fb1", 2)])
+def test_confidence_is_no_more_than_either_figure(profile, rule, seats):
+    document = explained(profile, rule, seats=seats)
+    result, sure = document["results"][rule], rules.confidence(document, rule)
+    chances = rules.count(profile, ["fb1"], seats=seats).results["fb1"].probability
+    assert sure.probability == pytest.approx(min(chances[name] for name in result["winners"]))
+    assert 0.5 * min(sure.probability, result["stability"]) < sure.value
+    assert sure.value <= min(sure.probability, result["stability"])
+
+
+def test_a_steady_winner_whom_the_model_doubts_is_disputed():
+    document = explained(typed("ABC", "800: A B C", "700: C B A", "500: B A C"), "irv")
+    sure = rules.confidence(document, "irv")
+    assert (sure.grade, sure.percent, sure.stability) == ("disputed", "under 1%", 1)
+
+
+def test_a_proportional_count_of_few_ballots_is_not_sure():
+    sure = rules.confidence(explained(typed("ABC", "2: A B C"), "stv", seats=2), "stv")
+    assert (sure.probability, sure.stability, sure.value) == (None, 1, 0.75)
+
+
+def test_calibration_knows_a_right_winner_from_a_wrong_one():
+    profile = typed("ABC", "90: B A C", "10: A B C")
+    (by_ballots,), (by_order,) = (
+        calibrate([profile], truth, [30, 101], trials=5) for truth in ("ballots", "first")
+    )
+    assert (by_ballots.ballots, by_ballots.trials, by_ballots.right) == (30, 5, 1)
+    assert by_order == replace(by_ballots, right=0)
+    assert 0.95 < by_ballots.confidence <= min(by_ballots.probability, by_ballots.stability)
