@@ -8,10 +8,12 @@ from math import comb
 
 from rules.budget import Budget
 from rules.transfers import shortcuts
+from rules.transfers.backwards import may_win
 from rules.transfers.stages import Ending, Stage
 
 MAX_OUTCOMES = 10_000
 _MAX_REMEMBERED = 2_000_000
+_SPARED_BEFORE_GIVING_UP = 3
 
 
 class TooManyOutcomes(Exception):
@@ -36,6 +38,8 @@ class Branches:
         found: set[Ending] = set()
         for ending in self._search(found, exact=False):
             found.add(ending)
+            if len(found) > MAX_OUTCOMES:
+                raise TooManyOutcomes
         self.contenders = frozenset().union(*(end.elected | end.pool for end in found))
         if not self._overshot or (len(found) == 1 and not next(iter(found)).pool):
             return found
@@ -47,34 +51,49 @@ class Branches:
         return confirmed
 
     def _search(self, found: set[Ending], exact: bool) -> Iterator[Ending]:
+        """Depth first. A fork is left once it can only repeat what has been `found`."""
         seen: set[bytes] = set()
-        paths: list[Iterator[Stage]] = [iter([self._first])]
-        forked = exact
-        while paths:
+        forks: list[tuple[Stage, Iterator[Stage]]] = []
+        stage: Stage | None = self._first
+        patience = 1
+        while stage or forks:
             self._budget.check()
-            stage = next(paths[-1], None)
             if stage is None:
-                paths.pop()
+                fork, branches = forks[-1]
+                spent = fork.vacancies == 1 and not self._unfound(fork, found)
+                if spent or not (stage := next(branches, None)):
+                    forks.pop()
                 continue
-            while isinstance(step := self._step(stage, exact), Stage):
-                self._budget.check()
-                stage = step
+            step = self._step(stage, exact)
             if isinstance(step, Ending):
                 yield step
-                if len(found) > MAX_OUTCOMES:
-                    raise TooManyOutcomes
-                continue
-            if not forked:
-                forked, self.contenders = True, stage.holders | stage.continuing
-            if stage.vacancies == 1 and all(
-                Ending(stage.holders | {c}) in found for c in stage.hopefuls
-            ):
-                continue
-            if (mark := _fingerprint(stage)) not in seen:
+            elif not isinstance(step, Stage) and (mark := _fingerprint(stage)) not in seen:
                 if len(seen) == _MAX_REMEMBERED:
                     seen.clear()
                 seen.add(mark)
-                paths.append(step)
+                forks.append((stage, step))
+                if len(seen) == patience:
+                    self._narrow(forks[0][0], found, effort=8 * patience)
+                    patience *= 8
+            stage = step if isinstance(step, Stage) else None
+
+    def _unfound(self, fork: Stage, found: set[Ending]) -> list[int]:
+        """The contenders for a last seat whom no branch has given it to, the weakest first."""
+        rivals = sorted(fork.hopefuls & self.contenders, key=fork.votes.__getitem__)
+        return [c for c in rivals if Ending(fork.holders | {c}) not in found]
+
+    def _narrow(self, fork: Stage, found: set[Ending], effort: int) -> None:
+        """Drop contenders who cannot win from the first fork, through which every branch runs."""
+        self.contenders &= fork.holders | fork.continuing
+        runoff = fork.vacancies == 1 and fork.hopefuls == fork.continuing
+        if not found or not runoff or fork.largest_surplus():
+            return
+        spared = 0
+        for candidate in self._unfound(fork, found):
+            if not may_win(fork, candidate, effort, self._budget):
+                self.contenders -= {candidate}
+            elif (spared := spared + 1) == _SPARED_BEFORE_GIVING_UP:
+                return
 
     def _step(self, stage: Stage, exact: bool) -> Ending | Stage | Iterator[Stage]:
         """What follows a stage: the end, the next stage, or one for each way that a lot falls."""

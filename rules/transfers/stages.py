@@ -72,6 +72,8 @@ class Stage:
 
     def ending(self) -> Ending | None:
         """Who fills the seats, if the count is over [47, 52]."""
+        if len(self.terms.seated) == self.terms.seats:
+            return Ending(self.terms.seated)
         if self.vacancies < 0:
             # Only where a seat is held with less than a quota can too many reach it at once.
             return self.filled_from(self.piles.keys() - self.continuing - self.terms.seated)

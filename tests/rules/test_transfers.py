@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from itertools import combinations, permutations
 
+import numpy as np
 import pytest
 
 import rules
@@ -9,6 +10,9 @@ from rules import InputError, Profile, Tally
 from rules.budget import Budget
 from rules.settings import Settings
 from rules.stv import irv, stv
+from rules.transfers.backwards import may_win
+from rules.transfers.papers import Papers
+from rules.transfers.stages import Stage, Terms
 from tests.rules import by_hand
 from tests.rules.profiles import names, random_profile, random_ranking, rotations, typed
 
@@ -111,13 +115,13 @@ def with_a_tail(seed):
 def test_every_branch_is_found_and_no_other(seats):
     for seed in range(300):
         profile = with_a_tail(seed) if seed % 2 else random_profile(seed, (4, 6), (0, 12))
-        seated = profile.candidates[: seed // 2 % seats]
+        seated = profile.candidates[: max(0, seed // 2 % (seats + 4) - 3)]
         expected = by_hand.stv_outcomes(profile, seats, seated)
         tally = Tally.of(profile)
         result = stv(tally, Settings(seats=seats, seated=seated), Budget())
         assert possible(result, seats) == expected, seed
         assert set(result.winners) == frozenset.union(*expected)
-        if seats == 1:
+        if seats == 1 and not seated:
             assert possible(irv(tally, Settings(), Budget()), 1) == expected, seed
 
 
@@ -135,3 +139,25 @@ def test_a_tie_among_hundreds_who_pass_nothing_on_is_one_lot():
 def test_too_many_branches_leave_the_count_unsettled_with_nobody_ruled_out():
     result = count(rotations(60), seats=7, time_limit=0.2)
     assert (result.settled, len(result.winners), result.tied) == (False, 60, ())
+
+
+def test_working_backwards_rules_out_losers_and_never_a_winner():
+    ruled_out = 0
+    for seed in range(150):
+        profile = with_a_tail(seed) if seed % 2 else random_profile(seed, (4, 6), (3, 12))
+        winners = frozenset.union(*by_hand.stv_outcomes(profile, 1))
+        first = Stage.first(Terms(Papers(profile), 1, frozenset(), True), len(profile.candidates))
+        for c in first.continuing:
+            if not may_win(first, c, 1000, Budget()):
+                assert profile.candidates[c] not in winners
+                ruled_out += 1
+    assert ruled_out > 500
+
+
+def test_a_clear_runoff_is_settled_after_more_lots_than_could_be_followed():
+    rng = np.random.default_rng(0)
+    orders = np.argsort(np.log(np.arange(1, 151)) - rng.gumbel(size=(300, 150)))[:, :8]
+    profile = Profile(names(150), Counter(tuple((c,) for c in row) for row in orders.tolist()))
+    result = count(profile, "irv", time_limit=30)
+    assert (result.winners, result.settled) == (("c0",), True)
+    assert result.notes.endswith("no lot matters")
