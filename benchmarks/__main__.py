@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import exact, kemeny, reading, sampling
+from benchmarks import bylaws, exact, kemeny, reading, sampling, tournaments
 
 BENCHMARKS = {
     "kemeny": kemeny.against_peers,
@@ -15,6 +15,10 @@ BENCHMARKS = {
     "coverage": sampling.coverage,
     "reading": reading.scaling,
     "start": reading.start_up,
+    "bylaws": bylaws.against_peers,
+    "transfers": bylaws.speed,
+    "tournaments": tournaments.solutions,
+    "urns": tournaments.urns,
 }
 
 

@@ -37,7 +37,7 @@ def markov(tally: Tally, settings: Settings, budget: Budget) -> LotteryResult:
 
 
 def _exact_law(signs: Ints, budget: Budget) -> list[int]:
-    """Whole numbers in proportion to the law, under which each gains the title as often as loses."""
+    """The law in whole numbers: each candidate gains the title as often as they lose it."""
     takes = 1 + signs
     balance = takes - np.diag(takes.sum(axis=0))
     hint = [1] * len(signs)

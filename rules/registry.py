@@ -35,7 +35,7 @@ class Rule:
     proportional: bool = False
     """Whether a minority gets its share of the seats. If not, a bare majority can take them all."""
     lottery: bool = False
-    """Whether a draw among the `tied` uses the weights in the result's `lottery`, not equal ones."""
+    """Whether a draw among the `tied` is weighted by the result's `lottery`."""
 
     @property
     def label(self) -> str:

@@ -87,13 +87,13 @@ def run_fast(chances: Floats, balls: Ints, stops: Ints, rng: np.random.Generator
 def draw_rivals(balls: Ints, drawn: Ints, rng: np.random.Generator) -> None:
     """Play the steps whose draws are all alike, and fill `drawn` with the first that are not.
 
-    Such steps come to outnumber the rest without bound, so the leader's are skipped in one go. While
-    only the leader gains, the wait for another colour at each draw is geometric with a Beta
+    Such steps come to outnumber the rest without bound, so the leader's are skipped in one go.
+    While only the leader gains, the wait for another colour at each draw is geometric with a Beta
     parameter, as in Pólya's urn.
     """
     waits = np.zeros(len(drawn))
     while True:
-        leader = balls.argmax()
+        leader = int(balls.argmax())
         others = balls.sum() - balls[leader]
         for draw in range(len(drawn)):
             chance = rng.beta(float(others), float(balls[leader]))

@@ -1,8 +1,9 @@
 """The distribution of greatest entropy in a cone.
 
-Under Mp ≤ 0 it is in proportion to q = exp(−Mᵀλ), where the multipliers λ ≥ 0 minimise Σ q. Newton's
-method minimises over a working set of rows. The most violated row then joins, and a row leaves when
-its multiplier reaches 0. Residuals have many digits, so that the answer is right to a double's last.
+Under Mp ≤ 0 it is in proportion to q = exp(−Mᵀλ), where the multipliers λ ≥ 0 minimise Σ q.
+Newton's method minimises over a working set of rows. The most violated row then joins, and a row
+leaves when its multiplier reaches 0. Residuals have many digits, so that the answer is right to a
+double's last.
 """
 
 from decimal import Context, Decimal, localcontext

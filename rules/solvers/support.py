@@ -1,8 +1,8 @@
 """Who has weight in some optimal strategy of a symmetric zero-sum game.
 
 The payoffs A are skew-symmetric, and p ≥ 0 is optimal if Ap ≤ 0. Some optimal p has, for each x,
-either p(x) > 0 or (Ap)(x) < 0 (Tucker, 1956), and no optimal strategy plays an x of the second kind.
-An interior-point method tends to such a p. Its guess is then proved in whole numbers.
+either p(x) > 0 or (Ap)(x) < 0 (Tucker, 1956), and no optimal strategy plays an x of the second
+kind. An interior-point method tends to such a p. Its guess is then proved in whole numbers.
 """
 
 from collections.abc import Iterator

@@ -56,20 +56,22 @@ def most_steps(game: Game, urn: str) -> int:
     return _MAX_WORK // max(cost, 100)
 
 
-def run(game: Game, urn: str, steps: int, *, seed: int = 0, points: int = 400) -> Trajectory:
-    """Run an urn from one ball each, and keep the start and at most `points` later states.
+def run(game: Game, urn: str, steps: int, *, seed: int = 0, density: int = 60) -> Trajectory:
+    """Run an urn from one ball each, and keep up to `density` states for each tenfold growth.
 
     They are evenly spaced in the logarithm of time, as the two-draw urn's circuits are.
 
     >>> from rules.tournaments.games import CYCLES
-    >>> run(CYCLES["three"].game, "three-draw", 1000, points=4).steps.tolist()
+    >>> run(CYCLES["three"].game, "three-draw", 1000, density=1).steps.tolist()
     [0, 1, 10, 100, 1000]
     """
-    if not 1 <= steps <= (most := most_steps(game, urn)):
+    most = most_steps(game, urn)
+    if not 1 <= steps <= most:
         raise InputError(f"The {urn} urn can run 1 to {most:,} steps here, not {steps:,}.")
-    if seed < 0 or points < 1:
-        raise InputError("The seed must be 0 or more, and the number of points 1 or more.")
-    stops = np.unique([0, *np.geomspace(steps, 1, points).round()]).astype(np.int64)
+    if seed < 0 or density < 1:
+        raise InputError("The seed must be 0 or more, and the density 1 or more.")
+    powers = np.arange(0, np.log10(steps) * density) / density
+    stops = np.unique([0, *(10**powers).round(), steps]).astype(np.int64)
     chances, rng = game.chances, np.random.default_rng(seed)
     start = np.ones(len(chances), np.int64)
     if urn == "fast":

@@ -1,6 +1,6 @@
 """One stage of a count, and the steps to the next.
 
-The numbers in brackets are those of the rules in the Scottish Local Government Elections Order 2007.
+Numbers in brackets are rules in the Scottish Local Government Elections Order 2007.
 """
 
 from collections.abc import Collection, Iterable, Mapping

@@ -1,0 +1,1 @@
+"""The papers' experiments, on ballots and comparisons that are drawn from a seed."""

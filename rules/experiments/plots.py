@@ -1,0 +1,78 @@
+"""The experiments' figures."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rules import figures
+from rules.experiments.asymptotics import PAIRS, PHIS, Disagreement
+from rules.experiments.polling import TARGET, Curve
+from rules.registry import RULES
+from rules.tournaments.urns import Trajectory
+
+_CORNERS = np.array([[0.5, 0.75**0.5], [0, 0], [1, 0]])
+
+
+def asymptotics(rows: Sequence[Disagreement]) -> Figure:
+    """A panel for each pair of rules. The first is the paper's Figure 5."""
+    figure, axes = figures.panels(1, len(PAIRS))
+    for pair, (panel, (a, b)) in enumerate(zip(axes, PAIRS, strict=True)):
+        for phi in PHIS:
+            own = [row for row in rows if row.phi == phi]
+            shares = [row.differ[pair] / row.profiles for row in own]
+            panel.plot([row.ballots for row in own], shares, marker=".", label=f"φ = {phi}")
+        panel.set(title=f"{RULES[a].symbol} against {RULES[b].symbol}", xlabel="Ballots")
+        figures.percentages(panel, "Profiles with different winners", top=None)
+        panel.legend(frameon=False)
+    return figure
+
+
+def urns(runs: Sequence[Trajectory], polls: Sequence[Curve] = ()) -> Figure:
+    """The urns side by side, over their triangles if there are three candidates, over the polls."""
+    drawings = [_shares, _triangle] if len(runs[0].game.candidates) == 3 else [_shares]
+    figure, axes = figures.panels(len(drawings) + bool(polls), len(runs))
+    unused = iter(axes)
+    for draw in drawings:
+        for run in runs:
+            draw(next(unused), run)
+    for _, curves in groupby(polls, lambda curve: curve.options):
+        _polls(next(unused), list(curves))
+    for panel in unused:
+        panel.set_visible(False)
+    return figure
+
+
+def _shares(panel: Axes, run: Trajectory) -> None:
+    names, optimal, shares = run.game.candidates, run.game.optimal, run.shares
+    shown = np.argsort(-optimal, kind="stable")[: len(figures.COLOURS)]
+    for c in sorted(shown):
+        (line,) = panel.plot(run.steps[1:], shares[1:, c], label=figures.literal(names[c][:30]))
+        panel.axhline(optimal[c], color=line.get_color(), linewidth=0.6)
+    panel.set(title=f"The {run.urn} urn", xscale="log", xlabel="Steps. Thin lines are optimal")
+    figures.percentages(panel, "Share of the balls")
+    panel.legend(frameon=False, fontsize="small", ncols=3, loc="upper center")
+
+
+def _triangle(panel: Axes, run: Trajectory) -> None:
+    path = run.shares @ _CORNERS
+    panel.fill(*_CORNERS.T, facecolor="none", edgecolor=figures.INK)
+    panel.plot(*path.T, linewidth=1)
+    panel.plot(*path[-1], "o", color=figures.COLOURS[0], label="Last shares")
+    panel.plot(*run.game.optimal @ _CORNERS, "*", markersize=11, label="Optimal")
+    for name, (x, y) in zip(run.game.candidates, _CORNERS, strict=True):
+        panel.text(x, y + (0.03 if y else -0.07), figures.literal(name[:30]), ha="center")
+    panel.set(aspect="equal", xlim=(-0.15, 1.15), ylim=(-0.1, 0.97))
+    panel.set_axis_off()
+    panel.legend(frameon=False, fontsize="small", loc="upper right")
+
+
+def _polls(panel: Axes, curves: list[Curve]) -> None:
+    for curve in curves:
+        panel.plot(curve.comparisons, curve.right, marker=".", label=curve.method)
+    panel.axhline(TARGET, color=figures.INK, linewidth=0.6)
+    panel.set(title=f"{curves[0].options} options", xscale="log", xlabel="Comparisons")
+    figures.percentages(panel, "Polls that find the best", top=1.02)
+    panel.legend(frameon=False, fontsize="small", loc="lower right")
