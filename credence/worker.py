@@ -9,6 +9,8 @@ import warnings
 from credence.celery import app
 
 PROCESSES = 2
+_NICENESS = {"quick": 0, "long": 10, "spare": 15}
+"""Voters come first, when all share one computer."""
 
 
 def _end_with_parent() -> None:
@@ -21,6 +23,7 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     queue = sys.argv[1]
+    os.nice(_NICENESS[queue])
     # It advises an option that Credence does not have. `serve` gives its own word on root.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     threading.Thread(target=_end_with_parent, daemon=True).start()

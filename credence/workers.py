@@ -26,6 +26,7 @@ def running() -> Iterator[None]:
     def tend() -> None:
         queue.publish("warm_up", 5)
         queue.publish("warm_up", 30, queue=queue.LONG)
+        queue.publish("warm_up", 4, True, queue=queue.SPARE)
         while not stopping.wait(sweep.INTERVAL.total_seconds()):
             for name, worker in workers.items():
                 if worker.poll() is not None:

@@ -47,7 +47,8 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
         raise Conflict(f"{candidate} is the last candidate in “{contest.title}”.")
     candidate.withdrawn = True
     candidate.save()
-    log.write(election, by, "withdrew", f"Withdrew {candidate} from “{contest.title}”.")
+    text = f"Withdrew {candidate} from “{contest.title}”."
+    log.write(election, by, "withdrew", text, contest=number, candidate=candidate.name)
 
 
 def _unseen(election: Election, refusal: str) -> Election:

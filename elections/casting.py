@@ -22,16 +22,20 @@ SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
 
-CODE_USED = "This code has already been used to vote."
+_SEALED = (
+    "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
+    "changed nothing."
+)
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """`new` is false if this very ballot was already in."""
+    """`new` is false if this secret's ballot was already in."""
 
     tracker: str
     secret: str
     new: bool
+    detail: str = ""
 
 
 def new_secret() -> str:
@@ -72,10 +76,10 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
                 raise Conflict("This secret belongs to another ballot. Make a new one.", "secret")
             if earlier and not _same(contests, earlier.rankings, encoded):
                 raise Conflict("A different ballot was already cast with this secret.", "secret")
-            return Receipt(tracker, secret, new=False)
+            return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
         _require_voting(election)
         if voter and not Voter.objects.filter(pk=voter.pk, has_voted=False).update(has_voted=True):
-            raise Conflict(CODE_USED, "code")
+            raise Conflict("This code has already been used to vote.", "code")
         Ballot.objects.create(tracker=tracker, election=election, rankings=encoded)
         counts.ballots_changed(election)
     return Receipt(tracker, secret, new=True)

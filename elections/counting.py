@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 import rules
-from elections import counts, locks, sealing, seats
+from elections import analysing, counts, locks, sealing, seats
 from elections.models import Count, Election
 from rules.election.deciding import Question
 from rules.election.lot import Lot
@@ -21,7 +21,7 @@ from rules.settings import parse_phi
 
 logger = logging.getLogger(__name__)
 
-State = Count.State
+Purpose, State = Count.Purpose, Count.State
 BEAT_SECONDS = 0.4
 
 
@@ -65,7 +65,10 @@ class _Attempt:
         self._count = count
         self._progress: rules.Progress | None = None
         self._stopped = False
-        self._is_live = count.purpose == Count.Purpose.LIVE
+        self._is_live = count.purpose == Purpose.LIVE
+        self._shows_parts = not (
+            count.has_whole_document or self._is_live or count.purpose == Purpose.ANALYSIS
+        )
         self._rules_stored = 0
 
     def run(self) -> None:
@@ -73,10 +76,14 @@ class _Attempt:
         self._question = _question(count)
         ballots, self._source = _ballots(count)
         earlier = None if self._is_live else count.document
+        if count.purpose == Purpose.ANALYSIS:
+            earlier = count.contest.counts.get(purpose=Purpose.OFFICIAL).document
 
         def work() -> Document:
-            outcome = self._question.count(ballots(), count.time_limit, self._watch, earlier)
-            return self._document(outcome)
+            question, limit = self._question, count.time_limit
+            if earlier and count.purpose == Purpose.ANALYSIS:
+                return analysing.analysis(question, ballots(), earlier, limit, self._watch)
+            return self._document(question.count(ballots(), limit, self._watch, earlier))
 
         with ThreadPoolExecutor(1) as pool:
             future = pool.submit(work)
@@ -101,8 +108,7 @@ class _Attempt:
         changes: dict[str, object] = {"heartbeat": timezone.now()}
         if progress := self._progress:
             changes |= {"progress": progress.fraction, "stage": progress.stage}
-            filling = not (self._count.has_whole_document or self._is_live)
-            if filling and len(progress.so_far.results) > self._rules_stored:
+            if self._shows_parts and len(progress.so_far.results) > self._rules_stored:
                 self._rules_stored = len(progress.so_far.results)
                 self._store(self._document(progress.so_far))
         if not self.mine.update(**changes):
@@ -113,14 +119,17 @@ class _Attempt:
         election = locks.exclusive(self._count.contest.election)
         if not self.mine.update(document=document, **changes):
             raise _Superseded
-        if document["seating"]:
+        if self._count.purpose in Count.BINDING and document["seating"]:
             seats.decided(election, self._count, document["seating"]["elected"])
+        ended = self._count.purpose == Purpose.OFFICIAL and "state" in changes
+        if ended and analysing.is_wanted(document):
+            counts.analyse(self._count)
 
 
 def _question(count: Count) -> Question:
     contest, election = count.contest, count.contest.election
     question = Question(replace(contest.race, phi=parse_phi(count.phi)), Terms(**count.terms))
-    if count.purpose == Count.Purpose.LIVE:
+    if count.purpose == Purpose.LIVE:
         return question
     question = replace(question, quorate=election.turnout >= election.ballots_needed)
     if count.purpose not in Count.BINDING:
@@ -133,7 +142,7 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     """A function that parses the contest's ballots, and where they are from."""
     contest = count.contest
     names, source = contest.names, f"election {contest.election_id}"
-    if count.purpose == Count.Purpose.LIVE:
+    if count.purpose == Purpose.LIVE:
         loose = sealing.loose_counts(contest)
         return lambda: rules.Profile(names, loose), source
     box = contest.box

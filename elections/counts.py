@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from elections import locks, log, queue
+from elections import analysing, locks, log, queue
 from elections.errors import Conflict
 from elections.models import BallotBox, Contest, Count, Election, Organiser
 from rules.election.races import Terms
@@ -36,11 +36,12 @@ def start(
     long = (
         len(contest.names) > _QUICK_CANDIDATES or boxes.filter(size__gt=_QUICK_CHARACTERS).exists()
     )
-    defaults = {
-        "terms": asdict(terms),
-        "queue": queue.LONG if long else queue.QUICK,
-        "time_limit": LIVE_TIME_LIMIT if purpose == Purpose.LIVE else DEFAULT_TIME_LIMIT,
-    }
+    usual = queue.LONG if long else queue.QUICK, DEFAULT_TIME_LIMIT
+    name, time_limit = {
+        Purpose.LIVE: (usual[0], LIVE_TIME_LIMIT),
+        Purpose.ANALYSIS: (queue.SPARE, analysing.TIME_LIMIT),
+    }.get(purpose, usual)
+    defaults = {"terms": asdict(terms), "queue": name, "time_limit": time_limit}
     count, created = contest.counts.get_or_create(
         purpose=purpose, phi=phi_text(phi), declined=declined, defaults=defaults
     )
@@ -53,6 +54,13 @@ def start_live(election: Election) -> None:
     """Queue the counts that follow the ballots while voting is open."""
     for contest in election.contests.all():
         start(contest, Purpose.LIVE, contest.phi, Terms(contest.seats))
+
+
+def analyse(official: Count) -> None:
+    """Queue the analysis of an official count that has just ended, in place of any earlier one."""
+    contest = official.contest
+    contest.counts.filter(purpose=Purpose.ANALYSIS).delete()
+    start(contest, Purpose.ANALYSIS, contest.phi, Terms(**official.terms))
 
 
 def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
@@ -98,6 +106,12 @@ def binding(election: Election) -> QuerySet[Count]:
     """The counts that fill an election's seats, in the order in which they were asked for."""
     found = Count.objects.filter(contest__election=election, purpose__in=Count.BINDING)
     return found.order_by("pk")
+
+
+def analyses(election: Election) -> dict[int, Count]:
+    """By the contest's id."""
+    found = Count.objects.filter(contest__election=election, purpose=Purpose.ANALYSIS)
+    return {count.contest_id: count for count in found}
 
 
 @transaction.atomic

@@ -1,14 +1,18 @@
 """Opening, closing and deleting. Asking again for what is already so succeeds."""
 
 import secrets
+from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from elections import counts, locks, log, queue, readiness, team, times, traces
+from elections import counts, locks, log, queue, readiness, team, times
 from elections.errors import Conflict
 from elections.mail import outbox, reminders
 from elections.models import Election, Mail, Organiser
+from elections.roll import voters
+from rules.election.history import FIXED_AT_OPENING
 from rules.prose import counted
 
 State = Election.State
@@ -32,11 +36,21 @@ def open_voting(election: Election, by: Organiser | None = None) -> Election:
     election.state, election.opened_at, election.seed = State.OPEN, timezone.now(), new_seed()
     election.remind_at = reminders.next_time(election)
     election.save()
-    log.write(election, by, "opened", _opening(election))
+    log.write(election, by, "opened", _opening(election), **_fixed(election))
     outbox.post(election, Mail.Kind.INVITATION, election.voters.all())
     if election.live_results:
         counts.start_live(election)
     return election
+
+
+def _fixed(election: Election) -> dict[str, Any]:
+    """What may not change from here on. `verify` holds the record to it."""
+    contests = election.contests.prefetch_related("candidates")
+    return {
+        **{name: getattr(election, name) for name in FIXED_AT_OPENING},
+        "commitment": election.commitment,
+        "contests": [asdict(contest.race) for contest in contests],
+    }
 
 
 def _opening(election: Election) -> str:
@@ -70,5 +84,6 @@ def delete(election: Election, by: Organiser) -> None:
     team.require_owner(election, by)
     if election.state not in (State.DRAFT, State.CLOSED):
         raise Conflict("An election can be deleted only before it opens or after it has closed.")
+    if election.has_roll:
+        voters.drop(election)
     election.delete()
-    traces.erase_after_commit()

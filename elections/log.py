@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.utils import timezone
 
@@ -19,12 +20,15 @@ class Line:
     by: str
     action: str
     text: str
+    facts: dict[str, Any]
     organiser: Organiser | None
 
 
-def write(election: Election, by: Organiser | None, action: str, text: str) -> None:
+def write(election: Election, by: Organiser | None, action: str, text: str, **facts: Any) -> None:
     """Log a change, in the transaction that makes it. `by` is None for what Credence does."""
-    LogEntry.objects.create(election=election, at=timezone.now(), by=by, action=action, text=text)
+    LogEntry.objects.create(
+        election=election, at=timezone.now(), by=by, action=action, text=text, facts=facts
+    )
 
 
 def read(election: Election, reader: visibility.Reader) -> list[Line]:
@@ -37,5 +41,5 @@ def read(election: Election, reader: visibility.Reader) -> list[Line]:
     for entry in election.log.select_related("by"):
         label = labels.setdefault(entry.by_id, f"Organiser {len(labels)}")
         if with_results or entry.action not in _NAMES_WINNERS:
-            lines.append(Line(entry.at, label, entry.action, entry.text, entry.by))
+            lines.append(Line(entry.at, label, entry.action, entry.text, entry.facts, entry.by))
     return lines

@@ -3,8 +3,8 @@
 from celery import current_app
 from django.db import transaction
 
-QUICK, LONG = NAMES = ("quick", "long")
-"""Each has a worker of its own, so that a long count holds up nothing small."""
+QUICK, LONG, SPARE = NAMES = ("quick", "long", "spare")
+"""Each has a worker of its own. A long count holds up nothing small, and an analysis no winner."""
 
 
 def publish(task: str, *arguments: object, queue: str = QUICK) -> None:

@@ -46,7 +46,7 @@ def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
         "lot": {"commitment": election.commitment, "seed": election.seed},
         "log": iter(
             [
-                {"at": line.at, "by": line.by, "action": line.action, "text": line.text}
+                {key: getattr(line, key) for key in ("at", "by", "action", "text", "facts")}
                 for line in log.read(election, reader)
             ]
         ),

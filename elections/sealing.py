@@ -6,10 +6,10 @@ be repeated or run twice at once, and none holds the write lock for long.
 
 from collections import Counter
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
-from elections import locks, seats, traces
+from elections import bulk, locks, seats, traces
 from elections.models import Ballot, BallotBox, Code, Contest, Count, Election, Mail, Tracker, Voter
 from rules.formats import orders
 from rules.profile import Ranking
@@ -75,19 +75,15 @@ def _rewrite_roll(election: Election) -> None:
     """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
     election.mail.filter(kind=Mail.Kind.REMINDER).delete()
     Code.objects.filter(voter__election=election, given_by=Mail.Kind.REMINDER).delete()
-    last = 0
+    last, columns = 0, [field.attname for field in Voter._meta.fields]
     while True:
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic():
             locks.exclusive(election)
-            batch = list(election.voters.filter(pk__gt=last)[:_BATCH])
+            batch = list(election.voters.filter(pk__gt=last).values_list(*columns)[:_BATCH])
             if not batch:
                 return
-            # Plain SQL, since Django's own deletion would take the voters' codes with them.
-            cursor.execute(
-                "DELETE FROM elections_voter WHERE election_id = %s AND id > %s AND id <= %s",
-                [election.pk, last, last := batch[-1].pk],
-            )
-            Voter.objects.bulk_create(batch)
+            bulk.delete(election.voters.filter(pk__gt=last, pk__lte=(last := batch[-1][0])))
+            bulk.insert(Voter, columns, batch)
             _beat(election)
 
 

@@ -84,7 +84,8 @@ def decline(election: Election, number: int, name: str, by: Organiser) -> None:
         raise Conflict("Wait until every count so far has been decided.")
     if name not in book.holders[number]:
         raise Refused(f"“{name}” holds no seat in “{contest.title}”.", "candidate")
-    log.write(election, by, "declined", f"{name} declined a seat in “{contest.title}”.")
+    text = f"{name} declined a seat in “{contest.title}”."
+    log.write(election, by, "declined", text, contest=number, candidate=name)
     counts.start(
         contest, Count.Purpose.RECOUNT, contest.phi, book.decline(contest.race, name), name
     )

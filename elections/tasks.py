@@ -7,6 +7,8 @@ from celery import shared_task
 import rules
 from elections import counting, sealing
 from elections.mail import sending
+from rules.tournaments import urns
+from rules.tournaments.games import CYCLES
 
 
 @shared_task
@@ -28,8 +30,12 @@ def send_mail() -> None:
 
 
 @shared_task
-def warm_up(candidates: int) -> None:
+def warm_up(candidates: int, analyses: bool = False) -> None:
     """Compile the kernels for a contest of this size, so that a real one need not wait."""
     names = [str(number) for number in range(candidates)]
     rankings = [random.Random(seed).sample(names, candidates) for seed in range(3)]
-    rules.count(rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1]), phi=0.9)
+    profile = rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1])
+    outcome = rules.count(profile, phi=0.9)
+    if analyses:
+        rules.explain(outcome, "fb1")
+        urns.run(CYCLES["three"].game, "three-draw", 10)

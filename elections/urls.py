@@ -3,7 +3,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from elections.views import accounts, results, trust
+from elections.views import accounts, evidence, learning, results, trust, urns
 from elections.views.files import urls as files
 from elections.views.organising import drafts, elections, roll, running
 from elections.views.voting import entry, receipts
@@ -51,14 +51,20 @@ public_election = [
     path("results/", results.results, name="results"),
     path("results/sheet/", results.sheet, name="sheet"),
     path("results/<int:number>/what-if/", results.what_if, name="what-if"),
-    path("results/<int:number>/candidates/", results.candidates, name="candidates"),
-    path("results/<int:number>/matrix/", results.matrix, name="matrix"),
+    path("results/<int:number>/candidates/", evidence.candidates, name="candidates"),
+    path("results/<int:number>/matrix/", evidence.matrix, name="matrix"),
+    path("results/<int:number>/pair/", evidence.pair, name="pair"),
+    path("results/<int:number>/by-rule/", evidence.by_rule, name="by-rule"),
+    path("results/<int:number>/urns/", urns.of_contest, name="contest-urns"),
     path("results/<int:number>/document/", results.document, name="document"),
     *files.exports,
 ]
 
 urlpatterns = [
     path("", elections.dashboard, name="dashboard"),
+    path("rules/", learning.rules, name="rules"),
+    path("rules/<int:column>/<slug:principle>/", learning.counterexample, name="counterexample"),
+    path("urns/", urns.built_in, name="urns"),
     path("set-up/<slug:token>/", accounts.set_up, name="set-up"),
     path("welcome/<slug:uidb64>/<slug:token>/", accounts.welcome, name="welcome"),
     path("sign-in/", accounts.sign_in, name="sign-in"),

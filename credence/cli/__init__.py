@@ -7,6 +7,7 @@ import click
 
 from credence import places
 from credence.cli.count import count
+from credence.cli.experiment import experiment
 from credence.cli.organiser import organiser
 from credence.cli.serve import serve
 from credence.cli.verify import verify
@@ -22,7 +23,7 @@ def credence(context: click.Context) -> None:
         context.invoke(serve)
 
 
-for command in (serve, count, verify, organiser):
+for command in (serve, count, verify, experiment, organiser):
     credence.add_command(command)
 
 

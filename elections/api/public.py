@@ -1,5 +1,6 @@
 """The requests that need no token: voting, and reading what is published."""
 
+from dataclasses import asdict
 from statistics import fmean
 
 from django.http import StreamingHttpResponse
@@ -10,13 +11,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import casting, locks, log, seats, trackers, visibility
+from elections import casting, counts, locks, log, seats, trackers, visibility
 from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.api.serializers import BallotPaper
 from elections.errors import Conflict
 from elections.models import Count, Election
 from elections.views.trust import record_response
+from rules.grading import confidence
 
 _KEY = OpenApiParameter(
     "Voter-Key",
@@ -25,6 +27,19 @@ _KEY = OpenApiParameter(
 )
 _HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
 _A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
+
+
+def _receipt(receipt: casting.Receipt) -> dict[str, str]:
+    keys = {"tracker": receipt.tracker, "secret": receipt.secret}
+    return keys | ({"detail": receipt.detail} if receipt.detail else {})
+
+
+def _analysis(count: Count | None) -> dict[str, object] | None:
+    if not (count and count.document):
+        return None
+    found = confidence(count.document, count.document["rule"])
+    added = {key: count.document[key] for key in ("explanation", "comparisons", "warnings")}
+    return added | {"confidence": found and asdict(found)}
 
 
 class Voting(ElectionRequests):
@@ -62,7 +77,7 @@ class Voting(ElectionRequests):
         secret = given.get("secret") or casting.new_secret()
         receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
         code = status.HTTP_201_CREATED if receipt.new else status.HTTP_200_OK
-        return Response(shapes.Receipt(receipt).data, code)
+        return Response(_receipt(receipt), code)
 
     @extend_schema(
         summary="Replace a ballot",
@@ -72,7 +87,7 @@ class Voting(ElectionRequests):
     @ballots.mapping.put
     def replace_ballot(self, request: Request, pk: str) -> Response:
         receipt = casting.replace(self.any_election(), **self.given(bodies.Replace))
-        return Response(shapes.Receipt(receipt).data)
+        return Response(_receipt(receipt))
 
     @extend_schema(
         summary="Look a tracker up",
@@ -123,11 +138,12 @@ class Published(ElectionRequests):
         if not all(c.has_whole_document and (c.purpose == live or not c.unfinished) for c in found):
             progress = {"progress": fmean(count.progress for count in found), "counts": found}
             return Response(shapes.Counting(progress).data, status.HTTP_202_ACCEPTED)
-        holders = seats.ledger(election).holders
+        holders, analyses = seats.ledger(election).holders, counts.analyses(election)
         contests = [
             count.document
             | {
                 "elected": holders.get(contest.number),
+                "analysis": _analysis(analyses.get(contest.pk)),
                 "recounts": [
                     {"declined": recount.declined, "result": recount.document}
                     for recount in recounts

@@ -58,7 +58,7 @@ class Roll(ElectionRequests):
             wrong = [f"Row {entry.row}, “{entry}”: {why}" for entry, why in sifted.problems]
             raise ValidationError({"voters": wrong})
         with transaction.atomic():
-            added = voters.add(election, sifted.sound, self.organiser)
+            added = list(voters.add(election, sifted.sound, self.organiser))
             unmailed = [voter for voter in added if not (settings.SENDS_MAIL and voter.email)]
             codes = dict(voters.show_codes(election, unmailed, self.organiser))
         answer = [_with_code(voter, codes.get(voter)) for voter in added]

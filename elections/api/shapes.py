@@ -32,7 +32,16 @@ class RuleResult(s.Serializer[Any]):
     distance = s.IntegerField(required=False)
     proven = s.BooleanField(required=False, help_text="No order has a smaller distance.")
     lower_bound = s.IntegerField(required=False)
-    score = s.DictField(child=s.IntegerField(), required=False)
+    score = _by_name("Points, or for g the total of defeats.")
+    lottery = _by_name("Weights that add up to 1.")
+    notes = s.CharField(required=False, help_text="How the result was reached.")
+    most = s.IntegerField(required=False, help_text="The most points that anyone could get.")
+    place = s.DictField(child=s.IntegerField(), required=False)
+    quota = s.IntegerField(required=False)
+    rounds = s.ListField(child=s.DictField(), required=False)
+    outcomes = s.ListField(
+        child=_names(), required=False, help_text="The sets that lots can elect."
+    )
     phi = s.FloatField(required=False, help_text="The given value, or the posterior mean.")
     method = s.CharField(required=False)
     error = s.FloatField(required=False, help_text="Bounds every probability's error.")
@@ -88,9 +97,19 @@ class Recount(s.Serializer[Any]):
     result = ResultDocument()
 
 
+class Analysis(s.Serializer[Any]):
+    confidence = s.DictField(
+        allow_null=True, help_text="The `value` and `grade` that pages lead with."
+    )
+    explanation = s.DictField(help_text="Stability, fit, true places and the curve across φ.")
+    comparisons = s.DictField(child=RuleResult(), help_text="Other rules' results.")
+    warnings = PropertyWarning(many=True, help_text="The count's, and the analyses' too.")
+
+
 class ContestResult(ResultDocument):
     elected = _names(allow_null=True, help_text="Who holds the seats now. Null if not decided.")
     recounts = Recount(many=True)
+    analysis = Analysis(allow_null=True, help_text="Null until it is done. No winner waits for it.")
 
 
 class Results(s.Serializer[Any]):
@@ -116,6 +135,7 @@ class Problem(s.Serializer[Any]):
 class Receipt(s.Serializer[Any]):
     tracker = s.CharField(help_text="SHA-256 of the election's id, a colon and the secret.")
     secret = s.CharField()
+    detail = s.CharField(required=False, help_text="Says so if it is too late to compare ballots.")
 
 
 class Listed(s.Serializer[Any]):
@@ -127,6 +147,7 @@ class LogLine(s.Serializer[Any]):
     by = s.CharField()
     action = s.CharField()
     text = s.CharField()
+    facts = s.DictField(help_text="What `verify` holds the record to.")
 
 
 class Log(s.Serializer[Any]):

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules import RULES, prose
+from elections.display.sureness import sureness
+from rules import RULES
 from rules.election.deciding import has_preferences
 from rules.outcome import Document
 from rules.prose import ResultPart, counted, listed
@@ -27,6 +28,8 @@ class Headline:
     answer: str
     detail: str
     lot: str = ""
+    reasons: str = ""
+    narrow: bool = False
 
 
 def all_of(names: Sequence[str]) -> str:
@@ -39,15 +42,7 @@ def elected(names: Sequence[str]) -> str:
     return f"{all_of(names) or 'Nobody'} {'are' if names[1:] else 'is'} elected."
 
 
-def probability_rule(document: Document) -> str | None:
-    """The rule whose probabilities are shown: the official one if it has any, or else f_B¹."""
-    results = document["results"]
-    official = document["rule"]
-    rule = official if "probability" in results.get(official, {}) else "fb1"
-    return rule if rule in results else None
-
-
-def headline(document: Document, quorum: int) -> Headline | None:
+def headline(document: Document, quorum: int, analysing: bool) -> Headline | None:
     """None until the official rule has finished."""
     if not document["quorate"]:
         cast = counted(document["ballots"], "ballot")
@@ -69,7 +64,10 @@ def headline(document: Document, quorum: int) -> Headline | None:
             f"{listed(result['winners'])} may still win. "
             "This is not a tie: the count needs more time.",
         )
-    return Headline(_answer(document, result), _confidence(document, result), lot_drawn(document))
+    sure = sureness(document, analysing)
+    return Headline(
+        _answer(document, result), sure.lead, lot_drawn(document), sure.reasons, sure.narrow
+    )
 
 
 def _answer(document: Document, result: ResultPart) -> str:
@@ -108,36 +106,3 @@ def _nobody(document: Document) -> Headline:
     else:
         why = "No ballot prefers one candidate to another."
     return Headline("Nobody is ahead yet." if live else "There is no winner.", why)
-
-
-def _confidence(document: Document, official: ResultPart) -> str:
-    winners, seats = official["winners"], document["settings"]["seats"]
-    rule = probability_rule(document)
-    if len(document["candidates"]) == 1:
-        return "There is no other candidate."
-    if rule is None:
-        return "How sure that is will appear here when the count ends."
-    result: ResultPart = document["results"][rule]
-    claim = "truly beats every other candidate" if rule == "fb2" else "is truly the best choice"
-    ballots = counted(document["ballots"], "ballot")
-    if result["error"] >= 1:
-        return f"{RULES[rule].label} ran out of time, so there is no probability to show."
-    if seats > 1:
-        last = max(winners, key=result["ranking"].index)
-        return (
-            f"From {ballots}, the probability that {last} is truly among the best {seats} is "
-            f"{prose.chance(result, last)}."
-        )
-    if len(winners) > 1 and set(winners) != set(result["winners"]):
-        chances = listed([f"{prose.chance(result, name)} for {name}" for name in winners[:4]])
-        return f"From {ballots}, the probability that each {claim} is {chances}."
-    chance = prose.chance(result, winners[0])
-    if len(winners) > 1:
-        return (
-            f"From {ballots}, each has the same probability of being the one who {claim}: {chance}."
-        )
-    rival = next(name for name in result["ranking"] if name != winners[0])
-    return (
-        f"From {ballots}, the probability that {winners[0]} {claim} is {chance}. "
-        f"For {rival} it is {prose.chance(result, rival)}."
-    )

@@ -1,50 +1,37 @@
 """One contest's results, as the templates ask for them."""
 
-import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 
-from elections import seats, visibility
+from elections import analysing, counts, seats, visibility
+from elections.display.bars import LEADERS, Probabilities, probability_rule
+from elections.display.circle import Circle
 from elections.display.graph import MAX_NODES, Graph, layout
-from elections.display.headline import Headline, elected, headline, probability_rule
+from elections.display.headline import Headline, elected, headline
 from elections.display.matrix import Matrix, window
+from elections.display.noise import AcrossNoise
+from elections.display.places import PlaceRow, place_rows
 from elections.display.recounts import Recount
+from elections.display.verdicts import Verdict, main_verdicts, other_verdicts
+from elections.display.workings import Workings, workings
 from elections.models import BallotBox, Contest, Count, Election
-from rules import RULES, prose
-from rules.election.deciding import has_preferences
+from rules import RULES
 from rules.outcome import Document
 from rules.prose import ResultPart
-from rules.registry import DEFAULT_RULES, Rule
 
-LEADERS = 15
 MATRIX_PAGE = 25
 
-
-@dataclass(frozen=True)
-class Bar:
-    """A candidate's probability and risk, as text and as percentages of a bar's length."""
-
-    name: str
-    wins: bool
-    probability: str
-    risk: str
-    probability_length: str
-    risk_length: str
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """One rule's answer. `winner` is empty while it is still being counted."""
-
-    rule: Rule
-    official: bool
-    winner: str
-    notes: str
-    probability: str
+_ANALYSES = {
+    "stability": "stability",
+    "truth": "the true places",
+    "fit": "the model's fit",
+    "curve": "the chart across φ",
+    "other_reading": "the other reading of unranked",
+    "withdrawals": "withdrawals",
+}
 
 
 class ContestResults:
@@ -62,13 +49,20 @@ class ContestResults:
         self.holders: list[str] | None = None
         """Who holds the seats now, once that is decided."""
         self.recounts: list[Recount] = []
+        self.analysing = self.waiting
 
     @classmethod
     def each_in(cls, election: Election, reader: visibility.Reader) -> list[Self]:
         """An election's contests as this reader may see them."""
         shown = [cls(*pair) for pair in visibility.visible_counts(election, reader)]
         holders, recounts = seats.ledger(election).holders, list(seats.recounts(election))
+        analyses = counts.analyses(election)
         for each in shown:
+            if analysis := analyses.get(each.contest.pk):
+                each.analysing = each.waiting or analysis.unfinished
+                each.document = (
+                    each.document if each.waiting else analysis.document or each.document
+                )
             each.holders = holders.get(each.contest.number)
             each.recounts = [Recount(c) for c in recounts if c.contest_id == each.contest.pk]
         return shown
@@ -76,7 +70,7 @@ class ContestResults:
     @property
     def changing(self) -> bool:
         """Whether the page should look again by itself."""
-        return self.waiting or any(recount.count.unfinished for recount in self.recounts)
+        return self.analysing or any(recount.count.unfinished for recount in self.recounts)
 
     @property
     def not_started(self) -> str:
@@ -116,28 +110,28 @@ class ContestResults:
 
     @cached_property
     def headline(self) -> Headline | None:
-        return (
-            headline(self.document, self.contest.election.ballots_needed) if self.document else None
-        )
+        quorum = self.contest.election.ballots_needed
+        return headline(self.document, quorum, self.analysing) if self.document else None
 
     @cached_property
     def has_evidence(self) -> bool:
         """Whether there is a comparison to show."""
-        counted = self.document and self.document["quorate"] and self.document["results"]
-        return bool(counted) and has_preferences(self.document)
+        return bool(self.document) and analysing.is_wanted(self.document)
 
     @cached_property
     def winners(self) -> list[str]:
-        """Those who have won or tied under the official rule."""
+        """Those whom this count elects. Where no lot is drawn, all who tie."""
         result = self.document["results"].get(self.contest.rule)
-        return result["winners"] if result and result["settled"] else []
+        seating = self.document["seating"]
+        tied = result["winners"] if result and result["settled"] else []
+        return list(seating["elected"] if seating else tied)
 
     @cached_property
     def order(self) -> list[str]:
         """All candidates, leaders first."""
         results = self.document["results"]
-        result = results.get(self.contest.rule) or next(iter(results.values()))
-        return list(result["ranking"])
+        result = results.get(self.contest.rule) or next(iter(results.values()), None)
+        return list(result["ranking"] if result else self.document["candidates"])
 
     @cached_property
     def warnings(self) -> list[ResultPart]:
@@ -151,63 +145,49 @@ class ContestResults:
 
     def _is_grave(self, warning: ResultPart) -> bool:
         if warning["code"] == "tie":
-            return bool(warning["candidates"] == self.winners)
+            return False  # The headline gives the official rule's.
+        if warning["code"] == "rules-disagree" and RULES[self.contest.rule].proportional:
+            return bool(self.contest.seats == 1)  # With several seats, it is meant to differ.
         return warning["code"] != "lower-cycle" and warning["rule"] in (None, self.contest.rule)
 
     @cached_property
-    def model(self) -> Rule | None:
-        """The rule whose probabilities the bars show."""
+    def model(self) -> Probabilities | None:
         rule = probability_rule(self.document)
-        return RULES[rule] if rule and self.document["results"][rule]["error"] < 1 else None
+        return Probabilities(self.document, rule, self.winners) if rule else None
 
     @property
-    def _posterior(self) -> ResultPart:
-        result: ResultPart = self.document["results"][probability_rule(self.document)]
-        return result
+    def explanation(self) -> ResultPart:
+        """Empty until the analysis is done."""
+        return self.document.get("explanation") or {}
 
     @property
-    def model_notes(self) -> str:
-        return prose.method_notes(self._posterior, self.document["settings"])
-
-    @property
-    def leftover(self) -> str:
-        """Under f_B², the probability that nobody beats everyone."""
-        rest = 1 - math.fsum(self._posterior["probability"].values())
-        return prose.percent(math.log(max(rest, 1e-300)), math.log(max(1 - rest, 1e-300)))
+    def cut_short(self) -> list[str]:
+        return [_ANALYSES[part] for part in self.explanation["unfinished"]]
 
     @cached_property
-    def all_bars(self) -> list[Bar]:
-        result = self._posterior
-        return [
-            Bar(
-                name,
-                name in self.winners,
-                prose.chance(result, name),
-                prose.percent(
-                    result["log_risk"][name], result["log_probability"][name], result["error"]
-                ),
-                f"{100 * result['probability'][name]:.1f}",
-                f"{100 * result['risk'][name]:.1f}",
-            )
-            for name in result["ranking"]
-        ]
+    def noise(self) -> AcrossNoise | None:
+        curve = self.explanation.get("curve")
+        return AcrossNoise(curve) if curve else None
 
-    @property
-    def bars(self) -> list[Bar]:
-        return self.all_bars[:LEADERS]
+    @cached_property
+    def places(self) -> list[PlaceRow]:
+        truth = self.explanation.get("truth")
+        return place_rows(truth) if truth and len(self.order) > 2 else []
+
+    @cached_property
+    def circle(self) -> Circle | None:
+        return Circle.of(self.document)
+
+    @cached_property
+    def workings(self) -> Workings | None:
+        """The official rule's, if it has any."""
+        result = self.document["results"].get(self.contest.rule)
+        return workings(result) if result else None
 
     @property
     def is_long(self) -> bool:
         """Whether only the leaders fit on the results page."""
         return len(self.order) > LEADERS
-
-    @property
-    def tiny_risk(self) -> str:
-        """The leader's risk, where a percentage hides how small it is."""
-        result = self._posterior
-        leader = result["ranking"][0]
-        known = result["method"] == "exact" and result["risk"][leader] < 0.001
-        return prose.risk(result, leader) if known else ""
 
     @cached_property
     def graph(self) -> Graph:
@@ -228,15 +208,8 @@ class ContestResults:
     @cached_property
     def verdicts(self) -> list[Verdict]:
         """Every rule's answer, the official one first."""
-        return [self._verdict(rule) for rule in dict.fromkeys([self.contest.rule, *DEFAULT_RULES])]
+        return main_verdicts(self.document)
 
-    def _verdict(self, rule: str) -> Verdict:
-        official, result = rule == self.contest.rule, self.document["results"].get(rule)
-        if result is None:
-            return Verdict(RULES[rule], official, "", "", "")
-        notes = prose.method_notes(result, self.document["settings"])
-        known = "probability" in result and result["error"] < 1
-        chance = prose.chance(result, result["winners"][0]) if known else ""
-        return Verdict(
-            RULES[rule], official, prose.verdict(result), notes, chance if result["settled"] else ""
-        )
+    @cached_property
+    def comparisons(self) -> list[Verdict]:
+        return other_verdicts(self.document)

@@ -1,13 +1,11 @@
 """Queuing mail. With no mail server, nothing is queued, so nothing can seem to have been sent."""
 
-from collections.abc import Iterable
-
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from elections import links, locks, log, queue
+from elections import bulk, links, locks, log, queue
 from elections.errors import Conflict
 from elections.models import Election, Mail, Organiser, Voter
 from rules.prose import counted
@@ -22,7 +20,12 @@ def post(election: Election, kind: Mail.Kind, voters: QuerySet[Voter]) -> int:
     chosen = voters.exclude(email="")
     ids = list(chosen.values_list("pk", flat=True))
     election.mail.filter(kind=kind, voter__in=chosen).delete()
-    _enqueue(Mail(election=election, kind=kind, voter_id=pk) for pk in ids)
+    due = connection.ops.adapt_datetimefield_value(timezone.now())
+    columns = ("voter_id", "election_id", "kind", "state", "attempts", "due", "error")
+    same = (election.pk, kind.value, State.QUEUED.value, 0, due, "")
+    bulk.insert(Mail, columns, ((pk, *same) for pk in ids))
+    if ids:
+        queue.publish("send_mail")
     return len(ids)
 
 
@@ -31,7 +34,8 @@ def test(election: Election, by: Organiser) -> None:
     """Queue an invitation with no working code, to the organiser's own address."""
     require_mail()
     locks.exclusive(election).mail.filter(tester=by).delete()
-    _enqueue([Mail(election=election, kind=Mail.Kind.TEST, tester=by)])
+    Mail.objects.create(election=election, kind=Mail.Kind.TEST, tester=by, due=timezone.now())
+    queue.publish("send_mail")
 
 
 def stuck(election: Election) -> QuerySet[Mail]:
@@ -60,8 +64,3 @@ def require_mail() -> None:
         raise Conflict("This server cannot send mail. Whoever runs it can set EMAIL_URL.")
     if not settings.PUBLIC_URL:
         raise Conflict(links.no_public_address())
-
-
-def _enqueue(mail: Iterable[Mail]) -> None:
-    if Mail.objects.bulk_create(mail, batch_size=2_000):
-        queue.publish("send_mail")

@@ -49,7 +49,7 @@ def _sent_lately(election: Election) -> bool:
 
 
 def _remind(election: Election, by: Organiser | None) -> int:
-    uninvited = election.mail.filter(kind=Mail.Kind.INVITATION).exclude(state=Mail.State.SENT)
+    uninvited = election.mail.filter(kind__in=Mail.INVITING).exclude(state=Mail.State.SENT)
     waiting = election.voters.filter(has_voted=False).exclude(pk__in=uninvited.values("voter"))
     if number := outbox.post(election, Mail.Kind.REMINDER, waiting):
         text = f"Queued a reminder to {counted(number, 'voter')} who had not voted."

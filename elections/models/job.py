@@ -16,6 +16,7 @@ class Count(models.Model):
 
     class Purpose(models.TextChoices):
         OFFICIAL = "official"
+        ANALYSIS = "analysis"
         LIVE = "live"
         RECOUNT = "recount"
         WHAT_IF = "what-if", "What-if"

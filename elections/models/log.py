@@ -14,6 +14,7 @@ class LogEntry(models.Model):
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=20)
     text = models.TextField()
+    facts = models.JSONField(default=dict, help_text="What `verify` checks a record against.")
 
     class Meta:
         ordering = ["pk"]

@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 from elections.models.election import Election
 from elections.models.roll import Voter
@@ -24,6 +23,8 @@ class Mail(models.Model):
         SENT = "sent"
         FAILED = "failed"
 
+    INVITING = (Kind.INVITATION, Kind.NEW_CODE)
+
     election = models.ForeignKey(Election, models.CASCADE, related_name="mail")
     voter = models.ForeignKey(Voter, models.CASCADE, null=True, related_name="mail")
     tester = models.ForeignKey(
@@ -32,7 +33,7 @@ class Mail(models.Model):
     kind = models.CharField(max_length=12, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
-    due = models.DateTimeField(default=timezone.now)
+    due = models.DateTimeField()
     error = models.CharField(max_length=300, blank=True, help_text="Why the last attempt failed.")
 
     class Meta:

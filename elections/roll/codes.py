@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.utils.crypto import salted_hmac
 
+from elections import bulk
 from elections.errors import Refused
 from elections.models import Code, Election, Voter
 
@@ -24,13 +25,9 @@ def tidy(typed: str) -> str:
 def mint(election: Election, voters: Sequence[Voter], given_by: str) -> list[str]:
     """A new code for each voter. Their earlier ones stay valid, and one cast spends them all."""
     codes = [_new() for _ in voters]
-    Code.objects.bulk_create(
-        (
-            Code(digest=_digest(election, code), voter=voter, given_by=given_by)
-            for voter, code in zip(voters, codes, strict=True)
-        ),
-        batch_size=2_000,
-    )
+    rows = zip((_digest(election, code) for code in codes), voters, strict=True)
+    listed = sorted((digest, voter.pk, given_by) for digest, voter in rows)
+    bulk.insert(Code, ("digest", "voter_id", "given_by"), listed)
     return codes
 
 

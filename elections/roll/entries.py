@@ -21,6 +21,8 @@ class Entry:
     name: str = ""
     email: str = ""
     row: int = 0
+    doubt: str = ""
+    """Why the reader could not tell what was meant."""
 
     @property
     def key(self) -> str:
@@ -52,7 +54,7 @@ def sift(entries: Iterable[Entry], on_roll: Container[str]) -> Sifted:
     for listed, given in enumerate(entries, 1):
         check_size(listed)
         entry = Entry(one_line(given.name), one_line(given.email), given.row)
-        if problem := _fault(entry) or _repeat(entry, first.get(entry.key), on_roll):
+        if problem := given.doubt or _fault(entry) or _repeat(entry, first.get(entry.key), on_roll):
             sifted.problems.append((entry, problem))
         else:
             first[entry.key] = entry
@@ -70,7 +72,7 @@ def _fault(entry: Entry) -> str | None:
     if len(entry.name) > MAX_NAME_LENGTH:
         return f"The name is longer than {MAX_NAME_LENGTH} characters."
     if not entry.email:
-        return None if as_seen(entry.name) else "There is no name and no address."
+        return None if any(map(str.isalnum, entry.name)) else "There is no name and no address."
     try:
         validate_email(entry.email)
     except ValidationError:

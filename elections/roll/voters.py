@@ -8,10 +8,10 @@ from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from elections import locks, log, traces
+from elections import bulk, locks, log, traces
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
-from elections.models import Election, Mail, Organiser, Voter
+from elections.models import Code, Election, Mail, Organiser, Voter
 from elections.roll import codes, entries
 from elections.roll.entries import Entry
 from rules.prose import counted, one_line
@@ -43,7 +43,7 @@ def unmailed(election: Election) -> QuerySet[Voter]:
         return waiting
     if election.state == Election.State.DRAFT:
         return waiting.filter(email="")
-    invited = election.mail.filter(kind=Mail.Kind.INVITATION).exclude(state=Mail.State.FAILED)
+    invited = election.mail.filter(kind__in=Mail.INVITING).exclude(state=Mail.State.FAILED)
     return waiting.filter(Q(email="") | ~Q(pk__in=invited.values("voter")))
 
 
@@ -53,22 +53,20 @@ def without_codes(election: Election) -> QuerySet[Voter]:
 
 
 @transaction.atomic
-def add(election: Election, sound: Sequence[Entry], by: Organiser) -> list[Voter]:
+def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[Voter]:
     """Put sifted entries on the roll, unless they are on it. If voting is open, invite them."""
     election = _changeable(election)
-    present = keys(election)
-    new = [
-        Voter(election=election, name=entry.name, email=entry.email, key=entry.key)
-        for entry in sound
-        if entry.key not in present
-    ]
-    entries.check_size(len(present) + len(new))
-    if new:
-        Voter.objects.bulk_create(new, batch_size=2_000)
-        log.write(election, by, "added-voters", f"Added {counted(len(new), 'voter')} to the roll.")
+    present, last = keys(election), election.voters.last()
+    rows = [(election.pk, e.name, e.email, e.key, False) for e in sound if e.key not in present]
+    entries.check_size(len(present) + len(rows))
+    bulk.insert(Voter, ("election_id", "name", "email", "key", "has_voted"), rows)
+    added = election.voters.filter(pk__gt=last.pk if last else 0)
+    if rows:
+        text = f"Added {counted(len(rows), 'voter')} to the roll."
+        log.write(election, by, "added-voters", text, voters=len(rows))
         if election.state == Election.State.OPEN:
-            outbox.post(election, Mail.Kind.INVITATION, election.voters.filter(pk__gte=new[0].pk))
-    return new
+            outbox.post(election, Mail.Kind.INVITATION, added)
+    return added
 
 
 @transaction.atomic
@@ -76,7 +74,8 @@ def remove(election: Election, voter_id: int, by: Organiser) -> None:
     """Take someone off the roll, with their codes. A ballot cannot be found to be taken back."""
     election = _changeable(election)
     _yet_to_vote(election, voter_id, "removed").delete()
-    log.write(election, by, "removed-voters", "Removed 1 voter, who had not voted, from the roll.")
+    text = "Removed 1 voter, who had not voted, from the roll."
+    log.write(election, by, "removed-voters", text, voters=-1)
 
 
 @transaction.atomic
@@ -84,10 +83,17 @@ def clear(election: Election, by: Organiser) -> None:
     """Empty a draft's roll."""
     election = locks.draft(election)
     if size := election.roll_size:
-        election.voters.all().delete()
-        log.write(
-            election, by, "removed-voters", f"Removed {counted(size, 'voter')}: the whole roll."
-        )
+        drop(election)
+        text = f"Removed {counted(size, 'voter')}: the whole roll."
+        log.write(election, by, "removed-voters", text, voters=-size)
+
+
+def drop(election: Election) -> None:
+    """Delete a roll with its codes and mail, under the election's lock."""
+    election.mail.all().delete()
+    Code.objects.filter(voter__election=election).delete()
+    bulk.delete(election.voters.all())
+    traces.erase_after_commit()
 
 
 @transaction.atomic
@@ -112,7 +118,7 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
     only = election.voters.filter(pk=voter.pk)
     mailable = settings.SENDS_MAIL and voter.email and election.state == Election.State.OPEN
     if mailable:
-        voter.mail.filter(state=Mail.State.QUEUED).delete()
+        voter.mail.exclude(state=Mail.State.SENT).delete()
         outbox.post(election, Mail.Kind.REVOKED if show else Mail.Kind.NEW_CODE, only)
     return None if mailable and not show else show_codes(election, only, by)[0][1]
 

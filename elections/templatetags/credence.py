@@ -15,6 +15,7 @@ from rules.names import as_seen
 
 register = template.Library()
 register.filter("counted", prose.counted)
+register.filter("shortlisted", prose.listed)
 register.filter("listed", lambda names: prose.listed(names, most=len(names)))
 
 

@@ -77,11 +77,18 @@ def _asked_for(request: HttpRequest, official: ContestResults) -> ContestResults
     return ContestResults(official.contest, count, official)
 
 
-def _with_document(request: HttpRequest, official: ContestResults) -> ContestResults:
-    shown = _asked_for(request, official)
-    if not shown.document:
-        raise Http404
-    return shown
+def counted_contest(view: Callable[[HttpRequest, Election, ContestResults], HttpResponse]) -> View:
+    """Give a view one contest's count, or the what-if that the address names."""
+
+    @_visible
+    @wraps(view)
+    def found(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
+        shown = _asked_for(request, official)
+        if not shown.has_evidence:
+            raise Http404
+        return view(request, election, shown)
+
+    return found
 
 
 @_visible
@@ -119,21 +126,9 @@ def what_if(request: HttpRequest, election: Election, official: ContestResults) 
 
 
 @_visible
-def candidates(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
-    context = {"election": election, "shown": _with_document(request, official)}
-    return render(request, "results/candidates.html", context)
-
-
-@_visible
-def matrix(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
-    shown = _with_document(request, official)
-    window = shown.matrix_page(request.GET.get("rows"), request.GET.get("columns"))
-    context = {"election": election, "shown": shown, "matrix": window}
-    return render(request, "results/matrix.html", context)
-
-
-@_visible
 def document(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
     name = f"credence-{election.pk}-{official.contest.number}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return JsonResponse(_with_document(request, official).document, headers=headers)
+    if document := _asked_for(request, official).document:
+        return JsonResponse(document, headers=headers)
+    raise Http404

@@ -1,23 +1,18 @@
 """Recounting a published record, and naming whatever does not match."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from rules.counting import Progress
-from rules.election import lot
+from rules.election import history, lot
+from rules.election.comparing import compare, differs
 from rules.election.deciding import Question
 from rules.election.races import Ledger, Race, Terms
 from rules.election.record import Record, ballots_needed, profile_in, race_in
 from rules.errors import InputError
 from rules.outcome import Document
 from rules.profile import Profile
-from rules.prose import ResultPart, counted, listed
-
-_ROUNDING = 1e-7
-_TALLY = ("candidates", "ballots", "blanks", "firsts", "rule", "struck", "unopposed", "quorate")
-_EXACT = ("score", "rounds")
+from rules.prose import counted
 
 
 @dataclass(frozen=True)
@@ -63,7 +58,7 @@ class _Audit:
 
     def differences(self) -> Iterator[str]:
         yield from self._turnout()
-        yield from self._commitment()
+        yield from history.contradictions(self._record)
         if [race.number for race in self.races] != list(range(1, len(self.races) + 1) or [1]):
             raise InputError("The record's contests are not numbered from 1.")
         contests = list(zip(self.races, self._profiles, self._record["contests"], strict=True))
@@ -84,7 +79,7 @@ class _Audit:
                 yield from self._recount(race, terms, profile, recount["result"], when)
         for race, _, contest in contests:
             found = self.ledger.holders.get(race.number)
-            yield from _differs(f"“{race.title}”: who is elected", contest["elected"], found)
+            yield from differs(f"“{race.title}”: who is elected", contest["elected"], found)
 
     def _turnout(self) -> Iterator[str]:
         election, trackers = self._record["election"], self._record["trackers"]
@@ -100,17 +95,6 @@ class _Audit:
                 held = counted(profile.ballots, "ballot")
                 yield f"“{race.title}” holds {held}, and the election {ballots:,}."
 
-    def _commitment(self) -> Iterator[str]:
-        seed, promised = self._record["lot"]["seed"], self._record["lot"]["commitment"]
-        if self._record["election"]["access"] == "upload":
-            return
-        if lot.commitment(seed) != promised:
-            yield "The lot's seed does not match its commitment."
-        elif not any(
-            e["action"] == "opened" and promised in e["text"] for e in self._record["log"]
-        ):
-            yield "The log does not show this commitment at the opening."
-
     def _recount(
         self, race: Race, terms: Terms, profile: Profile, stated: Document, when: str
     ) -> Iterator[str]:
@@ -118,73 +102,9 @@ class _Audit:
         question = Question(race, terms, draw, self._quorate)
         limit = self._time_limit or stated["settings"]["time_limit"]
         found = question.document(question.count(profile, limit, self._watch))
-        for difference in _compare(stated, found):
+        for difference in compare(stated, found):
             yield f"“{race.title}”{when}: {difference}"
         if stated["seating"] and not question.seating(stated):
             yield f"“{race.title}”{when}: the record fills seats from a count that is not settled."
-        # A count that the record leaves unsettled has seated nobody, whatever a recount finds.
-        if found["seating"] and stated["seating"]:
+        if found["seating"]:
             self.ledger.fill(race, found["seating"]["elected"])
-
-
-def _compare(stated: Document, found: Document) -> Iterator[str]:
-    for key in _TALLY:
-        yield from _differs(f"“{key}”", stated[key], found[key])
-    for key in ("phi", "unranked", "seats"):
-        yield from _differs(f"the setting “{key}”", stated["settings"][key], found["settings"][key])
-    if stated["candidates"] != found["candidates"]:
-        return
-    names = found["candidates"]
-    for table, what in (("wins", "ballots with {} above {}"), ("margins", "margin of {} over {}")):
-        wrong = (
-            (f"the {what.format(a, b)}", ours, theirs)
-            for a, *rows in zip(names, stated[table], found[table], strict=True)
-            for b, ours, theirs in zip(names, *rows, strict=True)
-            if ours != theirs
-        )
-        yield from _differs(*next(wrong, ("", 0, 0)))
-    yield from _differs("the rules counted", sorted(stated["results"]), sorted(found["results"]))
-    for rule in stated["results"].keys() & found["results"].keys():
-        for difference in _compare_rule(stated["results"][rule], found["results"][rule]):
-            yield f"under {rule}, {difference}"
-    if stated["seating"] or stated["results"].get(found["rule"], {"settled": True})["settled"]:
-        for key in ("elected", "drawn"):
-            seatings = [(document["seating"] or {}).get(key) for document in (stated, found)]
-            yield from _differs(f"who is {key}", *seatings)
-
-
-def _compare_rule(stated: ResultPart, found: ResultPart) -> Iterator[str]:
-    if stated["settled"] and not found["settled"]:
-        yield "the recount ran out of time, so it confirms nothing. Give it a longer limit."
-    elif stated["settled"]:
-        for key in ("winners", "tied"):
-            yield from _differs(f"“{key}”", sorted(stated[key]), sorted(found[key]))
-    elif found["settled"] and not set(found["winners"]) <= set(stated["winners"]):
-        yield f"the recount elects {listed(found['winners'])}, whom the record rules out."
-    for key in _EXACT:
-        if key in found and stated["settled"] and found["settled"]:
-            yield from _differs(f"“{key}”", stated[key], found[key])
-    if "distance" in found and not (
-        found["lower_bound"] <= stated["distance"] >= stated["lower_bound"] <= found["distance"]
-        and (not stated["proven"] or stated["distance"] <= found["distance"])
-    ):
-        yield from _differs("the distance", stated["distance"], found["distance"])
-    for key in found.keys() & {"probability", "risk", "lottery"}:
-        allowed = _ROUNDING + found.get("error", 0) + stated.get("error", 0)
-        for name, value in found[key].items():
-            if not math.isclose(stated[key][name], value, abs_tol=allowed):
-                yield from _differs(f"the {key} of {name}", stated[key][name], value)
-                break
-
-
-def _differs(what: str, stated: object, found: object) -> Iterator[str]:
-    if stated != found:
-        yield f"{what}: the record says {_shown(stated)}, and the recount {_shown(found)}."
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return listed(value) or "nobody"
-    if isinstance(value, Mapping | list):
-        return str(value)[:200]
-    return "nothing" if value is None else str(value)

@@ -37,6 +37,9 @@ async function follow(id) {
     const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
     if (!fresh) return location.reload();
     localiseTimes(fresh);
+    for (const { id } of old.querySelectorAll("details[id][open]")) {
+      page.getElementById(id)?.setAttribute("open", "");
+    }
     if (spoken(fresh) && spoken(fresh) !== spoken(old)) announce(spoken(fresh));
     update(old, fresh);
   }

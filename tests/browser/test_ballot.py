@@ -102,3 +102,25 @@ def test_a_reload_or_a_dropped_connection_loses_nothing_and_no_draft_stays(visit
     page.wait_for_load_state()
     assert page.evaluate("sessionStorage.length + localStorage.length") == 0
     assert [sum(row) for row in wins()] == [2, 0, 0, 3]
+
+
+def test_on_a_shared_tablet_each_link_ends_the_last_voters_page(server, token, visit):
+    contest = {"title": "Chair", "candidates": ["Ash", "Birch"], "rule": "g"}
+    made = server.api("elections/", {"title": "T", "access": "roll", "contests": [contest]}, token)[
+        1
+    ]
+    names = {"voters": [{"name": name} for name in ("One", "Two", "Three")]}
+    added = server.api(f"elections/{made['id']}/voters/", names, token)[1]["voters"]
+    server.api(f"elections/{made['id']}/open/", {}, token)
+    one, two, three = (f"{made['ballot_url']}#{voter['code']}" for voter in added)
+    tab = visit(one)
+    press(tab, "Rank Ash")
+    button(tab, "Review my ballot").click()
+    expect(tab.get_by_role("heading", name="Check your ballot")).to_be_visible()
+    tab.evaluate("url => location.assign(url)", two)
+    expect(tab.get_by_text("Voting as Two")).to_be_visible()
+    assert ranking(tab) == ""
+    press(tab, "Rank Birch")
+    send(tab)
+    tab.context.new_page().goto(three)
+    expect(tab.get_by_text("Voting as Three")).to_be_visible()

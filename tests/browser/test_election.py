@@ -75,3 +75,22 @@ def test_the_projector_follows_live_results(server, token, visit):
 
 def test_the_api_reference_lists_the_requests(server, visit):
     expect(visit(f"{server.url}/api/v1/").get_by_text("Cast a ballot")).to_be_visible()
+
+
+def test_from_a_cycles_results_to_running_the_urns(server, token, visit):
+    election = server.open_election(token, ["Ash", "Birch", "Cedar"])
+    for times, order in ((4, "Ash Birch Cedar"), (3, "Birch Cedar Ash"), (2, "Cedar Ash Birch")):
+        for _ in range(times):
+            rankings = [[[name] for name in order.split()]]
+            server.api(f"elections/{election['id']}/ballots/", {"rankings": rankings})
+    server.api(f"elections/{election['id']}/close/", {}, token)
+    page = visit(election["results_url"], **PHONE)
+    expect(page.get_by_role("heading", name="Nobody beats everyone")).to_be_visible()
+    expect(page.locator(".graph .ring")).to_have_count(3)
+    page.get_by_role("link", name="Watch two urns").click()
+    page.get_by_label("Each comparison").select_option("voter")
+    button(page, "Run the urns").click()
+    expect(page.get_by_role("img", name="path in the triangle")).to_have_count(2)
+    # Each weight is in proportion to the margin between the other two: 5, 3 and 1.
+    expect(page.locator("tbody td:nth-child(2)")).to_have_text(["55.6%", "33.3%", "11.1%"])
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]

@@ -67,7 +67,7 @@ def make_roll(owner):
         contests = contests or [ContestPlan("Chair", NAMES, "kemeny")]
         election = drafting.create(owner, Plan("AGM", contests, access="roll", **details))
         entries = [Entry(f"Voter {n}", f"voter{n}@example.org") for n in range(1, size + 1)]
-        listed = voters.add(election, entries, owner)
+        listed = list(voters.add(election, entries, owner))
         codes = [code for _, code in voters.show_codes(election, listed * shown, owner)]
         election = lifecycle.open_voting(election, owner) if opened else election
         election.codes = codes

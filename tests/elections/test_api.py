@@ -143,7 +143,7 @@ def test_the_schema_is_valid_and_describes_every_field_of_the_results(client, el
     schema = client.get("/api/v1/schema/?format=json").json()
     for shape in schema["components"]["schemas"].values():
         shape["additionalProperties"] = False
-    close(election, "1: Ash Birch", "1: Birch Cedar", "1: Cedar Ash", "1: Ash")
+    close(election, "2: Ash Birch Cedar", "2: Birch Cedar", "1: Cedar Ash", "2: Cedar Ash")
     answer = client.get(f"/api/v1/elections/{election.pk}/results/").json()
     jsonschema.validate(answer, schema | {"$ref": "#/components/schemas/Results"})
 

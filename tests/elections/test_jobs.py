@@ -26,6 +26,7 @@ def test_the_page_and_the_api_show_progress_until_a_worker_is_done(client, organ
     assert "No worker seems to be running" in words(organiser.get(page))
     assert (client.get(api).status_code, client.get(api).json()["progress"]) == (202, 0)
     counting.run(queued.pk)
+    counting.run(count_of(queued.contest.election, "analysis").pk)
     assert "data-refresh" not in client.get(page).text
     assert client.get(api).json()["contests"][0]["results"]["fb1"]["winners"] == ["Ash"]
 

@@ -44,7 +44,7 @@ def workbook(*sheets):
             [("Tree, Ash", ASH[1]), ("G, B", "b@x.org")],
         ),
         ("Ash Tree\nGrove, Birch", [("Ash Tree", ""), ("Grove, Birch", "")]),
-        ("Ash Tree, Birch Grove", [("Ash Tree", ""), ("Birch Grove", "")]),
+        ("Norman Mailer\nash@example.org", [("Norman Mailer", ""), BARE[0]]),
         ("O'Ash <o'ash+agm@example.org>", [("O'Ash", "o'ash+agm@example.org")]),
     ],
 )
@@ -114,3 +114,37 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(entries, "MAX_VOTERS", 2)
     with pytest.raises(Refused, match="at most 2 voters"):
         sifted(lists.pasted("a\nb\nc"))
+
+
+@pytest.mark.parametrize(
+    ("line", "sound"),
+    [
+        ("Ash Tree, Birch Grove", []),
+        ("Ash Tree <ash@example.org>; Cedar Hill", [ASH]),
+        ("Ash Tree <ash@example.org>, Cedar Hill, Bïrch Grove <birch@example.org>", [ASH, BIRCH]),
+        ("```", []),
+    ],
+)
+def test_what_may_or_may_not_be_a_voter_is_neither_added_nor_dropped_in_silence(line, sound):
+    found, problems = sifted(lists.pasted(line))
+    assert (found, len(problems)) == (sound, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "sound", "problems"),
+    [
+        (
+            "Name,Emergency email,Email\nAsh Tree,m@x.org,ash@example.org\nElm,d@x.org,",
+            [ASH, ("Elm", "")],
+            0,
+        ),
+        ("Member,Name,Email\n17,Ash Tree,ash@example.org", [ASH], 0),
+        ("Ash Tree,12 High St,Leeds", [("Ash Tree", "")], 0),
+        ("Tree,Ash,Full\nGrove,Birch,Full", [("Tree Ash", ""), ("Grove Birch", "")], 0),
+        ("Ash Tree,ash@example.org,ash@work.example.org", [], 1),
+        ("Ask sec@example.org\nName,Email\nAsh Tree,ash@example.org", [ASH], 1),
+    ],
+)
+def test_a_row_of_a_file_is_one_voter_with_their_own_address(text, sound, problems):
+    found = sifted(lists.uploaded(text.encode()))
+    assert (found[0], len(found[1])) == (sound, problems)

@@ -209,3 +209,13 @@ def test_an_organisers_text_stays_text_in_mail(smtp, invite):
     )
     assert (message.get_content_type(), message["Reply-To"]) == ("text/plain", "owner@example.org")
     assert "<b>Trés</b> & more" in message.get_content()
+
+
+def test_a_new_code_that_arrives_makes_up_for_a_failed_invitation(smtp, invite, owner, later):
+    smtp.refusals = {"voter1@example.org": "550 Mailbox full"}
+    election = invite(1)
+    assert voters.without_codes(election).count() == 1
+    smtp.refusals = {}
+    voters.replace_code(election, election.voters.get().pk, owner, show=False)
+    later(seconds=2)
+    assert (voters.without_codes(election).count(), reminders.send_now(election, owner)) == (0, 1)

@@ -4,7 +4,9 @@ import pytest
 
 from elections import counts
 from elections.models import Count
-from tests.elections.steps import close, count_of, typed_into, vote, words
+from tests.elections.steps import close, typed_into, vote, words
+
+_AXIS = "0% 25% 50% 75% 100%"
 
 
 def page(client, election, path=""):
@@ -19,12 +21,11 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
     election = close(make(["Ash", "Birch"], phi=0.5), "3: Ash", "1: Birch")
     shown = page(client, election)
     text = words(shown)
-    assert (
-        "Ash wins. From 4 ballots, the probability that Ash is truly the best choice is 80.0%. "
-        "For Birch it is 20.0%."
-    ) in text
-    assert "Ash ★ 80.0% 20.0% Birch 20.0% 80.0%" in text
-    assert re.findall(r'<rect width="([\d.]+)%"', shown.text) == ["80.0", "20.0", "20.0", "80.0"]
+    assert "Ash wins. A close result. From 4 ballots" in text
+    assert "Ash is truly the best choice is 80.0%, and for Birch it is 20.0%." in text
+    assert re.search(r"Ash ★ 80.0% 20.0% \d+% Birch 20.0% 80.0% \d+%", text)
+    lengths = re.findall(r'<rect width="([\d.]+)%"', shown.text)
+    assert lengths[:2] + lengths[3:5] == ["80.0", "20.0", "20.0", "80.0"]
     assert "<title>Ash beats Birch by 2</title>" in shown.text
     assert "Ash Birch Ash +2 Birch −2" in text
     assert re.findall(r'class="winner">(\w+)', shown.text) == ["Ash"] * 4
@@ -38,7 +39,7 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
         (["1:"], "There is no winner. The only ballot is blank."),
         (["3:"], "There is no winner. All 3 ballots are blank."),
         (["2: Ash=Birch=Cedar"], "There is no winner. No ballot prefers one candidate"),
-        (["1: Birch Ash"], "Birch wins. From 1 ballot,"),
+        (["1: Birch Ash"], "Birch wins. A close result. From 1 ballot,"),
         (["1: Ash Birch", "1: Birch Ash"], "Ash and Birch tie for first place."),
     ],
 )
@@ -50,7 +51,7 @@ def test_a_landslide_is_never_shown_as_certain(client, election):
     text = words(page(client, close(election, "150: Ash Birch Cedar")))
     assert "best choice is over 99.9%" in text
     assert re.search(r"risk under this model is \d\.\de-\d+", text)
-    assert not re.search(r"\b(100|0)(\.0)?%", text.replace("0.1%", ""))
+    assert not re.search(r"\b(100|0)(\.0)?%", text.replace("0.1%", "").replace(_AXIS, ""))
 
 
 def test_warnings_name_the_candidates_and_margins(client, make):
@@ -63,15 +64,14 @@ def test_warnings_name_the_candidates_and_margins(client, make):
 
 def test_the_official_rule_decides_the_headline(client, make):
     election = close(make("ABCDEF", phi=0.75, rule="kemeny"), "6: A B C D E F", "4: B C D E F A")
-    assert (
-        "A wins. From 10 ballots, the probability that A is truly the best choice is 45.2%. "
-        "For B it is 51.7%."
-    ) in words(page(client, election))
+    text = words(page(client, election))
+    assert "A wins." in text
+    assert "A is truly the best choice is 45.2%, and for B it is 51.7%." in text
 
 
 def test_a_what_if_is_marked_and_leaves_the_official_result_alone(client, make):
     election = close(make("ABCDEF", phi=0.5), "6: A B C D E F", "4: B C D E F A")
-    official = count_of(election).document
+    official = page(client, election, "1/document/").json()
     text = words(ask(client, election, "0.75"))
     assert "This is a what-if, with φ = 0.75. The official result stands: A wins." in text
     assert "B would win." in text
@@ -87,7 +87,7 @@ def test_a_bad_what_if_is_explained_and_kept(client, election):
 
 def test_following_a_what_if_link_starts_no_work(client, election):
     assert "not stored" in words(page(client, close(election, "1: Ash"), "1/what-if/?phi=0.3"))
-    assert Count.objects.count() == 1
+    assert not Count.objects.filter(purpose="what-if").exists()
 
 
 def test_visitors_cannot_pile_up_what_ifs(client, election, monkeypatch, request):
@@ -104,7 +104,8 @@ def test_visitors_cannot_pile_up_what_ifs(client, election, monkeypatch, request
 def test_a_long_result_shows_the_leaders_and_the_rest_on_request(client, make):
     names = [f"n{i:02}" for i in range(60)]
     election = close(make(names, rule="fb2"), "3: " + " ".join(names))
-    assert set(re.findall(r"\bn\d\d\b", words(page(client, election)))) == set(names[:15])
+    shown = re.sub(r"<select.*?</select>", "", page(client, election).text)
+    assert set(re.findall(r"\bn\d\d\b", shown)) == set(names[:15])
     assert re.findall(r"\bn\d\d\b", words(page(client, election, "1/candidates/"))) == names
     corner = page(client, election, "1/matrix/?rows=3&columns=1").context["matrix"]
     assert [(row.name, row.cells[0].text) for row in corner.rows] == [(n, "−3") for n in names[50:]]

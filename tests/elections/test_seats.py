@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from elections import amending, counting, sealing, seats
+from elections import amending, counting, counts, sealing, seats
 from elections.errors import Conflict, Refused
 from elections.models import Election
 from elections.plans import ContestPlan
@@ -163,7 +163,7 @@ def test_a_later_contest_waits_for_the_one_that_it_excludes(client, agm, message
     sealing.seal(election.pk)
     assert "Waiting for an earlier contest" in results(client, election)
     counting.run(count_of(election).pk)
-    assert [message[0] for message in messages] == ["seal", "count", "count"]
+    assert counts.binding(election).count() == 2
     assert Election.objects.get().published_at is None
 
 

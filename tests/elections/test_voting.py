@@ -54,7 +54,7 @@ def test_sending_twice_stores_one_ballot_even_after_the_close(client, election):
     send(client, election, 1, 2)
     assert send(client, election, 1, 2).status_code == 200
     close(election)
-    assert "Your ballot is in" in words(send(client, election, 1, 2))
+    assert "sending this one has changed nothing" in words(send(client, election, 2, 1))
     assert count_of(election).document["ballots"] == 1
 
 

@@ -41,7 +41,7 @@ def add(request: HttpRequest, election: Election) -> HttpResponse:
         sound = [Entry(*pair) for pair in staging.fetch(key, organiser(request), election)]
         added = voters.add(election, sound, organiser(request))
         staging.discard(key)
-        messages.success(request, f"Added {counted(len(added), 'voter')}.")
+        messages.success(request, f"Added {counted(added.count(), 'voter')}.")
         return redirect("roll", election.pk)
     form = VotersForm(posted(request), request.FILES or None, voters.keys(election))
     context: dict[str, object] = {"election": election, "form": form}

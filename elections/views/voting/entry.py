@@ -13,7 +13,7 @@ from elections.views import booth
 from elections.views.booth import BALLOT, CODE, RECEIPT, REPLACING, Sitting
 from elections.views.voting.filling import fill
 from elections.views.voting.page import show, voters_page
-from elections.views.voting.receipts import done
+from elections.views.voting.receipts import done, last_cast
 
 
 @voters_page
@@ -73,20 +73,31 @@ def _enter_code(
 @voters_page
 def replace(request: HttpRequest, election: Election) -> HttpResponse:
     if "key" in request.POST:
-        secret = request.POST["key"].rpartition("#")[2].strip()
-        if not casting.has_cast(election, secret):
-            return show(request, election, "secret", "No ballot was cast with that link.")
-        response = redirect("replace" if election.takes_votes else "receipt", election.pk)
-        booth.forget(response, election)
-        name, lasts = (REPLACING, None) if election.takes_votes else (RECEIPT, booth.RECEIPT_LASTS)
-        booth.hold(response, election, name, secret, lasts)
-        return response
+        return _take_up(request, election, request.POST["key"].rpartition("#")[2].strip())
+    if "receipt" in request.POST:
+        secret = last_cast(request, election)
+        if request.POST["receipt"] == casting.tracker_for(election, secret):
+            return _take_up(request, election, secret)
+        return show(request, election, "secret")
     sitting = Sitting(booth.held(request, REPLACING), replacing=True)
     if request.method == "POST" and request.POST.get("mark") != sitting.mark:
         return _stale(request, election, "secret")
     if sitting.secret and (election.takes_votes or request.method == "POST"):
         return fill(request, election, sitting)
     return show(request, election, "secret")
+
+
+def _take_up(request: HttpRequest, election: Election, secret: str) -> HttpResponse:
+    """Start to replace a ballot, or after the close, show its receipt."""
+    if not casting.has_cast(election, secret):
+        return show(request, election, "secret", "No ballot was cast with that link.")
+    response = redirect("replace" if election.takes_votes else "receipt", election.pk)
+    booth.forget(response, election)
+    if election.takes_votes:
+        booth.hold(response, election, REPLACING, secret, timedelta(hours=1))
+    else:
+        booth.hold(response, election, RECEIPT, secret, booth.RECEIPT_LASTS)
+    return response
 
 
 def _stale(request: HttpRequest, election: Election, page: str) -> HttpResponse:

@@ -36,9 +36,9 @@ def _send(
 ) -> HttpResponse:
     try:
         if sitting.replacing:
-            casting.replace(election, form.rankings(), sitting.secret)
+            receipt = casting.replace(election, form.rankings(), sitting.secret)
         else:
-            casting.cast(election, form.rankings(), sitting.secret, sitting.code)
+            receipt = casting.cast(election, form.rankings(), sitting.secret, sitting.code)
     except Refused as error:
         election.refresh_from_db()
         if error.field == "code":
@@ -48,4 +48,6 @@ def _send(
             refusal = again if error.field == "secret" else str(error)
             return show_receipt(request, election, sitting.secret, refusal)
         return show(request, election, "not_open", str(error))
+    if receipt.detail:
+        return show_receipt(request, election, sitting.secret, receipt.detail)
     return done(election, sitting)

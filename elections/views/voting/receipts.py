@@ -21,18 +21,23 @@ def done(election: Election, sitting: Sitting) -> HttpResponse:
 
 @voters_page
 def receipt(request: HttpRequest, election: Election) -> HttpResponse:
-    for name in (RECEIPT, BALLOT):
-        if casting.has_cast(election, secret := booth.held(request, name)):
-            return show_receipt(request, election, secret)
+    if secret := last_cast(request, election):
+        return show_receipt(request, election, secret)
     return redirect("ballot", election.pk)
+
+
+def last_cast(request: HttpRequest, election: Election) -> str:
+    """The secret of the ballot whose receipt this browser may still see, or nothing."""
+    secrets = (booth.held(request, name) for name in (RECEIPT, BALLOT))
+    return next((secret for secret in secrets if casting.has_cast(election, secret)), "")
 
 
 def show_receipt(
     request: HttpRequest, election: Election, secret: str, refusal: str = ""
 ) -> HttpResponse:
     link = links.absolute(request, reverse("replace", args=[election.pk])).with_key(secret)
-    tracker = casting.tracker_for(election, secret)
-    return show(request, election, "receipt", refusal, tracker=tracker, link=link, secret=secret)
+    tracker, lasts = casting.tracker_for(election, secret), booth.RECEIPT_LASTS.seconds
+    return show(request, election, "receipt", refusal, tracker=tracker, link=link, lasts=lasts)
 
 
 @voters_page

@@ -1,0 +1,33 @@
+"""The pages that teach the rules."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from rules import RULES, teaching
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    table = [
+        (principle, name, meaning, [row.cells[principle] for row in teaching.TABLE])
+        for principle, (name, meaning) in teaching.PRINCIPLES.items()
+    ]
+    context = {"rules": RULES.values(), "columns": teaching.TABLE, "table": table}
+    return render(request, "learn/rules.html", context)
+
+
+def counterexample(request: HttpRequest, column: int, principle: str) -> HttpResponse:
+    row = dict(enumerate(teaching.TABLE, 1)).get(column)
+    cell = row.cells.get(principle) if row else None
+    if cell is None or cell.counterexample is None:
+        raise Http404
+    context = {
+        "row": row,
+        "cell": cell,
+        "principle": teaching.PRINCIPLES[principle],
+        "demonstration": (found := cell.counterexample.counted()),
+        "counts": [
+            (each, each.outcome.results[cell.counterexample.rule].winners)
+            for each in found.elections
+        ],
+    }
+    return render(request, "learn/counterexample.html", context)

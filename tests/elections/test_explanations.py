@@ -1,0 +1,121 @@
+import re
+
+import pytest
+from rest_framework.test import APIClient
+
+from elections import counting, sealing
+from elections.models import Count
+from rules import teaching
+from rules.election.lot import Lot
+from rules.election.verifying import verify
+from tests.elections.steps import close, count_of, record_of, words
+
+CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
+CAMPS = ("21: Ash Birch Cedar Damson", "20: Birch Ash Cedar Damson")
+FOUR = ("Ash", "Birch", "Cedar", "Damson")
+
+
+def page(client, election, path=""):
+    return words(client.get(f"/v/{election.pk}/results/{path}"))
+
+
+def analysis_of(election):
+    answer = APIClient().get(f"/api/v1/elections/{election.pk}/results/")
+    return answer.json()["contests"][0]["analysis"]
+
+
+def test_a_landslide_is_called_clear_and_its_page_is_quiet(client, election):
+    text = page(client, close(election, "60: Ash Birch Cedar", "9: Birch Ash", "5: Cedar Ash"))
+    assert "Ash wins. A clear result. From 74 ballots, our confidence" in text
+    assert not re.search("Worth knowing|narrow win|Nobody beats everyone", text)
+
+
+def test_the_page_leads_with_no_more_than_the_lower_of_the_two_figures(client, make):
+    election = close(make(FOUR, phi=0.1), *CAMPS)
+    found = analysis_of(election)["confidence"]
+    text = page(client, election)
+    led = int(re.search(r"best choice is about (\d+)%", text)[1])
+    assert found["probability"] > 0.9 > 0.7 > found["stability"] >= led / 100 > 0.3
+    assert "A narrow win is still a win" in text
+
+
+def test_the_winner_does_not_wait_for_the_analysis_or_lead_with_a_figure(
+    client, election, messages
+):
+    sealing.seal(close(election, *CYCLE).pk)
+    counting.run(count_of(election).pk)
+    assert "Ash wins. From 9 ballots. Working out how sure that is…" in page(client, election)
+    assert "data-refresh" in client.get(f"/v/{election.pk}/results/").text
+    assert analysis_of(election) is None
+    before = record_of(election)
+    assert count_of(election, "analysis").queue == "spare"
+    counting.run(count_of(election, "analysis").pk)
+    assert "our confidence" in page(client, election)
+    assert record_of(election) == before
+
+
+def test_an_analysis_that_fails_leaves_the_result_standing(client, election, messages):
+    sealing.seal(close(election, *CYCLE).pk)
+    counting.run(count_of(election).pk)
+    Count.objects.filter(purpose="analysis").update(state="failed")
+    assert "Ash wins. From 9 ballots. There was not time" in page(client, election)
+
+
+def test_the_pictures_have_their_figures_in_words(client, election):
+    text = page(client, close(election, "3: Ash Birch Cedar", "2: Birch Cedar Ash"))
+    assert re.search(r"The choice changes: Ash for φ up to 0\.\d+; Birch for φ from", text)
+    assert re.search(r"φ (Ash|Birch) (Ash|Birch) Cedar 0.01 ", text)
+    rows = re.search(r"1st 2nd 3rd Average (.*?) What each rule", text)[1]
+    for row in re.findall(r"(\d+)% (\d+)% (\d+)%", rows, re.S) or [()]:
+        assert 99 <= sum(map(int, row)) <= 101
+
+
+def test_any_two_candidates_can_be_compared(client, election):
+    close(election, "3: Ash Birch", "1: Birch", "2: Cedar")
+    assert (
+        "Ash beats Birch by 2 votes. Ballots that Number Prefer Birch 1 (16.7%) "
+        "Prefer Ash 3 (50.0%) Tied, or no opinion 2 (33.3%)"
+    ) in page(client, election, "1/pair/?a=Birch&b=Ash")
+    assert client.get(f"/v/{election.pk}/results/1/pair/?a=Oak").status_code == 404
+
+
+def test_instant_runoff_shows_its_rounds_as_the_official_rule_or_beside_it(client, make):
+    rounds = "Round 1 Round 2 Ash 4 6 Birch 3 3 Cedar 2 – Held by nobody 0 0 Cedar is excluded."
+    assert rounds in page(client, close(make(rule="irv"), *CYCLE))
+    compared = close(make(), *CYCLE)
+    assert "Instant runoff (IRV) Ash" in page(client, compared)
+    assert rounds in page(client, compared, "1/by-rule/?rule=irv")
+
+
+def test_a_cycle_shows_the_top_cycle_and_the_lotteries(client, make):
+    text = page(client, close(make(FOUR), *CYCLE))
+    assert "Ash, Cedar and Birch each beat every candidate outside that group" in text
+    assert "Maximal lottery Ash 33% 56% Cedar 33% 33% Birch 33% 11%" in text
+
+
+def test_an_official_lottery_is_drawn_from_the_seed_and_verifies(client, make):
+    election = close(make(rule="maximal-lottery"), *CYCLE)
+    (winner,) = count_of(election).elected
+    record = record_of(election)
+    weights = count_of(election).document["results"]["maximal-lottery"]["lottery"]
+    assert Lot.of(election.seed, 1, record["trackers"]).draw_weighted(weights) == winner
+    assert verify(record).elected == (("Chair", (winner,)),)
+    assert f"{winner} wins the draw." in page(client, election)
+    assert "The chances were Ash 55.6%, Cedar 33.3% and Birch 11.1%." in page(client, election)
+
+
+def test_each_no_in_the_table_of_properties_leads_to_a_counterexample(client):
+    table = client.get("/rules/")
+    links = re.findall(r'href="(/rules/\d+/[\w-]+/)"', table.text)
+    cells = [cell for row in teaching.TABLE for cell in row.cells.values()]
+    assert len(links) == sum(cell.answer == "no" for cell in cells) > 10
+    assert all("were counted just now" in words(client.get(link)) for link in links)
+    assert "Credence's extension" in words(table)
+    assert "ranked first on 3 of 5 ballots" in words(client.get("/rules/2/majority/"))
+    assert client.get("/rules/1/neutral/").status_code == 404
+
+
+@pytest.mark.parametrize("query", ["steps=10000000&seed=1", "cycle=x&seed=1", "seed=-1"])
+def test_the_urn_explorer_refuses_other_work_than_it_offers(client, query):
+    answer = client.get(f"/urns/?{query}")
+    assert ("There is a problem" in answer.text, "runs" in answer.context) == (True, False)
