@@ -10,6 +10,7 @@ import click
 
 ROOT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (ROOT / "manage.py").exists()
+DATABASE = "credence.sqlite3"
 COMMAND = "./run" if IN_CHECKOUT else "credence"
 
 

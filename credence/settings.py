@@ -16,7 +16,9 @@ DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
 COMMAND = places.COMMAND
 
 DEBUG = env.bool("CREDENCE_DEBUG", default=False)
-SECRET_KEY = places.secret_key(DATA)
+SECRET_KEY = env.str("CREDENCE_SECRET_KEY", default="").strip() or places.secret_key(DATA)
+if len(SECRET_KEY) < 50:
+    raise ImproperlyConfigured("CREDENCE_SECRET_KEY must be 50 or more random characters.")
 
 # The address
 
@@ -31,6 +33,13 @@ _https = _url.scheme == "https"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
+PROXIES: int = env.int("CREDENCE_PROXIES", default=int(_https))
+if _https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_SSL_HOST = _url.netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
 CSRF_FAILURE_VIEW = "elections.views.errors.csrf_failure"
 # Browsers reject this header, with an error, on a shared plain-http address.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
@@ -38,6 +47,7 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "base-uri": [NONE],
+        "object-src": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
     }
@@ -70,6 +80,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "elections.views.errors.TryAgainMiddleware",
 ]
 ROOT_URLCONF = "credence.urls"
 WSGI_APPLICATION = "credence.wsgi.application"
@@ -118,13 +129,16 @@ LOGIN_REDIRECT_URL = "dashboard"
 # The database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-_database = DATA / "credence.sqlite3"
-_database.touch(mode=0o600)  # SQLite would make it readable by every user of this computer.
-DATABASES = {
-    "default": {
+if _database_url := env.str("DATABASE_URL", default=""):
+    if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must be like postgres://user:password@host/name.")
+    _database = env.db_url_config(_database_url)
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+else:
+    (DATA / places.DATABASE).touch(mode=0o600)  # SQLite would let every user here read it.
+    _database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": _database,
-        "CONN_MAX_AGE": 600,
+        "NAME": DATA / places.DATABASE,
         "OPTIONS": {
             # A transaction that starts by reading cannot wait for the write lock: it fails.
             "transaction_mode": "IMMEDIATE",
@@ -135,16 +149,24 @@ DATABASES = {
             ),
         },
     }
-}
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 # The queue
 
 if _redis := env.str("REDIS_URL", default=""):
     CELERY_BROKER_URL = _redis
+    # Nobody waits long for a broker that is away. The sweep sends the task later.
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    }
 else:
     CELERY_BROKER_URL = "localhost"  # Unused, but kombu warns without a host.
     CELERY_BROKER_TRANSPORT = "credence.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA / "queue"), "polling_interval": 0.1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
 CELERY_TASK_DEFAULT_QUEUE = "quick"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -172,7 +194,7 @@ if SENDS_MAIL:
     vars().update(_mail, EMAIL_PORT=_mail["EMAIL_PORT"] or _ports[_server.scheme])
     _user = str(_mail["EMAIL_HOST_USER"] or "")
     _sender = _user if "@" in _user else f"credence@{_url.hostname or 'localhost'}"
-    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default=_sender)
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="") or _sender
 
 # The API
 
@@ -208,11 +230,17 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "credence.logs.Discreet",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # Warnings about refused requests would print their paths, sign-in links among them.
+        "elections": {"level": "INFO"},
         "django": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

@@ -9,10 +9,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections
 
 from credence import places
-from elections import queue, sweep
+from elections import health, queue, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +24,9 @@ def running() -> Iterator[None]:
     stopping = threading.Event()
 
     def tend() -> None:
+        with suppress(DatabaseError):
+            for name in workers:
+                health.pulse(name)  # They get a little time to start before they count as down.
         queue.publish("warm_up", 5)
         queue.publish("warm_up", 30, queue=queue.LONG)
         queue.publish("warm_up", 4, True, queue=queue.SPARE)
@@ -36,6 +39,8 @@ def running() -> Iterator[None]:
             try:
                 close_old_connections()
                 sweep.sweep()
+            except DatabaseError as error:
+                logger.error("The sweep cannot use the database: %s", str(error).partition("\n")[0])
             except Exception:
                 logger.exception("The sweep failed, and will try again.")
 

@@ -19,8 +19,8 @@ def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> 
     earlier = election.closes_at
     if deadline == earlier:
         return election
-    if deadline <= (earlier or timezone.now()):
-        after = times.stated(earlier, zone) if earlier else "now"
+    if deadline <= max(earlier or timezone.now(), timezone.now()):
+        after = times.stated(earlier, zone) if earlier and election.takes_votes else "now"
         raise Refused(f"The new deadline must be later than {after}.", "closes_at")
     election.closes_at, election.time_zone = deadline, zone
     election.remind_at = reminders.next_time(election)
@@ -53,7 +53,7 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
 
 def _unseen(election: Election, refusal: str) -> Election:
     """Someone who has seen a result could use either change to steer it."""
-    election = locks.voting(election)
+    election = locks.under_way(election)
     if election.live_results:
         raise Conflict(f"{refusal}, because the live results have been visible.")
     return election

@@ -57,10 +57,11 @@ def has_cast(election: Election, secret: str) -> bool:
     return any(model.objects.filter(pk=tracker).exists() for model in (Ballot, Tracker))
 
 
-def is_voters_key(election: Election, key: str) -> bool:
-    """Whether this is a code on the roll, used or not, or the secret of a ballot that was cast."""
+def require_voters_key(election: Election, key: str) -> None:
+    """Refuse all but a code on the roll, used or not, and the secret of a ballot that was cast."""
     secret = key.rpartition("#")[2].strip()
-    return has_cast(election, secret) or codes.find(election, key) is not None
+    if not (has_cast(election, secret) or codes.find(election, key)):
+        raise Refused("That is not a code or a private link from this election.", "code")
 
 
 def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
@@ -68,7 +69,7 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
     contests, encoded = _encoded(election, rankings)
     tracker = tracker_for(election, secret)
     with transaction.atomic():
-        election = locks.shared(election)
+        election = locks.shared(election, tracker)
         voter = codes.holder(election, code) if election.has_roll else None
         earlier = Ballot.objects.filter(pk=tracker).first()
         if earlier or (not election.takes_votes and has_cast(election, secret)):
@@ -90,9 +91,9 @@ def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     _, encoded = _encoded(election, rankings)
     tracker = tracker_for(election, secret)
     with transaction.atomic():
-        election = locks.shared(election)
+        election = locks.shared(election, tracker)
         if not election.takes_votes:
-            raise Conflict("Voting has closed, so the ballot can no longer be replaced.")
+            raise Conflict(f"{election.why_not_voting}, so the ballot was not replaced.")
         if not Ballot.objects.filter(pk=tracker).update(rankings=encoded):
             raise Refused("No ballot was cast with this secret.", "secret")
         counts.ballots_changed(election)
@@ -129,4 +130,4 @@ def _same(contests: list[Contest], stored: list[Ranking], sent: list[Ranking]) -
 
 def _require_voting(election: Election) -> None:
     if not election.takes_votes:
-        raise Conflict(f"{locks.why_not_voting(election)}, so this ballot was not counted.")
+        raise Conflict(f"{election.why_not_voting}, so this ballot was not counted.")

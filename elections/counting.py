@@ -54,6 +54,11 @@ def run(count_id: int) -> None:
         # Left running with no heartbeat, so the sweep tries it again a bounded number of times.
         logger.exception("Count %s failed.", count_id)
     else:
+        if count.purpose != Purpose.LIVE:
+            took = (timezone.now() - count.heartbeat).total_seconds()
+            logger.info(
+                "Election %s: %s count in %.1f s.", count.contest.election_id, count.purpose, took
+            )
         counts.catch_up(Count.objects.filter(pk=count_id))
 
 

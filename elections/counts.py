@@ -18,6 +18,7 @@ Purpose, State = Count.Purpose, Count.State
 MAX_TIME_LIMIT = 7_200
 LIVE_TIME_LIMIT = 10
 WHAT_IFS_AT_ONCE = 2
+WHAT_IFS_IN_ALL = 10
 WHAT_IFS_KEPT = 30
 _QUICK_CANDIDATES = 22
 _QUICK_CHARACTERS = 5_000_000
@@ -39,6 +40,7 @@ def start(
     usual = queue.LONG if long else queue.QUICK, DEFAULT_TIME_LIMIT
     name, time_limit = {
         Purpose.LIVE: (usual[0], LIVE_TIME_LIMIT),
+        Purpose.WHAT_IF: (queue.SPARE, DEFAULT_TIME_LIMIT),
         Purpose.ANALYSIS: (queue.SPARE, analysing.TIME_LIMIT),
     }.get(purpose, usual)
     defaults = {"terms": asdict(terms), "queue": name, "time_limit": time_limit}
@@ -73,10 +75,14 @@ def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
 
 def ballots_changed(election: Election) -> None:
     """Have any live counts catch up. However fast ballots come, each runs once at a time."""
-    if election.live_results:
+
+    def refresh() -> None:
         live = Count.objects.filter(contest__election=election, purpose=Purpose.LIVE)
         live.filter(outdated=False).update(outdated=True)
         catch_up(live)
+
+    if election.live_results:  # After the commit, so that a count which starts now sees the ballot.
+        transaction.on_commit(refresh, robust=True)
 
 
 def catch_up(counts: QuerySet[Count]) -> None:
@@ -94,7 +100,9 @@ def what_if(contest: Contest, phi: float | None) -> Count:
     asked = contest.counts.filter(purpose=Purpose.WHAT_IF)
     if same := asked.filter(phi=phi_text(phi)).exclude(state=State.FAILED).first():
         return same
-    if asked.filter(state__in=Count.UNFINISHED).count() >= WHAT_IFS_AT_ONCE:
+    waiting = Count.objects.filter(purpose=Purpose.WHAT_IF, state__in=Count.UNFINISHED)
+    here = waiting.filter(contest=contest)
+    if here.count() >= WHAT_IFS_AT_ONCE or waiting.count() >= WHAT_IFS_IN_ALL:
         raise Conflict("Other what-ifs are still being counted. Try again in a moment.")
     finished = asked.exclude(state__in=Count.UNFINISHED).order_by("-pk")
     asked.filter(pk__in=list(finished.values_list("pk", flat=True)[WHAT_IFS_KEPT:])).delete()

@@ -68,7 +68,7 @@ def close_voting(election: Election, by: Organiser | None = None) -> Election:
         raise Conflict("Voting has not opened yet.")
     if election.state == State.OPEN:
         now, deadline = timezone.now(), election.closes_at
-        election.state, election.remind_at = State.CLOSING, None
+        election.state, election.remind_at, election.paused = State.CLOSING, None, False
         election.closed_at, election.sealing_heartbeat = min(now, deadline or now), now
         election.save()
         when = "" if not deadline else " before the deadline" if now < deadline else " on time"

@@ -1,13 +1,18 @@
 """Writing and reading an election's public log."""
 
+import logging
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from elections import visibility
 from elections.models import Election, LogEntry, Organiser
+
+logger = logging.getLogger(__name__)
 
 _NAMES_WINNERS = ("declined", "recounted")
 
@@ -29,6 +34,7 @@ def write(election: Election, by: Organiser | None, action: str, text: str, **fa
     LogEntry.objects.create(
         election=election, at=timezone.now(), by=by, action=action, text=text, facts=facts
     )
+    transaction.on_commit(partial(logger.info, "Election %s: %s.", election.pk, action))
 
 
 def read(election: Election, reader: visibility.Reader) -> list[Line]:

@@ -4,7 +4,8 @@ from celery import current_app
 from django.db import transaction
 
 QUICK, LONG, SPARE = NAMES = ("quick", "long", "spare")
-"""Each has a worker of its own. A long count holds up nothing small, and an analysis no winner."""
+"""Each has a worker of its own. A long count holds up nothing small, and analyses and
+what-ifs hold up no winner."""
 
 
 def publish(task: str, *arguments: object, queue: str = QUICK) -> None:

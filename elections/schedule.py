@@ -13,10 +13,11 @@ State = Election.State
 def keep() -> None:
     """Do whatever has fallen due. Each is checked again under the lock: a time may have moved."""
     now = timezone.now()
+    running = Election.objects.filter(state=State.OPEN, paused=False)
     for due, act in (
         (Election.objects.filter(state=State.DRAFT, opens_at__lte=now), _open),
-        (Election.objects.filter(state=State.OPEN, closes_at__lte=now), lifecycle.close_voting),
-        (Election.objects.filter(state=State.OPEN, remind_at__lte=now), reminders.send_scheduled),
+        (running.filter(closes_at__lte=now), lifecycle.close_voting),
+        (running.filter(remind_at__lte=now), reminders.send_scheduled),
     ):
         for election in due:
             with transaction.atomic():

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from elections import counts, queue, schedule, staging, traces
+from elections import counts, health, queue, schedule, staging, throttles, traces
 from elections.mail import sending
 from elections.models import Count, Election, Lease
 
@@ -23,6 +23,7 @@ def sweep() -> None:
     now = timezone.now()
     if not Lease.take("sweep", INTERVAL / 2):
         return
+    health.take_pulses()
     schedule.keep()
     _resume_sealing(now)
     _restart_crashed(now)
@@ -30,12 +31,8 @@ def sweep() -> None:
     counts.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
     sending.prompt()
     staging.discard_old()
+    throttles.forget_old()
     traces.erase_owed()
-
-
-def workers_running() -> bool:
-    """Whether the process that runs the workers has swept lately."""
-    return Lease.objects.filter(name="sweep", expires__gt=timezone.now() - STALE).exists()
 
 
 def _resume_sealing(now: datetime) -> None:

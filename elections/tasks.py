@@ -5,8 +5,8 @@ import random
 from celery import shared_task
 
 import rules
-from elections import counting, sealing
-from elections.mail import sending
+from elections import counting, health, sealing
+from elections.mail import sending, sign_in
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES
 
@@ -27,6 +27,18 @@ def count(count_id: int) -> None:
 def send_mail() -> None:
     """Send a batch of the mail that is due."""
     sending.send_batch()
+
+
+@shared_task(autoretry_for=(OSError,), retry_backoff=30)
+def send_sign_in_link(email: str) -> None:
+    """Mail an organiser who has lost their password."""
+    sign_in.send_link(email)
+
+
+@shared_task
+def pulse(queue: str) -> None:
+    """Show that this queue's worker is alive."""
+    health.pulse(queue)
 
 
 @shared_task

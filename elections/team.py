@@ -5,6 +5,7 @@ from django.db import transaction
 from elections import locks, log
 from elections.errors import Forbidden, Refused
 from elections.models import Election, Organiser
+from rules.prose import one_line
 
 
 def require_owner(election: Election, by: Organiser) -> None:
@@ -17,7 +18,7 @@ def require_owner(election: Election, by: Organiser) -> None:
 def add(election: Election, email: str, by: Organiser) -> None:
     """Let another account run this election."""
     require_owner(locks.exclusive(election), by)
-    other = Organiser.objects.filter(email=email.strip().lower(), is_active=True).first()
+    other = Organiser.objects.filter(email=one_line(email).lower(), is_active=True).first()
     if other is None:
         raise Refused(f"{email} has no account. Whoever runs this server can make one.", "email")
     if other != by and not election.co_organisers.contains(other):
@@ -29,6 +30,6 @@ def add(election: Election, email: str, by: Organiser) -> None:
 def remove(election: Election, email: str, by: Organiser) -> None:
     """Shut a co-organiser out."""
     require_owner(locks.exclusive(election), by)
-    if other := election.co_organisers.filter(email=email.strip().lower()).first():
+    if other := election.co_organisers.filter(email=one_line(email).lower()).first():
         election.co_organisers.remove(other)
         log.write(election, by, "removed-organiser", "Removed a co-organiser.")

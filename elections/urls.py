@@ -3,7 +3,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from elections.views import accounts, evidence, learning, results, trust, urns
+from elections.views import accounts, evidence, health, learning, results, trust, urns
 from elections.views.files import urls as files
 from elections.views.organising import drafts, elections, roll, running
 from elections.views.voting import entry, receipts
@@ -31,6 +31,7 @@ own_election = [
     path("retry-mail/", roll.retry_mail, name="retry-mail"),
     path("remind/", roll.remind, name="remind"),
     path("open/", running.open_voting, name="open"),
+    path("resume/", running.resume, name="resume"),
     path("extend/", running.extend, name="extend"),
     path("withdraw/", running.withdraw, name="withdraw"),
     path("close/", running.close_voting, name="close"),
@@ -68,6 +69,8 @@ urlpatterns = [
     path("set-up/<slug:token>/", accounts.set_up, name="set-up"),
     path("welcome/<slug:uidb64>/<slug:token>/", accounts.welcome, name="welcome"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("lost-password/", accounts.reset, name="reset"),
+    path("health/", health.report, name="health"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("elections/new/", elections.create, name="create"),
     path("elections/upload/", include(files.uploads)),

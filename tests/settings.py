@@ -5,13 +5,15 @@ import tempfile
 
 _data = tempfile.TemporaryDirectory(prefix="credence-tests-")
 os.environ.update(CREDENCE_DATA=_data.name, CREDENCE_URL="", REDIS_URL="", EMAIL_URL="")
+os.environ.update(CREDENCE_SECRET_KEY="", DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""))
 
 from credence.settings import *  # noqa: E402, F403
 from credence.settings import DATA, DATABASES  # noqa: E402
 
-# A file, not memory: tests use threads, and look at the bytes on disk.
-DATABASES["default"]["TEST"] = {"NAME": DATA / "test.sqlite3"}
-DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+if not os.environ["DATABASE_URL"]:
+    # A file, not memory: tests use threads, and look at the bytes on disk.
+    DATABASES["default"]["TEST"] = {"NAME": DATA / "test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 CELERY_TASK_ALWAYS_EAGER = CELERY_TASK_EAGER_PROPAGATES = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

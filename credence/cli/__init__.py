@@ -6,6 +6,8 @@ import gc
 import click
 
 from credence import places
+from credence.cli.backup import backup, restore
+from credence.cli.cluster import web, worker
 from credence.cli.count import count
 from credence.cli.experiment import experiment
 from credence.cli.organiser import organiser
@@ -23,7 +25,7 @@ def credence(context: click.Context) -> None:
         context.invoke(serve)
 
 
-for command in (serve, count, verify, experiment, organiser):
+for command in (serve, count, verify, experiment, organiser, backup, restore, web, worker):
     credence.add_command(command)
 
 

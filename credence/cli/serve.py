@@ -38,6 +38,7 @@ def serve(port: int, share: bool) -> None:
         threads=8,
         connection_limit=1000,
         asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # The settings say how far they are trusted.
         channel_timeout=30,
         max_request_body_size=MAX_FILE_BYTES * 11 // 10,
     )

@@ -6,7 +6,7 @@ from rest_framework import mixins, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import amending, counts, drafting, lifecycle, seats, team, times
+from elections import amending, counts, drafting, lifecycle, restoring, seats, team, times
 from elections.api import bodies
 from elections.api.base import INVALID, MISSING, OWNER, REFUSALS, TOKEN, ElectionRequests, change
 from elections.api.serializers import ElectionSerializer, planned
@@ -74,6 +74,10 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
     @change("Open voting", "open")
     def open(self, request: Request, pk: str) -> Response:
         return self.described(lifecycle.open_voting(self.get_object(), self.organiser))
+
+    @change("Resume voting after a restore", "resume")
+    def resume(self, request: Request, pk: str) -> Response:
+        return self.described(restoring.resume(self.get_object(), self.organiser))
 
     @change("Extend the deadline", "extend", bodies.Deadline)
     def extend(self, request: Request, pk: str) -> Response:

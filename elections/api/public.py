@@ -11,11 +11,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import casting, counts, locks, log, seats, trackers, visibility
+from elections import casting, counts, log, seats, throttles, trackers, visibility
 from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.api.serializers import BallotPaper
-from elections.errors import Conflict
+from elections.errors import Conflict, Forbidden, Refused
 from elections.models import Count, Election
 from elections.views.trust import record_response
 from rules.grading import confidence
@@ -54,7 +54,7 @@ class Voting(ElectionRequests):
     def ballot(self, request: Request, pk: str) -> Response:
         election = self.any_election()
         if election.state == Election.State.DRAFT:
-            raise Conflict(f"{locks.why_not_voting(election)}.")
+            raise Conflict(f"{election.why_not_voting}.")
         return Response(BallotPaper(election).data)
 
     @extend_schema(
@@ -75,7 +75,8 @@ class Voting(ElectionRequests):
     def ballots(self, request: Request, pk: str) -> Response:
         election, given = self.any_election(), self.given(bodies.Cast)
         secret = given.get("secret") or casting.new_secret()
-        receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
+        with throttles.guessing(request):
+            receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
         code = status.HTTP_201_CREATED if receipt.new else status.HTTP_200_OK
         return Response(_receipt(receipt), code)
 
@@ -86,7 +87,8 @@ class Voting(ElectionRequests):
     )
     @ballots.mapping.put
     def replace_ballot(self, request: Request, pk: str) -> Response:
-        receipt = casting.replace(self.any_election(), **self.given(bodies.Replace))
+        with throttles.guessing(request):
+            receipt = casting.replace(self.any_election(), **self.given(bodies.Replace))
         return Response(_receipt(receipt))
 
     @extend_schema(
@@ -107,8 +109,13 @@ class Published(ElectionRequests):
     def _reading(self) -> tuple[Election, visibility.Reader]:
         election, user = self.any_election(), self.request.user
         runs = user.is_authenticated and self.get_queryset().filter(pk=election.pk).exists()
-        key = self.request.headers.get("Voter-Key", "")
-        return election, visibility.Reader(runs, bool(key) and casting.is_voters_key(election, key))
+        if key := self.request.headers.get("Voter-Key"):
+            try:
+                with throttles.guessing(self.request):
+                    casting.require_voters_key(election, key)
+            except Refused as error:
+                raise Forbidden(str(error)) from None
+        return election, visibility.Reader(runs, voter=bool(key))
 
     @extend_schema(
         summary="Read the results",
@@ -167,12 +174,12 @@ class Published(ElectionRequests):
     )
     @action(detail=True)
     def record(self, request: Request, pk: str) -> StreamingHttpResponse:
-        return record_response(*self._reading())
+        return record_response(request, *self._reading())
 
     @extend_schema(
         summary="Read the public log",
         parameters=[_KEY],
-        responses={200: shapes.Log, **TOKEN, **MISSING},
+        responses={200: shapes.Log, **TOKEN, **_HIDDEN, **MISSING},
     )
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:

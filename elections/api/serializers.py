@@ -77,6 +77,7 @@ class BallotPaper(Strict):
         child=ContestSerializer(), min_length=1, max_length=plans.MAX_CONTESTS
     )
     state = s.ChoiceField(Election.State.values, read_only=True)
+    paused = s.BooleanField(read_only=True, help_text="It was restored, and is not yet resumed.")
     commitment = s.CharField(read_only=True, allow_null=True, help_text="To the lot's seed.")
 
 

@@ -33,7 +33,7 @@ class RollSummary:
 
     @property
     def changeable(self) -> bool:
-        return self._election.state == Election.State.DRAFT or self._election.takes_votes
+        return self._election.state == Election.State.DRAFT or self._election.is_under_way
 
     @cached_property
     def addresses(self) -> int:

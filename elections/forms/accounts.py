@@ -47,3 +47,7 @@ class WelcomeForm(NewPasswordForm):
         self.user.set_password(self.cleaned_data["password"])
         self.user.save()
         return self.user
+
+
+class ResetForm(forms.Form):
+    email = forms.EmailField(label="Your email address", max_length=254)

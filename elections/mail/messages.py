@@ -1,6 +1,7 @@
 """What each message says. It is plain text, and never holds a receipt or a result."""
 
 from email.utils import formataddr, make_msgid, parseaddr
+from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -37,18 +38,23 @@ def write(mail: Mail) -> EmailMessage:
         "deadline": election.closes_at and times.stated(election.closes_at, election.time_zone),
     }
     recipient = mail.voter or mail.tester
-    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)
     return EmailMessage(
         f"{_SUBJECTS[Kind(mail.kind)]}: {election.title}",
         render_to_string("mail/message.txt", context).strip() + "\n",
-        formataddr((sender[0] or "Credence", sender[1])),
-        [recipient.email if recipient else ""],
+        to=[recipient.email if recipient else ""],
         reply_to=[election.owner.email],
-        headers={
-            "Auto-Submitted": "auto-generated",  # An automatic reply would quote the code.
-            "Message-ID": make_msgid(domain=sender[1].rpartition("@")[2]),
-        },
+        **from_credence(),
     )
+
+
+def from_credence() -> dict[str, Any]:
+    """The sender and the headers of every message."""
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    headers = {
+        "Auto-Submitted": "auto-generated",  # An automatic reply would quote the code.
+        "Message-ID": make_msgid(domain=address.rpartition("@")[2]),
+    }
+    return {"from_email": formataddr((name or "Credence", address)), "headers": headers}
 
 
 def _code(mail: Mail) -> str:

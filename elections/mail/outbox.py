@@ -41,7 +41,7 @@ def test(election: Election, by: Organiser) -> None:
 def stuck(election: Election) -> QuerySet[Mail]:
     """The messages that went wrong and are still worth sending."""
     wrong = election.mail.filter(tester=None).exclude(error="")
-    if election.takes_votes:
+    if election.is_under_way:
         return wrong.filter(voter__has_voted=False)
     return wrong.filter(kind=Mail.Kind.RESULTS)
 

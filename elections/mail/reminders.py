@@ -38,7 +38,7 @@ def send_scheduled(election: Election) -> None:
 def send_now(election: Election, by: Organiser) -> int:
     """Send one at an organiser's word. Gives the number of voters reminded."""
     outbox.require_mail()
-    election = locks.voting(election)
+    election = locks.under_way(election)
     if _sent_lately(election):
         raise Conflict("A reminder went out less than an hour ago.")
     return _remind(election, by)

@@ -4,6 +4,7 @@ A message is claimed by moving its due time on, so one whose worker dies is trie
 may then arrive twice, with two codes that share one vote.
 """
 
+import logging
 import smtplib
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -20,6 +21,8 @@ from elections.errors import Conflict
 from elections.mail import messages, outbox
 from elections.models import Election, Lease, Mail
 from rules.prose import one_line
+
+logger = logging.getLogger(__name__)
 
 Kind, State = Mail.Kind, Mail.State
 
@@ -57,7 +60,8 @@ def send_batch() -> None:
 
 
 def _due() -> QuerySet[Mail]:
-    return Mail.objects.filter(state=State.QUEUED, due__lte=timezone.now()).order_by("due", "pk")
+    due = Mail.objects.filter(state=State.QUEUED, due__lte=timezone.now(), election__paused=False)
+    return due.order_by("due", "pk")
 
 
 def _batch(size: int) -> list[Mail]:
@@ -84,6 +88,7 @@ def _send(mail: Mail, connection: BaseEmailBackend) -> bool:
         why, lasting = _diagnosis(error)
         last_try = lasting or mail.kind == Kind.TEST or mail.attempts + 1 >= MAX_ATTEMPTS
         mine.update(state=State.FAILED if last_try else State.QUEUED, error=one_line(why)[:300])
+        logger.warning("Election %s: mail failed (%s).", mail.election_id, type(error).__name__)
         _hang_up(connection)
     else:
         mine.update(state=State.SENT, error="")
@@ -93,7 +98,7 @@ def _send(mail: Mail, connection: BaseEmailBackend) -> bool:
 def _claim(seen: Mail) -> EmailMessage | None:
     """None if another has taken it, or if it is no longer wanted."""
     with suppress(Election.DoesNotExist), transaction.atomic():
-        election = locks.shared(seen.election)
+        election = locks.shared(seen.election, f"mail {seen.pk}")
         unclaimed = _due().filter(pk=seen.pk, attempts=seen.attempts)
         mail = unclaimed.select_related("voter").first()
         if mail is None:

@@ -2,14 +2,16 @@
 
 from elections.models.ballot import Ballot, BallotBox, Tracker
 from elections.models.election import Candidate, Contest, Election
-from elections.models.job import Count, Lease
+from elections.models.job import Count
 from elections.models.log import LogEntry
 from elections.models.mail import Mail
 from elections.models.organiser import Organiser
 from elections.models.roll import Code, Voter
 from elections.models.staged import Staged
+from elections.models.upkeep import Allowance, KeyPrint, Lease
 
 __all__ = [
+    "Allowance",
     "Ballot",
     "BallotBox",
     "Candidate",
@@ -17,6 +19,7 @@ __all__ = [
     "Contest",
     "Count",
     "Election",
+    "KeyPrint",
     "Lease",
     "LogEntry",
     "Mail",

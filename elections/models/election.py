@@ -81,6 +81,8 @@ class Election(models.Model):
     released_at = models.DateTimeField(null=True, editable=False)
     published_at = models.DateTimeField(null=True, editable=False)
     erased_at = models.DateTimeField(null=True, editable=False, help_text="Of voters' details.")
+    restored_at = models.DateTimeField(null=True, editable=False)
+    paused = models.BooleanField(default=False, help_text="Since it was restored from a backup.")
     seed = models.CharField(max_length=64, editable=False, help_text="Secret until the results.")
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
@@ -120,7 +122,19 @@ class Election(models.Model):
     def takes_votes(self) -> bool:
         """The deadline holds even while no worker runs to close the election."""
         late = self.closes_at is not None and self.closes_at <= timezone.now()
-        return self.state == self.State.OPEN and not late
+        return self.state == self.State.OPEN and not (late or self.paused)
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether it takes votes, or may again."""
+        return self.takes_votes or self.paused
+
+    @property
+    def why_not_voting(self) -> str:
+        """The reason, as the start of a sentence."""
+        if self.state == self.State.DRAFT:
+            return "Voting has not opened yet"
+        return "Voting is paused" if self.paused else "Voting has closed"
 
     @property
     def is_held(self) -> bool:

@@ -1,14 +1,25 @@
 """Background work. The row is the truth; a message only asks a worker to look at it."""
 
-from datetime import timedelta
+import json
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.election import Contest
-from rules.outcome import results_in
+from rules.outcome import Document, results_in
 from rules.settings import DEFAULT_TIME_LIMIT
+
+
+class DocumentField(models.TextField):  # type: ignore[type-arg]
+    """JSON kept as it was written. PostgreSQL's own type would reorder the keys."""
+
+    def from_db_value(self, value: str, *_: object) -> Any:
+        return json.loads(value)
+
+    def get_prep_value(self, value: Any) -> str:
+        return json.dumps(value, allow_nan=False)
 
 
 class Count(models.Model):
@@ -46,7 +57,7 @@ class Count(models.Model):
     outdated = models.BooleanField(default=False, help_text="Ballots came after it started.")
     progress = models.FloatField(default=0)
     stage = models.CharField(max_length=200, blank=True)
-    document = models.JSONField(default=dict, blank=True)
+    document: "models.Field[Document, Document]" = DocumentField(default=dict, blank=True)
     has_whole_document = models.BooleanField(
         default=False, help_text="A first one fills up rule by rule. A whole one stays so."
     )
@@ -77,20 +88,3 @@ class Count(models.Model):
         if self.state == self.State.DONE:
             return not all(result.final for result in results_in(self.document).values())
         return not self.unfinished
-
-
-class Lease(models.Model):
-    """The right of one process to do a named duty until a time."""
-
-    name = models.CharField(primary_key=True, max_length=30)
-    expires = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.name
-
-    @classmethod
-    def take(cls, name: str, duration: timedelta) -> bool:
-        """Whether this process got the lease, which nobody else then does for a while."""
-        now = timezone.now()
-        cls.objects.get_or_create(name=name, defaults={"expires": now})
-        return bool(cls.objects.filter(name=name, expires__lte=now).update(expires=now + duration))

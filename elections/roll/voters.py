@@ -141,7 +141,7 @@ def _changeable(election: Election) -> Election:
     election = locks.exclusive(election)
     if not election.has_roll:
         raise Conflict("This election has no roll: anyone with the link may vote.")
-    if election.state != Election.State.DRAFT and not election.takes_votes:
+    if election.state != Election.State.DRAFT and not election.is_under_way:
         raise Conflict("Voting has closed, so the roll can no longer be changed.")
     return election
 

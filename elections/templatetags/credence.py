@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from elections import times
+from elections import health, times
 from elections.models import Contest, Count, Election
 from rules import RULES, prose
 from rules.names import as_seen
@@ -65,3 +65,9 @@ def command() -> str:
     """What the operator types to run Credence."""
     name: str = settings.COMMAND
     return name
+
+
+@register.simple_tag
+def workers_are_alive() -> bool:
+    """Whether anything is there to count, send mail and keep the schedule."""
+    return all(health.workers().values())

@@ -1,15 +1,17 @@
 """Setting up, signing in, and one-time links."""
 
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
-from elections import accounts
+from elections import accounts, queue, throttles
 from elections.errors import Conflict
-from elections.forms.accounts import SetUpForm, SignInForm, WelcomeForm
+from elections.forms.accounts import ResetForm, SetUpForm, SignInForm, WelcomeForm
+from rules.names import as_seen
 
 
 @never_cache
@@ -26,7 +28,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/welcome.html", {"validlink": False}, status=404)
 
 
-sign_in = LoginView.as_view(
+_sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",
     authentication_form=SignInForm,
     extra_context={"needs_set_up": accounts.set_up_path},
@@ -38,3 +40,34 @@ welcome = PasswordResetConfirmView.as_view(
     post_reset_login=True,
     success_url=reverse_lazy("dashboard"),
 )
+
+
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    """An attempt is paid for first, so that many at once cannot all slip through."""
+    if request.method != "POST":
+        return _sign_in(request)
+    account, address = as_seen(request.POST.get("username", "")), throttles.address(request)
+    charges = [
+        (throttles.SIGN_INS_FROM_ADDRESS, (address,)),
+        (throttles.SIGN_INS, (account, address)),
+        (throttles.SIGN_INS_OF_ACCOUNT, (account,)),
+    ]
+    for rate, subject in charges:
+        rate.spend(*subject)
+    response = _sign_in(request)
+    if response.status_code == 302:
+        for rate, subject in charges:
+            rate.refund(*subject)
+    return response
+
+
+def reset(request: HttpRequest) -> HttpResponse:
+    form = ResetForm(request.POST if request.method == "POST" else None)
+    can_mail = settings.SENDS_MAIL and settings.PUBLIC_URL
+    if sent := can_mail and form.is_valid():
+        email = form.cleaned_data["email"].lower()
+        throttles.RESETS_FROM_ADDRESS.spend(throttles.address(request))
+        throttles.RESETS_OF_ACCOUNT.spend(email)
+        queue.publish("send_sign_in_link", email)
+    context = {"form": form, "can_mail": can_mail, "sent": sent}
+    return render(request, "accounts/reset.html", context)

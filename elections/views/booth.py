@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from elections import casting
 from elections.models import Election, Voter
@@ -47,6 +47,18 @@ def held(request: HttpRequest, name: str) -> str:
     """The secret in a cookie, or nothing."""
     secret = request.COOKIES.get(name, "")
     return secret if casting.SECRET.fullmatch(secret) else ""
+
+
+def signed(code: str) -> str:
+    """A code for its cookie. Unsigned, the cookie would be a way round the limit on guessing."""
+    return f"{code}.{_keyed('code', code)}"
+
+
+def held_code(request: HttpRequest) -> str:
+    """The code that was entered in this browser, or nothing."""
+    cookie = request.COOKIES.get(CODE, "")
+    code = cookie.partition(".")[0]
+    return code if constant_time_compare(cookie, signed(code)) else ""
 
 
 def hold(

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from elections import throttles
 from rules import RULES, teaching
 
 
@@ -20,6 +21,7 @@ def counterexample(request: HttpRequest, column: int, principle: str) -> HttpRes
     cell = row.cells.get(principle) if row else None
     if cell is None or cell.counterexample is None:
         raise Http404
+    throttles.COMPUTING.spend(throttles.address(request))
     context = {
         "row": row,
         "cell": cell,

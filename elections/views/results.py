@@ -7,13 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from elections import casting, counts, links, log, sweep, visibility
+from elections import casting, counts, links, log, throttles, visibility
 from elections.display.results import ContestResults
-from elections.errors import Conflict
+from elections.errors import Conflict, Refused
 from elections.forms.contest import PHI_PRESETS
 from elections.models import Count, Election
 from elections.views import booth
 from rules import InputError
+from rules.prose import one_line
 from rules.settings import parse_phi
 
 View = Callable[..., HttpResponse]
@@ -43,11 +44,15 @@ def hidden(request: HttpRequest, election: Election, why: visibility.Hidden) -> 
     """Say why the results are not shown, or let in a voter who has just given a key."""
     context = {"election": election, "why": why}
     if why.to_voters and "key" in request.POST:
-        if casting.is_voters_key(election, request.POST["key"]):
+        try:
+            with throttles.guessing(request):
+                casting.require_voters_key(election, request.POST["key"])
+        except Refused as error:
+            context["refusal"] = error
+        else:
             response = redirect("results", election.pk)
             booth.hold(response, election, booth.VOTER, booth.voters_pass(election))
             return response
-        context["refusal"] = "That is not a code or a private link from this election."
     page = "for_voters" if why.to_voters else "hidden"
     return render(request, f"results/{page}.html", context, status=403)
 
@@ -61,7 +66,6 @@ def _page(
         "presets": PHI_PRESETS,
         "is_organiser": booth.reader(request, election).organiser,
         "changing": election.state != Election.State.CLOSED or any(c.changing for c in shown),
-        "workers_running": sweep.workers_running,
     }
     return render(request, "results/results.html", context, status=status)
 
@@ -71,7 +75,7 @@ def _asked_for(request: HttpRequest, official: ContestResults) -> ContestResults
     if "phi" not in request.GET:
         return official
     what_ifs = official.contest.counts.filter(purpose=Count.Purpose.WHAT_IF)
-    count = what_ifs.filter(phi=request.GET["phi"]).first()
+    count = what_ifs.filter(phi=one_line(request.GET["phi"])).first()
     if count is None:
         raise Http404
     return ContestResults(official.contest, count, official)
@@ -116,6 +120,7 @@ def what_if(request: HttpRequest, election: Election, official: ContestResults) 
             official.typed_phi = request.GET["phi"]
             official.phi_error = "That what-if is not stored. Press Recount to work it out."
             return _page(request, election, [official], status=404)
+    throttles.WHAT_IFS.spend(throttles.address(request))
     typed = request.POST.get("preset") or request.POST.get("phi", "")
     try:
         count = counts.what_if(official.contest, parse_phi(typed))

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHt
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from elections import log, record, trackers, visibility
+from elections import log, record, throttles, trackers, visibility
 from elections.errors import Refused
 from elections.models import Election
 from elections.views import booth
@@ -35,7 +35,7 @@ def check_tracker(request: HttpRequest, election_id: str) -> HttpResponse:
 def download_record(request: HttpRequest, election_id: str) -> HttpResponseBase:
     election = get_object_or_404(Election, pk=election_id)
     try:
-        return record_response(election, booth.reader(request, election))
+        return record_response(request, election, booth.reader(request, election))
     except visibility.Hidden as why:
         return hidden(request, election, why)
     except Refused as why:
@@ -44,7 +44,11 @@ def download_record(request: HttpRequest, election_id: str) -> HttpResponseBase:
         )
 
 
-def record_response(election: Election, reader: visibility.Reader) -> StreamingHttpResponse:
+def record_response(
+    request: HttpRequest, election: Election, reader: visibility.Reader
+) -> StreamingHttpResponse:
     """The record as a file, the same from the page and from the API."""
+    visibility.check(election, reader)
+    throttles.COMPUTING.spend(throttles.address(request))
     headers = {"Content-Disposition": f'attachment; filename="record-{election.pk}.json"'}
     return StreamingHttpResponse(record.text(election, reader), "application/json", headers=headers)

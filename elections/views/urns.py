@@ -7,6 +7,7 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from elections import throttles
 from elections.display import chart
 from elections.display.results import ContestResults
 from elections.display.urns import UrnRun
@@ -48,6 +49,7 @@ def _page(
     form = UrnForm(request.GET.dict(), for_contest=bool(context))
     context |= {"form": form, "playable": make is not None}
     if make and "seed" in request.GET and form.is_valid():
+        throttles.COMPUTING.spend(throttles.address(request))
         game, steps, seed = (
             make(form.cleaned_data),
             *map(form.cleaned_data.__getitem__, ("steps", "seed")),

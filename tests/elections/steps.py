@@ -67,11 +67,12 @@ def on_disk():
 
 
 def everything():
-    """Every row of every table."""
+    """Every row of every table, but for the counts of requests that throttles keep."""
     with connection.cursor() as cursor:
         return {
             table: sorted(map(repr, cursor.execute(f"SELECT * FROM {table}").fetchall()))
             for table in connection.introspection.table_names()
+            if table != "elections_allowance"
         }
 
 

@@ -44,6 +44,7 @@ def test_a_script_runs_an_election_of_two_contests(script):
             "results_for": "public",
             "quorum_in_percent": False,
             "reminders": True,
+            "paused": False,
             "blockers": [],
             "organisers": ["owner@example.org"],
             "ballot_url": f"http://testserver/v/{election.pk}/",

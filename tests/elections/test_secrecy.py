@@ -139,10 +139,11 @@ def test_one_check_guards_results_record_and_what_ifs(
     for path in paths("v", urls.public_election, election):
         assert "Birch" not in client.get(path, follow=True).text, path
         assert "Birch" not in client.post(path, {"phi": "0.5"}, follow=True).text, path
-    for what in ("results", "record", "log"):
-        assert (
-            b"Birch" not in APIClient().get(f"/api/v1/elections/{election.pk}/{what}/").getvalue()
-        )
+    base = f"/api/v1/elections/{election.pk}/"
+    assert [APIClient().get(base + what).status_code for what in ("results/", "record/")] == [
+        403
+    ] * 2
+    assert "declined" not in APIClient().get(base + "log/").text
     assert "Birch declined" in words(organiser.get(f"/v/{election.pk}/results/"))
     on_the_wall = organiser.get(f"/elections/{election.pk}/projector/").text
     assert ("elected" in on_the_wall) == (audience == "voters")

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from elections import links, staging
+from elections import links, staging, throttles
 from elections.display.roll import RollSummary
 from elections.errors import Refused
 from elections.forms.roll import CodesForm, VotersForm
@@ -43,6 +43,8 @@ def add(request: HttpRequest, election: Election) -> HttpResponse:
         staging.discard(key)
         messages.success(request, f"Added {counted(added.count(), 'voter')}.")
         return redirect("roll", election.pk)
+    if request.method == "POST":
+        throttles.UPLOADS.spend(organiser(request).pk)
     form = VotersForm(posted(request), request.FILES or None, voters.keys(election))
     context: dict[str, object] = {"election": election, "form": form}
     if form.is_valid():

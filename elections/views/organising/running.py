@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from elections import amending, counts, lifecycle, seats, times
+from elections import amending, counts, lifecycle, restoring, seats, times
 from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm
 from elections.models import Count, Election
 from elections.views.organising.page import ask, organiser, own_election, posted
@@ -14,6 +14,12 @@ from elections.views.organising.page import ask, organiser, own_election, posted
 @require_POST
 def open_voting(request: HttpRequest, election: Election) -> HttpResponse:
     return redirect(lifecycle.open_voting(election, organiser(request)))
+
+
+@own_election
+@require_POST
+def resume(request: HttpRequest, election: Election) -> HttpResponse:
+    return redirect(restoring.resume(election, organiser(request)))
 
 
 @own_election

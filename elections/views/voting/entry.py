@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from elections import casting
+from elections import casting, throttles
 from elections.errors import Refused
 from elections.models import Election
 from elections.roll import codes
@@ -33,7 +33,7 @@ def _with_link(request: HttpRequest, election: Election) -> HttpResponse:
 
 
 def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
-    secret, code = booth.held(request, BALLOT), request.COOKIES.get(CODE, "")
+    secret, code = booth.held(request, BALLOT), booth.held_code(request)
     sitting = Sitting(secret, code, codes.find(election, code) if secret else None)
     if "key" in request.POST:
         return _enter_code(request, election, sitting, request.POST["key"])
@@ -53,7 +53,8 @@ def _enter_code(
 ) -> HttpResponse:
     """The same voter carries on. For anyone else, the last one's keys are dropped."""
     try:
-        voter = codes.holder(election, typed)
+        with throttles.guessing(request):
+            voter = codes.holder(election, typed)
     except Refused as error:
         response = show(request, election, "code", str(error), typed=typed)
         booth.forget(response, election)
@@ -65,7 +66,7 @@ def _enter_code(
         response = show(request, election, "code_used")
     booth.forget(response, election)
     if not voter.has_voted:
-        booth.hold(response, election, CODE, codes.tidy(typed))
+        booth.hold(response, election, CODE, booth.signed(codes.tidy(typed)))
         booth.hold(response, election, BALLOT, casting.new_secret())
     return response
 
@@ -89,7 +90,9 @@ def replace(request: HttpRequest, election: Election) -> HttpResponse:
 
 def _take_up(request: HttpRequest, election: Election, secret: str) -> HttpResponse:
     """Start to replace a ballot, or after the close, show its receipt."""
+    throttles.GUESSES.check(throttles.address(request))
     if not casting.has_cast(election, secret):
+        throttles.GUESSES.spend(throttles.address(request))
         return show(request, election, "secret", "No ballot was cast with that link.")
     response = redirect("replace" if election.takes_votes else "receipt", election.pk)
     booth.forget(response, election)

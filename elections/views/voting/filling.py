@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from elections import casting, locks
+from elections import casting
 from elections.errors import Refused
 from elections.forms.ballot import BallotForm
 from elections.models import Election
@@ -16,7 +16,7 @@ def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResp
     """The step that the request asks for."""
     step = request.POST.get("step", "review") if request.method == "POST" else "start"
     if election.state == Election.State.DRAFT or not (election.takes_votes or step == "send"):
-        late = f"{locks.why_not_voting(election)}, so this ballot was not counted."
+        late = f"{election.why_not_voting}, so this ballot was not counted."
         return show(request, election, "not_open", "" if step == "start" else late)
     form = BallotForm(election, sitting.key, None if step == "start" else request.POST)
     context = {"election": election, "form": form, "sitting": sitting}

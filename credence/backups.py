@@ -1,0 +1,134 @@
+"""Backing up and restoring. A backup is an SQLite database, whichever database it is from.
+
+It can therefore be migrated like any other, and it moves an installation to PostgreSQL or back.
+"""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+from rest_framework.authtoken.models import Token
+
+from credence import secret_key
+from elections import bulk, restoring
+from elections.errors import Refused
+from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Staged
+
+_FILE = "backup"
+_BATCH = 2_000
+
+
+def back_up(file: Path) -> None:
+    """Write one consistent moment of the database, and the secret key. Voting goes on meanwhile."""
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        draft = Path(folder) / "backup"
+        draft.touch(mode=0o600)
+        with _attached(draft), transaction.atomic(_FILE), _snapshot():
+            with connections[_FILE].cursor() as cursor:
+                cursor.execute("CREATE TABLE credence_backup (made_at text, secret_key text)")
+                details = [timezone.now().isoformat(), settings.SECRET_KEY]
+                cursor.execute("INSERT INTO credence_backup VALUES (%s, %s)", details)
+            _copy(DEFAULT_DB_ALIAS, _FILE)
+        draft.replace(file)
+
+
+def restore(file: Path) -> list[Election]:
+    """Fill an unused database from a backup. Gives the elections that are now paused."""
+    made_at, key = _details(file)
+    if Organiser.objects.exists():
+        raise Refused(
+            "This database is in use, and restoring overwrites nothing. Point CREDENCE_DATA, or "
+            "DATABASE_URL, at a new place and restore there."
+        )
+    if key != settings.SECRET_KEY and os.environ.get("CREDENCE_SECRET_KEY"):
+        raise Refused("CREDENCE_SECRET_KEY is not this backup's key. Unset it to restore.")
+    with tempfile.TemporaryDirectory(dir=settings.DATA) as folder:
+        with _attached(Path(shutil.copyfile(file, Path(folder) / "backup"))), transaction.atomic():
+            _copy(_FILE, DEFAULT_DB_ALIAS)
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), _kept()):
+                    cursor.execute(statement)
+            KeyPrint.objects.update_or_create(
+                pk=1, defaults={"digest": secret_key.fingerprint(key)}
+            )
+            new_key = Path(folder) / "secret-key"
+            new_key.touch(mode=0o600)
+            new_key.write_text(f"{key}\n")
+            new_key.replace(settings.DATA / "secret-key")
+            return restoring.hold(made_at)
+
+
+def _kept() -> list[type[models.Model]]:
+    passing = (Allowance, KeyPrint, Lease, Staged)
+    own = [m for m in apps.get_app_config("elections").get_models() if m not in passing]
+    return [*own, Election.co_organisers.through, Token]
+
+
+def _details(file: Path) -> tuple[datetime, str]:
+    try:
+        with closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True)) as backup:
+            ((made_at, key),) = backup.execute("SELECT made_at, secret_key FROM credence_backup")
+            applied = set(backup.execute("SELECT app, name FROM django_migrations"))
+            sound = backup.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    except (sqlite3.DatabaseError, ValueError):
+        sound = False
+    if not sound:
+        raise Refused(f"{file} is not a whole backup from “{settings.COMMAND} backup”.")
+    if applied - MigrationLoader(None).disk_migrations.keys():
+        raise Refused("This backup is from a later version of Credence. Upgrade first.")
+    return datetime.fromisoformat(made_at), key
+
+
+@contextmanager
+def _attached(file: Path) -> Iterator[None]:
+    """Make an SQLite file a second database, with today's schema."""
+    sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
+    connections.settings[_FILE] = connections.configure_settings({"default": sqlite})["default"]
+    try:
+        call_command("migrate", database=_FILE, verbosity=0, interactive=False)
+        yield
+    finally:
+        connections[_FILE].close()
+        del connections[_FILE], connections.settings[_FILE]
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Django's own transactions would take SQLite's write lock, or see PostgreSQL change."""
+    repeatable = connection.vendor == "postgresql"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if repeatable else "BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _copy(source: str, target: str) -> None:
+    """In the order of the keys, so that a backup does not hold the order of casting."""
+    for model in _kept():
+        fields = model._meta.concrete_fields
+        stored = model._base_manager.using(source).order_by("pk")
+        rows = stored.values_list(*(field.attname for field in fields)).iterator(_BATCH)
+        while batch := list(islice(rows, _BATCH)):
+            ready = [
+                [
+                    f.get_db_prep_save(value, connections[target])
+                    for f, value in zip(fields, row, strict=True)
+                ]
+                for row in batch
+            ]
+            bulk.insert(model, [str(field.column) for field in fields], ready, target)

@@ -1,0 +1,46 @@
+"""`credence backup` and `credence restore`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from credence import places
+from credence.cli.database import start_django
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy everything to a new FILE. Voting can go on meanwhile. Keep the file private."""
+    if file.exists():
+        raise click.BadParameter("It exists already. Choose a new name.", param_hint="FILE")
+    if not (os.environ.get("DATABASE_URL") or (places.data_folder() / places.DATABASE).exists()):
+        raise click.ClickException(f"There is no database in {places.data_folder()} to back up.")
+    start_django()
+    from django.db import DatabaseError
+
+    from credence import backups
+
+    try:
+        backups.back_up(file)
+    except (OSError, DatabaseError) as error:
+        raise click.ClickException(f"No backup was made: {error}") from None
+    click.echo(f"Backed up to {file}. It holds the secret key, rolls and ballots: keep it private.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Fill a new database from a backup. Open elections are paused until their organisers resume."""
+    start_django(check_key=False)
+    from credence import backups
+    from elections.errors import Refused
+
+    try:
+        paused = backups.restore(file)
+    except Refused as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"Restored. The secret key is in {places.data_folder() / 'secret-key'}.")
+    for election in paused:
+        click.echo(f"Paused until {election.owner} resumes it: {election}")

@@ -1,0 +1,38 @@
+"""`credence web` and `credence worker`: the two halves of `serve`, to run on any machines."""
+
+import os
+import sys
+
+import click
+
+from credence import places
+from credence.cli.database import start_django
+
+
+@click.command()
+@click.option("--bind", default="127.0.0.1:8000", show_default=True, help="The address and port.")
+@click.option(
+    "--processes", type=click.IntRange(1), help="gunicorn processes.  [default: one for each core]"
+)
+def web(bind: str, processes: int | None) -> None:
+    """Serve the pages and the API with gunicorn, behind a proxy. It needs `worker` beside it."""
+    start_django()
+    from django.conf import settings
+
+    from elections import accounts
+
+    if path := accounts.set_up_path():
+        address = settings.PUBLIC_URL or f"http://{bind}"
+        click.echo(f"Open this link to set up the first organiser: {address}{path}")
+    options = f"--bind={bind}", f"--workers={processes or os.cpu_count()}", "--threads=4"
+    gunicorn = [sys.executable, "-P", "-m", "gunicorn", *options, f"--pythonpath={places.ROOT}"]
+    os.execv(sys.executable, [*gunicorn, "credence.wsgi"])
+
+
+@click.command()
+def worker() -> None:
+    """Run the Celery workers and the sweep."""
+    start_django()
+    from django.core.management import call_command
+
+    call_command("worker")

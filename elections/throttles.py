@@ -1,0 +1,107 @@
+"""Rate limits. They are counted in the database, so that every process agrees."""
+
+import ipaddress
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import F
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from elections.errors import Refused
+from elections.models import Allowance
+
+logger = logging.getLogger(__name__)
+
+
+class Throttled(Exception):
+    """Too many requests. They are taken again after `seconds`."""
+
+    def __init__(self, what: str, seconds: int) -> None:
+        minutes = -(-seconds // 60)
+        wait = f"{minutes} minutes" if minutes > 1 else "a minute"
+        super().__init__(f"There have been too many {what}. Try again in {wait}.")
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Rate:
+    """At most so many of something in a period, for each subject."""
+
+    what: str
+    most: int
+    minutes: int
+
+    def spend(self, *subject: object) -> None:
+        """Use one up, or raise `Throttled`."""
+        key, now = self._key(subject), timezone.now()
+        end = now + timedelta(minutes=self.minutes)
+        Allowance.objects.bulk_create([Allowance(key=key, expires=end)], ignore_conflicts=True)
+        own = Allowance.objects.filter(key=key)
+        own.filter(expires__lte=now).update(used=0, expires=end)
+        if not own.filter(used__lt=self.most).update(used=F("used") + 1):
+            self.check(*subject)
+
+    def check(self, *subject: object) -> None:
+        """Raise `Throttled` if none is left. It only reads."""
+        now = timezone.now()
+        spent = Allowance.objects.filter(
+            key=self._key(subject), used__gte=self.most, expires__gt=now
+        )
+        if found := spent.first():
+            logger.info("Throttled: too many %s.", self.what)
+            raise Throttled(self.what, int((found.expires - now).total_seconds()) + 1)
+
+    def refund(self, *subject: object) -> None:
+        """Give one back, for an attempt that turned out well."""
+        Allowance.objects.filter(key=self._key(subject), used__gt=0).update(used=F("used") - 1)
+
+    def _key(self, subject: tuple[object, ...]) -> str:
+        value = repr((self.what, self.most, *map(str, subject)))
+        return salted_hmac("elections.throttles", value, algorithm="sha256").hexdigest()
+
+
+SIGN_INS = Rate("failed sign-ins", 10, 15)
+"""For one account from one address, so that a stranger cannot easily lock its owner out."""
+SIGN_INS_OF_ACCOUNT = Rate("failed sign-ins", 100, 60)
+SIGN_INS_FROM_ADDRESS = Rate("failed sign-ins", 60, 15)
+RESETS_OF_ACCOUNT = Rate("requests for a link", 3, 60)
+RESETS_FROM_ADDRESS = Rate("requests for a link", 20, 60)
+GUESSES = Rate("wrong codes from your network", 2_000, 10)
+"""Four slips each for a hall of 500. At this rate, guessing on the largest roll takes millennia."""
+UPLOADS = Rate("uploads", 120, 10)
+WHAT_IFS = Rate("what-ifs from your network", 60, 1)
+COMPUTING = Rate("downloads and simulations from your network", 600, 5)
+
+
+def address(request: HttpRequest) -> str:
+    """Whose request this is. One IPv6 customer has a whole /64."""
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META["REMOTE_ADDR"]]
+    # Each proxy of ours adds the address that it heard from. What stands before those is hearsay.
+    heard: str = hops[-1 - settings.PROXIES :][0].strip()
+    with suppress(ValueError):
+        parsed = ipaddress.IPv6Address(heard)
+        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((parsed, 64), strict=False))
+    return heard
+
+
+@contextmanager
+def guessing(request: HttpRequest) -> Iterator[None]:
+    """Around the use of a code or a secret. Only wrong ones count, and right ones write nothing."""
+    GUESSES.check(address(request))
+    try:
+        yield
+    except Refused as error:
+        if type(error) is Refused and error.field in ("code", "secret"):
+            GUESSES.spend(address(request))
+        raise
+
+
+def forget_old() -> None:
+    """Drop the counts whose period is over."""
+    Allowance.objects.filter(expires__lt=timezone.now()).delete()
