@@ -27,12 +27,13 @@ def greatest_entropy(rows: Ints, equalities: list[int], budget: Budget) -> Float
         scaled = decimals(rows) / decimals(np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1))
         rough = scaled.astype(float)
         working, multipliers = list(equalities), decimals(np.zeros(len(rows)))
-        q = decimals(np.ones(rows.shape[1]))
+        logs = decimals(np.zeros(rows.shape[1]))
         while True:
             budget.check()
+            q = np.exp(logs)
             gradient = scaled[working] @ q
             direction = _newton(scaled[working], rough[working], q, gradient, budget)
-            if gradient @ direction < _CONVERGED:
+            if (gain := gradient @ direction) < _CONVERGED:
                 violations = scaled @ q
                 violations[working] = 0
                 if violations.max() < _VIOLATED:
@@ -42,9 +43,12 @@ def greatest_entropy(rows: Ints, equalities: list[int], budget: Budget) -> Float
             bounded = list(zip(working, direction, strict=True))[len(equalities) :]
             room = {row: multipliers[row] / -change for row, change in bounded if change < 0}
             step, slopes = min([Decimal(1), *room.values()]), -direction @ scaled[working]
-            while step * slopes.max() > 1:  # Within this, a step is sure to lower Σ q.
+            # A step that raises no logarithm by more than 1 is sure to lower Σ q.
+            while step * slopes.max() > 1 and (
+                np.exp(logs + step * slopes).sum() > q.sum() - step * gain / 4
+            ):
                 step /= 2
-            q = q * np.exp(step * slopes)
+            logs += step * slopes
             multipliers[working] += step * direction
             working = [row for row in working if room.get(row) != step]
 

@@ -126,3 +126,15 @@ def test_out_of_time_the_whole_cycle_may_still_win(rule):
     tally = Tally.of(typed("ABCD", "1: A B C", "1: B C A", "1: C A B"))
     result = rules.RULES[rule].decide(tally, Settings(), Budget(0))
     assert (result.settled, set(result.winners), result.tied) == (False, {"A", "B", "C"}, ())
+
+
+def test_margins_of_every_size_give_the_same_weights_in_any_order():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        payoffs = skew(rng.choice([-1, 0, 0, 1], (10, 10)) * 10 ** rng.integers(0, 9, (10, 10)))
+        order = rng.permutation(10)
+        first, second = (
+            optimal_strategy(p, Budget(20)) for p in (payoffs, payoffs[order][:, order])
+        )
+        assert sorted(order[second.support]) == first.support
+        assert second.weights == pytest.approx(first.weights[order], abs=1e-14)
