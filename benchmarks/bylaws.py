@@ -74,7 +74,9 @@ def _by_stvpoll(tally: rules.Tally) -> Iterator[tuple[str, bool | None]]:
     for seats in range(1, min(5, len(names))):
         ours, theirs = _decide("stv", tally, seats), calculate_scottish_stv(names, ballots, seats)
         yield "STV, 1 to 4 seats", _can_elect(ours, set(theirs)) if ours.settled else None
-        if ours.settled and "lot" not in ours.notes:
+        # It excludes singly, and passes a surplus on to others who were elected with its holder.
+        told = " ".join(each["action"] for each in ours.rounds)
+        if not any(words in told for words in (" lot ", "are excluded", "reach the quota")):
             last = {name: votes for each in ours.rounds for name, votes in each["votes"].items()}
             gaps = [
                 abs(float(each.votes[name]) - last[name])
