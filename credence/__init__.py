@@ -8,3 +8,5 @@ from credence import places
 # numba reads this when it is imported.
 if "NUMBA_CACHE_DIR" not in os.environ:
     os.environ["NUMBA_CACHE_DIR"] = str(places.cache_folder())
+# Credence runs its own threads. Under load, those of the linear algebra only wait on one another.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -55,20 +55,21 @@ def restore(file: Path) -> list[Election]:
         )
     if key != settings.SECRET_KEY and os.environ.get("CREDENCE_SECRET_KEY"):
         raise Refused("CREDENCE_SECRET_KEY is not this backup's key. Unset it to restore.")
-    with tempfile.TemporaryDirectory(dir=settings.DATA) as folder:
-        with _attached(Path(shutil.copyfile(file, Path(folder) / "backup"))), transaction.atomic():
-            _copy(_FILE, DEFAULT_DB_ALIAS)
-            with connection.cursor() as cursor:
-                for statement in connection.ops.sequence_reset_sql(no_style(), _kept()):
-                    cursor.execute(statement)
-            KeyPrint.objects.update_or_create(
-                pk=1, defaults={"digest": secret_key.fingerprint(key)}
-            )
-            new_key = Path(folder) / "secret-key"
-            new_key.touch(mode=0o600)
-            new_key.write_text(f"{key}\n")
-            new_key.replace(settings.DATA / "secret-key")
-            return restoring.hold(made_at)
+    with (
+        tempfile.TemporaryDirectory(dir=settings.DATA) as folder,
+        _attached(Path(shutil.copyfile(file, Path(folder) / "backup"))),
+        transaction.atomic(),
+    ):
+        _copy(_FILE, DEFAULT_DB_ALIAS)
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), _kept()):
+                cursor.execute(statement)
+        KeyPrint.objects.update_or_create(pk=1, defaults={"digest": secret_key.fingerprint(key)})
+        new_key = Path(folder) / "secret-key"
+        new_key.touch(mode=0o600)
+        new_key.write_text(f"{key}\n")
+        new_key.replace(settings.DATA / "secret-key")
+        return restoring.hold(made_at)
 
 
 def _kept() -> list[type[models.Model]]:

@@ -10,12 +10,17 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
 from pathlib import Path
 
+import psycopg
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 CREDENCE = [sys.executable, "-m", "credence"]
+_numbers = count(1)
 
 
 def need(thing, description):
@@ -39,32 +44,56 @@ def free_port():
         return probe.getsockname()[1]
 
 
+@cache
+def _services(folder):
+    """A database and a queue of this folder's own, if the tests are running on those."""
+    if "TEST_DATABASE_URL" not in os.environ:
+        return {}
+    url, number = os.environ["TEST_DATABASE_URL"], next(_numbers)
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE server_{number}")
+    return {
+        "DATABASE_URL": f"{url.rpartition('/')[0]}/server_{number}",
+        "REDIS_URL": f"{os.environ['TEST_REDIS_URL']}/{number % 16}",
+    }
+
+
 class Server:
     def __init__(self, folder, command=CREDENCE, cwd=ROOT, host=None, **environment):
+        folder.mkdir(exist_ok=True)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.command, self.cwd, self.log = command, cwd, folder / "server.log"
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
-        self.environment = inherited | {"CREDENCE_DATA": str(folder / "data"), **environment}
+        own = {"CREDENCE_DATA": str(folder / "data"), **_services(folder)}
+        self.environment = inherited | own | environment
         if host:
             self.environment["CREDENCE_URL"] = f"http://{host}:{self.port}"
 
     def __enter__(self):
+        self._serving = self.started("serve", "--port", str(self.port))
+        return self._serving.__enter__()
+
+    def __exit__(self, *error):
+        return self._serving.__exit__(*error)
+
+    @contextmanager
+    def started(self, *arguments, until="Ctrl-C"):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port)],
+                [*self.command, *arguments],
                 cwd=self.cwd,
                 env=self.environment,
                 stdout=log,
                 stderr=log,
             )
-        eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
-        assert self.process.poll() is None, self.output
-        return self
-
-    def __exit__(self, *_):
-        self.process.send_signal(signal.SIGINT)
-        self.process.wait(30)
+        try:
+            eventually(lambda: until in self.output or self.process.poll() is not None)
+            assert self.process.poll() is None, self.output
+            yield self
+        finally:
+            self.process.send_signal(signal.SIGINT)
+            self.process.wait(30)
 
     @property
     def output(self):
@@ -74,9 +103,9 @@ class Server:
     def set_up_link(self):
         return re.search(r"http\S+/set-up/\S+", self.output)[0]
 
-    def run(self, *arguments):
+    def run(self, *arguments, **options):
         return subprocess.check_output(
-            [*self.command, *arguments], cwd=self.cwd, env=self.environment, text=True
+            [*self.command, *arguments], cwd=self.cwd, env=self.environment, text=True, **options
         ).strip()
 
     def api(self, path, body=None, token=None):
@@ -85,7 +114,10 @@ class Server:
         if token:
             headers["Authorization"] = f"Token {token}"
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"{self.url}/api/v1/{path}", data, headers)
+        return self.get(f"/api/v1/{path}", data, headers)
+
+    def get(self, path, data=None, headers=()):
+        request = urllib.request.Request(self.url + path, data, dict(headers))
         try:
             with urllib.request.urlopen(request) as answer:
                 return answer.status, json.load(answer)

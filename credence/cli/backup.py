@@ -32,7 +32,7 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
-    """Fill a new database from a backup. Open elections are paused until their organisers resume."""
+    """Fill a new database from a backup. Open elections wait for their organisers to resume."""
     start_django(check_key=False)
     from credence import backups
     from elections.errors import Refused

@@ -88,6 +88,7 @@ class ResultDocument(s.Serializer[Any]):
     warnings = PropertyWarning(many=True)
     struck = _names(help_text="Left out of this count: withdrawn, excluded or already seated.")
     unopposed = _names(allow_null=True, help_text="Who is left, if there is a seat for each.")
+    by_lot = RuleResult(allow_null=True, help_text="A tied STV or runoff, with its lots drawn.")
     quorate = s.BooleanField()
     seating = Seating(allow_null=True)
 

@@ -58,6 +58,10 @@ def headline(document: Document, quorum: int, analysing: bool) -> Headline | Non
         return None
     if not (document["ballots"] and has_preferences(document)):
         return _nobody(document)
+    if not result["settled"] and document["by_lot"]:
+        ballots = counted(document["ballots"], "ballot")
+        lots = "Many candidates were level during the count, and the lot decided between them."
+        return Headline(elected(document["seating"]["elected"]), f"From {ballots}.", lots)
     if not result["settled"]:
         return Headline(
             "The count has not settled who wins.",

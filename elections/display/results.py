@@ -144,7 +144,7 @@ class ContestResults:
         return [warning for warning in self.document["warnings"] if not self._is_grave(warning)]
 
     def _is_grave(self, warning: ResultPart) -> bool:
-        if warning["code"] == "tie":
+        if warning["code"] == "tie" or (warning["code"] == "unsettled" and self.document["by_lot"]):
             return False  # The headline gives the official rule's.
         if warning["code"] == "rules-disagree" and RULES[self.contest.rule].proportional:
             return bool(self.contest.seats == 1)  # With several seats, it is meant to differ.
@@ -181,7 +181,7 @@ class ContestResults:
     @cached_property
     def workings(self) -> Workings | None:
         """The official rule's, if it has any."""
-        result = self.document["results"].get(self.contest.rule)
+        result = self.document["by_lot"] or self.document["results"].get(self.contest.rule)
         return workings(result) if result else None
 
     @property

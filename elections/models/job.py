@@ -12,7 +12,7 @@ from rules.outcome import Document, results_in
 from rules.settings import DEFAULT_TIME_LIMIT
 
 
-class DocumentField(models.TextField):  # type: ignore[type-arg]
+class DocumentField(models.TextField):
     """JSON kept as it was written. PostgreSQL's own type would reorder the keys."""
 
     def from_db_value(self, value: str, *_: object) -> Any:

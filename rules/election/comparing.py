@@ -35,6 +35,8 @@ def compare(stated: Document, found: Document) -> Iterator[str]:
         ours, theirs = stated["results"][rule], found["results"][rule]
         for difference in (*_winners(ours, theirs), *_figures(ours, theirs, found)):
             yield f"under {rule}, {difference}"
+    if stated["by_lot"] and found["by_lot"]:
+        yield from _winners(stated["by_lot"], found["by_lot"])
     for key in ("elected", "drawn"):
         seatings = [(document["seating"] or {}).get(key) for document in (stated, found)]
         yield from differs(f"who is {key}", *seatings)

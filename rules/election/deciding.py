@@ -3,16 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from rules.budget import Budget
 from rules.counting import Progress, count
 from rules.election.lot import Lot
 from rules.election.races import Race, Terms
-from rules.outcome import Document, Outcome, results_in
+from rules.outcome import Document, Outcome, plain, results_in
 from rules.profile import Profile
 from rules.prose import ResultPart
 from rules.registry import DEFAULT_RULES
 from rules.settings import Settings
 from rules.striking import without
+from rules.stv import irv, stv
 from rules.tally import Tally
+
+_TRANSFERS = {"irv": irv, "stv": stv}
 
 
 @dataclass(frozen=True)
@@ -66,8 +70,18 @@ class Question:
             "struck": list(self.terms.struck),
             "unopposed": self.standing if self.unopposed else None,
             "quorate": self.quorate,
+            "by_lot": self._by_lot(outcome),
         }
         return document | {"seating": self.seating(document)}
+
+    def _by_lot(self, outcome: Outcome) -> ResultPart | None:
+        """STV and instant runoff meet their ties within the count, so the lot is drawn there."""
+        result, transfer = outcome.results.get(self.race.rule), _TRANSFERS.get(self.race.rule)
+        if not (self.lot and result and transfer) or (result.settled and not result.tied):
+            return None
+        order = sorted(outcome.tally.candidates, key=self.lot.ticket)
+        drawn: ResultPart = plain(transfer(outcome.tally, outcome.settings, Budget(), order))
+        return drawn
 
     def seating(self, document: Document) -> dict[str, list[str]] | None:
         """Who is `elected`, and which of them were `drawn` by lot. None until that is settled."""
@@ -82,9 +96,12 @@ class Question:
             return None
         if not has_preferences(document):
             return self._seated([], [])
+        certain = [name for name in result["winners"] if name not in result["tied"]]
+        if by_lot := document["by_lot"]:
+            certain = certain if result["settled"] else []
+            return self._seated(certain, [n for n in by_lot["winners"] if n not in certain])
         if not result["settled"]:
             return None
-        certain = [name for name in result["winners"] if name not in result["tied"]]
         return self._seated(certain, _drawn(result, self.lot, self.terms.seats - len(certain)))
 
     def _seated(self, certain: Sequence[str], drawn: Sequence[str]) -> dict[str, list[str]]:
@@ -104,6 +121,4 @@ def _drawn(result: ResultPart, lot: Lot, seats: int) -> list[str]:
     tied = result["tied"]
     if tied and "lottery" in result:
         return [lot.draw_weighted({name: result["lottery"][name] for name in tied})]
-    if tied and result.get("outcomes"):
-        return [name for name in lot.draw_set(result["outcomes"]) if name in tied]
     return lot.draw(tied, seats)

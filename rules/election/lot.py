@@ -1,7 +1,7 @@
 """The lot that settles ties. docs/trust.md gives the procedure, so that anyone can repeat it."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
@@ -29,10 +29,6 @@ class Lot:
     def draw(self, names: Iterable[str], seats: int) -> list[str]:
         """Those who get the seats, each as likely as any other."""
         return sorted(names, key=self.ticket)[:seats]
-
-    def draw_set(self, sets: Iterable[Sequence[str]]) -> Sequence[str]:
-        """The set that has the lowest ticket which the others lack."""
-        return min(sets, key=lambda names: sorted(map(self.ticket, names)))
 
     def draw_weighted(self, weights: Mapping[str, float]) -> str:
         """One name, with a chance in proportion to its weight."""

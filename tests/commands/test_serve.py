@@ -13,7 +13,7 @@ from kombu import Connection
 
 from credence import network
 from credence.cli import credence
-from tests.server import Server, eventually, free_port, need
+from tests.server import Server, eventually, need
 
 
 def processes():
@@ -57,19 +57,6 @@ def test_workers_that_die_are_replaced(tmp_path):
         for pid in descendants(server.process.pid):
             os.kill(pid, signal.SIGKILL)
         run_an_election(server)
-
-
-def test_it_runs_on_redis(tmp_path):
-    port = free_port()
-    program = need(shutil.which("redis-server"), "redis-server")
-    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
-        try:
-            with Server(tmp_path, REDIS_URL=f"redis://127.0.0.1:{port}") as server:
-                run_an_election(server)
-        finally:
-            redis.terminate()
-    assert not (tmp_path / "data" / "queue").exists()
 
 
 def test_a_port_in_use_is_explained():

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from elections import accounts, drafting, lifecycle, queue, sweep
+from elections import accounts, drafting, health, lifecycle, queue, sweep
 from elections.models import Organiser
 from elections.plans import ContestPlan, Plan
 from elections.roll import voters
@@ -115,5 +115,6 @@ def election(make):
 def messages(monkeypatch):
     """Holds tasks back, as a queue with no worker would, and lists them."""
     held = []
+    monkeypatch.setattr(health, "take_pulses", lambda: None)
     monkeypatch.setattr(queue, "publish", lambda task, *ids, **_: held.append((task, *ids)))
     return held

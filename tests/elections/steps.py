@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from django.db import connection, connections
 from django.utils.html import strip_tags
 
@@ -62,6 +63,9 @@ def record_of(election):
 
 
 def on_disk():
+    """SQLite's files. Nothing is promised of PostgreSQL's."""
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite's files are wiped.")
     database = Path(connection.settings_dict["NAME"])
     return b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
 

@@ -159,10 +159,11 @@ def test_erasing_personal_data_keeps_the_record(organiser, make_roll):
     before = record_of(election)
     assert "voter1@example.org" in str(everything())
     organiser.post(f"/elections/{election.pk}/erase-voters/")
-    assert not re.search(rb"voter\d@|Voter \d", str(everything()).encode() + on_disk())
+    assert not re.search(r"voter\d@|Voter \d", str(everything()))
     after = record_of(election)
     assert after["log"].pop()["action"] == "erased"
     assert after == before
+    assert not re.search(rb"voter\d@|Voter \d", on_disk())
 
 
 def test_deleting_an_election_deletes_its_roll(organiser, make_roll):

@@ -194,3 +194,13 @@ def test_settings_that_cannot_work_are_refused(organiser, fields, message):
     page = organiser.post("/elections/new/", {"title": "T", "candidates": "A\nB\nC"} | fields)
     assert message in words(page)
     assert not Election.objects.exists()
+
+
+def test_a_tie_within_a_runoff_is_drawn_there_and_the_rounds_agree(client, make_roll):
+    election = make_roll(7, [ContestPlan("Chair", NAMES, "irv")])
+    close(election, "3: Ash", "2: Birch Cedar", "2: Cedar Birch")
+    ((winner,),) = holders(election)
+    loser = ({"Birch", "Cedar"} - {winner}).pop()
+    page = results(client, election)
+    assert f"The lot elects {winner}." in page
+    assert f"so the lot decides. {loser} is excluded. {winner} is elected." in page

@@ -91,6 +91,7 @@ def test_no_log_line_or_task_message_holds_a_key_or_a_ranking(smtp, make_roll, c
 
 
 def test_after_the_close_neither_sql_nor_the_file_gives_the_order_of_casting(make_roll, make):
+    on_disk()
     election, neighbour, draw = make_roll(600), make(), random.Random(1)
     draw.shuffle(election.codes)
     receipts = []
@@ -116,6 +117,23 @@ def test_after_the_close_neither_sql_nor_the_file_gives_the_order_of_casting(mak
     stale = [t for t in trackers if disk.count(t.encode()) > 2]
     assert stale == []
     assert not [receipt for receipt in receipts if receipt.secret.encode() in disk]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="This is about PostgreSQL's rows.")
+def test_after_the_close_postgresqls_hidden_columns_do_not_give_the_order_either(make_roll):
+    election = make_roll(40)
+    random.Random(1).shuffle(election.codes)
+    vote(election, "30: Ash")
+
+    def by_position(table, key):
+        with connection.cursor() as cursor:
+            rows = cursor.execute(f"SELECT {key}, xmin::text FROM {table} ORDER BY ctid").fetchall()
+        return [key for key, _ in rows] == sorted(key for key, _ in rows), len({x for _, x in rows})
+
+    assert by_position("elections_voter", "id") == (False, 31)
+    close(election)
+    assert by_position("elections_voter", "id") == (True, 1)
+    assert by_position("elections_tracker", "tracker") == (True, 1)
 
 
 def test_the_close_forgets_who_voted_before_a_reminder(smtp, make_roll, owner, later):

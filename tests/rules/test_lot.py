@@ -27,8 +27,3 @@ def test_a_weighted_draw_follows_the_weights_in_any_order():
     draws = [lot.draw_weighted(weights) for lot in LOTS]
     assert shares(draws) == pytest.approx({"A": 0.6, "C": 0.3, "D": 0.1}, abs=0.03)
     assert draws == [lot.draw_weighted(dict(reversed(weights.items()))) for lot in LOTS]
-
-
-def test_only_a_possible_set_is_drawn():
-    found = shares(lot.draw_set(["AB", "CD"]) for lot in LOTS)
-    assert found == pytest.approx({"AB": 0.5, "CD": 0.5}, abs=0.03)
