@@ -19,8 +19,11 @@ class Service:
     stop_signal = signal.SIGTERM
     user = None
 
+    def __init__(self, disk=None):
+        self.disk = disk
+
     def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="credence-service-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="credence-service-", dir=self.disk))
         self.port = free_port()
         self.prepare()
         self.start()

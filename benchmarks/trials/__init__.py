@@ -1,0 +1,1 @@
+"""Trials of a running installation: load, kills, outages and size. See docs/reliability.md."""

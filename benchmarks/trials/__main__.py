@@ -1,0 +1,26 @@
+"""The trials' command line."""
+
+import click
+
+from benchmarks.trials import kills, load
+from benchmarks.trials.installation import SET_UPS
+
+TRIALS = {
+    "load": load.voting,
+    "kills": kills.seeded,
+    "points": kills.at_points,
+}
+
+
+@click.command()
+@click.argument("name", type=click.Choice(list(TRIALS)))
+@click.option("--on", type=click.Choice(SET_UPS), multiple=True, default=SET_UPS, help="One set-up.")
+def main(name: str, on: tuple[str, ...]) -> None:
+    """Run a trial on each set-up, and print a Markdown table. A broken promise ends it."""
+    for set_up in on:
+        click.echo(f"\nOn {set_up}:\n")
+        TRIALS[name](set_up)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""HTTP requests, over a connection that each thread keeps open."""
+
+import json
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+NO_ANSWER = 0
+PATIENCE = 300
+_JSON = {"Content-Type": "application/json"}
+
+
+class Failure(Exception):
+    """Credence did not do what it promises."""
+
+
+def require(holds: object, complaint: str) -> None:
+    """End the trial unless something holds."""
+    if not holds:
+        raise Failure(complaint)
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    text: str = ""
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.text)
+
+    def expect(self, *statuses: int) -> "Answer":
+        require(self.status in statuses, f"Expected {statuses}: {self.status} {self.text[:500]}")
+        return self
+
+
+class Client:
+    def __init__(self, port: int, token: str) -> None:
+        self._port, self._token, self._own = port, token, threading.local()
+
+    def send(
+        self, method: str, path: str, body: bytes | None = None, headers: Mapping[str, str] = _JSON
+    ) -> Answer:
+        """One attempt."""
+        own = self._own
+        if time.monotonic() > getattr(own, "stale_at", 0):  # gunicorn hangs up after 2 idle seconds.
+            own.connection = HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)
+        try:
+            own.connection.request(method, path, body, headers)
+            response = own.connection.getresponse()
+            return Answer(response.status, response.read().decode())
+        except (OSError, HTTPException):
+            own.connection.close()
+            return Answer(NO_ANSWER)
+        finally:
+            own.stale_at = time.monotonic() + 1
+
+    def api(self, method: str, path: str, body: object = None) -> Answer:
+        """One attempt at an address under elections/. A ballot goes without the token."""
+        token = {} if path.endswith("/ballots/") else {"Authorization": f"Token {self._token}"}
+        data = None if body is None else json.dumps(body).encode()
+        return self.send(method, f"/api/v1/elections/{path}", data, _JSON | token)
+
+    def insist(self, method: str, path: str, body: object = None) -> Answer:
+        """Send it again for as long as the answer is none, “try again” or “still counting”."""
+        deadline = time.monotonic() + PATIENCE
+        while (answer := self.api(method, path, body)).status in (NO_ANSWER, 202, 503):
+            require(time.monotonic() < deadline, f"{method} {path} stayed at {answer}")
+            time.sleep(0.25)
+        return answer
