@@ -1,0 +1,131 @@
+"""axe-core on every page, light and dark."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import resolve
+from playwright.sync_api import expect
+
+from elections import urls
+from tests.browser.conftest import HOST, PHONE
+from tests.browser.gestures import button, press
+from tests.mail_server import MailServer
+from tests.server import Server, eventually
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": []}
+NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
+NO_PAGE |= {"leave", "record", "document", "export"}
+NAMES = ["Ash", "Birch", "Cedar", "Damson"]
+
+
+class Tour:
+    def __init__(self, site):
+        self.site, self.seen, self.faults, self.axe = site, set(), set(), Axe()
+
+    def check(self, page, *paths):
+        """The page as it is, or each of some addresses."""
+        for path in paths or [None]:
+            if path:
+                page.goto(self.site + path)
+            page.wait_for_load_state()
+            page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
+            name = resolve(urlsplit(page.url).path).url_name if path != "/nowhere/" else "404"
+            self.seen.add(name)
+            for scheme in ("light", "dark"):
+                page.emulate_media(color_scheme=scheme)
+                for fault in self.axe.run(page, options=WCAG).response["violations"]:
+                    self.faults.add((name, scheme, fault["id"], fault["nodes"][0]["html"][:100]))
+            if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+                self.faults.add((name, "", "wider than a phone", ""))
+
+
+@pytest.fixture
+def server(browser, tmp_path):
+    with MailServer() as smtp, Server(tmp_path, host=HOST, EMAIL_URL=smtp.url) as running:
+        smtp.refusals["two@example.org"] = "550 No such user"
+        yield running
+
+
+def test_no_page_breaks_wcag_2_2_aa(server, visit):
+    tour = Tour(f"http://{HOST}:{server.port}")
+    own, voter = (
+        visit(server.set_up_link.replace("127.0.0.1", HOST), **PHONE),
+        visit(tour.site, **PHONE),
+    )
+    tour.check(own)
+    tour.check(voter, "/sign-in/", "/lost-password/", "/nowhere/", "/rules/", "/urns/?seed=1")
+    tour.check(voter, "/rules/1/consistent/")
+    tour.check(visit(server.run("organiser", "script@example.org"), **PHONE))
+    own.get_by_label("Your email address").fill("script@example.org")
+    own.get_by_label("Choose a password").fill("a long phrase")
+    button(own, "Create account").click()
+    token = server.run("organiser", "script@example.org", "--api-token")
+
+    chair = {"title": "Chair", "candidates": NAMES, "descriptions": {"Ash": "Tall"}, "rule": "fb1"}
+    committee = {
+        "title": "Committee",
+        "candidates": NAMES,
+        "seats": 2,
+        "rule": "stv",
+        "excludes": [1],
+    }
+    details = {"title": "AGM", "access": "roll", "results_for": "voters", "quorum": 2}
+    made = server.api("elections/", details | {"contests": [chair, committee]}, token)[1]
+    api, base, public = (f"{start}/{made['id']}/" for start in ("elections", "/elections", "/v"))
+    listed = [{"name": str(n)} for n in range(9)] + [{"email": "two@example.org"}]
+    voters = server.api(api + "voters/", {"voters": listed}, token)[1]["voters"]
+
+    def under(prefix, paths):
+        return [prefix + path.lstrip("/") for path in paths.split()]
+
+    tour.check(own, "/", "/elections/upload/", "/elections/new/")
+    own.get_by_label("Title", exact=True).fill("Wrong")
+    own.get_by_label("Candidates", exact=True).fill("Alone")
+    button(own, "Create election").click()
+    tour.check(own)
+    tour.check(own, *under(base, "/ edit/ preview/ contests/new/ contests/2/ contests/2/rule/"))
+    tour.check(
+        own, *under(base, "contests/1/describe/ contests/1/remove/ voters/clear/ voters/add/")
+    )
+    own.get_by_label("Paste the voters").fill("Elm <elm@example.org>\nOak\nx@")
+    button(own, "Check the list").click()
+    tour.check(own)
+    tour.check(voter, public)
+
+    server.api(api + "open/", {}, token)
+    eventually(lambda: server.api(api + "mail/", None, token)[1]["mail"][0]["failed"])
+    tour.check(own, *under(base, f"/ voters/ voters/{voters[-1]['id']}/ extend/ withdraw/ close/"))
+    tour.check(own, *under(base, "organisers/ copy/ projector/ codes/"))
+    own.get_by_label("Slips to print").check()
+    button(own, "Make the codes").click()
+    tour.check(own)
+    tour.check(voter, *under(public, "results/ replace/ log/ /"))
+    voter.goto(f"{made['ballot_url']}#{voters[0]['code']}")
+    for name in ("Ash", "Birch"):
+        voter.get_by_role("button", name=f"Rank {name}").first.press("Enter")
+    for step in ("Review my ballot", "Send my ballot"):
+        tour.check(voter)
+        press(voter, step)
+    expect(voter.get_by_text("Your receipt")).to_be_visible()
+    tour.check(voter)
+
+    for turn, each in enumerate(voters[1:9]):
+        ranking = [[name] for name in (NAMES[:3] * 2)[turn % 3 :][:3]]
+        server.api(api + "ballots/", {"code": each["code"], "rankings": [ranking] * 2})
+    server.api(api + "close/", {}, token)
+    tour.check(visit(made["results_url"], **PHONE))
+    own.goto(made["results_url"])
+    expect(own.locator("#results:not([data-refresh])")).to_be_attached()
+    tour.check(own)
+    button(own, "Nearly guessing").first.click()
+    expect(own.get_by_text(re.compile("would (win|tie)")).first).to_be_visible()
+    tour.check(own)
+    tour.check(own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/"))
+    tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
+    tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
+
+    assert tour.faults == set()
+    pages = {pattern.name for pattern in (*urls.own_election, *urls.public_election)}
+    assert pages - NO_PAGE <= tour.seen
