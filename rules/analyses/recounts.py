@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 
 from rules.budget import Budget
 from rules.outcome import Outcome
-from rules.profile import Profile
 from rules.registry import RULES
 from rules.settings import Settings, Unranked
-from rules.solvers import subsets
 from rules.striking import without
 from rules.tally import Tally
 
 _LOSERS = 12
+_MANY = 22
 _LOSERS_OF_MANY = 3
-_CELLS = 5_000_000
-"""Distinct ballots times candidates, over all withdrawals: some seconds."""
+_PLACES = 2_000_000
+"""Places on distinct ballots, over all withdrawals. Striking a name copies every one."""
 
 
 @dataclass(frozen=True)
@@ -48,19 +47,16 @@ def other_reading(outcome: Outcome, rule: str, budget: Budget) -> OtherReading |
 
 
 def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdrawal]:
-    """Strike out each of the best-placed losers in turn: fewer where each count is long."""
+    """Strike out each of the best-placed losers in turn: fewer, or none, where that is costly."""
     profile, result, settings = outcome.tally.profile, outcome.results[rule], outcome.settings
     m = len(profile.candidates)
-    most = _LOSERS if m < subsets.MAX_CANDIDATES - 4 else _LOSERS_OF_MANY
-    most = min(most, max(1, _CELLS // _cells(profile))) if m > settings.seats + 1 else 0
+    most = _LOSERS if m < _MANY else _LOSERS_OF_MANY
+    places = max(1, sum(map(len, profile.counts)))
+    most = min(most, _PLACES // places) if m > settings.seats + 1 else 0
     for loser in [name for name in result.ranking if name not in result.winners][:most]:
         budget.check()
         tally = Tally.of(without(profile, [loser]), settings.unranked)
         yield Withdrawal(loser, *_winners(tally, rule, settings, budget))
-
-
-def _cells(profile: Profile) -> int:
-    return 1 + sum(map(len, profile.counts))
 
 
 def _winners(

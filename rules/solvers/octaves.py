@@ -15,7 +15,8 @@ _POINTS = 20
 def condensed(rows: Ints) -> tuple[Floats, Floats]:
     """Points and weights such that Σ f(rows[c]) is weights[c] @ f(points). No entry is negative."""
     octaves = np.frexp(rows)[1]
-    points, weights = [np.zeros(1)], [np.zeros(len(rows))]  # So that empty rows have a sum.
+    points: list[Floats] = [np.zeros(1)]  # So that empty rows have a sum.
+    weights: list[np.ndarray] = [np.zeros(len(rows))]
     for octave in np.unique(octaves).tolist():
         owners, values = np.nonzero(octaves == octave)[0], rows[octaves == octave]
         distinct, kinds = np.unique(values, return_inverse=True)
