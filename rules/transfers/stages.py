@@ -1,6 +1,6 @@
 """One stage of a count, and the steps to the next.
 
-The numbers in brackets are those of the rules in the Scottish Local Government Elections Order 2007.
+Numbers in brackets are rules in the Scottish Local Government Elections Order 2007.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -72,6 +72,8 @@ class Stage:
 
     def ending(self) -> Ending | None:
         """Who fills the seats, if the count is over [47, 52]."""
+        if len(self.terms.seated) == self.terms.seats:
+            return Ending(self.terms.seated)
         if self.vacancies < 0:
             # Only where a seat is held with less than a quota can too many reach it at once.
             return self.filled_from(self.piles.keys() - self.continuing - self.terms.seated)
