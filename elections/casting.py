@@ -22,16 +22,20 @@ SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
 
-CODE_USED = "This code has already been used to vote."
+_SEALED = (
+    "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
+    "changed nothing."
+)
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """`new` is false if this very ballot was already in."""
+    """`new` is false if this secret's ballot was already in."""
 
     tracker: str
     secret: str
     new: bool
+    detail: str = ""
 
 
 def new_secret() -> str:
@@ -53,10 +57,11 @@ def has_cast(election: Election, secret: str) -> bool:
     return any(model.objects.filter(pk=tracker).exists() for model in (Ballot, Tracker))
 
 
-def is_voters_key(election: Election, key: str) -> bool:
-    """Whether this is a code on the roll, used or not, or the secret of a ballot that was cast."""
+def require_voters_key(election: Election, key: str) -> None:
+    """Refuse all but a code on the roll, used or not, and the secret of a ballot that was cast."""
     secret = key.rpartition("#")[2].strip()
-    return has_cast(election, secret) or codes.find(election, key) is not None
+    if not (has_cast(election, secret) or codes.find(election, key)):
+        raise Refused("That is not a code or a private link from this election.", "code")
 
 
 def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
@@ -64,7 +69,7 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
     contests, encoded = _encoded(election, rankings)
     tracker = tracker_for(election, secret)
     with transaction.atomic():
-        election = locks.shared(election)
+        election = locks.shared(election, tracker)
         voter = codes.holder(election, code) if election.has_roll else None
         earlier = Ballot.objects.filter(pk=tracker).first()
         if earlier or (not election.takes_votes and has_cast(election, secret)):
@@ -72,10 +77,10 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
                 raise Conflict("This secret belongs to another ballot. Make a new one.", "secret")
             if earlier and not _same(contests, earlier.rankings, encoded):
                 raise Conflict("A different ballot was already cast with this secret.", "secret")
-            return Receipt(tracker, secret, new=False)
+            return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
         _require_voting(election)
         if voter and not Voter.objects.filter(pk=voter.pk, has_voted=False).update(has_voted=True):
-            raise Conflict(CODE_USED, "code")
+            raise Conflict("This code has already been used to vote.", "code")
         Ballot.objects.create(tracker=tracker, election=election, rankings=encoded)
         counts.ballots_changed(election)
     return Receipt(tracker, secret, new=True)
@@ -86,9 +91,9 @@ def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     _, encoded = _encoded(election, rankings)
     tracker = tracker_for(election, secret)
     with transaction.atomic():
-        election = locks.shared(election)
+        election = locks.shared(election, tracker)
         if not election.takes_votes:
-            raise Conflict("Voting has closed, so the ballot can no longer be replaced.")
+            raise Conflict(f"{election.why_not_voting}, so the ballot was not replaced.")
         if not Ballot.objects.filter(pk=tracker).update(rankings=encoded):
             raise Refused("No ballot was cast with this secret.", "secret")
         counts.ballots_changed(election)
@@ -125,4 +130,4 @@ def _same(contests: list[Contest], stored: list[Ranking], sent: list[Ranking]) -
 
 def _require_voting(election: Election) -> None:
     if not election.takes_votes:
-        raise Conflict(f"{locks.why_not_voting(election)}, so this ballot was not counted.")
+        raise Conflict(f"{election.why_not_voting}, so this ballot was not counted.")

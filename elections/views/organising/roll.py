@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from elections import links, staging
+from elections import links, staging, throttles
 from elections.display.roll import RollSummary
 from elections.errors import Refused
 from elections.forms.roll import CodesForm, VotersForm
@@ -41,8 +41,10 @@ def add(request: HttpRequest, election: Election) -> HttpResponse:
         sound = [Entry(*pair) for pair in staging.fetch(key, organiser(request), election)]
         added = voters.add(election, sound, organiser(request))
         staging.discard(key)
-        messages.success(request, f"Added {counted(len(added), 'voter')}.")
+        messages.success(request, f"Added {counted(added.count(), 'voter')}.")
         return redirect("roll", election.pk)
+    if request.method == "POST":
+        throttles.UPLOADS.spend(organiser(request).pk)
     form = VotersForm(posted(request), request.FILES or None, voters.keys(election))
     context: dict[str, object] = {"election": election, "form": form}
     if form.is_valid():
