@@ -36,12 +36,14 @@ class Findings:
                 "judges of one true order would."
             )
         else:
-            a, b = fit.pair
+            a, b = fit.pair if fit.observed >= 0 else fit.pair[::-1]
+            expected = round(100 * fit.expected) * (1 if fit.observed >= 0 else -1)
+            instead = f"{expected}" if expected >= 0 else f"{b} a lead of {-expected}"
             evidence = (
                 f"The ballots are not like noisy views of one true order: {a} leads {b} by "
-                f"{100 * fit.observed:.0f} points, where that would give {100 * fit.expected:.0f}."
+                f"{abs(100 * fit.observed):.0f} points, where that would give {instead}."
             )
-        message = f"{evidence} So the model's probabilities may be too confident. Go by stability."
+        message = f"{evidence} So the model's probabilities may be too confident."
         yield self._warning("model-misfit", message, () if fit.has_camps else fit.pair)
 
     def of_curve(self, curve: Curve) -> Iterator[PropertyWarning]:
