@@ -8,7 +8,15 @@ from pathlib import Path
 import numpy as np
 
 import rules
-from benchmarks.measuring import blurred, heading, profiles, row, timed, timed_within
+from benchmarks.measuring import (
+    blurred,
+    heading,
+    profiles,
+    row,
+    timed,
+    timed_if_quick,
+    timed_within,
+)
 from rules.budget import Budget
 from rules.solvers.best_orders import best_orders
 
@@ -79,7 +87,7 @@ def _compare(files: list[tuple[str, rules.Profile]], peers: dict[str, Solver]) -
     both: dict[str, list[tuple[float, float]]] = {name: [] for name in peers}
     for name, profile in files:
         tally = rules.Tally.of(profile)
-        seconds, distance = timed(partial(_ours, profile, tally))
+        seconds, distance = timed_if_quick(partial(_ours, profile, tally))
         cells: list[object] = []
         for peer, solver in peers.items():
             theirs = timed_within(PEER_SECONDS, partial(solver, profile, tally))

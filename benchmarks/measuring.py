@@ -24,6 +24,12 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
     return float(np.median(seconds)), answer
 
 
+def timed_if_quick(work: Callable[[], Any]) -> tuple[float, Any]:
+    """One timing, or the median of five more if that was too short to trust."""
+    first = timed(work)
+    return timed(work, repeats=5) if first[0] < 0.3 else first
+
+
 def timed_within(limit: float, work: Callable[[], Any]) -> tuple[float, Any] | None:
     """Time work that cannot be interrupted, in a fork of this warm process. None past the limit."""
     context = multiprocessing.get_context("fork")
@@ -31,7 +37,7 @@ def timed_within(limit: float, work: Callable[[], Any]) -> tuple[float, Any] | N
 
     def run() -> None:
         os.setsid()  # So that any solver it starts ends with it.
-        sender.send(timed(work))
+        sender.send(timed_if_quick(work))
 
     process = context.Process(target=run)
     process.start()

@@ -16,12 +16,11 @@ def tiers(margins: Ints) -> list[list[int]]:
 
     The first tier is the top cycle.
     """
-    order = np.argsort(-np.sign(margins).sum(axis=1), kind="stable")
-    holds = margins[np.ix_(order, order)] >= 0
-    # A tier starts where nobody at or below that place holds their own against anyone above.
-    reach = np.minimum.accumulate(holds.argmax(axis=1)[::-1])[::-1]
-    starts = np.flatnonzero(reach == np.arange(len(order)))
-    return [sorted(tier.tolist()) for tier in np.split(order, starts[1:])]
+    scores = (margins > 0).sum(axis=1) - (margins > 0).sum(axis=0)
+    order, above = np.argsort(-scores, kind="stable"), np.arange(1, len(scores))
+    # Pairs within the top k cancel, so its scores add up to k(m − k) only if it wins the rest.
+    ends = above[scores[order].cumsum()[:-1] == above * (len(scores) - above)]
+    return [sorted(tier.tolist()) for tier in np.split(order, ends)]
 
 
 def shortest_cycle(margins: Ints, start: int) -> list[int] | None:

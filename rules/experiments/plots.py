@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rules import figures
+from rules.calibration import Row
 from rules.experiments.asymptotics import PAIRS, PHIS, Disagreement
 from rules.experiments.polling import TARGET, Curve
 from rules.registry import RULES
@@ -27,6 +28,21 @@ def asymptotics(rows: Sequence[Disagreement]) -> Figure:
         panel.set(title=f"{RULES[a].symbol} against {RULES[b].symbol}", xlabel="Ballots")
         figures.percentages(panel, "Profiles with different winners", top=None)
         panel.legend(frameon=False)
+    return figure
+
+
+def calibration(rows: Sequence[Row]) -> Figure:
+    """What each figure claims, beside how often the winner was right."""
+    figure, (panel,) = figures.panels()
+    sizes = [row.ballots for row in rows]
+    for field in ("right", "probability", "stability", "confidence"):
+        label = "Winner right" if field == "right" else field.capitalize()
+        panel.plot(sizes, [getattr(row, field) for row in rows], marker=".", label=label)
+    panel.set(xscale="log", xlabel="Ballots")
+    panel.set_xticks(sizes, map(str, sizes))
+    panel.minorticks_off()
+    figures.percentages(panel, "Mean over the subsamples")
+    panel.legend(frameon=False)
     return figure
 
 

@@ -40,7 +40,7 @@ def best_orders(margins: Ints, budget: Budget, seats: int = 1) -> BestOrders:
     budget.report("Finding a good order")
     tiers, left = [], seats
     for own in members:
-        tiers.append(_Tier(margins[np.ix_(own, own)], min(max(left, 0), len(own)), budget))
+        tiers.append(_Tier(margins[own].take(own, axis=1), min(max(left, 0), len(own)), budget))
         left -= len(own)
     for tier in tiers:
         tier.settle()

@@ -9,9 +9,14 @@ from rules.solvers.compiled import kernel
 _KICKS_PER_STEP = 200
 
 
+@kernel
 def cost_of(margins: Ints, order: Ints) -> int:
     """The total of the margins that an order goes against."""
-    return int(np.tril(np.maximum(margins, 0)[np.ix_(order, order)]).sum())
+    total = 0
+    for place in range(len(order)):
+        for earlier in range(place):
+            total += max(0, margins[order[place], order[earlier]])
+    return total
 
 
 def by_score(margins: Ints) -> Ints:

@@ -36,7 +36,9 @@ class Search:
         self._numbering = local_search.improved(margins, start, len(margins) // 4, 0, budget)
         # Every cost is a multiple of this unit, so a bound within one unit is a proof.
         self._unit = int(np.gcd.reduce(margins, axis=None)) or 1
-        self._margins = margins[np.ix_(self._numbering, self._numbering)] // self._unit
+        self._margins = margins[self._numbering].take(self._numbering, axis=1)
+        if self._unit > 1:
+            self._margins //= self._unit
         self._target = None if target is None else target // self._unit
         self._best = np.arange(len(margins))
         self._cost = local_search.cost_of(self._margins, self._best)

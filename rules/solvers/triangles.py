@@ -79,9 +79,17 @@ def violated_cuts(x: Floats, size: int) -> Ints:
     rows = (x.reshape(size, size) * one + 0.5).astype(np.int16)
     columns = rows.T.copy()
     cuts = np.empty((size * size, 4), np.int64)
+    # Most pairs are not reversed at all. Row i has none after last[i], nor column k before top[k].
+    last, top = np.zeros(size, np.int64), np.full(size, size)
+    for i in range(size):
+        for k in range(i + 1, size):
+            if rows[i, k]:
+                last[i], top[k] = k, min(i, top[k])
     found = 0
     for i in range(size):
         for k in range(i + 2, size):
+            if not rows[i, k] and last[i] < top[k]:
+                continue
             first, second = rows[i, i + 1 : k], columns[k, i + 1 : k]
             highest, lowest = np.int16(0), np.int16(2 * one)
             for j in range(len(first)):

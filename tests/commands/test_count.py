@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 import rules
 from credence.cli import credence
-from credence.cli.calibration import calibration
+from credence.cli.experiment.calibration import calibration
 
 FILE = "# ALTERNATIVE NAME 1: [bold]Ash\n# ALTERNATIVE NAME 2: Birch\n3: 1,2\n1: 2\n"
 
@@ -78,5 +78,5 @@ def test_explain_adds_the_analyses_to_tables_and_documents(file):
 
 def test_calibration_gives_a_row_for_each_size_that_the_files_have(file):
     done = CliRunner().invoke(calibration, [str(file), "--ballots=3", "--ballots=9", "--trials=4"])
-    assert done.stdout.split()[9:13] == ["3", "1", "4", "100.0%"]
+    assert done.stdout.split()[-8:-4] == ["3", "1", "4", "100.0%"]
     assert "No file gave 50 ballots" in CliRunner().invoke(calibration, [str(file)]).stderr

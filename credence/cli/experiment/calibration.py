@@ -1,15 +1,13 @@
 """`credence experiment calibration`: claimed against actual accuracy."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from rich import box
 from rich.console import Console
 from rich.progress import Progress
-from rich.table import Table
 
 import rules
+from credence.cli.experiment.output import plot_option, print_table, save, seed_option
 from rules.calibration import SIZES, TRIALS, TRUTHS, Row, Truth, calibrate
 from rules.settings import UNRANKED, Unranked
 
@@ -20,7 +18,6 @@ from rules.settings import UNRANKED, Unranked
     "--truth",
     type=click.Choice(TRUTHS),
     default="ballots",
-    show_default=True,
     help="The right winner is that of all a file's ballots, or its first candidate.",
 )
 @click.option(
@@ -30,24 +27,22 @@ from rules.settings import UNRANKED, Unranked
     multiple=True,
     type=click.IntRange(1),
     default=SIZES,
-    show_default=True,
     help="The size of a subsample. Repeat it for several.",
 )
 @click.option(
     "--trials",
     type=click.IntRange(1),
     default=TRIALS,
-    show_default=True,
     help="Subsamples of each file and size.",
 )
 @click.option(
     "--unranked",
     type=click.Choice(UNRANKED),
     default="last",
-    show_default=True,
     help="As for count.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For the draws.")
+@seed_option
+@plot_option
 def calibration(
     files: tuple[Path, ...],
     truth: Truth,
@@ -55,7 +50,8 @@ def calibration(
     trials: int,
     unranked: Unranked,
     seed: int,
-) -> list[Row]:
+    plot: Path | None,
+) -> None:
     """Count subsamples of ballot files, and compare the confidence claimed with the accuracy."""
     profiles = [_read(file) for file in files]
     total = trials * sum(profile.ballots >= size for profile in profiles for size in sizes)
@@ -75,8 +71,14 @@ def calibration(
         raise click.ClickException(
             f"No file gave {min(sizes):,} ballots with one winner. Try fewer --ballots."
         )
-    Console(highlight=False).print(_table(rows))
-    return rows
+    headings = "Ballots Files Trials Right Probability Stability Confidence Excess"
+    print_table("Confidence claimed, against accuracy", headings.split(), map(_cells, rows))
+    if undecided := sum(row.undecided for row in rows):
+        click.echo(f"Left out, as tied or not settled: {undecided:,}.")
+    if plot:
+        from rules.experiments import plots
+
+        save(plots.calibration(rows), plot)
 
 
 def _read(file: Path) -> rules.Profile:
@@ -87,18 +89,10 @@ def _read(file: Path) -> rules.Profile:
         raise click.ClickException(f"{click.format_filename(file)}: {reason}") from None
 
 
-def _table(rows: Sequence[Row]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1))
-    headings = "Ballots Files Trials Right Probability Stability Confidence Excess"
-    for heading in headings.split():
-        table.add_column(heading, justify="right")
-    for row in rows:
-        shares = row.right, row.probability, row.stability, row.confidence
-        table.add_row(
-            *(f"{number:,}" for number in (row.ballots, row.profiles, row.trials)),
-            *(f"{share:.1%}" for share in shares),
-            f"{100 * (row.confidence - row.right):+.1f}",
-        )
-    if undecided := sum(row.undecided for row in rows):
-        table.caption = f"Left out, as tied or not settled: {undecided:,}."
-    return table
+def _cells(row: Row) -> list[str]:
+    shares = row.right, row.probability, row.stability, row.confidence
+    return [
+        *(f"{number:,}" for number in (row.ballots, row.profiles, row.trials)),
+        *(f"{share:.1%}" for share in shares),
+        f"{100 * (row.confidence - row.right):+.1f}",
+    ]
