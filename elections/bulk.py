@@ -1,9 +1,13 @@
 """Writing a whole roll's worth of rows. Every voter in every election may be waiting meanwhile."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from django.db import connection, connections, models
+
+_MOST_VALUES = 999
+"""In one statement, on any SQLite."""
 
 
 def insert(
@@ -11,13 +15,29 @@ def insert(
     columns: Sequence[str],
     rows: Iterable[Sequence[Any]],
     using: str = "default",
+    skipping_repeats: bool = False,
 ) -> None:
-    """Several times faster than `bulk_create`, which builds an object for each row."""
-    names, marks = ", ".join(f'"{name}"' for name in columns), ", ".join(["%s"] * len(columns))
+    """Several times faster than `bulk_create`, which builds an object for each row.
+
+    `executemany` would give Python's lock up at each row, and crawl beside any busy thread.
+    """
+    marks, remaining = f"({', '.join(['%s'] * len(columns))})", iter(rows)
+    ending = " ON CONFLICT DO NOTHING" * skipping_repeats
     with connections[using].cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks})", list(rows)
-        )
+        while batch := list(islice(remaining, _MOST_VALUES // len(columns))):
+            statement = f"{_into(model, columns)} VALUES {', '.join([marks] * len(batch))}{ending}"
+            cursor.execute(statement, list(chain.from_iterable(batch)))
+
+
+def insert_for_each(
+    model: type[models.Model], rows: models.QuerySet[Any], pointer: str, **same: object
+) -> int:
+    """Add a row that points to each of these, without fetching them. Gives their number."""
+    selected = rows.values_list("pk", *map(models.Value, same.values()))
+    chosen, values = selected.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"{_into(model, [pointer, *same])} {chosen}", values)
+        return int(cursor.rowcount)
 
 
 def delete(rows: models.QuerySet[Any]) -> None:
@@ -25,3 +45,8 @@ def delete(rows: models.QuerySet[Any]) -> None:
     chosen, values = rows.order_by().values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({chosen})", values)
+
+
+def _into(model: type[models.Model], columns: Sequence[str]) -> str:
+    names = ", ".join(f'"{name}"' for name in columns)
+    return f"INSERT INTO {model._meta.db_table} ({names})"

@@ -1,16 +1,22 @@
-"""Casting a ballot, and replacing one."""
+"""Casting a ballot, and replacing one.
+
+The queries that every cast makes are in plain SQL: Django takes several times longer to build one
+than the database takes to answer it.
+"""
 
 import hashlib
+import json
 import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from django.db import transaction
+from django.db import connection
 
 from elections import counts, locks
 from elections.errors import Conflict, Refused
-from elections.models import Ballot, Contest, Election, Tracker, Voter
+from elections.models import Ballot, Contest, Election, Tracker
 from elections.roll import codes
 from rules import InputError
 from rules.profile import Ranking, encode_ranking
@@ -22,6 +28,8 @@ SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
 
+_SPEND_CODE = "UPDATE elections_voter SET has_voted = TRUE WHERE id = %s AND NOT has_voted"
+_INSERT = "INSERT INTO elections_ballot (tracker, election_id, rankings) VALUES (%s, %s, %s)"
 _SEALED = (
     "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
     "changed nothing."
@@ -66,32 +74,28 @@ def require_voters_key(election: Election, key: str) -> None:
 
 def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
-    contests, encoded = _encoded(election, rankings)
-    tracker = tracker_for(election, secret)
-    with transaction.atomic():
-        election = locks.shared(election, tracker)
+    encoded, tracker = _encoded(election, rankings), tracker_for(election, secret)
+    with locks.casting(election, tracker) as election:
         voter = codes.holder(election, code) if election.has_roll else None
-        earlier = Ballot.objects.filter(pk=tracker).first()
+        earlier = _stored(tracker)
         if earlier or (not election.takes_votes and has_cast(election, secret)):
             if voter and not voter.has_voted:
                 raise Conflict("This secret belongs to another ballot. Make a new one.", "secret")
-            if earlier and not _same(contests, earlier.rankings, encoded):
+            if earlier and not _same(election, earlier, encoded):
                 raise Conflict("A different ballot was already cast with this secret.", "secret")
             return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
         _require_voting(election)
-        if voter and not Voter.objects.filter(pk=voter.pk, has_voted=False).update(has_voted=True):
+        if voter and not _changes(_SPEND_CODE, voter.pk):
             raise Conflict("This code has already been used to vote.", "code")
-        Ballot.objects.create(tracker=tracker, election=election, rankings=encoded)
+        _changes(_INSERT, tracker, election.pk, json.dumps(encoded))
         counts.ballots_changed(election)
     return Receipt(tracker, secret, new=True)
 
 
 def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     """Put other rankings in place of those that a secret has cast."""
-    _, encoded = _encoded(election, rankings)
-    tracker = tracker_for(election, secret)
-    with transaction.atomic():
-        election = locks.shared(election, tracker)
+    encoded, tracker = _encoded(election, rankings), tracker_for(election, secret)
+    with locks.casting(election, tracker) as election:
         if not election.takes_votes:
             raise Conflict(f"{election.why_not_voting}, so the ballot was not replaced.")
         if not Ballot.objects.filter(pk=tracker).update(rankings=encoded):
@@ -100,11 +104,11 @@ def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     return Receipt(tracker, secret, new=False)
 
 
-def _encoded(election: Election, rankings: Rankings) -> tuple[list[Contest], list[Ranking]]:
+def _encoded(election: Election, rankings: Rankings) -> list[Ranking]:
     # Contests are read outside the lock, which is sound only once they are frozen.
     if election.state == Election.State.DRAFT:
         _require_voting(election)
-    contests = list(election.contests.prefetch_related("candidates"))
+    contests = _frozen_contests(election.pk, election.seed)
     if len(rankings) != len(contests):
         raise Refused(
             f"Give one ranking for each contest: {counted(len(contests), 'ranking')}, "
@@ -112,16 +116,42 @@ def _encoded(election: Election, rankings: Rankings) -> tuple[list[Contest], lis
             "rankings",
         )
     encoded = []
-    for contest, ranking in zip(contests, rankings, strict=True):
+    for (title, indexes), ranking in zip(contests, rankings, strict=True):
         try:
             tidy = [[one_line(name) for name in place] for place in ranking]
-            encoded.append(encode_ranking(tidy, {name: i for i, name in enumerate(contest.names)}))
+            encoded.append(encode_ranking(tidy, indexes))
         except InputError as error:
-            raise Refused(f"In “{contest.title}”, {error}", "rankings") from None
-    return contests, encoded
+            raise Refused(f"In “{title}”, {error}", "rankings") from None
+    return encoded
 
 
-def _same(contests: list[Contest], stored: list[Ranking], sent: list[Ranking]) -> bool:
+@lru_cache(maxsize=32)
+def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, int]]]:
+    """Each title, with the candidates' indexes by name. A withdrawal changes neither.
+
+    The seed tells one opening from another: a restored backup may hold the draft again.
+    """
+    contests = Contest.objects.filter(election=election_id).prefetch_related("candidates")
+    return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]
+
+
+def _stored(tracker: str) -> list[Ranking] | None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT rankings FROM elections_ballot WHERE tracker = %s", [tracker])
+        found = cursor.fetchone()
+    return json.loads(found[0]) if found else None
+
+
+def _changes(statement: str, *values: str | int) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return bool(cursor.rowcount)
+
+
+def _same(election: Election, stored: list[Ranking], sent: list[Ranking]) -> bool:
+    if json.dumps(stored) == json.dumps(sent):
+        return True
+    contests = election.contests.prefetch_related("candidates")
     return all(
         contest.among_standing(old) == contest.among_standing(new)
         for contest, old, new in zip(contests, stored, sent, strict=True)

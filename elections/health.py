@@ -20,6 +20,9 @@ def take_pulses() -> None:
 
 def pulse(name: str) -> None:
     """Note that a queue's worker is alive."""
+    if not Lease.objects.filter(name=f"alive-{name}", expires__gt=timezone.now()).exists():
+        # The waits between resends grew while it was away, and need not be sat out.
+        Count.objects.filter(queue=name, state=Count.State.QUEUED).update(resends=0)
     alive = Lease(name=f"alive-{name}", expires=timezone.now() + ALIVE_FOR)
     Lease.objects.bulk_create(
         [alive], update_conflicts=True, unique_fields=["name"], update_fields=["expires"]

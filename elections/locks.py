@@ -2,15 +2,28 @@
 
 On SQLite every transaction takes the one write lock as it begins. On PostgreSQL these are advisory
 locks, which queue in order: a row lock would let a stream of casts starve the close.
+
+SQLite keeps no queue. Whoever finds its lock taken sleeps, for up to 0.1 s at a time, and so may be
+overtaken again and again. `casting` and `giving_way` make up for that.
 """
 
-from django.db import connection
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+from django.db import OperationalError, connection, transaction
 
 from elections.errors import Conflict
 from elections.models import Election
 
+Step = TypeVar("Step")
+
 _EXCLUSIVE = "pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _SHARED = "pg_advisory_xact_lock_shared(hashtextextended(%s, 0))"
+_WORK_SECONDS, _PAUSE_SECONDS = 0.25, 0.11
+_next_to_cast = threading.RLock()
 
 
 def exclusive(election: Election) -> Election:
@@ -21,6 +34,28 @@ def exclusive(election: Election) -> Election:
 def shared(election: Election, subject: str) -> Election:
     """The election as it now is, which stays so. Others go on, unless with the same subject."""
     return _locked(election, f"{_SHARED}, {_EXCLUSIVE}", election.pk, subject)
+
+
+@contextmanager
+def casting(election: Election, tracker: str) -> Iterator[Election]:
+    """A transaction under the shared lock. On SQLite, this process's voters queue for it."""
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite":
+            if not _next_to_cast.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
+                raise OperationalError("database is locked")
+            stack.callback(_next_to_cast.release)
+        with transaction.atomic():
+            yield shared(election, tracker)
+
+
+def giving_way(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps of a long job, each a transaction, with pauses for others to get the lock."""
+    since = time.monotonic()
+    for step in steps:
+        if connection.vendor == "sqlite" and time.monotonic() - since > _WORK_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            since = time.monotonic()
+        yield step
 
 
 def draft(election: Election) -> Election:
@@ -51,4 +86,4 @@ def _locked(election: Election, locks: str, *keys: str) -> Election:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT {locks}", keys)
-    return Election.objects.get(pk=election.pk)
+    return Election.objects.afresh(election.pk)

@@ -5,6 +5,7 @@ be repeated or run twice at once, and none holds the write lock for long.
 """
 
 from collections import Counter
+from itertools import repeat
 
 from django.db import transaction
 from django.utils import timezone
@@ -24,7 +25,7 @@ def seal(election_id: str) -> None:
         return
     if election.sealed_ballots is None:
         _fill_boxes(election)
-    while batch := list(election.ballots.values_list("pk", flat=True)[:_BATCH]):
+    for batch in locks.giving_way(iter(lambda: _some_trackers(election), [])):
         Ballot.objects.filter(pk__in=batch).delete()
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
@@ -56,7 +57,7 @@ def loose_counts(contest: Contest) -> Counter[Ranking]:
 
 def _fill_boxes(election: Election) -> None:
     trackers = sorted(election.ballots.values_list("pk", flat=True))
-    for start in range(0, len(trackers), _BATCH):
+    for start in locks.giving_way(range(0, len(trackers), _BATCH)):
         listed = [Tracker(pk=key, election=election) for key in trackers[start : start + _BATCH]]
         Tracker.objects.bulk_create(listed, ignore_conflicts=True)
         _beat(election)
@@ -73,18 +74,23 @@ def _fill_boxes(election: Election) -> None:
 
 def _rewrite_roll(election: Election) -> None:
     """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
-    election.mail.filter(kind=Mail.Kind.REMINDER).delete()
-    Code.objects.filter(voter__election=election, given_by=Mail.Kind.REMINDER).delete()
     last, columns = 0, [field.attname for field in Voter._meta.fields]
-    while True:
+    for _ in locks.giving_way(repeat(None)):
         with transaction.atomic():
             locks.exclusive(election)
             batch = list(election.voters.filter(pk__gt=last).values_list(*columns)[:_BATCH])
             if not batch:
                 return
-            bulk.delete(election.voters.filter(pk__gt=last, pk__lte=(last := batch[-1][0])))
+            voters = election.voters.filter(pk__gt=last, pk__lte=(last := batch[-1][0]))
+            Mail.objects.filter(voter__in=voters, kind=Mail.Kind.REMINDER).delete()
+            Code.objects.filter(voter__in=voters, given_by=Mail.Kind.REMINDER).delete()
+            bulk.delete(voters)
             bulk.insert(Voter, columns, batch)
             _beat(election)
+
+
+def _some_trackers(election: Election) -> list[str]:
+    return list(election.ballots.values_list("pk", flat=True)[:_BATCH])
 
 
 def _beat(election: Election) -> None:

@@ -18,6 +18,9 @@ from elections.models import Allowance
 
 logger = logging.getLogger(__name__)
 
+_SPENT = 'SELECT * FROM elections_allowance WHERE "key" = %s AND used >= %s'
+"""Plain SQL, since every cast asks. See `elections.casting`."""
+
 
 class Throttled(Exception):
     """Too many requests. They are taken again after `seconds`."""
@@ -50,10 +53,8 @@ class Rate:
     def check(self, *subject: object) -> None:
         """Raise `Throttled` if none is left. It only reads."""
         now = timezone.now()
-        spent = Allowance.objects.filter(
-            key=self._key(subject), used__gte=self.most, expires__gt=now
-        )
-        if found := spent.first():
+        found = next(iter(Allowance.objects.raw(_SPENT, [self._key(subject), self.most])), None)
+        if found and found.expires > now:
             logger.info("Throttled: too many %s.", self.what)
             raise Throttled(self.what, int((found.expires - now).total_seconds()) + 1)
 

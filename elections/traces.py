@@ -5,11 +5,13 @@ from datetime import timedelta
 from django.db import connection, models, transaction
 from django.utils import timezone
 
+from elections import locks
 from elections.models import Code, Lease, Mail, Staged, Voter
 
 PERSONAL = (Voter, Code, Mail, Staged)
 
 _OWED = "erase-traces"
+_TRIES, _TRY_MILLISECONDS = 20, 300
 
 
 def erase(*tables: type[models.Model]) -> bool:
@@ -19,11 +21,9 @@ def erase(*tables: type[models.Model]) -> bool:
         with connection.cursor() as cursor:
             cursor.execute(f"VACUUM {', '.join(table._meta.db_table for table in tables)}")
         return True
-    for table in tables:
+    for table in locks.giving_way(tables):
         _rewrite(table)
-    with connection.cursor() as cursor:
-        busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    return not busy
+    return any(_empty_log() for _ in locks.giving_way(range(_TRIES)))
 
 
 def erase_after_commit() -> None:
@@ -37,6 +37,19 @@ def erase_owed() -> None:
     owed = Lease.objects.filter(name=_OWED)
     if owed.exists() and Lease.take(_OWED, timedelta(minutes=1)) and erase(*PERSONAL):
         owed.filter(expires__gt=timezone.now()).delete()
+
+
+def _empty_log() -> bool:
+    """Nobody can write while this waits for a reader, such as a backup, so it soon gives up."""
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # Most of the copying, with no lock.
+        cursor.execute(f"PRAGMA busy_timeout={_TRY_MILLISECONDS}")
+        try:
+            busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
+    return not busy
 
 
 def _rewrite(table: type[models.Model]) -> None:

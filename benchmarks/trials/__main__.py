@@ -14,7 +14,9 @@ TRIALS = {
 
 @click.command()
 @click.argument("name", type=click.Choice(list(TRIALS)))
-@click.option("--on", type=click.Choice(SET_UPS), multiple=True, default=SET_UPS, help="One set-up.")
+@click.option(
+    "--on", type=click.Choice(SET_UPS), multiple=True, default=SET_UPS, help="One set-up."
+)
 def main(name: str, on: tuple[str, ...]) -> None:
     """Run a trial on each set-up, and print a Markdown table. A broken promise ends it."""
     for set_up in on:

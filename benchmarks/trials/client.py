@@ -46,7 +46,9 @@ class Client:
     ) -> Answer:
         """One attempt."""
         own = self._own
-        if time.monotonic() > getattr(own, "stale_at", 0):  # gunicorn hangs up after 2 idle seconds.
+        if time.monotonic() > getattr(
+            own, "stale_at", 0
+        ):  # gunicorn hangs up after 2 idle seconds.
             own.connection = HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)
         try:
             own.connection.request(method, path, body, headers)

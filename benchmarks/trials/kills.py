@@ -26,7 +26,7 @@ _KILLS_A_PASS = 3
 def seeded(set_up: str) -> None:
     """In each round three elections vote and close, and one part is killed in one's given phase."""
     heading("Killed", "Rounds", *(f"While {p}" for p in _PHASES), "Ballots", "Requests cut off")
-    with installed(set_up, "hurry") as site, _supervised(site):
+    with installed(set_up, "hurry", "no_analyses") as site, _supervised(site):
         victims = _victims(site)
         figures: dict[str, Counter[str]] = {name: Counter() for name in victims}
         for seed in range(ROUNDS):

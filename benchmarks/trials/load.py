@@ -78,7 +78,9 @@ def voting(set_up: str) -> None:
         ("Voting during a count", counting, calm),
     ):
         waits = (round(1000 * pick(rate.waits)) for pick in (statistics.median, max))
-        row(name, len(rate.waits), round(rate.per_second), rate.per_second / base.per_second, *waits)
+        row(
+            name, len(rate.waits), round(rate.per_second), rate.per_second / base.per_second, *waits
+        )
     print(f"\nLoad average: {load:.1f}")
 
 

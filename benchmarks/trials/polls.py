@@ -28,7 +28,9 @@ class Voter:
 class Poll:
     """One contest with a roll. A tenth of the voters send twice, and a tenth replace."""
 
-    def __init__(self, client: Client, seed: int, names: Sequence[str] = NAMES, **fields: Any):
+    def __init__(
+        self, client: Client, seed: int, names: Sequence[str] = NAMES, **fields: Any
+    ) -> None:
         self.client, self.names, self.draw = client, names, random.Random(seed)
         self.voters: list[Voter] = []
         contest = {"title": "Chair", "candidates": names, "rule": "fb1"}

@@ -52,6 +52,13 @@ def hurry() -> None:
     sending.FIRST_WAIT, sending._ONE_MESSAGE = timedelta(seconds=1), timedelta(seconds=3)
 
 
+def no_analyses() -> None:
+    """Leave out the explanation that follows a count, which takes far longer than the count."""
+    from elections import analysing
+
+    analysing.is_wanted = lambda document: False
+
+
 def queries() -> None:
     """Write a line with the number of queries for each request and each task."""
     from celery.signals import task_postrun, task_prerun

@@ -46,6 +46,12 @@ class Voting(ElectionRequests):
     authentication_classes = ()
     permission_classes = ()
 
+    def any_election(self) -> Election:
+        try:
+            return Election.objects.afresh(self.kwargs["pk"])
+        except Election.DoesNotExist:
+            return super().any_election()  # For its wording of the 404.
+
     @extend_schema(
         summary="Read the contests and candidates",
         responses={200: BallotPaper, **MISSING, 409: problem("Voting has not opened.")},

@@ -1,7 +1,7 @@
 """Queuing mail. With no mail server, nothing is queued, so nothing can seem to have been sent."""
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -18,15 +18,14 @@ def post(election: Election, kind: Mail.Kind, voters: QuerySet[Voter]) -> int:
     if not settings.SENDS_MAIL:
         return 0
     chosen = voters.exclude(email="")
-    ids = list(chosen.values_list("pk", flat=True))
     election.mail.filter(kind=kind, voter__in=chosen).delete()
-    due = connection.ops.adapt_datetimefield_value(timezone.now())
-    columns = ("voter_id", "election_id", "kind", "state", "attempts", "due", "error")
-    same = (election.pk, kind.value, State.QUEUED.value, 0, due, "")
-    bulk.insert(Mail, columns, ((pk, *same) for pk in ids))
-    if ids:
+    fresh = {"state": State.QUEUED.value, "attempts": 0, "due": timezone.now(), "error": ""}
+    number = bulk.insert_for_each(
+        Mail, chosen, "voter_id", election_id=election.pk, kind=kind.value, **fresh
+    )
+    if number:
         queue.publish("send_mail")
-    return len(ids)
+    return number
 
 
 @transaction.atomic

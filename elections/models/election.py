@@ -31,6 +31,12 @@ class Elections(models.QuerySet["Election"]):
         joined = Election.co_organisers.through.objects.filter(organiser=organiser)
         return self.filter(models.Q(owner=organiser) | models.Q(pk__in=joined.values("election")))
 
+    def afresh(self, pk: str) -> "Election":
+        """`get` by key, in plain SQL, since every cast calls it. See `elections.casting`."""
+        for election in self.raw("SELECT * FROM elections_election WHERE id = %s", [pk]):
+            return cast(Election, election)
+        raise Election.DoesNotExist
+
     def with_turnout(self) -> Self:
         """Fill in each election's `turnout` in the one query."""
         loose = Election.objects.filter(pk=models.OuterRef("pk")).order_by()

@@ -14,6 +14,24 @@ BY_ORGANISER = "organiser"
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LENGTH = 12
 _LOOKALIKES = str.maketrans("OIL", "011")
+_HOLDER = (
+    "SELECT v.* FROM elections_code c JOIN elections_voter v ON v.id = c.voter_id "
+    "WHERE c.digest = %s AND v.election_id = %s"
+)
+"""Plain SQL, since every cast asks. See `elections.casting`."""
+
+
+class Batch:
+    """New codes that work once they are stored. Making them is the slow part, and needs no lock."""
+
+    def __init__(self, election: Election, voters: Sequence[Voter], given_by: str) -> None:
+        self.codes = [_new() for _ in voters]
+        pairs = zip(self.codes, voters, strict=True)
+        self._rows = sorted((_digest(election, code), v.pk, given_by) for code, v in pairs)
+
+    def store(self) -> None:
+        """Keep their hashes."""
+        bulk.insert(Code, ("digest", "voter_id", "given_by"), self._rows)
 
 
 def tidy(typed: str) -> str:
@@ -24,11 +42,9 @@ def tidy(typed: str) -> str:
 
 def mint(election: Election, voters: Sequence[Voter], given_by: str) -> list[str]:
     """A new code for each voter. Their earlier ones stay valid, and one cast spends them all."""
-    codes = [_new() for _ in voters]
-    rows = zip((_digest(election, code) for code in codes), voters, strict=True)
-    listed = sorted((digest, voter.pk, given_by) for digest, voter in rows)
-    bulk.insert(Code, ("digest", "voter_id", "given_by"), listed)
-    return codes
+    batch = Batch(election, voters, given_by)
+    batch.store()
+    return batch.codes
 
 
 def specimen() -> str:
@@ -38,7 +54,7 @@ def specimen() -> str:
 
 def find(election: Election, typed: str) -> Voter | None:
     """The voter whom a code was given to."""
-    return election.voters.filter(codes=_digest(election, typed)).first()
+    return next(iter(Voter.objects.raw(_HOLDER, [_digest(election, typed), election.pk])), None)
 
 
 def holder(election: Election, typed: str) -> Voter:

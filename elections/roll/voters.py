@@ -52,20 +52,21 @@ def without_codes(election: Election) -> QuerySet[Voter]:
     return unmailed(election).exclude(codes__given_by=codes.BY_ORGANISER)
 
 
-@transaction.atomic
 def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[Voter]:
     """Put sifted entries on the roll, unless they are on it. If voting is open, invite them."""
-    election = _changeable(election)
-    present, last = keys(election), election.voters.last()
-    rows = [(election.pk, e.name, e.email, e.key, False) for e in sound if e.key not in present]
-    entries.check_size(len(present) + len(rows))
-    bulk.insert(Voter, ("election_id", "name", "email", "key", "has_voted"), rows)
-    added = election.voters.filter(pk__gt=last.pk if last else 0)
-    if rows:
-        text = f"Added {counted(len(rows), 'voter')} to the roll."
-        log.write(election, by, "added-voters", text, voters=len(rows))
-        if election.state == Election.State.OPEN:
-            outbox.post(election, Mail.Kind.INVITATION, added)
+    columns = ("election_id", "name", "email", "key", "has_voted")
+    rows = [(election.pk, entry.name, entry.email, entry.key, False) for entry in sound]
+    with transaction.atomic():
+        election = _changeable(election)
+        last = election.voters.last()
+        bulk.insert(Voter, columns, rows, skipping_repeats=True)
+        entries.check_size(election.voters.count())
+        added = election.voters.filter(pk__gt=last.pk if last else 0)
+        if number := added.count():
+            text = f"Added {counted(number, 'voter')} to the roll."
+            log.write(election, by, "added-voters", text, voters=number)
+            if election.state == Election.State.OPEN:
+                outbox.post(election, Mail.Kind.INVITATION, added)
     return added
 
 
@@ -96,16 +97,22 @@ def drop(election: Election) -> None:
     traces.erase_after_commit()
 
 
-@transaction.atomic
 def show_codes(
     election: Election, chosen: Iterable[Voter], by: Organiser
 ) -> list[tuple[Voter, str]]:
     """New codes for an organiser to hand out. Only their hashes are kept."""
-    election = _changeable(election)
-    voters = list(chosen)
-    if voters:
-        log.write(election, by, "shown-codes", f"Was shown {counted(len(voters), 'voting code')}.")
-    return list(zip(voters, codes.mint(election, voters, codes.BY_ORGANISER), strict=True))
+    removals = election.log.filter(action="removed-voters")
+    removed, voters = removals.count(), list(chosen)
+    batch = codes.Batch(election, voters, codes.BY_ORGANISER)
+    with transaction.atomic():
+        election = _changeable(election)
+        if removals.count() != removed:
+            raise Conflict("Someone was taken off the roll just now. Ask for the codes again.")
+        if voters:
+            text = f"Was shown {counted(len(voters), 'voting code')}."
+            log.write(election, by, "shown-codes", text)
+        batch.store()
+    return list(zip(voters, batch.codes, strict=True))
 
 
 @transaction.atomic
