@@ -1,6 +1,7 @@
 """A real SMTP server on loopback, which keeps what it is given."""
 
 import re
+from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
@@ -23,6 +24,14 @@ class MailServer:
 
     def __exit__(self, *_):
         self._controller.stop()
+
+    @contextmanager
+    def away(self):
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address not in self.refusals:

@@ -2,13 +2,16 @@
 
 import click
 
-from benchmarks.trials import kills, load
+from benchmarks.trials import kills, load, outages, size
 from benchmarks.trials.installation import SET_UPS
 
 TRIALS = {
     "load": load.voting,
     "kills": kills.seeded,
     "points": kills.at_points,
+    "outages": outages.each,
+    "growth": size.growth,
+    "neighbours": size.neighbours,
 }
 
 
