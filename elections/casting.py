@@ -29,7 +29,11 @@ Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
 
 _SPEND_CODE = "UPDATE elections_voter SET has_voted = TRUE WHERE id = %s AND NOT has_voted"
-_INSERT = "INSERT INTO elections_ballot (tracker, election_id, rankings) VALUES (%s, %s, %s)"
+_INSERT = (
+    "INSERT INTO elections_ballot (tracker, election_id, rankings) VALUES (%s, %s, %s) "
+    "ON CONFLICT DO NOTHING"
+)
+_USED = "This code has already been used to vote."
 _SEALED = (
     "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
     "changed nothing."
@@ -77,19 +81,21 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
     encoded, tracker = _encoded(election, rankings), tracker_for(election, secret)
     with locks.casting(election, tracker) as election:
         voter = codes.holder(election, code) if election.has_roll else None
-        earlier = _stored(tracker)
+        may_vote = election.takes_votes and not (voter and voter.has_voted)
+        if may_vote and _changes(_INSERT, tracker, election.pk, json.dumps(encoded)):
+            if voter and not _changes(_SPEND_CODE, voter.pk):
+                raise Conflict(_USED, "code")
+            counts.ballots_changed(election)
+            return Receipt(tracker, secret, new=True)
+        earlier = Ballot.objects.filter(pk=tracker).first()
         if earlier or (not election.takes_votes and has_cast(election, secret)):
             if voter and not voter.has_voted:
                 raise Conflict("This secret belongs to another ballot. Make a new one.", "secret")
-            if earlier and not _same(election, earlier, encoded):
+            if earlier and not _same(election, earlier.rankings, encoded):
                 raise Conflict("A different ballot was already cast with this secret.", "secret")
             return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
-        _require_voting(election)
-        if voter and not _changes(_SPEND_CODE, voter.pk):
-            raise Conflict("This code has already been used to vote.", "code")
-        _changes(_INSERT, tracker, election.pk, json.dumps(encoded))
-        counts.ballots_changed(election)
-    return Receipt(tracker, secret, new=True)
+    _require_voting(election)
+    raise Conflict(_USED, "code")
 
 
 def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
@@ -133,13 +139,6 @@ def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, i
     """
     contests = Contest.objects.filter(election=election_id).prefetch_related("candidates")
     return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]
-
-
-def _stored(tracker: str) -> list[Ranking] | None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT rankings FROM elections_ballot WHERE tracker = %s", [tracker])
-        found = cursor.fetchone()
-    return json.loads(found[0]) if found else None
 
 
 def _changes(statement: str, *values: str | int) -> bool:

@@ -21,7 +21,7 @@ from elections.models import Election
 Step = TypeVar("Step")
 
 _EXCLUSIVE = "pg_advisory_xact_lock(hashtextextended(%s, 0))"
-_SHARED = "pg_advisory_xact_lock_shared(hashtextextended(%s, 0))"
+_SHARED_WITH_SUBJECT = f"pg_advisory_xact_lock_shared(hashtextextended(%s, 0)), {_EXCLUSIVE}"
 _WORK_SECONDS, _PAUSE_SECONDS = 0.25, 0.11
 _next_to_cast = threading.RLock()
 
@@ -33,7 +33,7 @@ def exclusive(election: Election) -> Election:
 
 def shared(election: Election, subject: str) -> Election:
     """The election as it now is, which stays so. Others go on, unless with the same subject."""
-    return _locked(election, f"{_SHARED}, {_EXCLUSIVE}", election.pk, subject)
+    return _locked(election, _SHARED_WITH_SUBJECT, election.pk, subject)
 
 
 @contextmanager
@@ -45,7 +45,8 @@ def casting(election: Election, tracker: str) -> Iterator[Election]:
                 raise OperationalError("database is locked")
             stack.callback(_next_to_cast.release)
         with transaction.atomic():
-            yield shared(election, tracker)
+            _advise(_SHARED_WITH_SUBJECT, election.pk, tracker)
+            yield Election.objects.for_casting(election.pk)
 
 
 def giving_way(steps: Iterable[Step]) -> Iterator[Step]:
@@ -83,7 +84,11 @@ def closed(election: Election) -> Election:
 
 
 def _locked(election: Election, locks: str, *keys: str) -> Election:
+    _advise(locks, *keys)
+    return Election.objects.get(pk=election.pk)
+
+
+def _advise(locks: str, *keys: str) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT {locks}", keys)
-    return Election.objects.afresh(election.pk)

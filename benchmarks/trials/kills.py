@@ -19,6 +19,11 @@ from tests.server import eventually
 
 ROUNDS = 100
 _PHASES = ("voting", "closing", "counting")
+_QUICK_START = {
+    "NUMBA_DISABLE_JIT": "1",
+    "CELERY_SKIP_CHECKS": "1",
+    "GUNICORN_CMD_ARGS": "--preload",
+}
 _KILLS_A_PASS = 3
 """A count that crashes a fourth time is meant to wait for its organiser."""
 
@@ -26,7 +31,7 @@ _KILLS_A_PASS = 3
 def seeded(set_up: str) -> None:
     """In each round three elections vote and close, and one part is killed in one's given phase."""
     heading("Killed", "Rounds", *(f"While {p}" for p in _PHASES), "Ballots", "Requests cut off")
-    with installed(set_up, "hurry", "no_analyses") as site, _supervised(site):
+    with installed(set_up, "hurry", "no_analyses", **_QUICK_START) as site, _supervised(site):
         victims = _victims(site)
         figures: dict[str, Counter[str]] = {name: Counter() for name in victims}
         for seed in range(ROUNDS):
@@ -38,7 +43,7 @@ def seeded(set_up: str) -> None:
 
 def at_points(set_up: str) -> None:
     """Run whole elections, dying at each point that is new, until one passes with none."""
-    settings = {"EMAIL_PER_MINUTE": "60000"}
+    settings = {"EMAIL_PER_MINUTE": "60000", **_QUICK_START}
     with installed(set_up, "hurry", "points", mail=True, **settings) as site, _supervised(site):
         armed, passes, ballots = site.folder / "armed", 0, 0
         while len(list(armed.iterdir())) < _KILLS_A_PASS:

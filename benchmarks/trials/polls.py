@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks.trials.client import Answer, Client, require
 
-NAMES = ("Ash", "Birch", "Cedar", "Damson", "Elm")
+NAMES = ("Ash", "Birch", "Cedar", "Damson")
 Send = Callable[[str, str, object], Answer]
 
 

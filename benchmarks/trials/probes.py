@@ -41,10 +41,13 @@ def bare_view() -> None:
 
 
 def hurry() -> None:
-    """Make a restart cheap: one queue, no warming up, and shorter waits for what has stalled."""
+    """Make a restart cheap: one queue, a forked pool, and shorter waits for what has stalled."""
+    from django.conf import settings
+
     from elections import queue, sweep
     from elections.mail import sending
 
+    settings.CELERY_WORKER_POOL_START_METHOD = "fork"
     publish = queue.publish
     queue.publish = lambda task, *ids, **_: None if task == "warm_up" else publish(task, *ids)
     queue.NAMES = (queue.QUICK,)  # type: ignore[assignment]

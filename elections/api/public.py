@@ -46,11 +46,11 @@ class Voting(ElectionRequests):
     authentication_classes = ()
     permission_classes = ()
 
-    def any_election(self) -> Election:
+    def _voting_in(self) -> Election:
         try:
-            return Election.objects.afresh(self.kwargs["pk"])
+            return Election.objects.for_casting(self.kwargs["pk"])
         except Election.DoesNotExist:
-            return super().any_election()  # For its wording of the 404.
+            return self.any_election()  # For its wording of the 404.
 
     @extend_schema(
         summary="Read the contests and candidates",
@@ -79,7 +79,7 @@ class Voting(ElectionRequests):
     )
     @action(detail=True, methods=["post"])
     def ballots(self, request: Request, pk: str) -> Response:
-        election, given = self.any_election(), self.given(bodies.Cast)
+        election, given = self._voting_in(), self.given(bodies.Cast)
         secret = given.get("secret") or casting.new_secret()
         with throttles.guessing(request):
             receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
@@ -94,7 +94,7 @@ class Voting(ElectionRequests):
     @ballots.mapping.put
     def replace_ballot(self, request: Request, pk: str) -> Response:
         with throttles.guessing(request):
-            receipt = casting.replace(self.any_election(), **self.given(bodies.Replace))
+            receipt = casting.replace(self._voting_in(), **self.given(bodies.Replace))
         return Response(_receipt(receipt))
 
     @extend_schema(

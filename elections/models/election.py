@@ -31,9 +31,10 @@ class Elections(models.QuerySet["Election"]):
         joined = Election.co_organisers.through.objects.filter(organiser=organiser)
         return self.filter(models.Q(owner=organiser) | models.Q(pk__in=joined.values("election")))
 
-    def afresh(self, pk: str) -> "Election":
-        """`get` by key, in plain SQL, since every cast calls it. See `elections.casting`."""
-        for election in self.raw("SELECT * FROM elections_election WHERE id = %s", [pk]):
+    def for_casting(self, pk: str) -> "Election":
+        """`get`, in plain SQL, with only the fields that `elections.casting` reads."""
+        fields = "id, access, live_results, closes_at, state, paused, seed"
+        for election in self.raw(f"SELECT {fields} FROM elections_election WHERE id = %s", [pk]):
             return cast(Election, election)
         raise Election.DoesNotExist
 
