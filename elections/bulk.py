@@ -1,6 +1,6 @@
 """Writing a whole roll's worth of rows. Every voter in every election may be waiting meanwhile."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -45,6 +45,13 @@ def delete(rows: models.QuerySet[Any]) -> None:
     chosen, values = rows.order_by().values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({chosen})", values)
+
+
+def spans(rows: models.QuerySet[Any], size: int) -> Iterator[models.QuerySet[Any]]:
+    """The rows in order of their ids, so many at a time."""
+    ids = list(rows.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), size):
+        yield rows.filter(pk__range=(ids[start], ids[start : start + size][-1]))
 
 
 def _into(model: type[models.Model], columns: Sequence[str]) -> str:

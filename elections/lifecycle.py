@@ -10,7 +10,7 @@ from django.utils import timezone
 from elections import counts, locks, log, queue, readiness, team, times
 from elections.errors import Conflict
 from elections.mail import outbox, reminders
-from elections.models import Election, Mail, Organiser
+from elections.models import Code, Election, Mail, Organiser
 from elections.roll import voters
 from rules.election.history import FIXED_AT_OPENING
 from rules.prose import counted
@@ -77,13 +77,16 @@ def close_voting(election: Election, by: Organiser | None = None) -> Election:
     return election
 
 
-@transaction.atomic
 def delete(election: Election, by: Organiser) -> None:
     """Remove a draft or a closed election, with its roll, ballots and results."""
-    election = locks.exclusive(election)
     team.require_owner(election, by)
-    if election.state not in (State.DRAFT, State.CLOSED):
-        raise Conflict("An election can be deleted only before it opens or after it has closed.")
-    if election.has_roll:
-        voters.drop(election)
-    election.delete()
+    voters.clear_away(election, Mail, Code)
+    with transaction.atomic():
+        election = locks.exclusive(election)
+        if election.state not in (State.DRAFT, State.CLOSED):
+            raise Conflict(
+                "An election can be deleted only before it opens or after it has closed."
+            )
+        if election.has_roll:
+            voters.drop(election)
+        election.delete()

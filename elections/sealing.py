@@ -5,7 +5,7 @@ be repeated or run twice at once, and none holds the write lock for long.
 """
 
 from collections import Counter
-from itertools import repeat
+from collections.abc import Iterator
 
 from django.db import transaction
 from django.utils import timezone
@@ -25,7 +25,7 @@ def seal(election_id: str) -> None:
         return
     if election.sealed_ballots is None:
         _fill_boxes(election)
-    for batch in locks.giving_way(iter(lambda: _some_trackers(election), [])):
+    for batch in locks.giving_way(_remaining_trackers(election)):
         Ballot.objects.filter(pk__in=batch).delete()
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
@@ -74,14 +74,11 @@ def _fill_boxes(election: Election) -> None:
 
 def _rewrite_roll(election: Election) -> None:
     """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
-    last, columns = 0, [field.attname for field in Voter._meta.fields]
-    for _ in locks.giving_way(repeat(None)):
+    columns = [field.attname for field in Voter._meta.fields]
+    for voters in locks.giving_way(bulk.spans(election.voters.all(), _BATCH)):
         with transaction.atomic():
             locks.exclusive(election)
-            batch = list(election.voters.filter(pk__gt=last).values_list(*columns)[:_BATCH])
-            if not batch:
-                return
-            voters = election.voters.filter(pk__gt=last, pk__lte=(last := batch[-1][0]))
+            batch = list(voters.values_list(*columns))
             Mail.objects.filter(voter__in=voters, kind=Mail.Kind.REMINDER).delete()
             Code.objects.filter(voter__in=voters, given_by=Mail.Kind.REMINDER).delete()
             bulk.delete(voters)
@@ -89,8 +86,9 @@ def _rewrite_roll(election: Election) -> None:
             _beat(election)
 
 
-def _some_trackers(election: Election) -> list[str]:
-    return list(election.ballots.values_list("pk", flat=True)[:_BATCH])
+def _remaining_trackers(election: Election) -> Iterator[list[str]]:
+    while batch := list(election.ballots.values_list("pk", flat=True)[:_BATCH]):
+        yield batch
 
 
 def _beat(election: Election) -> None:

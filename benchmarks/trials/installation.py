@@ -8,7 +8,7 @@ import sysconfig
 import tempfile
 import time
 import venv
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -92,7 +92,11 @@ class Installation:
 
 @contextmanager
 def installed(
-    set_up: str, *probes: str, mail: bool = False, disk: Path | None = None, **settings: str
+    set_up: str,
+    *probes: str,
+    mail_a_minute: int = 0,
+    disk: Path | None = None,
+    environment: Mapping[str, str] = {},
 ) -> Iterator[Installation]:
     """A new installation, with its database on `disk`. Its log is shown if the trial fails."""
     with ExitStack() as stack:
@@ -101,8 +105,9 @@ def installed(
         for name in ("armed", "points"):
             (folder / name).mkdir()
         made = Installation(set_up, folder, stack, disk or folder)
-        made.environment |= {"TRIAL_PROBES": " ".join(probes), **settings}
-        if mail:
+        made.environment |= {"TRIAL_PROBES": " ".join(probes), **environment}
+        if mail_a_minute:
+            made.environment["EMAIL_PER_MINUTE"] = str(mail_a_minute)
             made.environment["EMAIL_URL"] = stack.enter_context(made.mail).url
         try:
             made.restart()
@@ -129,10 +134,10 @@ def _is_running(pid: int) -> bool:
     return "State:\tR" in Path(f"/proc/{pid}/status").read_text()
 
 
-def _python_with_probes(folder: Path) -> Path:
+def _python_with_probes(folder: Path) -> str:
     """Credence starts its workers with its own interpreter, so the probes reach those too."""
     venv.create(folder, symlinks=True)
     paths = [str(ROOT), *site.getsitepackages(), "import benchmarks.trials.probes"]
     packages = sysconfig.get_path("purelib", vars={"base": str(folder)})
     Path(packages, "trial.pth").write_text("\n".join(paths))
-    return folder / "bin" / "python"
+    return str(folder / "bin" / "python")

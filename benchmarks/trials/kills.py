@@ -31,7 +31,8 @@ _KILLS_A_PASS = 3
 def seeded(set_up: str) -> None:
     """In each round three elections vote and close, and one part is killed in one's given phase."""
     heading("Killed", "Rounds", *(f"While {p}" for p in _PHASES), "Ballots", "Requests cut off")
-    with installed(set_up, "hurry", "no_analyses", **_QUICK_START) as site, _supervised(site):
+    made = installed(set_up, "hurry", "no_analyses", environment=_QUICK_START)
+    with made as site, _supervised(site):
         victims = _victims(site)
         figures: dict[str, Counter[str]] = {name: Counter() for name in victims}
         for seed in range(ROUNDS):
@@ -43,8 +44,8 @@ def seeded(set_up: str) -> None:
 
 def at_points(set_up: str) -> None:
     """Run whole elections, dying at each point that is new, until one passes with none."""
-    settings = {"EMAIL_PER_MINUTE": "60000", **_QUICK_START}
-    with installed(set_up, "hurry", "points", mail=True, **settings) as site, _supervised(site):
+    made = installed(set_up, "hurry", "points", mail_a_minute=60_000, environment=_QUICK_START)
+    with made as site, _supervised(site):
         armed, passes, ballots = site.folder / "armed", 0, 0
         while len(list(armed.iterdir())) < _KILLS_A_PASS:
             for number in range(_KILLS_A_PASS):

@@ -116,7 +116,7 @@ def _close_through(site: Installation, disk: Path) -> str:
 
 
 def _mail_away(set_up: str) -> str:
-    with installed(set_up, "hurry", mail=True, EMAIL_PER_MINUTE="6000") as site:
+    with installed(set_up, "hurry", mail_a_minute=6_000) as site:
         poll, users = Poll(site.client, 3), [f"voter{number}" for number in range(20)]
         poll.enrol([{"email": f"{user}@example.org"} for user in users])
         with site.mail.away():

@@ -35,7 +35,7 @@ def growth(set_up: str) -> None:
 def neighbours(set_up: str) -> None:
     """A voter casts every 20 ms in a small election, through each step of the largest."""
     heading("While the large one is", "Seconds", "Casts", "Longest wait, s")
-    with installed(set_up, mail=True) as site:
+    with installed(set_up, mail_a_minute=60) as site:
         site.settle()
         browser, poll = Browser.of_organiser(site), Poll(site.client, 0, results_for="held")
         small = Poll(site.client, 1, access="open")

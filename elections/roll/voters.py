@@ -16,6 +16,8 @@ from elections.roll import codes, entries
 from elections.roll.entries import Entry
 from rules.prose import counted, one_line
 
+_BATCH = 2_000
+
 FILTERS = {
     "": ("Everyone", Q()),
     "waiting": ("Yet to vote", Q(has_voted=False)),
@@ -89,6 +91,17 @@ def clear(election: Election, by: Organiser) -> None:
         log.write(election, by, "removed-voters", text, voters=-size)
 
 
+def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
+    """Delete a closed roll's mail or codes a few at a time, so that what follows is short.
+
+    Stopping halfway leaves the results and the record whole.
+    """
+    if election.state == Election.State.CLOSED:
+        for some in locks.giving_way(bulk.spans(election.voters.all(), _BATCH)):
+            for table in tables:
+                table.objects.filter(voter__in=some).delete()
+
+
 def drop(election: Election) -> None:
     """Delete a roll with its codes and mail, under the election's lock."""
     election.mail.all().delete()
@@ -130,18 +143,19 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
     return None if mailable and not show else show_codes(election, only, by)[0][1]
 
 
-@transaction.atomic
 def erase(election: Election, by: Organiser) -> None:
     """Delete the voters' names and addresses. The turnout, the record and the results stay."""
-    election = locks.closed(election)
-    if election.has_roll and not election.erased_at:
-        election.voters.update(name="", email="", key=Cast("pk", CharField()))
-        election.mail.all().delete()
-        election.staged.all().delete()
-        election.erased_at = timezone.now()
-        election.save()
-        log.write(election, by, "erased", "Deleted the voters' names and addresses.")
-        traces.erase_after_commit()
+    clear_away(election, Mail)
+    with transaction.atomic():
+        election = locks.closed(election)
+        if election.has_roll and not election.erased_at:
+            election.voters.update(name="", email="", key=Cast("pk", CharField()))
+            election.mail.all().delete()
+            election.staged.all().delete()
+            election.erased_at = timezone.now()
+            election.save()
+            log.write(election, by, "erased", "Deleted the voters' names and addresses.")
+            traces.erase_after_commit()
 
 
 def _changeable(election: Election) -> Election:

@@ -10,10 +10,10 @@ from django.db import OperationalError, connection
 
 from elections import amending, health, lifecycle, locks, sealing, sweep, traces
 from elections.errors import Conflict, Refused
-from elections.models import Ballot, Election, Voter
+from elections.models import Ballot, Code, Election, Voter
 from elections.roll import codes, entries, voters
 from elections.roll.entries import Entry
-from tests.elections.steps import count_of, stored, vote
+from tests.elections.steps import close, count_of, record_of, stored, vote
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="This is about SQLite's lock.")
 
@@ -102,3 +102,16 @@ def test_remembered_candidates_outlast_a_withdrawal_but_not_a_second_opening(ele
     election.contests.get().candidates.filter(name="Birch").update(name="Beech")
     vote(lifecycle.open_voting(election), "1: Beech")
     assert stored() == [[[[1]]]] * 3
+
+
+def test_a_deletion_that_stops_halfway_leaves_the_record_whole(make_roll, owner, monkeypatch):
+    running, election = make_roll(), close(make_roll(5), "3: Ash")
+    record = record_of(election)
+    with pytest.raises(Conflict):
+        lifecycle.delete(running, owner)
+    monkeypatch.setattr(voters, "_BATCH", 2)
+    monkeypatch.setattr(voters, "drop", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        lifecycle.delete(election, owner)
+    assert list(Code.objects.values_list("voter__election", flat=True)) == [running.pk] * 3
+    assert record_of(election) == record
