@@ -5,12 +5,24 @@ import signal
 import sys
 import threading
 import warnings
+from typing import Any
+
+from celery.signals import task_prerun
+from django.db import close_old_connections
 
 from credence.celery import app
 
 PROCESSES = 2
 _NICENESS = {"quick": 0, "long": 10, "spare": 15}
 """Voters come first, when all share one computer."""
+
+
+def _renew_connection(**_: Any) -> None:
+    """Celery does this only in forked processes. A spawned one would keep a dead connection."""
+    close_old_connections()
+
+
+task_prerun.connect(_renew_connection)  # Each process of the pool imports this module too.
 
 
 def _end_with_parent() -> None:

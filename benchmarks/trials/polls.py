@@ -90,7 +90,7 @@ class Poll:
         require(record["trackers"] == sorted(trackers), f"{self.id}: the trackers differ.")
         lines = record["contests"][0]["ballots"]
         stored = Counter({tuple(c for (c,) in line["ranking"]): line["count"] for line in lines})
-        told = Counter(voter.acknowledged for voter in voted)
+        told = Counter(voter.acknowledged for voter in voted if voter.acknowledged)
         allowed = Counter(voter.orders[-1] for voter in unsure)
         require(stored - told <= allowed, f"{self.id}: the rankings differ.")
         totals = {stored.total(), result["ballots"], self._marked_as_voted()}
