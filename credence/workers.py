@@ -60,7 +60,7 @@ def _start(name: str) -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-m", "credence.worker", name],
         stdin=subprocess.PIPE,
         env={**os.environ, "PYTHONPATH": str(places.ROOT)},
-        start_new_session=True,
+        process_group=0,  # Not a session: on Linux, niceness may count only within one.
     )
 
 

@@ -47,11 +47,11 @@ def delete(rows: models.QuerySet[Any]) -> None:
         cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({chosen})", values)
 
 
-def spans(rows: models.QuerySet[Any], size: int) -> Iterator[models.QuerySet[Any]]:
-    """The rows in order of their ids, so many at a time."""
-    ids = list(rows.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), size):
-        yield rows.filter(pk__range=(ids[start], ids[start : start + size][-1]))
+def batches(rows: models.QuerySet[Any], size: int) -> Iterator[models.QuerySet[Any]]:
+    """The rows in order of their keys, so many at a time, each batch found by key alone."""
+    keys = list(rows.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(keys), size):
+        yield rows.model._default_manager.filter(pk__in=keys[start : start + size])
 
 
 def _into(model: type[models.Model], columns: Sequence[str]) -> str:

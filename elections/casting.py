@@ -28,12 +28,13 @@ SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
 
-_SPEND_CODE = "UPDATE elections_voter SET has_voted = TRUE WHERE id = %s AND NOT has_voted"
 _INSERT = (
     "INSERT INTO elections_ballot (tracker, election_id, rankings) VALUES (%s, %s, %s) "
     "ON CONFLICT DO NOTHING"
 )
-_USED = "This code has already been used to vote."
+_SELECT = "SELECT * FROM elections_ballot WHERE tracker = %s"
+_UPDATE = "UPDATE elections_ballot SET rankings = %s WHERE tracker = %s"
+_ANOTHERS = "This secret belongs to another ballot. Make a new one."
 _SEALED = (
     "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
     "changed nothing."
@@ -80,22 +81,22 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
     encoded, tracker = _encoded(election, rankings), tracker_for(election, secret)
     with locks.casting(election, tracker) as election:
+        if election.takes_votes and (not election.has_roll or codes.spend(election, code)):
+            if _changes(_INSERT, tracker, election.pk, json.dumps(encoded)):
+                counts.ballots_changed(election)
+                return Receipt(tracker, secret, new=True)
+            if election.has_roll:
+                raise Conflict(_ANOTHERS, "secret")  # Which also gives the code back.
         voter = codes.holder(election, code) if election.has_roll else None
-        may_vote = election.takes_votes and not (voter and voter.has_voted)
-        if may_vote and _changes(_INSERT, tracker, election.pk, json.dumps(encoded)):
-            if voter and not _changes(_SPEND_CODE, voter.pk):
-                raise Conflict(_USED, "code")
-            counts.ballots_changed(election)
-            return Receipt(tracker, secret, new=True)
-        earlier = Ballot.objects.filter(pk=tracker).first()
+        earlier = next(iter(Ballot.objects.raw(_SELECT, [tracker])), None)
         if earlier or (not election.takes_votes and has_cast(election, secret)):
             if voter and not voter.has_voted:
-                raise Conflict("This secret belongs to another ballot. Make a new one.", "secret")
+                raise Conflict(_ANOTHERS, "secret")
             if earlier and not _same(election, earlier.rankings, encoded):
                 raise Conflict("A different ballot was already cast with this secret.", "secret")
             return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
     _require_voting(election)
-    raise Conflict(_USED, "code")
+    raise Conflict("This code has already been used to vote.", "code")
 
 
 def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
@@ -104,7 +105,7 @@ def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     with locks.casting(election, tracker) as election:
         if not election.takes_votes:
             raise Conflict(f"{election.why_not_voting}, so the ballot was not replaced.")
-        if not Ballot.objects.filter(pk=tracker).update(rankings=encoded):
+        if not _changes(_UPDATE, json.dumps(encoded), tracker):
             raise Refused("No ballot was cast with this secret.", "secret")
         counts.ballots_changed(election)
     return Receipt(tracker, secret, new=False)
@@ -141,7 +142,7 @@ def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, i
     return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]
 
 
-def _changes(statement: str, *values: str | int) -> bool:
+def _changes(statement: str, *values: str) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return bool(cursor.rowcount)

@@ -5,7 +5,6 @@ be repeated or run twice at once, and none holds the write lock for long.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 
 from django.db import transaction
 from django.utils import timezone
@@ -25,8 +24,8 @@ def seal(election_id: str) -> None:
         return
     if election.sealed_ballots is None:
         _fill_boxes(election)
-    for batch in locks.giving_way(_remaining_trackers(election)):
-        Ballot.objects.filter(pk__in=batch).delete()
+    for batch in locks.giving_way(bulk.batches(election.ballots.all(), _BATCH)):
+        batch.delete()
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
     _rewrite_roll(election)
@@ -58,8 +57,8 @@ def loose_counts(contest: Contest) -> Counter[Ranking]:
 def _fill_boxes(election: Election) -> None:
     trackers = sorted(election.ballots.values_list("pk", flat=True))
     for start in locks.giving_way(range(0, len(trackers), _BATCH)):
-        listed = [Tracker(pk=key, election=election) for key in trackers[start : start + _BATCH]]
-        Tracker.objects.bulk_create(listed, ignore_conflicts=True)
+        listed = [(key, election.pk) for key in trackers[start : start + _BATCH]]
+        bulk.insert(Tracker, ("tracker", "election_id"), listed, skipping_repeats=True)
         _beat(election)
     boxes = []
     for contest in election.contests.all():
@@ -75,7 +74,7 @@ def _fill_boxes(election: Election) -> None:
 def _rewrite_roll(election: Election) -> None:
     """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
     columns = [field.attname for field in Voter._meta.fields]
-    for voters in locks.giving_way(bulk.spans(election.voters.all(), _BATCH)):
+    for voters in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
         with transaction.atomic():
             locks.exclusive(election)
             batch = list(voters.values_list(*columns))
@@ -84,11 +83,6 @@ def _rewrite_roll(election: Election) -> None:
             bulk.delete(voters)
             bulk.insert(Voter, columns, batch)
             _beat(election)
-
-
-def _remaining_trackers(election: Election) -> Iterator[list[str]]:
-    while batch := list(election.ballots.values_list("pk", flat=True)[:_BATCH]):
-        yield batch
 
 
 def _beat(election: Election) -> None:

@@ -65,7 +65,7 @@ class Installation:
                         env=self.environment,
                         stdout=log,
                         stderr=log,
-                        start_new_session=True,
+                        process_group=0,
                     )
 
     def kill(self, name: str) -> None:

@@ -8,6 +8,7 @@ import secrets
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
@@ -63,7 +64,7 @@ def no_analyses() -> None:
 
 
 def queries() -> None:
-    """Write a line with the number of queries for each request and each task."""
+    """Write a line with the queries and the seconds of each request and each task."""
     from celery.signals import task_postrun, task_prerun
     from django.core.signals import request_finished, request_started
     from django.db.backends.utils import CursorWrapper
@@ -76,10 +77,11 @@ def queries() -> None:
 
     def start(environ: Any = None, task: Any = None, **_: Any) -> None:
         own.queries, own.name = 0, task.name if task else environ["PATH_INFO"]
+        own.began = time.perf_counter()
 
     def end(**_: Any) -> None:
         with (_folder() / "queries").open("a") as lines:
-            print(own.name, own.queries, file=lines)
+            print(own.name, own.queries, time.perf_counter() - own.began, file=lines)
 
     _wrap(CursorWrapper, "_execute_with_wrappers", count)
     for began, ended in ((request_started, request_finished), (task_prerun, task_postrun)):

@@ -2,13 +2,13 @@
 
 import os
 import secrets
-import statistics
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 from benchmarks.measuring import heading, row, timed
 from benchmarks.trials.browser import Browser
@@ -20,6 +20,11 @@ from tests.server import eventually
 SIZES = (10_000, 100_000)
 LARGEST_ROLL = 200_000
 _CANDIDATES = [f"Candidate {number}" for number in range(10)]
+
+
+class Cost(NamedTuple):
+    queries: int
+    seconds: float
 
 
 def growth(set_up: str) -> None:
@@ -57,18 +62,21 @@ def neighbours(set_up: str) -> None:
     print(f"\nLoad average: {os.getloadavg()[1]:.1f}")
 
 
-def _costs(set_up: str, size: int) -> Iterator[tuple[str, tuple[int, float]]]:
+def _costs(set_up: str, size: int) -> Iterator[tuple[str, Cost]]:
     with installed(set_up, "queries") as site:
         site.settle()
         browser, poll = Browser.of_organiser(site), Poll(site.client, 0, _CANDIDATES)
         own, public = f"/elections/{poll.id}/", f"/v/{poll.id}/"
 
-        def page(path: str) -> tuple[int, float]:
-            seconds = [timed(lambda: browser.get(path).expect(200))[0] for _ in range(5)]
-            return _queries(site, path.partition("?")[0])[-1], statistics.median(seconds)
+        def page(path: str) -> Cost:
+            for _ in range(5):
+                browser.get(path).expect(200)
+            return min(_noted(site, path.partition("?")[0])[-5:], key=lambda cost: cost.seconds)
 
-        seconds, _ = timed(partial(browser.add_voters, poll.id, size))
-        yield "Adding the roll", (sum(_queries(site, f"{own}voters/add/")), seconds)
+        browser.add_voters(poll.id, size)
+        preview, adding = _noted(site, f"{own}voters/add/")
+        yield "Previewing the roll", preview
+        yield "Adding it", adding
         poll.do("open")
         site.run("benchmarks.trials.stuffing", "ballots", poll.id)
         yield "Dashboard", page("/")
@@ -76,24 +84,18 @@ def _costs(set_up: str, size: int) -> Iterator[tuple[str, tuple[int, float]]]:
         yield "Roll, first page", page(f"{own}voters/")
         yield "Roll, last page", page(f"{own}voters/?page={size}")
         poll.do("close")
-        seconds, _ = timed(lambda: eventually(lambda: poll.get()["state"] == "closed", 600))
-        yield "Closing", (sum(_queries(site, "elections.tasks.seal")), seconds)
-        seconds, _ = timed(partial(poll.get, "results/"))
-        yield "Counting", (_queries(site, "elections.tasks.count")[0], seconds)
         eventually(lambda: poll.get("results/")["contests"][0]["analysis"], 600)
+        yield "Closing", _noted(site, "elections.tasks.seal")[0]
+        yield "Counting", _noted(site, "elections.tasks.count")[0]
         yield "Results", page(f"{public}results/")
         yield "Record", page(f"{public}record/")
 
 
-def _queries(site: Installation, name: str) -> list[int]:
-    """Of each request for a path, or each run of a task. They are noted just after the answer."""
-
-    def noted() -> list[int]:
-        time.sleep(0.2)
-        lines = map(str.split, (site.folder / "queries").read_text().splitlines())
-        return [int(number) for what, number in lines if what == name]
-
-    return list(eventually(noted))
+def _noted(site: Installation, name: str) -> list[Cost]:
+    """Of each request for a path, or each run of a task."""
+    time.sleep(0.5)  # A request is noted just after its answer.
+    lines = map(str.split, (site.folder / "queries").read_text().splitlines())
+    return [Cost(int(queries), float(seconds)) for what, queries, seconds in lines if what == name]
 
 
 @contextmanager

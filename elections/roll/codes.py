@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
+from django.db import connection
 from django.utils.crypto import salted_hmac
 
 from elections import bulk
@@ -18,7 +19,11 @@ _HOLDER = (
     "SELECT v.* FROM elections_code c JOIN elections_voter v ON v.id = c.voter_id "
     "WHERE c.digest = %s AND v.election_id = %s"
 )
-"""Plain SQL, since every cast asks. See `elections.casting`."""
+_SPEND = (
+    "UPDATE elections_voter SET has_voted = TRUE "
+    "WHERE id = (SELECT voter_id FROM elections_code WHERE digest = %s) AND NOT has_voted"
+)
+"""Both in plain SQL, since casts use them. See `elections.casting`."""
 
 
 class Batch:
@@ -50,6 +55,13 @@ def mint(election: Election, voters: Sequence[Voter], given_by: str) -> list[str
 def specimen() -> str:
     """What stands for a code in a test message."""
     return "XXXX-XXXX-XXXX"
+
+
+def spend(election: Election, typed: str) -> bool:
+    """Mark a code's holder as having voted. False if it has none, or they already have."""
+    with connection.cursor() as cursor:
+        cursor.execute(_SPEND, [_digest(election, typed)])
+        return bool(cursor.rowcount)
 
 
 def find(election: Election, typed: str) -> Voter | None:

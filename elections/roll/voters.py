@@ -16,7 +16,7 @@ from elections.roll import codes, entries
 from elections.roll.entries import Entry
 from rules.prose import counted, one_line
 
-_BATCH = 2_000
+_BATCH = 500
 
 FILTERS = {
     "": ("Everyone", Q()),
@@ -97,7 +97,7 @@ def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
     Stopping halfway leaves the results and the record whole.
     """
     if election.state == Election.State.CLOSED:
-        for some in locks.giving_way(bulk.spans(election.voters.all(), _BATCH)):
+        for some in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
             for table in tables:
                 table.objects.filter(voter__in=some).delete()
 

@@ -19,7 +19,7 @@ def queries(action):
 
 
 @pytest.mark.parametrize("contests", [1, 12])
-def test_a_cast_makes_six_queries_however_many_contests_there_are(make_roll, contests):
+def test_a_cast_makes_five_queries_however_many_contests_there_are(make_roll, contests):
     election = make_roll(2, [ContestPlan(f"Post {n}", NAMES, "kemeny") for n in range(contests)])
 
     def cast():
@@ -29,7 +29,7 @@ def test_a_cast_makes_six_queries_however_many_contests_there_are(make_roll, con
 
     cast()
     begin_and_commit, advisory_lock = 2, connection.vendor == "postgresql"
-    assert queries(cast) == 6 + begin_and_commit + advisory_lock
+    assert queries(cast) == 5 + begin_and_commit + advisory_lock
 
 
 def test_pages_make_as_many_queries_for_a_large_election_as_for_a_small(make_roll, organiser):
@@ -64,4 +64,4 @@ def test_a_roll_is_added_invited_and_sealed_in_batches(smtp, make_roll, owner, m
     small, large = costs(2), costs(1_000)
     adding, opening, closing = (more - fewer for fewer, more in zip(small, large, strict=True))
     assert (adding, opening) == (5, 0)
-    assert closing < 20
+    assert closing < 25
