@@ -5,6 +5,7 @@ from rules.errors import InputError
 MAX_CANDIDATES = 1_000
 MAX_BALLOTS = 100_000_000
 MAX_FILE_BYTES = 100_000_000
+MAX_COLUMNS = 16_384
 
 
 def check_candidates(candidates: int, *, line: int | None = None) -> None:
@@ -25,3 +26,9 @@ def check_file_size(size: int) -> None:
     """Refuse a file of more bytes than the limit."""
     if size > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+
+
+def check_columns(columns: int, *, line: int | None = None) -> None:
+    """Refuse a table that is wider than a spreadsheet can be."""
+    if columns > MAX_COLUMNS:
+        raise InputError(f"There are more columns than the limit of {MAX_COLUMNS:,}.", line=line)

@@ -1,9 +1,15 @@
-"""PrefLib's notation for one ranking, `1,{2,3},4`, and for a profile's lines, `5: 1,{2,3},4`."""
+"""PrefLib's notation for one ranking, `1,{2,3},4`, and for a profile's lines, `5: 1,{2,3},4`.
+
+Stored ballots add one mark. In `5: 1,2|{3,4}`, only 3 and 4 are unranked, and the ballot has no
+opinion on anyone else.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from rules.abstaining import among, parts
 from rules.errors import InputError
+from rules.formats.text import quoted
 from rules.profile import Ranking
 
 _PLACE = re.compile(r"\{([^{}]*)\}|[^,{}]+|[{}]")
@@ -43,7 +49,7 @@ class OrderReader:
     def _index(self, id_: str) -> int:
         place = self._alone.get(id_.lstrip("0") or "0")
         if place is None:
-            raise InputError(f"“{id_[:40]}” is not the number of a candidate in this file.")
+            raise InputError(f"{quoted(id_)} is not the number of a candidate in this file.")
         return place[0]
 
 
@@ -54,9 +60,7 @@ def write_counts(counts: Mapping[Ranking, int]) -> str:
     5: 1,{2,3}
     1: 3
     """
-    return "\n".join(
-        f"{counts[ranking]}: {','.join(map(_written, ranking))}" for ranking in sorted(counts)
-    )
+    return "\n".join(f"{counts[ranking]}: {_order(ranking)}" for ranking in sorted(counts))
 
 
 def read_counts(text: str, candidates: int) -> dict[Ranking, int]:
@@ -69,7 +73,17 @@ def each_count(text: str, candidates: int) -> Iterator[tuple[Ranking, int]]:
     reader = OrderReader(range(1, candidates + 1))
     for line in text.splitlines():
         count, order = line.split(": ")
-        yield reader.read(order)[0], int(count)
+        ranked, abstains, unranked = order.partition("|")
+        ranking = reader.read(ranked)[0]
+        if abstains:
+            ranking = among(ranking, sum(reader.read(unranked)[0], ()), candidates)
+        yield ranking, int(count)
+
+
+def _order(ranking: Ranking) -> str:
+    places, unranked = parts(ranking)
+    ranked = ",".join(map(_written, places))
+    return ranked if unranked is None else f"{ranked}|{_written(unranked) if unranked else ''}"
 
 
 def _written(place: tuple[int, ...]) -> str:

@@ -1,15 +1,56 @@
-"""What every reader returns."""
+"""What every reader is given, and what it gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
+from rules.errors import InputError
 from rules.profile import Profile
+from rules.settings import Unranked
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a file may leave open. All but `format` concern tables."""
+
+    format: str | None = None
+    question: str | None = None
+    """The number or the title of one of several ranking questions."""
+    best: Literal["lowest", "highest"] = "lowest"
+    """Which number is best, where the cells hold numbers."""
+    zero: Literal["number", "unranked"] | None = None
+    """What a 0 among those numbers means."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A file's profile, with its format, its own title, and each repair made to it, in words."""
+    """A file's profile and format, with its own title, seats and meaning of unranked, if any.
+
+    `repairs` tell what was mended, and `notes` what was assumed or passed over.
+    """
 
     profile: Profile
     format: str
     title: str
     repairs: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    seats: int | None = None
+    unranked: Unranked | None = None
+
+
+class Ambiguous(InputError):
+    """Input with several meanings. `choices` describes each value of the `option` that picks one."""
+
+    def __init__(
+        self, doubt: str, option: str, choices: Mapping[str, str], *, line: int | None = None
+    ) -> None:
+        super().__init__(doubt, line=line)
+        self.option, self.choices = option, choices
+
+    def advice(self, setting: str = "{option}={value}") -> str:
+        """The doubt, and each way to settle it. `setting` is how the user writes an option."""
+        ways = (
+            f"{setting.format(option=self.option, value=value)} ({meaning})"
+            for value, meaning in self.choices.items()
+        )
+        return f"{self} Give {' or '.join(ways)}."

@@ -10,43 +10,56 @@ from itertools import chain, islice
 
 from rules import limits
 from rules.errors import InputError
-from rules.formats.text import decoded
+from rules.formats.text import LINE, decoded
 
 Row = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
+_RawRow = tuple[int, Iterable[object]]
 
-_SEPARATORS = "\t;,"
+SEPARATORS = "\t;,"
+_LAST_ROW = 1_048_576
 _MAX_CELLS = 50_000_000
 
 
 def sheets(data: bytes) -> list[Iterator[Row]]:
     """Each sheet's rows that have something in them. A text file is one sheet."""
     limits.check_file_size(len(data))
-    return _workbook(data) if data.startswith(b"PK\x03\x04") else [separated(decoded(data))]
+    return _workbook(data) if is_workbook(data) else [separated(decoded(data))]
 
 
-def separated(text: str) -> Iterator[Row]:
-    """The rows of a text whose cells are parted by tabs, semicolons or commas."""
+def is_workbook(data: bytes) -> bool:
+    """Whether a file is zipped, as a workbook is."""
+    return data.startswith(b"PK\x03\x04")
+
+
+def likeliest_first(text: str, separators: str) -> list[str]:
+    """Separators by the number of the first rows that they part."""
 
     def parted(separator: str) -> int:
         start = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator)
         return sum(len(row) > 1 for row in islice(start, 200))
 
+    return sorted(separators, key=parted, reverse=True)
+
+
+def separated(text: str, separator: str = "") -> Iterator[Row]:
+    """The rows of a text whose cells are parted by tabs, semicolons or commas, or as given."""
+    separator = separator or likeliest_first(text, SEPARATORS)[0]
     # An open quote swallows the rows after it, and so this last one too.
-    lines = chain(io.StringIO(text, newline=""), ["\n", "\0"])
-    rows = _filled(csv.reader(lines, delimiter=max(_SEPARATORS, key=parted)))
+    lines = chain((line[0] for line in LINE.finditer(text)), ["\n", "\0"])
+    rows = _filled(enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1))
     number, cells = 0, [""]
     with suppress(csv.Error):
         for number, cells in rows:
-            if not cells[-1].endswith("\0"):
+            if not cells[-1].endswith("\n\0") and cells != ["\0"]:
                 yield number, cells
     if cells != ["\0"]:
-        raise InputError("A quote is opened, here or just after, and never closed.", line=number)
+        raise InputError("A quote is opened, here or just after, and never closed.", line=number or 1)
 
 
-def _filled(rows: Iterable[Iterable[object]]) -> Iterator[Row]:
+def _filled(rows: Iterable[_RawRow]) -> Iterator[Row]:
     seen = 0
-    for number, row in enumerate(rows, 1):
+    for number, row in rows:
         cells = ["" if cell is None else str(cell).strip() for cell in row]
         if (seen := seen + len(cells) + 1) > _MAX_CELLS:
             raise InputError(f"The table has more cells than the limit of {_MAX_CELLS:,}.")
@@ -70,10 +83,15 @@ def _workbook(data: bytes) -> list[Iterator[Row]]:
     except Exception as error:  # The library has no error of its own for a broken workbook.
         raise _broken() from error
 
-    def rows(sheet: "openpyxl.worksheet.worksheet.Worksheet") -> Iterator[Iterable[object]]:
+    def rows(sheet: "openpyxl.worksheet.worksheet.Worksheet") -> Iterator[_RawRow]:
         sheet.reset_dimensions()  # Some programs state them wrongly, which would drop rows.
         try:
-            yield from sheet.values
+            # The library fills in empty rows up to any number that a row claims.
+            for number, row in enumerate(sheet.values, 1):
+                if number > _LAST_ROW:
+                    raise OverflowError
+                if row:
+                    yield number, row
         except Exception as error:
             raise _broken() from error
 

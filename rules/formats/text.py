@@ -1,8 +1,19 @@
-"""Turning a file's bytes into text."""
+"""Turning a file's bytes into text, and that into lines."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
 from rules.errors import InputError
+from rules.prose import one_line
+
+Line = tuple[int, str]
+Item = TypeVar("Item")
+
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+FENCE = "```"
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """Left to choose among all code pages, the detector garbles the few accents of a ballot file."""
@@ -12,5 +23,40 @@ def decoded(data: bytes) -> str:
     """The text of a file in any usual encoding."""
     text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
     if text is None:
-        raise InputError("This is not a text file.")
+        raise InputError("This is not text or an .xlsx workbook. Save it as .csv or .xlsx.", line=1)
     return str(text)
+
+
+def lines(text: str) -> Iterator[Line]:
+    """The lines that have something on them, without the fence of text copied from a chat."""
+    for number, match in enumerate(LINE.finditer(text), 1):
+        if (line := match[0].strip().strip("\0\x1a\ufeff")) and not line.startswith(FENCE):
+            yield number, line
+
+
+def feed(numbered: Iterable[tuple[int, Item]], take: Callable[[Item], object]) -> None:
+    """Pass on each line, and put its number to any error."""
+    for number, item in numbered:
+        try:
+            take(item)
+        except InputError as error:
+            if type(error) is InputError and error.line is None:
+                raise InputError(str(error), line=number) from None
+            raise
+
+
+def whole(text: str, meaning: str, line: int | None = None) -> int:
+    """A whole number, also as a spreadsheet writes it.
+
+    >>> whole("12", "a count"), whole(" 12.0", "a count")
+    (12, 12)
+    """
+    digits = text.strip().removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > 30:
+        raise InputError(f"Expected {meaning}, but found {quoted(text)}.", line=line)
+    return int(digits)
+
+
+def quoted(text: str) -> str:
+    """A piece of a file, short and safe enough for a message."""
+    return f"“{one_line(text[:60])}{'…' * (len(text) > 60)}”"

@@ -1,0 +1,180 @@
+"""ABIF, and rankings as people type them: `3: Ann > Bo = Cy`, where the count is optional."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from rules.errors import InputError
+from rules.formats.gathering import Gathering, Place
+from rules.formats.reading import Reading
+from rules.formats.text import feed, lines, quoted, whole
+from rules.settings import UNRANKED, Unranked
+
+_ENCLOSED = r'\[[^\]]*+\]|"(?:[^"\\]|\\.)*+"|“[^”]*+”'
+_COMMENT = r"(?:##|(?<![^\s\]\"])#(?!\d)).*"
+"""“C#” and “Option #1” are names."""
+_ENTRY = re.compile(rf"\s*+({_ENCLOSED})?+((?:(?!{_COMMENT})[^>=,])*+)(?:([>=,])|{_COMMENT}|$)")
+_SCORED = re.compile(r"(.*)/\s*+(-?\d{1,15}(?:\.\d{1,15})?)")
+_COUNT = re.compile(r"(\d++(?:\.0)?|\d{1,3}(?:,\d{3})++)\s*+[:*]")
+_DECLARED = re.compile(rf"=([^:]++):\s*+({_ENCLOSED}|[^#]*+)\s*+(?:#.*)?")
+_DECLARED_BEFORE = re.compile(rf"({_ENCLOSED})\s*+:\s*+(\w++)\s*+(?:#.*)?")
+_METADATA = re.compile(r'"?(title|seats|unranked)"?\s*:\s*("(?:[^"\\]|\\.)*+"|[^,}]*)', re.I)
+_SURELY = re.compile(r"\{.*:|=[^:,;]+:|\d+\s*:(?!\d\d\b[^>=]*$)|[^,;\t>]*>[^,;\t]*$|[^\W\d]+/\d+\s*,")
+
+
+def is_abif(start: Sequence[str]) -> bool:
+    """Whether the first line that is no comment could be nothing else."""
+    first = next((line for line in start if line[0] != "#"), "")
+    return bool(_SURELY.match(first) or _DECLARED_BEFORE.fullmatch(first))
+
+
+def may_be_typed(start: Sequence[str]) -> bool:
+    """Whether any line looks like a ranking."""
+    return any(">" in line or "=" in line or _COUNT.match(line) for line in start)
+
+
+def read(text: str) -> Reading:
+    """Read ABIF or typed rankings."""
+    file = _File()
+    # A token may be declared after it is used.
+    feed((line for line in lines(text) if _declaration(line[1])), file.declare)
+    declared = len(file.found.names)
+    body = (line for line in lines(text) if line[1][0] != "#" and not _declaration(line[1]))
+    first = next(body, None)
+    if first and not declared and _is_title(first[1], first[0], text):
+        file.title, first = first[1], None
+        file.found.notes.append(f"{quoted(file.title)} is taken as the title.")
+    feed(chain([first] if first else [], body), file.take)
+    if declared and (more := len(file.found.names) - declared):
+        file.found.repairs.append(
+            f"Ballots name {more:,} more than the declared candidates, starting with "
+            f"{quoted(file.found.names[declared])}. They are counted too."
+        )
+    return file.found.reading("abif", file.title, file.seats, file.unranked)
+
+
+def _declaration(line: str) -> tuple[str, str] | None:
+    """A token, and the name that it stands for."""
+    if line[0] == "=" and (match := _DECLARED.fullmatch(line)):
+        return match[1].strip(), match[2]
+    if line[0] in '["' and (match := _DECLARED_BEFORE.fullmatch(line)):
+        return match[2], match[1]
+    return None
+
+
+def _is_title(line: str, number: int, text: str) -> bool:
+    """A lone name at the top that no ballot repeats is a title, or else one vote for a write-in."""
+    if re.search(r'[>=/{\["]', line) or _COUNT.match(line) or ">" not in text:
+        return False
+    if text.casefold().count(line.casefold()) > 1:
+        return False
+    if all(_COUNT.match(other) or other[0] == "#" for n, other in lines(text) if n > number):
+        return True
+    raise InputError(
+        f"{quoted(line)} may be a title or a ballot. Put “#” before a title, or “1:” before a "
+        "ballot.",
+        line=number,
+    )
+
+
+class _File:
+    def __init__(self) -> None:
+        self.found = Gathering()
+        self.title = ""
+        self.seats: int | None = None
+        self.unranked: Unranked | None = None
+        self._tokens: dict[str, Place] = {}
+        self._folded: dict[str, Place] = {}
+
+    def declare(self, line: str) -> None:
+        token, name = _declaration(line) or ("", "")
+        if (token := _plain(token)) in self._tokens:
+            raise InputError(f"{quoted(token)} is declared twice.")
+        self._tokens[token] = self.found.declare(_plain(name.strip()) or token, token)
+        self._folded.setdefault(token.casefold(), self._tokens[token])
+
+    def take(self, line: str) -> None:
+        if line.startswith("{"):
+            self._describe(line)
+            return
+        count = _COUNT.match(line)
+        times = whole(count[1].replace(",", ""), "a number of ballots") if count else 1
+        if not count and re.match(r'[^>=,\["“#]*:', line):
+            raise InputError(
+                f"Expected a number of ballots before the colon of {quoted(line)}. If the colon is "
+                "part of a name, put that name in [brackets]."
+            )
+        entries = list(self._entries(line, count.end() if count else 0, times))
+        marks = {mark for _, _, mark in entries}
+        self.found.add(_by_score(entries) if "," in marks else _by_marks(entries), times)
+
+    def _describe(self, line: str) -> None:
+        for match in _METADATA.finditer(line):
+            if line[: match.start()].rstrip()[-1] not in "{,":
+                continue
+            key, value = match[1].lower(), _plain(match[2].strip())
+            if key == "title":
+                self.title = value
+            elif key == "seats":
+                self.seats = whole(value, "the number of seats")
+            elif value in UNRANKED:
+                self.unranked = value
+
+    def _entries(self, line: str, at: int, times: int) -> Iterator["_Entry"]:
+        line = line.rstrip(", ")
+        mark = " "
+        while mark and (match := _ENTRY.match(line, at)):
+            enclosed, rest, mark, at = match[1], match[2].strip(), match[3] or "", match.end()
+            scored = _SCORED.fullmatch(rest) if "/" in rest else None
+            rest = scored[1].strip() if scored else rest
+            if "<" in rest:
+                raise InputError("Write the best first, with “>” between ranks, and not “<”.")
+            if not enclosed and rest.startswith(("[", '"')):
+                raise InputError(f"{quoted(rest)} opens a bracket or a quote and never closes it.")
+            name = f"{enclosed} {rest}" if enclosed and rest else _plain(enclosed or rest)
+            place = self._tokens.get(name) or self._token_or_name(name, times)
+            yield place, float(scored[2]) if scored else None, mark
+
+    def _token_or_name(self, name: str, times: int) -> Place:
+        if self._tokens and not self.found.find(name) and name.casefold() in self._folded:
+            return self._folded[name.casefold()]
+        return self.found.meet(name, times)
+
+
+_Entry = tuple[Place, float | None, str]
+"""A candidate, their score, and the mark that follows."""
+
+
+def _by_marks(entries: list[_Entry]) -> list[Place]:
+    places: list[Place] = [()]
+    for place, _, mark in entries:
+        places[-1] += place
+        if mark == ">":
+            places.append(())
+    return places
+
+
+def _by_score(entries: list[_Entry]) -> list[Place]:
+    levels: dict[float, Place] = defaultdict(tuple)
+    for place, score, _ in entries:
+        if score is not None:
+            levels[score] += place
+        elif place:
+            raise InputError(
+                "Commas give no order. Write “A > B = C”, or give scores as in “A/5, B/2”. Put a "
+                "name that has a comma in [brackets]."
+            )
+    return [levels[score] for score in sorted(levels, reverse=True)]
+
+
+def _plain(text: str) -> str:
+    """A name without its brackets or quotes."""
+    if len(text) < 2 or text[0] + text[-1] not in ("[]", '""', "“”"):
+        return text
+    with suppress(ValueError):
+        if text[0] == '"':
+            return str(json.loads(text)).encode(errors="replace").decode()
+    return text[1:-1]

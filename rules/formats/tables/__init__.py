@@ -1,0 +1,153 @@
+"""Ballots in CSV, TSV and XLSX: finding the header and the question, and then reading the rows."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
+
+from rules import limits
+from rules.errors import InputError
+from rules.formats import sheets
+from rules.formats.gathering import Gathering
+from rules.formats.reading import Ambiguous, Reading, ReadOptions
+from rules.formats.sheets import Row
+from rules.formats.tables import by_candidate, by_rank, counting
+from rules.formats.tables.layout import Finder, Layout, Top, word
+from rules.formats.text import FENCE, feed, quoted
+from rules.prose import counted
+
+_HEADER_ROWS = 25
+_SAMPLE_ROWS = 1_000
+_SAMPLE_CELLS = 30_000
+
+
+class _Sheet:
+    """A table's first rows, which are looked at, and the rest."""
+
+    def __init__(self, rows: Iterator[Row], name: str = "") -> None:
+        self.name, self.rest = name, rows
+        self.sample: list[Row] = []
+        cells = 0
+        for number, row in rows:
+            limits.check_columns(len(row), line=number)
+            if not row[0].startswith(FENCE):
+                self.sample.append((number, row))
+            cells += len(row)
+            if len(self.sample) >= (_SAMPLE_ROWS if cells < _SAMPLE_CELLS else _HEADER_ROWS):
+                break
+
+    def questions(self, shapes: Mapping[str, Finder], headed: bool = True) -> list["_Question"]:
+        """Those under the first row that any shape takes for its header."""
+        rows = [cells for _, cells in self.sample]
+        for start in range(1, min(_HEADER_ROWS, len(rows)) + 1) if headed else [0]:
+            top = Top(_aligned(rows[start - 1], rows[start:]) if start else [], rows[start:])
+            found = [
+                _Question(format, layout, self, top.headings, start)
+                for format, find in shapes.items()
+                for layout in find(top)
+            ]
+            if found:
+                return sorted(found, key=lambda question: min(question.layout.columns))
+        return []
+
+
+@dataclass(frozen=True)
+class _Question:
+    format: str
+    layout: Layout
+    sheet: _Sheet
+    headings: list[str]
+    start: int
+
+    @property
+    def line(self) -> int:
+        return self.sheet.sample[max(0, self.start - 1)][0]
+
+    @property
+    def label(self) -> str:
+        columns = [quoted(self.headings[c]) for c in self.layout.columns[:3] if self.headings]
+        return (self.layout.title and quoted(self.layout.title)) or ", ".join(columns)
+
+    def read(self, options: ReadOptions, ragged: bool) -> Reading:
+        found, layout = Gathering(), self.layout
+        if self.start > 1:
+            found.notes.append(f"Passed over {counted(self.start - 1, 'row')} above the header.")
+        rows: Iterator[Row] = chain(self.sheet.sample[self.start :], self.sheet.rest)
+        if not (ragged and self.headings):
+            rows = counting.within(len(self.headings) or len(layout.columns), rows)
+
+        def add(rows: Iterator[Row]) -> None:
+            take = layout.reader(found, options)
+            counting.add_rows(found, take, self.headings, layout.columns, rows)
+
+        feed([(self.line, rows)], add)
+        return found.reading(self.format, layout.title, unranked=layout.unranked)
+
+
+def read_workbook(data: bytes, shapes: Mapping[str, Finder], options: ReadOptions) -> Reading | None:
+    """The ballots on whichever sheet has them. None if none has."""
+    every = [_Sheet(rows, f"sheet {n}") for n, rows in enumerate(sheets.sheets(data), 1)]
+    for headed in (True, False):
+        if found := [question for sheet in every for question in sheet.questions(shapes, headed)]:
+            return _chosen(found, options).read(options, ragged=True)
+    return None
+
+
+def read_text(text: str, shapes: Mapping[str, Finder], options: ReadOptions) -> Reading | None:
+    """The ballots under the likeliest separator that gives any. None if none does."""
+    separators = sheets.likeliest_first(text, f"{sheets.SEPARATORS}|")
+    broken = None
+    for headed in (True, False):
+        for separator in separators:
+            try:
+                found = _Sheet(sheets.separated(text, separator)).questions(shapes, headed)
+            except InputError as error:
+                broken = broken or (error if separator == separators[0] else None)
+                continue
+            if found and not broken:
+                return _chosen(found, options).read(options, ragged=False)
+    if broken:
+        raise broken
+    return None
+
+
+def _aligned(headings: list[str], rows: list[list[str]]) -> list[str]:
+    """R writes row numbers with no heading, not even an empty one."""
+    numbered = all(
+        len(row) == len(headings) + 1 and row[0] == str(n) for n, row in enumerate(rows, 1)
+    )
+    return ["", *headings] if len(rows) > 1 and numbered else headings
+
+
+def _chosen(found: list[_Question], options: ReadOptions) -> _Question:
+    found = [question for question in found if question.layout.sure] or found
+    twins = {(q.sheet.name, min(q.layout.columns)) for q in found}
+    if len(twins) < len(found):
+        raise Ambiguous(
+            "Both the headings and the cells are numbers, so either may be the candidates.",
+            "format",
+            {
+                by_rank.FORMAT: "the headings are ranks, and the cells are candidates",
+                by_candidate.FORMAT: "the headings are candidates, and the cells are ranks",
+            },
+            line=found[0].line,
+        )
+    on_several = len({question.sheet.name for question in found}) > 1
+    labels = {
+        str(n): f"{question.label}, on {question.sheet.name}" if on_several else question.label
+        for n, question in enumerate(found, 1)
+    }
+    if not options.question:
+        if len(found) == 1:
+            return found[0]
+        doubt = f"There are {len(found)} ranking questions."
+    elif options.question in labels:
+        return found[int(options.question) - 1]
+    else:
+        wanted = word(options.question)
+        matching = [q for q in found if word(q.layout.title) == wanted] or [
+            q for q in found if wanted in word(q.layout.title)
+        ]
+        if len(matching) == 1:
+            return matching[0]
+        doubt = f"{quoted(options.question)} does not pick out one of the ranking questions."
+    raise Ambiguous(doubt, "question", labels, line=found[0].line)

@@ -1,0 +1,164 @@
+"""Tables with a column for each candidate and ranks in the cells: CIVS, Elekto, form grids."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from statistics import median
+
+from rules.abstaining import parts
+from rules.errors import InputError
+from rules.formats.gathering import Gathering, Place
+from rules.formats.reading import Ambiguous, Reading, ReadOptions
+from rules.formats.tables import counting, ordinals
+from rules.formats.tables.layout import NOTHING, Layout, Take, Top, word
+from rules.formats.text import quoted
+from rules.profile import Profile
+
+FORMAT = "by-candidate"
+NO_OPINION = "No opinion"
+EXPORTED = "Rank of ["
+"""How exports head a column, so that no name can be taken for anything else."""
+LOWEST_IS_BEST = "The lowest number is taken as the best: 1 is first."
+
+_NO_OPINION, _UNRANKED = -1.0, -2.0
+_ABOUT_VOTERS = re.compile(
+    r"(#|n[or]|n°|unnamed: \d+|(.* )?(id|e-?mail( address)?|timestamp|comments?|notes?|remarks?)"
+    r"|((voter|ballot|member(ship)?|respondent|response|record|row|serial|student|user|vote|cvr"
+    r"|precinct|ward|district|batch|phone|first|last|full|your|ip|start|end|completion"
+    r"|last modified|zip|post(al)?|submission|submitted|judge|index) ?)?"
+    r"(id|no|nr|number|#|name|code|key|time|date|at|address)?"
+    r"|age|year|gender|total( points)?|points|score|weight|duration|status|feedback|signature)( \d)?"
+)
+
+
+def is_about_voter(heading: str) -> bool:
+    """Whether a heading is one that forms and voting machines give to other data."""
+    return len(heading) < 60 and bool(_ABOUT_VOTERS.fullmatch(word(heading)))
+
+
+def find(top: Top) -> Iterator[Layout]:
+    """Each grid of `Question [Name]` headings, or else all the plain columns that hold ranks."""
+    grids: dict[str, dict[int, str]] = defaultdict(dict)
+    for column, heading in enumerate(top.headings):
+        if pair := ordinals.bracketed(heading):
+            grids[word(pair[0])][column] = pair[1]
+    found = [layout for names in grids.values() for layout in _grid(top, names)]
+    yield from found or _plain(top)
+
+
+def _grid(top: Top, names: dict[int, str]) -> Iterator[Layout]:
+    headings = [top.headings[column] for column in names]
+    ours = headings[0].startswith(EXPORTED)
+    cells = [cell for column in names for cell in top.filled(column)]
+    if not ours and (len(names) < 2 or not cells or not _mostly_ranks(cells)):
+        return
+    title = "" if ours else headings[0].partition("[")[0].strip()
+    asides = {name.rpartition("] [")[0] for name in names.values()}
+    if not ours and len(asides) == 1:  # The question has brackets of its own.
+        names = {column: name.rpartition("] [")[2] for column, name in names.items()}
+    sure = ours or not all(ordinals.in_heading(f"[{name}]") for name in names.values())
+    yield Layout(title, list(names), sure, partial(_reader, names=list(names.values())))
+
+
+def _plain(top: Top) -> Iterator[Layout]:
+    headings = top.headings
+    if sum(map(bool, headings)) < 2:
+        return
+    numeric = [c for c in range(top.width) if top.filled(c) and _mostly_ranks(top.filled(c))]
+    if any(c >= len(headings) or not headings[c] for c in numeric if c):
+        return  # A title, or a row of groups, does not reach over every column.
+    own = [c for c, h in enumerate(headings) if not (is_about_voter(h) or counting.is_count(h))]
+    ranks = [c for c in own if c in numeric]
+    columns = sorted(_in_range(top, ranks) + [c for c in own if not top.filled(c)])
+    names = [headings[column] for column in columns]
+    if ranks and len(columns) > 1 and _are_names(names) and not _is_header(top.next_row(columns)):
+        yield Layout("", columns, False, partial(_reader, names=names))
+
+
+def _in_range(top: Top, columns: list[int]) -> list[int]:
+    """Leave out ages, serial numbers and the like, which stand out from the ranks beside them."""
+    numbers = {c: [n for n in map(ordinals.in_cell, top.filled(c)) if n] or [1] for c in columns}
+    if not numbers:
+        return []
+    usual = sorted(map(max, numbers.values()))[(len(numbers) - 1) // 2]
+    highest = max(len(top.headings), 2 * usual)
+
+    def stands_out(values: list[float]) -> bool:
+        serial = len(values) > len(columns) and values == sorted(set(values))
+        return serial or median(values) > highest
+
+    return [column for column in columns if not stands_out(numbers[column])]
+
+
+def _are_names(headings: list[str]) -> bool:
+    """Numbers may be names if they run in order, or could not be ranks."""
+    numbers = [n for n in map(_mark, headings) if n is not None]
+    if 2 * len(numbers) < len(headings):
+        return True
+    rising = numbers == sorted(set(numbers)) and len(numbers) == len(headings) and numbers[0] >= 0
+    return rising or (len(numbers) == len(headings) and min(numbers) > len(headings))
+
+
+def _is_header(cells: list[str]) -> bool:
+    distinct = 1 < len(set(cells)) == len(cells)
+    return distinct and all(_mark(cell) is None and cell[0] not in "([" for cell in cells)
+
+
+def _mostly_ranks(cells: list[str]) -> bool:
+    marks = Counter(map(_mark, cells))
+    return 2 * marks[None] <= len(cells) - marks[_UNRANKED]
+
+
+@lru_cache(maxsize=4096)
+def _mark(cell: str) -> float | None:
+    if (rank := ordinals.in_cell(cell)) is not None:
+        return rank
+    text = word(cell)
+    return _UNRANKED if text in NOTHING else _NO_OPINION if text == word(NO_OPINION) else None
+
+
+def _reader(found: Gathering, options: ReadOptions, names: Sequence[str]) -> Take:
+    alone = [found.declare(name) for name in names]
+    found.notes.append(LOWEST_IS_BEST)
+    zero = options.zero or ("number" if options.best == "highest" else None)
+
+    def take(cells: Sequence[str], times: int) -> None:
+        levels: dict[float, Place] = {}
+        for candidate, cell in zip(alone, cells, strict=True):
+            mark = _mark(cell)
+            if mark is None:
+                raise InputError(
+                    f"{quoted(cell)}, under {quoted(names[candidate[0]])}, is not a rank. Give a "
+                    f"number, “{NO_OPINION}” or nothing."
+                )
+            if mark == 0 and zero is None:
+                raise Ambiguous(
+                    "Some cells hold 0, which may be a number like the others or mean unranked.",
+                    "zero",
+                    {"unranked": "0 means unranked", "number": "0 is a rank or a score"},
+                )
+            mark = _UNRANKED if mark == 0 and zero == "unranked" else mark
+            levels[mark] = levels[mark] + candidate if mark in levels else candidate
+        abstains, unranked = levels.pop(_NO_OPINION, None), levels.pop(_UNRANKED, ())
+        found.add([levels[rank] for rank in sorted(levels)], times, unranked if abstains else None)
+
+    return take
+
+
+def backwards(reading: Reading) -> Reading:
+    """The reading if the highest number is best. Other formats say themselves what comes first."""
+    if reading.format != FORMAT:
+        note = "This format has no numbers whose direction could be changed."
+        return replace(reading, notes=(*reading.notes, note))
+    counts = {}
+    for ranking, times in reading.profile.counts.items():
+        places = parts(ranking)[0]
+        counts[places[::-1] + ranking[len(places) :]] = times
+    return replace(
+        reading,
+        profile=Profile(reading.profile.candidates, counts),
+        repairs=(*reading.repairs, "The highest number is taken as the best."),
+        notes=tuple(note for note in reading.notes if note != LOWEST_IS_BEST),
+    )

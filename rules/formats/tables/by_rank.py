@@ -1,0 +1,114 @@
+"""Tables with a column for each rank and names in the cells: cast vote records, Google Forms."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from os.path import commonprefix
+
+from rules.formats.gathering import Gathering, Place
+from rules.formats.reading import ReadOptions
+from rules.formats.tables import by_candidate, ordinals
+from rules.formats.tables.layout import NOTHING, Layout, Take, Top, named, word
+
+FORMAT = "by-rank"
+
+_UNDERVOTES = NOTHING | {"undervote", "under vote", "no opinion", "no preference", "no selection"}
+_OVERVOTES = ("overvote", "over vote")
+
+
+def find(top: Top) -> Iterator[Layout]:
+    """Each question whose headings are ranks."""
+    if not top.headings:
+        yield from _headless(top)
+        return
+    questions: dict[tuple[str, int], dict[int, int]] = defaultdict(dict)
+    plain, seen = set(), Counter[tuple[str, int]]()
+    for column, heading in enumerate(top.headings):
+        if heading.startswith(by_candidate.EXPORTED):
+            continue
+        if found := ordinals.in_heading(heading) or _numbered(heading, top.filled(column)):
+            # Two questions may have the very same headings.
+            seen[found.question, found.rank] += 1
+            questions[found.question, seen[found.question, found.rank]][found.rank] = column
+            plain |= {column} if found.plain else set()
+    for (question, _), by_rank in questions.items():
+        ranks = sorted(by_rank)
+        columns = [by_rank[rank] for rank in ranks]
+        alone = len(columns) == 1
+        if alone and (ranks != [1] or question or not plain.issuperset(columns)):
+            continue
+        under = [ordinals.in_heading(cell) for cell in top.next_row(columns)]
+        if len(under) > 1 and all(heading and heading.plain for heading in under):
+            continue
+        cells = [cell for column in columns for cell in top.filled(column)]
+        numbers = [ordinals.in_cell(cell) for cell in cells if word(cell) not in _UNDERVOTES]
+        may_be_ranks = all(n is not None and n <= len(columns) for n in numbers)
+        if plain.issuperset(columns) or may_be_ranks or _share_names(top, columns):
+            sure = not alone and (plain.issuperset(columns) or not may_be_ranks)
+            title = _title([top.headings[column] for column in columns], question)
+            yield Layout(title, columns, sure, partial(_reader, ranks=ranks))
+
+
+def _numbered(heading: str, cells: list[str]) -> ordinals.RankHeading | None:
+    """A heading with a number in it, in any language, above names."""
+    numbers = re.findall(r"\d+", heading)
+    if len(numbers) != 1 or len(numbers[0]) > 2 or any(map(ordinals.in_cell, cells)):
+        return None
+    if any("@" in cell for cell in cells) or not cells or by_candidate.is_about_voter(heading):
+        return None
+    return ordinals.RankHeading(word(re.sub(r"\d+", "", heading)), int(numbers[0]), False)
+
+
+def _share_names(top: Top, columns: Sequence[int]) -> bool:
+    """Whether the first column has a name that a later one has too, as other data would not."""
+    first, *later = ({word(cell) for cell in top.filled(c)} - NOTHING for c in columns)
+    return any(first & names for names in later)
+
+
+def _headless(top: Top) -> Iterator[Layout]:
+    """Rows of names and nothing else, as in `Ann, Bo, Cy`."""
+    columns = range(top.width)
+    uses = Counter(word(cell) for row in top.rows for cell in row if cell)
+    if top.width < 2 or any(map(ordinals.in_cell, uses)) or not _share_names(top, columns):
+        return
+    recurring = all(uses[word(cell)] > 1 for cell in top.rows[0] if cell)
+    # A column of mostly different words is about the voters.
+    personal = any(
+        2 * sum(uses[word(cell)] == 1 for cell in top.filled(c)) > len(top.rows) for c in columns
+    )
+    if recurring and not personal:
+        yield Layout("", columns, False, partial(_reader, ranks=[]))
+
+
+def _title(headings: list[str], question: str) -> str:
+    """The question as the headings spell it."""
+    parts = [ordinals.bracketed(heading) for heading in headings]
+    if parts[0] and all(part and part[0] == parts[0][0] for part in parts):
+        return parts[0][0]
+    spelt = re.search(r"[\W_]+".join(map(re.escape, question.split())), headings[0], re.IGNORECASE)
+    return spelt[0] if spelt else commonprefix(headings).strip() or question
+
+
+def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Take:
+    if not ranks:
+        found.notes.append("There is no header, so each row is taken as a ranking, best first.")
+    elif missing := set(range(1, ranks[-1])).difference(ranks):
+        found.repairs.append(f"No column is headed as rank {min(missing)}. Later ranks close up.")
+    words: dict[str, str] = {}
+
+    def place(cell: str, times: int) -> Place:
+        if cell not in words:
+            words[cell] = word(cell)
+        if words[cell] in _UNDERVOTES or words[cell] in _OVERVOTES:
+            return ()
+        if "|" not in cell:
+            return named(found, cell, times)
+        return tuple(c for name in cell.split("|") for c in named(found, name.strip(), times))
+
+    def take(cells: Sequence[str], times: int) -> None:
+        found.add([place(cell, times) for cell in cells], times)
+        if any(words[cell] in _OVERVOTES for cell in cells):
+            found.mend("had an overvote, which is passed over like a skipped rank", times)
+
+    return take

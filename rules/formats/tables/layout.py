@@ -1,0 +1,76 @@
+"""Where a table holds its rankings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+
+from rules.errors import InputError
+from rules.formats.gathering import Gathering, Place
+from rules.formats.reading import ReadOptions
+from rules.formats.text import quoted
+from rules.names import as_seen
+from rules.settings import Unranked
+
+Take = Callable[[Sequence[str], int], None]
+"""Adds a row's cells, from the layout's columns only, as so many ballots."""
+
+NOTHING = frozenset(["", "-", "–", "—", "n/a", "blank", "skipped", "unranked", "not ranked"])
+"""What people and programs write for an empty cell."""
+_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!")
+
+
+@dataclass(frozen=True)
+class Top:
+    """A row that may be the header, and the first rows under it. `headings` is empty for none."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+    @cached_property
+    def _columns(self) -> list[list[str]]:
+        rows = [row for row in self.rows if row != self.headings]
+        return [list(filter(None, column)) for column in zip_longest(*rows)]
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return max(len(self.headings), len(self._columns))
+
+    def filled(self, column: int) -> list[str]:
+        """The cells of a column that are not empty."""
+        return self._columns[column] if column < len(self._columns) else []
+
+    def next_row(self, columns: Sequence[int]) -> list[str]:
+        """The filled cells, among these columns, of the row straight under the header."""
+        return [row[c] for row in self.rows[:1] for c in columns if c < len(row) and row[c]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One ranking question. One that is not `sure` gives way to any that is."""
+
+    title: str
+    columns: Sequence[int]
+    sure: bool
+    reader: Callable[[Gathering, ReadOptions], Take]
+    unranked: Unranked | None = None
+
+
+Finder = Callable[[Top], Iterator[Layout]]
+
+
+def named(found: Gathering, cell: str, times: int) -> Place:
+    """The candidate whom a cell names."""
+    if cell in _ERRORS:
+        raise InputError(f"{quoted(cell)} is a spreadsheet's error, and no candidate.")
+    return found.meet(cell, times)
+
+
+def word(cell: str) -> str:
+    """A heading or a mark, in one spelling.
+
+    >>> word(" No_Opinion. ")
+    'no opinion'
+    """
+    return " ".join(as_seen(cell).replace("_", " ").split()).rstrip(".:")

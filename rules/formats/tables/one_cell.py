@@ -1,0 +1,42 @@
+"""Tables with a whole ranking in one cell, best first: `B;A;C;` as Microsoft Forms writes it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from rules.formats.gathering import Gathering
+from rules.formats.reading import ReadOptions
+from rules.formats.tables.layout import NOTHING, Layout, Take, Top, named, word
+
+
+def find(top: Top) -> Iterator[Layout]:
+    """Each column whose cells list the same few names."""
+    alone = sum(map(bool, top.headings)) == 1
+    for column, heading in enumerate(top.headings):
+        cells = top.filled(column)
+        mark = max(";>", key=lambda mark: sum(mark in cell for cell in cells))
+        if not heading or not cells or 2 * sum(mark in cell for cell in cells) < len(cells):
+            continue
+        # A lone column of “A > B” is typed text, which may have counts.
+        if alone and (mark == ">" or mark in heading):
+            continue
+        lists = [{word(name) for name in re.split("[;>=]", cell)} - {""} for cell in cells]
+        uses = Counter(name for names in lists for name in names)
+        closed = all(cell.endswith(";") for cell in cells if mark in cell)
+        recurring = 2 * len(uses) <= uses.total() + 2 and any(uses[name] > 1 for name in lists[0])
+        if any("@" in name for name in uses) or word(heading.split(mark)[0]) in uses:
+            continue
+        if recurring or (closed and mark in cells[0]):
+            sure = closed or mark == ">" or all(names == lists[0] for names in lists)
+            yield Layout(heading, [column], sure, partial(_reader, mark=mark))
+
+
+def _reader(found: Gathering, options: ReadOptions, mark: str) -> Take:
+    def take(cells: Sequence[str], times: int) -> None:
+        ranks = [] if word(cells[0]) in NOTHING else cells[0].split(mark)
+        tied = (rank.split("=") if mark == ">" else [rank] for rank in ranks)
+        places = [sum((named(found, name.strip(), times) for name in each), ()) for each in tied]
+        found.add(places, times)
+
+    return take
