@@ -11,6 +11,7 @@ from elections import log, seats, visibility
 from elections.errors import Conflict
 from elections.models import Election
 from rules import __version__
+from rules.abstaining import parts
 from rules.election.record import FORMAT, KIND
 from rules.formats import orders
 
@@ -64,7 +65,10 @@ def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
 
 def _ballots(box: str, candidates: int) -> Iterator[dict[str, Any]]:
     for ranking, count in orders.each_count(box, candidates):
-        yield {"count": count, "ranking": ranking}
+        places, unranked = parts(ranking)
+        yield {"count": count, "ranking": places} | (
+            {} if unranked is None else {"unranked": unranked}
+        )
 
 
 def _pieces(value: Any) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Closed elections made from ballots that were cast elsewhere."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -7,14 +8,55 @@ from django.utils import timezone
 
 from elections import drafting, lifecycle, log, sealing
 from elections.models import BallotBox, Election, Organiser
-from elections.plans import ContestPlan, Plan
-from rules import Reading
+from elections.plans import DEFAULT_RULE, ContestPlan, Plan
+from rules import InputError, Reading, consistency, count, limits
 from rules.formats import orders
+from rules.formats.combining import Combined, Part
+from rules.formats.tables import by_candidate
 from rules.prose import counted, one_line
+
+PASTED = "pasted text"
+MAX_FILES = 100
+_CHECK_SECONDS = 2.0
+"""For the whole, and as long again for the parts. Someone is waiting for the answer."""
+
+
+def check_sizes(sizes: Sequence[int]) -> None:
+    """Refuse files that are too many, or too large together."""
+    if len(sizes) > MAX_FILES:
+        raise InputError(f"There are more files than the limit of {MAX_FILES}.")
+    limits.check_file_size(sum(sizes))
+
+
+def highest_first(part: Part) -> Part:
+    """The file with its numbers read the other way, if it has any."""
+    numbered = part.reading.format == by_candidate.FORMAT
+    return Part(part.source, by_candidate.backwards(part.reading)) if numbered else part
+
+
+def inconsistency(combined: Combined, contest: ContestPlan) -> str:
+    """A warning if the files agree under the official rule, yet give another result together."""
+    contest.check()
+    if len(combined.parts) < 2:
+        return ""
+    whole = count(
+        combined.reading.profile,
+        [contest.rule or DEFAULT_RULE],
+        phi=contest.phi,
+        unranked=contest.unranked,
+        seats=contest.seats,
+        time_limit=_CHECK_SECONDS,
+    )
+    return "".join(warning.message for warning in consistency.check(combined.profiles, whole))
 
 
 def create(
-    owner: Organiser, reading: Reading, source: str, contest: ContestPlan, description: str = ""
+    owner: Organiser,
+    reading: Reading,
+    source: str,
+    contest: ContestPlan,
+    description: str = "",
+    inconsistency: str = "",
 ) -> Election:
     """Store a file's ballots as a closed election of one contest, and queue its count."""
     counts = orders.write_counts(reading.profile.counts)
@@ -32,6 +74,7 @@ def create(
             counts=counts,
             source=one_line(source)[:255],
             repairs=reading.repairs,
+            inconsistency=inconsistency,
         )
         sealing.finish(election)
     election.refresh_from_db()

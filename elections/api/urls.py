@@ -6,10 +6,10 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from elections.api import elections, errors, public, roll
+from elections.api import elections, errors, files, public, roll
 
 router = SimpleRouter()
-for requests in (elections.Elections, roll.Roll, public.Voting, public.Published):
+for requests in (elections.Elections, roll.Roll, public.Voting, files.Published):
     router.register("elections", requests, basename=f"api-{requests.__name__.lower()}")
 
 # Swagger UI styles its elements inline and embeds its icons.
@@ -19,6 +19,8 @@ _reference = SpectacularSwaggerSplitView.as_view(url_name="api-schema")
 urlpatterns = [
     path("", _swagger_policy(_reference), name="api-reference"),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("import/", files.Posted.as_view({"post": "import_ballots"}), name="api-import"),
+    path("count/", files.Posted.as_view({"post": "count"}), name="api-count"),
     *router.urls,
     re_path("", errors.not_found),
 ]

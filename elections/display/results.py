@@ -9,13 +9,13 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 
 from elections import seats, visibility
-from elections.display.graph import MAX_NODES, Graph, layout
 from elections.display.headline import Headline, elected, headline, probability_rule
 from elections.display.matrix import Matrix, window
 from elections.display.recounts import Recount
 from elections.models import BallotBox, Contest, Count, Election
 from rules import RULES, prose
 from rules.election.deciding import has_preferences
+from rules.majority_graph import MAX_NODES, Graph, layout
 from rules.outcome import Document
 from rules.prose import ResultPart
 from rules.registry import DEFAULT_RULES, Rule

@@ -23,6 +23,7 @@ class BallotBox(models.Model):
     counts = models.TextField(help_text="A line such as “5: 1,{2,3}” for each ranking.")
     source = models.CharField(max_length=255, blank=True, help_text="An uploaded file's name.")
     repairs = models.JSONField(default=list, help_text="What reading that file had to mend.")
+    inconsistency = models.TextField(blank=True, help_text="How several files' results disagree.")
 
     def __str__(self) -> str:
         return "A ballot box"

@@ -8,6 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from rules import limits
+from rules.abstaining import among
 from rules.election.races import Race
 from rules.errors import InputError
 from rules.formats.text import decoded
@@ -60,11 +61,15 @@ def profile_in(contest: Mapping[str, Any]) -> Profile:
     indexes = set(range(len(names)))
     counts: Counter[Ranking] = Counter()
     for number, line in enumerate(contest["ballots"], 1):
-        ranked = [c for place in line["ranking"] for c in place]
-        sound = len(indexes.intersection(ranked)) == len(ranked) and all(line["ranking"])
-        if not (sound and all(type(n) is int for n in (*ranked, line["count"]))):
+        named = [c for place in line["ranking"] for c in place]
+        named += line.get("unranked", [])
+        sound = len(indexes.intersection(named)) == len(named) and all(line["ranking"])
+        if not (sound and all(type(n) is int for n in (*named, line["count"]))):
             raise InputError(f"In “{contest['title']}”, entry {number} is no count of a ranking.")
         if line["count"] < 1:
             raise InputError(f"In “{contest['title']}”, entry {number} has a count below 1.")
-        counts[tuple(tuple(sorted(place)) for place in line["ranking"])] += line["count"]
+        ranking = tuple(tuple(sorted(place)) for place in line["ranking"])
+        if "unranked" in line:
+            ranking = among(ranking, line["unranked"], len(names))
+        counts[ranking] += line["count"]
     return Profile(names, dict(counts))

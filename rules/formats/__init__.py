@@ -45,7 +45,9 @@ def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
                 break
         else:
             typed = not options.format and abif.may_be_typed(start)
-            reading = tables.read_text(text, shapes, options) or (abif.read(text) if typed else None)
+            reading = tables.read_text(text, shapes, options) or (
+                abif.read(text) if typed else None
+            )
     if reading is None:
         raise _not_found(options)
     if not reading.profile.counts:
@@ -56,7 +58,7 @@ def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
 def _not_found(options: ReadOptions) -> InputError:
     named = f" in the format “{FORMATS[options.format].name}”" if options.format else ""
     return InputError(
-        f"No ballots{named} were found. A table needs a header, with candidates above ranks or with "
+        f"No ballots{named} were found. A table needs a header, with candidates above ranks, or "
         "“Rank 1”, “Rank 2” above names. Typed ballots look like “3: Ann > Bo = Cy”.",
         line=1,
     )

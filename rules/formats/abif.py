@@ -22,7 +22,9 @@ _COUNT = re.compile(r"(\d++(?:\.0)?|\d{1,3}(?:,\d{3})++)\s*+[:*]")
 _DECLARED = re.compile(rf"=([^:]++):\s*+({_ENCLOSED}|[^#]*+)\s*+(?:#.*)?")
 _DECLARED_BEFORE = re.compile(rf"({_ENCLOSED})\s*+:\s*+(\w++)\s*+(?:#.*)?")
 _METADATA = re.compile(r'"?(title|seats|unranked)"?\s*:\s*("(?:[^"\\]|\\.)*+"|[^,}]*)', re.I)
-_SURELY = re.compile(r"\{.*:|=[^:,;]+:|\d+\s*:(?!\d\d\b[^>=]*$)|[^,;\t>]*>[^,;\t]*$|[^\W\d]+/\d+\s*,")
+_SURELY = re.compile(
+    r"\{.*:|=[^:,;]+:|\d+\s*:(?!\d\d\b[^>=]*$)|[^,;\t>]*>[^,;\t]*$|[^\W\d]+/\d+\s*,"
+)
 
 
 def is_abif(start: Sequence[str]) -> bool:

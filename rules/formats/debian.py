@@ -1,4 +1,4 @@
-"""Debian's tally sheets: `Option 1--->: name` lines, then a line such as `V: 3-12` for each vote."""
+"""Debian's tally sheets: `Option 1--->: name` lines, then one like `V: 3-12` for each vote."""
 
 import re
 from collections import defaultdict

@@ -60,7 +60,7 @@ def write_counts(counts: Mapping[Ranking, int]) -> str:
     5: 1,{2,3}
     1: 3
     """
-    return "\n".join(f"{counts[ranking]}: {_order(ranking)}" for ranking in sorted(counts))
+    return "\n".join(f"{counts[ranking]}: {order(ranking)}" for ranking in sorted(counts))
 
 
 def read_counts(text: str, candidates: int) -> dict[Ranking, int]:
@@ -72,15 +72,16 @@ def each_count(text: str, candidates: int) -> Iterator[tuple[Ranking, int]]:
     """The same, a ranking at a time."""
     reader = OrderReader(range(1, candidates + 1))
     for line in text.splitlines():
-        count, order = line.split(": ")
-        ranked, abstains, unranked = order.partition("|")
+        count, written = line.split(": ")
+        ranked, abstains, unranked = written.partition("|")
         ranking = reader.read(ranked)[0]
         if abstains:
             ranking = among(ranking, sum(reader.read(unranked)[0], ()), candidates)
         yield ranking, int(count)
 
 
-def _order(ranking: Ranking) -> str:
+def order(ranking: Ranking) -> str:
+    """One ranking in this notation."""
     places, unranked = parts(ranking)
     ranked = ",".join(map(_written, places))
     return ranked if unranked is None else f"{ranked}|{_written(unranked) if unranked else ''}"

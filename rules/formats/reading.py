@@ -39,7 +39,7 @@ class Reading:
 
 
 class Ambiguous(InputError):
-    """Input with several meanings. `choices` describes each value of the `option` that picks one."""
+    """Input with several meanings. `choices` describes the values of the `option` to give."""
 
     def __init__(
         self, doubt: str, option: str, choices: Mapping[str, str], *, line: int | None = None

@@ -54,7 +54,9 @@ def separated(text: str, separator: str = "") -> Iterator[Row]:
             if not cells[-1].endswith("\n\0") and cells != ["\0"]:
                 yield number, cells
     if cells != ["\0"]:
-        raise InputError("A quote is opened, here or just after, and never closed.", line=number or 1)
+        raise InputError(
+            "A quote is opened, here or just after, and never closed.", line=number or 1
+        )
 
 
 def _filled(rows: Iterable[_RawRow]) -> Iterator[Row]:

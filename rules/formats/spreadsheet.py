@@ -2,8 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+_BOM = "\ufeff"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -13,10 +14,20 @@ def written(rows: Iterable[Iterable[object]]) -> str:
     >>> written([["=1+1", -2, "a;b"]])
     '\\ufeff"\\'=1+1",-2,"a;b"\\r\\n'
     """
-    out = io.StringIO("\ufeff")
-    out.seek(1)
+    return "".join(pieces(rows))
+
+
+def pieces(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """The same, a line at a time."""
+    yield _BOM
+    yield from map(line, rows)
+
+
+def line(row: Iterable[object]) -> str:
+    """One row, with its line end."""
+    out = io.StringIO()
     # All text is quoted, or a spreadsheet that parts cells at semicolons could find a formula.
-    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_inert, row))
     return out.getvalue()
 
 

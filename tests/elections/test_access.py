@@ -10,7 +10,7 @@ from elections.api.urls import router
 from elections.models import Ballot, BallotBox, Code, Count, Organiser, Tracker, Voter
 from tests.elections.steps import close, count_of, everything, vote, words
 
-NO_TOKEN = ("ballot/", "ballots/", "trackers/x/", "results/", "record/", "log/")
+NO_TOKEN = ("ballot/", "ballots/", "trackers/x/", "results/", "record/", "log/", "download/")
 
 
 def paths(prefix, patterns, election):

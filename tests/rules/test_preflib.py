@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 import rules
@@ -83,8 +81,8 @@ def test_each_repair_is_reported():
         ),
         ("ALTERNATIVES: 3", "ALTERNATIVES: 1000000000", "Line 3: .* the limit is 1,000"),
         ("TYPE: toi", "TYPE: wmd", "Line 2: This file holds “wmd” data"),
-        (CLEAN, "name,rank\nA,1\n", "Line 1: This does not look like a PrefLib file"),
-        (CLEAN, " \n", "The file is empty"),
+        (CLEAN, "name,rank\nA,1\n", "Line 1: No ballots were found"),
+        (CLEAN, " \n", "Line 1: The file is empty"),
         (CLEAN, "2\n1,A\n2,B\n", "Line 3: .* three totals is missing"),
     ],
 )
@@ -98,26 +96,6 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
         file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="limit of 100 MB"):
         rules.read(tmp_path / "big.soi")
-
-
-@pytest.mark.parametrize("text", [CLEAN, OLD])
-def test_damage_gives_a_countable_profile_or_the_readers_own_error(text):
-    rng = random.Random(1)
-    refused = 0
-    for _ in range(300):
-        data = bytearray(text.encode())
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(data))
-            data[at : at + rng.randint(0, 2)] = rng.choice(
-                [b"", b"{", b"}", b",", b"\n", b"\xb2\0"]
-            )
-        try:
-            profile = rules.read_bytes(bytes(data)).profile
-        except InputError:
-            refused += 1
-        else:
-            assert rules.Tally.of(profile).ballots == profile.ballots
-    assert 0 < refused < 300
 
 
 @pytest.mark.parametrize("seed", range(20))

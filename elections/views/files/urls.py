@@ -1,9 +1,17 @@
 """The addresses of uploads, and of the exports under a public election."""
 
-from django.urls import URLPattern, path
+from django.urls import path
 
-from elections.views.files import uploading
+from elections.exports import NAMES
+from elections.views.files import exporting, uploading
 
-uploads = [path("", uploading.upload, name="upload")]
+uploads = [
+    path("", uploading.upload, name="upload"),
+    path("<uuid:key>/", uploading.preview, name="upload-preview"),
+]
 
-exports: list[URLPattern] = []
+_DOWNLOADS = "results/<int:number>/downloads/"
+exports = [
+    path(_DOWNLOADS, exporting.downloads, name="downloads"),
+    *(path(_DOWNLOADS + name, exporting.download, {"name": name}) for name in NAMES),
+]

@@ -83,7 +83,9 @@ class _Question:
         return found.reading(self.format, layout.title, unranked=layout.unranked)
 
 
-def read_workbook(data: bytes, shapes: Mapping[str, Finder], options: ReadOptions) -> Reading | None:
+def read_workbook(
+    data: bytes, shapes: Mapping[str, Finder], options: ReadOptions
+) -> Reading | None:
     """The ballots on whichever sheet has them. None if none has."""
     every = [_Sheet(rows, f"sheet {n}") for n, rows in enumerate(sheets.sheets(data), 1)]
     for headed in (True, False):

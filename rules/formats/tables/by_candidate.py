@@ -29,7 +29,7 @@ _ABOUT_VOTERS = re.compile(
     r"|precinct|ward|district|batch|phone|first|last|full|your|ip|start|end|completion"
     r"|last modified|zip|post(al)?|submission|submitted|judge|index) ?)?"
     r"(id|no|nr|number|#|name|code|key|time|date|at|address)?"
-    r"|age|year|gender|total( points)?|points|score|weight|duration|status|feedback|signature)( \d)?"
+    r"|age|year|gender|total( points)?|points|score|duration|status|feedback|signature)( \d)?"
 )
 
 

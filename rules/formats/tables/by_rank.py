@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from os.path import commonprefix
 
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import ReadOptions
@@ -87,7 +86,7 @@ def _title(headings: list[str], question: str) -> str:
     if parts[0] and all(part and part[0] == parts[0][0] for part in parts):
         return parts[0][0]
     spelt = re.search(r"[\W_]+".join(map(re.escape, question.split())), headings[0], re.IGNORECASE)
-    return spelt[0] if spelt else commonprefix(headings).strip() or question
+    return spelt[0] if spelt else question
 
 
 def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Take:

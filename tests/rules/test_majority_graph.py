@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from elections.display import graph
+from rules import majority_graph as graph
 from tests.rules.profiles import names, random_margins
 
 

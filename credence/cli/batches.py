@@ -1,0 +1,118 @@
+"""Counting many contests, in this process or in several."""
+
+import signal
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rules
+from credence.cli.files import HowToRead, Unreadable, remarks
+from rules import consistency
+from rules.formats.combining import Combined
+from rules.formats.registry import FORMATS
+from rules.outcome import Document
+from rules.prose import listed
+from rules.settings import Unranked
+
+Watch = Callable[[rules.Progress], None]
+
+
+@dataclass
+class Done:
+    """One contest's document for each φ, and what to tell on standard error."""
+
+    title: str = ""
+    format: str = ""
+    documents: list[Document] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to do with each contest. `explained` names the rule to analyse, if any."""
+
+    how: HowToRead
+    chosen: Sequence[str]
+    phis: Sequence[float | None]
+    time_limit: float
+    explained: str | None
+
+    def count(self, files: Sequence[Path], watch: Watch | None = None) -> Done:
+        """Count files as one contest. Bad input is reported in the answer, and not raised."""
+        try:
+            contest, seats, unranked = self.how.contest(files)
+        except Unreadable as error:
+            return Done(remarks=[str(error)], failed=True)
+        formats = dict.fromkeys(FORMATS[part.reading.format].name for part in contest.parts)
+        done = Done(contest.reading.title, listed(list(formats)), remarks=remarks(contest))
+        try:
+            outcomes = list(self._outcomes(contest, seats, unranked, watch))
+            done.documents = [self._document(contest, outcome, watch) for outcome in outcomes]
+        except rules.InputError as error:
+            own = " The seats are the file's own: --seats changes them." * (seats != self.how.seats)
+            done.remarks.append(f"{contest.source}: {error}{own * (seats > 1)}")
+            done.failed = True
+            return done
+        if not all(result.final for each in outcomes for result in each.results.values()):
+            done.remarks.append(
+                f"{contest.source}: Not all is settled or proven. A longer --time-limit may do it."
+            )
+        return done
+
+    def _outcomes(
+        self, contest: Combined, seats: int, unranked: Unranked, watch: Watch | None
+    ) -> Iterator[rules.Outcome]:
+        free_of_phi: dict[str, rules.Result] = {}
+        for phi in self.phis:
+            outcome = rules.count(
+                contest.reading.profile,
+                self.chosen,
+                phi=phi,
+                unranked=unranked,
+                seats=seats,
+                time_limit=self.time_limit,
+                watch=watch,
+                earlier=free_of_phi,
+            )
+            results = outcome.results.items()
+            free_of_phi = {rule: r for rule, r in results if not isinstance(r, rules.BayesResult)}
+            yield outcome
+
+    def _document(self, contest: Combined, outcome: rules.Outcome, watch: Watch | None) -> Document:
+        document = consistency.document(contest, outcome)
+        if self.explained is None:
+            return document
+        found = rules.explain(outcome, self.explained, time_limit=self.time_limit, watch=watch)
+        return found.added_to(document)
+
+
+def in_processes(
+    order: Order, contests: Sequence[Sequence[Path]], jobs: int, finished: Callable[[], None]
+) -> Generator[Done, None, None]:
+    """Count side by side, and answer in the order given. `finished` is called as each one ends."""
+    # Slow to import, and most counts are of one file.
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
+
+    # Forking would copy the locks of the progress bar's thread.
+    context = multiprocessing.get_context("spawn")
+    others = set(multiprocessing.active_children())
+    ignoring = (signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(jobs, context, signal.signal, ignoring) as pool:
+        try:
+            futures = [pool.submit(order.count, files) for files in contests]
+            for future in futures:
+                future.add_done_callback(lambda _: finished())
+            for files in contests:
+                try:
+                    yield futures.pop(0).result()
+                except BrokenProcessPool:
+                    why = "A counting process died, perhaps for lack of memory. Try fewer --jobs."
+                    yield Done(remarks=[f"{files[0]}: {why}"], failed=True)
+        except BaseException:
+            # No signal can stop a kernel, and the pool would wait for every count.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise

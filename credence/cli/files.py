@@ -1,0 +1,126 @@
+"""What the commands that read ballot files share: their options, and their complaints."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+import rules
+from rules.formats.combining import Combined, Part
+from rules.formats.reading import Ambiguous, ReadOptions
+from rules.formats.registry import FORMATS
+from rules.prose import one_line
+from rules.settings import UNRANKED, Unranked
+
+_OPTIONS = (
+    click.argument(
+        "files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+    ),
+    click.option(
+        "--unranked",
+        type=click.Choice(UNRANKED, case_sensitive=False),
+        help="Candidates left off a ballot tie for last, or take part in no comparison.  "
+        "[default: the file's own, or last]",
+    ),
+    click.option(
+        "--seats",
+        metavar="K",
+        type=int,
+        help="How many to elect.  [default: the file's own, or 1]",
+    ),
+    click.option(
+        "--format",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        help="The files' format.  [default: recognised from the content]",
+    ),
+    click.option(
+        "--question",
+        metavar="N|TITLE",
+        help="Which ranking question to read, where a table has several.",
+    ),
+    click.option(
+        "--best",
+        type=click.Choice(["lowest", "highest"], case_sensitive=False),
+        default="lowest",
+        show_default=True,
+        help="Which number is best, in a table with a column for each candidate.",
+    ),
+    click.option(
+        "--zero",
+        type=click.Choice(["unranked", "number"], case_sensitive=False),
+        help="What 0 means in such a table.",
+    ),
+    click.option(
+        "--rename",
+        metavar="OLD NEW",
+        nargs=2,
+        multiple=True,
+        help="Count a candidate under another name. Another candidate's name merges the two.",
+    ),
+    click.option("--drop", metavar="NAME", multiple=True, help="Take a candidate off the ballots."),
+)
+
+
+class Unreadable(Exception):
+    """A message for the terminal, which starts with the file's name."""
+
+
+@dataclass(frozen=True)
+class HowToRead:
+    """The options above. None leaves a setting to the files."""
+
+    options: ReadOptions
+    changes: Mapping[str, str]
+    seats: int | None
+    unranked: Unranked | None
+
+    def contest(self, files: Sequence[Path]) -> tuple[Combined, int, Unranked]:
+        """Files as one contest, with its seats and its meaning of unranked."""
+        parts = []
+        for file in files:
+            try:
+                parts.append(Part(shown(file), rules.read(file, self.options)))
+            except (rules.InputError, OSError) as error:
+                raise Unreadable(f"{shown(file)}: {complaint(error)}") from None
+        combined = Combined(parts, self.changes)
+        try:
+            combined.check()
+            return combined, combined.seats(self.seats), combined.unranked(self.unranked)
+        except rules.InputError as error:
+            raise Unreadable(f"{combined.source}: {complaint(error)}") from None
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `files`, and the options above as one, `how`."""
+
+    @wraps(command)
+    def gathered(rename: Sequence[tuple[str, str]], drop: Sequence[str], **given: Any) -> None:
+        options = ReadOptions(*(given.pop(name) for name in ("format", "question", "best", "zero")))
+        changes = dict(rename) | dict.fromkeys(drop, "")
+        command(how=HowToRead(options, changes, given.pop("seats"), given.pop("unranked")), **given)
+
+    for option in reversed(_OPTIONS):
+        gathered = option(gathered)
+    return gathered
+
+
+def shown(file: Path) -> str:
+    """A file's name as the user gave it."""
+    name = click.format_filename(file)
+    return name if name.isprintable() else one_line(name)
+
+
+def complaint(error: Exception) -> str:
+    """What went wrong, with the options that would settle a doubt."""
+    if isinstance(error, Ambiguous):
+        return error.advice("--{option} {value}")
+    return getattr(error, "strerror", None) or str(error)
+
+
+def remarks(contest: Combined) -> list[str]:
+    """Each repair and assumption, for standard error."""
+    where = f"{contest.source}: " * (len(contest.parts) == 1)
+    return [where + text for text in (*contest.reading.repairs, *contest.reading.notes)]

@@ -1,0 +1,163 @@
+"""Ballots as a request brings them, and what the answer says of them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from elections import exports, plans, uploads
+from elections.api import shapes
+from elections.api.fields import PhiField, Strict
+from elections.api.serializers import ElectionSerializer
+from rules import RULES, InputError, Profile, Reading, limits, read_bytes
+from rules.formats.combining import Combined, Part
+from rules.formats.reading import Ambiguous, ReadOptions
+from rules.formats.registry import FORMATS
+from rules.prose import one_line
+from rules.registry import DEFAULT_RULES
+from rules.settings import UNRANKED
+
+MAX_SECONDS = 10.0
+_SOURCES = ("file", "text", "rankings")
+_READ_OPTIONS = ("format", "question", "best", "zero")
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "string"}})
+class _Renames(s.JSONField):
+    """An object, which a form gives as JSON text."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        names = super().to_internal_value(data)
+        if not isinstance(names, dict) or not all(isinstance(new, str) for new in names.values()):
+            raise s.ValidationError('Give old and new names, as in {"Jo": "Joanna"}.')
+        return names
+
+
+@contextmanager
+def blamed_on(field: str, prefix: str = "") -> Iterator[None]:
+    """Turn bad input into the error of a field, or of the option that would settle a doubt."""
+    try:
+        yield
+    except Ambiguous as doubt:
+        raise s.ValidationError({doubt.option: [prefix + doubt.advice()]}) from None
+    except InputError as error:
+        raise s.ValidationError({field: [f"{prefix}{error}"]}) from None
+
+
+class PostedBallots(Strict):
+    """Give one of `file`, `text` and `rankings`."""
+
+    file = s.ListField(
+        child=s.FileField(), required=False, help_text="Several files make one contest."
+    )
+    text = s.CharField(required=False, trim_whitespace=False, help_text="A file's content.")
+    candidates = s.ListField(child=s.CharField(), required=False, max_length=limits.MAX_CANDIDATES)
+    rankings = s.ListField(
+        child=s.ListField(child=s.ListField(child=s.CharField())),
+        required=False,
+        help_text="Ballots over the `candidates`: places, best first, each a list of tied names.",
+    )
+    counts = s.ListField(
+        child=s.IntegerField(min_value=0), required=False, help_text="One for each ranking."
+    )
+    format = s.ChoiceField(list(FORMATS), required=False, help_text="Recognised if left out.")
+    question = s.CharField(required=False, help_text="A ranking question's number or title.")
+    best = s.ChoiceField(["lowest", "highest"], required=False, help_text="Which number is best.")
+    zero = s.ChoiceField(["number", "unranked"], required=False, help_text="What a rank of 0 is.")
+    rename = _Renames(required=False, help_text="Another candidate's name merges the two.")
+    drop = s.ListField(child=s.CharField(), required=False)
+    seats = s.IntegerField(required=False, min_value=1, help_text="The file's own, or 1.")
+    unranked = s.ChoiceField(UNRANKED, required=False, help_text="The file's own, or `last`.")
+    phi = PhiField(required=False, allow_null=True, help_text="`auto`, the default, learns it.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        sources = [name for name in _SOURCES if name in given]
+        if len(sources) != 1 or given.get("file") == []:
+            raise s.ValidationError("Give one of file, text and rankings.")
+        for name in ("candidates", "counts"):
+            if name in given and sources != ["rankings"]:
+                raise s.ValidationError({name: ["This goes with rankings only."]})
+        changes = given.get("rename", {}) | dict.fromkeys(given.get("drop", []), "")
+        combined = Combined(_parts(given), changes)
+        with blamed_on("rename" if "rename" in given else "drop" if changes else sources[0]):
+            return given | {
+                "combined": combined,
+                "reading": combined.reading,
+                "seats": combined.seats(given.get("seats")),
+                "unranked": combined.unranked(given.get("unranked")),
+                "phi": given.get("phi"),
+            }
+
+
+def _parts(given: dict[str, Any]) -> list[Part]:
+    if "rankings" in given:
+        if "candidates" not in given:
+            raise s.ValidationError({"candidates": ["Rankings need a list of candidates."]})
+        with blamed_on("rankings"):
+            names = [one_line(name) for name in given["candidates"]]
+            tidy = [[list(map(one_line, place)) for place in each] for each in given["rankings"]]
+            profile = Profile.from_rankings(names, tidy, given.get("counts"))
+        return [Part("posted rankings", Reading(profile, "", "", ()))]
+    options = ReadOptions(**{name: given[name] for name in _READ_OPTIONS if name in given})
+    if "text" in given:
+        with blamed_on("text"):
+            return [Part("posted text", read_bytes(given["text"].encode(), options))]
+    with blamed_on("file"):
+        uploads.check_sizes([file.size for file in given["file"]])
+    parts = []
+    for file in given["file"]:
+        with blamed_on("file", f"{file.name}: "):
+            parts.append(Part(one_line(file.name), read_bytes(file.read(), options)))
+    return parts
+
+
+class Import(PostedBallots):
+    title = s.CharField(max_length=plans.MAX_NAME_LENGTH, required=False)
+    rule = s.ChoiceField(list(RULES), default=plans.DEFAULT_RULE)
+    preview = s.BooleanField(default=False, help_text="Say what was read, and store nothing.")
+
+
+class CountRequest(PostedBallots):
+    rules = s.ListField(child=s.ChoiceField(list(RULES)), default=DEFAULT_RULES, allow_empty=False)
+    time_limit = s.FloatField(default=5.0, min_value=0.01, max_value=MAX_SECONDS)
+
+
+class WhichFile(s.Serializer[Any]):
+    file = s.ChoiceField(exports.NAMES)
+    contest = s.IntegerField(default=1, min_value=1, help_text="Its number, from 1.")
+    phi = s.CharField(required=False, help_text="That of a stored what-if, for its results.")
+
+
+class FileRead(s.Serializer[Any]):
+    name = s.CharField()
+    format = s.CharField()
+    ballots = s.IntegerField()
+
+
+class Report(s.Serializer[Any]):
+    files = FileRead(many=True)
+    candidates = s.ListField(child=s.CharField())
+    ballots = s.IntegerField()
+    blanks = s.IntegerField()
+    seats = s.IntegerField()
+    unranked = s.CharField()
+    repairs = s.ListField(child=s.CharField())
+    notes = s.ListField(child=s.CharField())
+    inconsistency = s.CharField(help_text="Empty unless files alone and together disagree.")
+
+
+class Imported(ElectionSerializer):
+    read = Report()
+
+
+class Counted(s.Serializer[Any]):
+    """A result document, as `credence count --json` prints it. These are its main fields."""
+
+    candidates = s.ListField(child=s.CharField())
+    ballots = s.IntegerField()
+    results = s.DictField(child=shapes.RuleResult())
+    warnings = shapes.PropertyWarning(many=True)
+    repairs = s.ListField(child=s.CharField())
+    notes = s.ListField(child=s.CharField())

@@ -1,0 +1,123 @@
+"""Ballots that were cast elsewhere, and downloads."""
+
+from threading import BoundedSemaphore
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiExample, OpenApiResponse, extend_schema
+from rest_framework import status
+from rest_framework.decorators import action
+from rest_framework.exceptions import Throttled
+from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+import rules
+from elections import uploads
+from elections.api import file_bodies, public
+from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
+from elections.exports import Exports
+from elections.plans import ContestPlan
+from elections.views.files.exporting import file_response
+from rules import consistency
+
+_TEXT = OpenApiExample("Typed", {"text": "3: Coast > Hills\n2: Hills > River"}, request_only=True)
+_counting = BoundedSemaphore(2)
+"""These counts run in the web process, whose other threads must stay free for voters."""
+
+
+class Posted(ElectionRequests):
+    parser_classes = (JSONParser, MultiPartParser)
+
+    @extend_schema(
+        summary="Make a closed election from ballots",
+        request=file_bodies.Import,
+        responses={
+            201: file_bodies.Imported,
+            200: OpenApiResponse(file_bodies.Report, "With `preview`. Nothing is stored."),
+            **INVALID,
+            **TOKEN,
+        },
+        examples=[_TEXT],
+    )
+    def import_ballots(self, request: Request) -> Response:
+        given = self.given(file_bodies.Import)
+        combined, reading = given["combined"], given["reading"]
+        counting = {name: given[name] for name in ("rule", "phi", "unranked", "seats")}
+        contest = ContestPlan(given.get("title", ""), reading.profile.candidates, **counting)
+        warning = uploads.inconsistency(combined, contest)
+        report = _report(given, warning)
+        if given["preview"]:
+            return Response(report)
+        election = uploads.create(self.organiser, reading, combined.source, contest, "", warning)
+        return Response(self.described(election).data | {"read": report}, status.HTTP_201_CREATED)
+
+    @extend_schema(
+        summary="Count ballots in one request, and store nothing",
+        request=file_bodies.CountRequest,
+        responses={
+            200: file_bodies.Counted,
+            **INVALID,
+            **TOKEN,
+            429: problem("Other such counts are running. Ask again after `Retry-After` seconds."),
+        },
+        examples=[_TEXT],
+    )
+    def count(self, request: Request) -> Response:
+        if not _counting.acquire(blocking=False):
+            raise Throttled(1, "Other counts are running.")
+        try:
+            given = self.given(file_bodies.CountRequest)
+            combined, reading = given["combined"], given["reading"]
+            settings = {name: given[name] for name in ("phi", "unranked", "seats", "time_limit")}
+            with file_bodies.blamed_on("seats"):
+                outcome = rules.count(reading.profile, given["rules"], **settings)
+            report = {"repairs": reading.repairs, "notes": reading.notes}
+            return Response(consistency.document(combined, outcome) | report)
+        finally:
+            _counting.release()
+
+
+def _report(given: dict[str, Any], inconsistency: str) -> dict[str, Any]:
+    reading = given["reading"]
+    return {
+        "files": [
+            {"name": p.source, "format": p.reading.format, "ballots": p.reading.profile.ballots}
+            for p in given["combined"].parts
+        ],
+        "candidates": reading.profile.candidates,
+        "ballots": reading.profile.ballots,
+        "blanks": reading.profile.counts.get((), 0),
+        "seats": given["seats"],
+        "unranked": given["unranked"],
+        "repairs": reading.repairs,
+        "notes": reading.notes,
+        "inconsistency": inconsistency,
+    }
+
+
+class Published(public.Published):
+    """An organiser's token shows results that are held or for voters only."""
+
+    @extend_schema(
+        summary="Download a contest's ballots, results or figures",
+        parameters=[file_bodies.WhichFile, public._KEY],
+        responses={
+            (200, "*/*"): OpenApiResponse(
+                OpenApiTypes.BINARY, "`Credence-Notes` says what the format has no place for."
+            ),
+            **INVALID,
+            **TOKEN,
+            **public._HIDDEN,
+            **MISSING,
+            409: problem("Voting or the count is not over, or the format would change ballots."),
+        },
+    )
+    @action(detail=True)
+    def download(self, request: Request, pk: str) -> StreamingHttpResponse:
+        asked = file_bodies.WhichFile(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        which = asked.validated_data
+        exports = Exports(*self._reading(), which["contest"], which.get("phi"))
+        return file_response(exports.file(which["file"]))

@@ -1,0 +1,67 @@
+"""What a preview shows of the ballots that were read."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+from elections.previews import FIRST_BALLOTS
+from rules import Profile
+from rules.abstaining import parts
+from rules.formats.combining import Combined
+from rules.formats.registry import FORMATS
+from rules.profile import Ranking
+from rules.prose import listed
+
+_PLACES = 8
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Each file with its format and ballots, each candidate with firsts and rankings, and so on."""
+
+    files: list[tuple[str, str, int]]
+    ballots: int
+    blanks: int
+    candidates: list[tuple[str, int, int]]
+    first: list[tuple[int, str]]
+    repairs: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def preview(combined: Combined) -> Preview:
+    """Arrange a contest that is not yet stored."""
+    reading, profile = combined.reading, combined.reading.profile
+    firsts, ranked = Counter[int](), Counter[int]()
+    for ranking, times in profile.counts.items():
+        for place in parts(ranking)[0]:
+            for c in place:
+                ranked[c] += times
+        if ranking and len(ranking[0]) == 1:
+            firsts[ranking[0][0]] += times
+    return Preview(
+        [
+            (p.source, FORMATS[p.reading.format].name, p.reading.profile.ballots)
+            for p in combined.parts
+        ],
+        profile.ballots,
+        profile.counts.get((), 0),
+        [(name, firsts[c], ranked[c]) for c, name in enumerate(profile.candidates)],
+        [(n, in_words(r, profile)) for r, n in islice(profile.counts.items(), FIRST_BALLOTS)],
+        reading.repairs,
+        reading.notes,
+    )
+
+
+def in_words(ranking: Ranking, profile: Profile) -> str:
+    """A ballot as a sentence or two."""
+    places, unranked = parts(ranking)
+    if not places:
+        return "Blank."
+    tied = ([profile.candidates[c] for c in place] for place in places[:_PLACES])
+    said = ", then ".join(f"{listed(names)}{' equally' * (len(names) > 1)}" for names in tied)
+    more = f", then {len(places) - _PLACES:,} more" * (len(places) > _PLACES)
+    if unranked is None:
+        return f"{said}{more}."
+    present = set(unranked).union(*places)
+    absent = [name for c, name in enumerate(profile.candidates) if c not in present]
+    return f"{said}{more}. No opinion on {listed(absent, most=3)}."

@@ -1,0 +1,89 @@
+"""Downloading a contest's ballots and results."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import wraps
+from itertools import islice
+
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+
+from elections import visibility
+from elections.errors import Conflict
+from elections.exports import Exports, File
+from elections.models import Election
+from elections.views import booth
+from elections.views.results import hidden
+from rules.exports.ballots import WRITERS
+from rules.exports.results import RESULT_FILES
+
+View = Callable[..., HttpResponseBase]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A line of the downloads page. With no `path`, the notes say why there is no file."""
+
+    label: str
+    path: str
+    notes: list[str]
+
+
+def _exported(view: View) -> View:
+    @never_cache
+    @wraps(view)
+    def guarded(
+        request: HttpRequest, election_id: str, number: int, **more: str
+    ) -> HttpResponseBase:
+        election = get_object_or_404(Election, pk=election_id)
+        try:
+            reader = booth.reader(request, election)
+            return view(request, Exports(election, reader, number, request.GET.get("phi")), **more)
+        except visibility.Hidden as why:
+            return hidden(request, election, why)
+        except Conflict as why:
+            context = {"election": election, "why": why}
+            return render(request, "results/no_download.html", context, status=409)
+
+    return guarded
+
+
+@_exported
+def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
+    def offer(name: str, label: str) -> Offer:
+        try:
+            return Offer(label, name, exports.file(name).notes)
+        except Conflict as why:
+            return Offer(label, "", [str(why)])
+
+    context = {
+        "election": exports.contest.election,
+        "contest": exports.contest,
+        "results": [offer(name, kind.name) for name, kind in RESULT_FILES.items()],
+        "ballots": [
+            offer(f"ballots.{id_}", f"{w.name}, for {w.used_by}") for id_, w in WRITERS.items()
+        ],
+    }
+    return render(request, "results/downloads.html", context)
+
+
+@_exported
+def download(request: HttpRequest, exports: Exports, name: str) -> HttpResponseBase:
+    return file_response(exports.file(name))
+
+
+def file_response(file: File) -> StreamingHttpResponse:
+    """The same from the page and from the API."""
+    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
+    if file.notes:
+        headers["Credence-Notes"] = " ".join(file.notes)
+    media_type = f"{file.media_type}; charset=utf-8"
+    return StreamingHttpResponse(_joined(file.pieces), media_type, headers=headers)
+
+
+def _joined(pieces: Iterable[str]) -> Iterator[str]:
+    """A write for each line would be slow."""
+    rest = iter(pieces)
+    while chunk := "".join(islice(rest, 500)):
+        yield chunk

@@ -1,0 +1,1 @@
+"""Ballots and results as files for other tools."""

@@ -1,0 +1,169 @@
+"""Ballots as PrefLib, BLT, ABIF or CSV. As sorted counts, they show no order of casting."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from rules.abstaining import parts
+from rules.errors import InputError
+from rules.formats import orders, spreadsheet
+from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
+from rules.formats.tables.counting import COUNT
+from rules.profile import Profile, Ranking
+from rules.prose import UNRANKED_MEANS, counted, one_line
+from rules.settings import Unranked
+
+
+@dataclass(frozen=True)
+class Ballots:
+    """A contest's ballots, with the settings that they are counted under."""
+
+    profile: Profile
+    title: str = ""
+    seats: int = 1
+    unranked: Unranked = "last"
+
+    @cached_property
+    def counts(self) -> list[tuple[Ranking, int]]:
+        """The commonest first. Where unranked is ignored, no opinion is the same as unranked."""
+        counts: Counter[Ranking] = Counter()
+        for ranking, times in self.profile.counts.items():
+            counts[parts(ranking)[0] if self.unranked == "ignored" else ranking] += times
+        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [one_line(name) for name in self.profile.candidates]
+
+    @cached_property
+    def abstaining(self) -> int:
+        """The ballots on which no opinion means something else than unranked."""
+        return sum(times for ranking, times in self.counts if parts(ranking)[1] is not None)
+
+    @cached_property
+    def has_ties(self) -> bool:
+        return any(len(place) > 1 for ranking, _ in self.counts for place in ranking)
+
+    @cached_property
+    def is_complete(self) -> bool:
+        return all(sum(map(len, ranking)) == len(self.names) for ranking, _ in self.counts)
+
+
+@dataclass(frozen=True)
+class Writer:
+    """A format, and what it has a place for."""
+
+    name: str
+    used_by: str
+    extension: Callable[[Ballots], str]
+    lines: Callable[[Ballots], Iterator[str]]
+    holds_seats: bool = False
+    holds_no_opinion: bool = False
+    caution: Callable[[Ballots], list[str]] = lambda ballots: []
+
+    def refusal(self, ballots: Ballots) -> str:
+        """Why these ballots cannot be written without changing them, if that is so."""
+        if self.holds_no_opinion or not ballots.abstaining:
+            return ""
+        return (
+            f'{self.name} cannot tell "{NO_OPINION}" from unranked, which would change '
+            f"{counted(ballots.abstaining, 'ballot')}. Use CSV."
+        )
+
+    def notes(self, ballots: Ballots) -> list[str]:
+        """What whoever counts the file must be told besides. It is ASCII, to fit in a header."""
+        lost = ballots.seats > 1 and not self.holds_seats
+        seats = [f"The file cannot say that there are {ballots.seats:,} seats."] * lost
+        return seats + self.caution(ballots)
+
+    def write(self, ballots: Ballots) -> Iterator[str]:
+        """The file, in pieces."""
+        if refusal := self.refusal(ballots):
+            raise InputError(refusal)
+        return self.lines(ballots)
+
+
+def _preflib_type(ballots: Ballots) -> str:
+    return f"{'t' if ballots.has_ties else 's'}o{'c' if ballots.is_complete else 'i'}"
+
+
+def _preflib(ballots: Ballots) -> Iterator[str]:
+    header = {
+        "FILE NAME": f"ballots.{_preflib_type(ballots)}",
+        "TITLE": one_line(ballots.title),
+        "DESCRIPTION": UNRANKED_MEANS[ballots.unranked],
+        "DATA TYPE": _preflib_type(ballots),
+        "MODIFICATION TYPE": "original",
+        "NUMBER ALTERNATIVES": len(ballots.names),
+        "NUMBER VOTERS": ballots.profile.ballots,
+        "NUMBER UNIQUE ORDERS": len(ballots.counts),
+    } | {f"ALTERNATIVE NAME {id_}": name for id_, name in enumerate(ballots.names, 1)}
+    yield from (f"# {key}: {value}\n" for key, value in header.items())
+    yield from (f"{times}: {orders.order(ranking)}\n" for ranking, times in ballots.counts)
+
+
+def _blt(ballots: Ballots) -> Iterator[str]:
+    yield f"{len(ballots.names)} {ballots.seats}\n"
+    for ranking, times in ballots.counts:
+        places = ("=".join(str(c + 1) for c in place) for place in ranking)
+        yield " ".join([str(times), *places, "0\n"])
+    yield "0\n"
+    for text in (*ballots.names, one_line(ballots.title)):
+        yield '"' + text.replace('"', '""') + '"\n'
+
+
+def _abif(ballots: Ballots) -> Iterator[str]:
+    metadata = {"title": one_line(ballots.title), "seats": ballots.seats}
+    for key, value in (metadata | {"unranked": ballots.unranked}).items():
+        yield json.dumps({key: value}, ensure_ascii=False) + "\n"
+    for id_, name in enumerate(ballots.names, 1):
+        # Brackets have no escape, and quotes have.
+        enclosed = json.dumps(name, ensure_ascii=False) if set("[]") & set(name) else f"[{name}]"
+        yield f"=C{id_}:{enclosed}\n"
+    for ranking, times in ballots.counts:
+        places = ("=".join(f"C{c + 1}" for c in place) for place in ranking)
+        yield f"{times}:{'>'.join(places)}\n"
+
+
+def _csv(ballots: Ballots) -> Iterator[str]:
+    def row(ranking: Ranking, times: int) -> list[object]:
+        places, unranked = parts(ranking)
+        absent = NO_OPINION if unranked is not None or ballots.unranked == "ignored" else ""
+        cells: list[object] = [absent] * len(ballots.names)
+        for c in unranked or ():
+            cells[c] = ""
+        for rank, place in enumerate(places, 1):
+            for c in place:
+                cells[c] = rank
+        return [times, *cells]
+
+    header: list[object] = [COUNT, *(f"{EXPORTED}{name}]" for name in ballots.names)]
+    return spreadsheet.pieces(chain([header], (row(*item) for item in ballots.counts)))
+
+
+def _about_unranked(ballots: Ballots) -> list[str]:
+    matters = ballots.unranked == "ignored" and not ballots.is_complete
+    return [
+        "Other tools must be told that unranked candidates take part in no comparison."
+    ] * matters
+
+
+def _about_blt(ballots: Ballots) -> list[str]:
+    ties = ["Ties are written as 2=3, which some tools take for an overvote."] * ballots.has_ties
+    lost = ["The file cannot say that unranked candidates take part in no comparison."]
+    return lost * len(_about_unranked(ballots)) + ties
+
+
+WRITERS = {
+    "csv": Writer("CSV", "spreadsheets", lambda _: "csv", _csv, holds_no_opinion=True),
+    "preflib": Writer(
+        "PrefLib", "research libraries", _preflib_type, _preflib, caution=_about_unranked
+    ),
+    "blt": Writer("BLT", "STV programs", lambda _: "blt", _blt, True, caution=_about_blt),
+    "abif": Writer(
+        "ABIF", "abiftool, or to read", lambda _: "abif", _abif, True, caution=_about_unranked
+    ),
+}

@@ -1,0 +1,34 @@
+"""The files that a result document can become."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rules.exports import drawings, tables
+from rules.formats import spreadsheet
+from rules.outcome import Document
+
+
+@dataclass(frozen=True)
+class ResultFile:
+    """`write` raises `InputError` if the result has nothing of this kind to show."""
+
+    name: str
+    media_type: str
+    write: Callable[[Document], str]
+
+
+RESULT_FILES = {
+    "results.csv": ResultFile(
+        "Each candidate's figures, as CSV",
+        "text/csv",
+        lambda document: spreadsheet.written([tables.CANDIDATES, *tables.candidates(document)]),
+    ),
+    "results.json": ResultFile(
+        "Every figure, as JSON",
+        "application/json",
+        lambda document: json.dumps(document, allow_nan=False) + "\n",
+    ),
+    "probabilities.svg": ResultFile("The probability bars, as SVG", "image/svg+xml", drawings.bars),
+    "graph.svg": ResultFile("The majority graph, as SVG", "image/svg+xml", drawings.graph),
+}

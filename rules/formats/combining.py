@@ -1,0 +1,161 @@
+"""Several files as one contest, with candidates matched by name, merged or dropped."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rules import limits
+from rules.abstaining import parts
+from rules.errors import InputError
+from rules.formats.reading import Ambiguous, Reading
+from rules.formats.text import quoted
+from rules.names import as_seen
+from rules.profile import Profile, Ranking
+from rules.prose import UNRANKED_MEANS, listed, one_line
+from rules.settings import Unranked
+from rules.striking import renamed
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file, by its name."""
+
+    source: str
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Combined:
+    """The ballots of all `parts`. `changes` gives candidates a new name, or an empty one to go."""
+
+    parts: Sequence[Part]
+    changes: Mapping[str, str]
+
+    @property
+    def source(self) -> str:
+        return listed([part.source for part in self.parts])
+
+    def check(self) -> Reading:
+        """Raise `InputError` if the changes make no sense, or the whole is past a limit."""
+        return self.reading
+
+    @cached_property
+    def _matches(self) -> list[dict[str, str]]:
+        """For each file, its spelling of a name and the contest's."""
+        files = [part.reading.profile.candidates for part in self.parts]
+        # Where one file tells “Ann” from “ANN”, only the exact spelling can match.
+        clashes = {
+            key for names in files for key, n in Counter(map(as_seen, names)).items() if n > 1
+        }
+        keys = {n: n if as_seen(n) in clashes else as_seen(n) for names in files for n in names}
+        limits.check_candidates(len(set(keys.values())))
+        commonest: dict[str, str] = {}
+        for name, _ in Counter(name for names in files for name in names).most_common():
+            commonest.setdefault(keys[name], name)
+        return [{name: commonest[keys[name]] for name in names} for names in files]
+
+    @cached_property
+    def found(self) -> list[str]:
+        """Every candidate, before any change."""
+        return list(dict.fromkeys(name for match in self._matches for name in match.values()))
+
+    @cached_property
+    def _final(self) -> dict[str, str]:
+        """What each candidate is counted as."""
+        by_key = {as_seen(name): name for name in self.found}
+        asked = {}
+        for old, new in self.changes.items():
+            if (name := old if old in self.found else by_key.get(as_seen(old))) is None:
+                raise InputError(f"{quoted(old)} is not a candidate.")
+            asked[name] = one_line(new)
+        final = {name: name for name in self.found}
+        for old, new in asked.items():
+            known = new if new in final else by_key.setdefault(as_seen(new), new)
+            if new and known != old and asked.get(known, known) != known:
+                raise InputError(
+                    f"{quoted(old)} cannot count as {quoted(known)}, who is renamed or dropped too."
+                )
+            final[old] = (new if known == old else known) if as_seen(new) else ""
+        if not any(final.values()):
+            raise InputError("Every candidate is dropped. Keep some.")
+        return {old: new for old, new in final.items() if new}
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        """Each file's ballots, over the candidates of the whole contest."""
+        final = self._final
+        candidates = list(dict.fromkeys(final.values()))
+        return [
+            renamed(
+                part.reading.profile,
+                {own: final[name] for own, name in match.items() if name in final},
+                candidates,
+            )
+            for part, match in zip(self.parts, self._matches, strict=True)
+        ]
+
+    @cached_property
+    def reading(self) -> Reading:
+        """The whole contest. Ask `seats` and `unranked` for its settings."""
+        first, profile = self.parts[0].reading, self.profiles[0]
+        if len(self.parts) > 1:
+            counts: Counter[Ranking] = Counter()
+            for each in self.profiles:
+                counts.update(each.counts)
+            profile = Profile(profile.candidates, dict(counts))
+        repairs, notes = self._reports()
+        one_title = len({part.reading.title for part in self.parts} - {""}) == 1
+        title = max(part.reading.title for part in self.parts) if one_title else ""
+        return replace(first, profile=profile, title=title, repairs=repairs, notes=notes)
+
+    def _reports(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        repairs, notes = [], []
+        seen: dict[object, str] = {}
+        for part, match, profile in zip(self.parts, self._matches, self.profiles, strict=True):
+            own = list(part.reading.repairs)
+            if absent := [n for n in self._final if n not in set(match.values())]:
+                own.append(
+                    f"Not in this file, so none of its ballots ranks them: {listed(absent)}."
+                )
+            own += [f"{quoted(a)} is counted as {quoted(b)}." for a, b in match.items() if a != b]
+            where = f"{part.source}: " if len(self.parts) > 1 else ""
+            repairs += [where + text for text in own]
+            notes += [where + text for text in part.reading.notes]
+            if where and (ballots := frozenset(profile.counts.items())) in seen:
+                notes.append(f"{where}Its ballots are those of {seen[ballots]}. Both are counted.")
+            elif where:
+                seen[ballots] = part.source
+        if dropped := [name for name in self.found if name not in self._final]:
+            repairs.append(f"Dropped from every ballot: {listed(dropped, most=len(dropped))}.")
+        repairs += [
+            f"{quoted(a)} is counted as {quoted(b)}." for a, b in self._final.items() if a != b
+        ]
+        return tuple(repairs), tuple(notes)
+
+    def seats(self, given: int | None = None) -> int:
+        """The seats that the user gives, or else those on which the files agree."""
+        stated = {part.reading.seats: part.source for part in self.parts if part.reading.seats}
+        if given is None and len(stated) > 1:
+            choices = {str(seats): f"as in {source}" for seats, source in stated.items()}
+            raise Ambiguous("The files state different numbers of seats.", "seats", choices)
+        return next(iter(stated), 1) if given is None else given
+
+    def unranked(self, given: Unranked | None = None) -> Unranked:
+        """The meaning that the user gives, or else that of the files in which it matters."""
+        own: list[Unranked] = [part.reading.unranked or "last" for part in self.parts]
+        if given or len(set(own)) == 1:
+            return given or own[0]
+        pairs = zip(own, self.profiles, strict=True)
+        meant = {meaning for meaning, profile in pairs if _leaves_unranked(profile)}
+        if len(meant) > 1:
+            doubt = "The files give different meanings to leaving a candidate unranked."
+            raise Ambiguous(doubt, "unranked", UNRANKED_MEANS)
+        return meant.pop() if meant else "last"
+
+
+def _leaves_unranked(profile: Profile) -> bool:
+    return any(
+        0 < sum(map(len, places)) < len(profile.candidates) if unranked is None else unranked
+        for places, unranked in map(parts, profile.counts)
+    )

@@ -1,0 +1,48 @@
+// Dropping files anywhere on the upload page, and a preview that follows its switches.
+
+import { announce } from "./announce.js";
+
+const input = document.querySelector("[data-total-bytes]");
+if (input) {
+  const checkSize = () => {
+    const limit = Number(input.dataset.totalBytes);
+    const large = [...input.files].reduce((bytes, file) => bytes + file.size, 0) > limit;
+    input.setCustomValidity(large ? `That is more than the limit of ${limit / 1e6} MB.` : "");
+  };
+  input.addEventListener("change", checkSize);
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type !== "drop") return;
+      input.files = event.dataTransfer.files;
+      checkSize();
+      input.form.requestSubmit();
+    });
+  }
+}
+
+const form = document.querySelector("[data-previews]");
+if (form) {
+  let latest;
+  form.addEventListener("change", async ({ target }) => {
+    if (target.name === "title") return;
+    latest?.abort();
+    const { signal } = (latest = new AbortController());
+    const shown = document.getElementById("read");
+    shown.ariaBusy = "true";
+    try {
+      const body = new URLSearchParams(new FormData(form));
+      const answer = await fetch(location.href, { method: "POST", body, signal });
+      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      shown.replaceWith(page.getElementById("read") ?? shown);
+      const news = document.querySelector("#read .notice") ?? document.getElementById("summary");
+      announce(news.textContent);
+    } catch {
+      // The button still updates the preview, and says what is wrong.
+    } finally {
+      if (!signal.aborted) shown.ariaBusy = "false";
+    }
+  });
+}
