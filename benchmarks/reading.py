@@ -1,9 +1,11 @@
 """Reading many ballots, and starting the command."""
 
+import io
 import subprocess
 import sys
 import tempfile
 import tracemalloc
+import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -38,6 +40,55 @@ def scaling(folder: Path) -> None:
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
         row(f"{distinct:,}", seconds, 1e6 * seconds / ballots, peak >> 20, peak // ballots)
+
+
+def tables(folder: Path) -> None:
+    """A cast vote record named `cvr.csv` in the folder, against ten copies of its rows."""
+    header, *rows = (folder / "cvr.csv").read_bytes().splitlines(keepends=True)
+    heading("Rows", "Seconds", "Against one copy")
+    files = [header + b"\n".join([b"".join(rows).rstrip()] * copies) for copies in (1, 10)]
+    # In turn, so that a busy machine slows both alike.
+    times = np.min([[timed(partial(rules.read_bytes, f))[0] for f in files] for _ in range(5)], 0)
+    for copies, seconds in zip((1, 10), times, strict=True):
+        row(f"{len(rows) * copies:,}", seconds, seconds / times[0])
+
+
+def _zipped_spaces(megabytes: int) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        with book.open("xl/worksheets/sheet1.xml", "w", force_zip64=True) as sheet:
+            sheet.writelines([b" " * 10**6] * megabytes)
+    return file.getvalue()
+
+
+def _refused(data: bytes) -> None:
+    try:
+        rules.read_bytes(data)
+    except rules.InputError:
+        return
+    raise AssertionError("The file was read.")
+
+
+def refusals(folder: Path) -> None:
+    """Input past each limit. Memory is the peak that Python holds, besides the file itself."""
+    names = [b"c%d" % n for n in range(1_000_000)]
+    heading("Input", "MB", "Seconds", "Peak MiB")
+    for what, data in {
+        "A workbook that unzips to 3 GB": _zipped_spaces(3_000),
+        "BLT that claims a billion candidates": b"1000000000 1\n1 1 0\n0\n",
+        "PrefLib that claims a billion candidates": b"# NUMBER ALTERNATIVES: 1000000000\n",
+        "A billion ballots on one line": b"1000000000: A > B\n",
+        "A million names on one ballot": b"1: " + b">".join(names),
+        "A million names in a column": b"rank1,rank2\n" + b",A\n".join(names),
+        "A million columns": b",".join(names),
+        "A file of 101 MB": b"A > B\n" * 16_833_334,
+    }.items():
+        seconds, _ = timed(partial(_refused, data), repeats=3)
+        tracemalloc.start()
+        _refused(data)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        row(what, len(data) / 1e6, seconds, peak >> 20)
 
 
 def start_up(folder: Path) -> None:

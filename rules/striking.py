@@ -28,6 +28,7 @@ def renamed(profile: Profile, names: Mapping[str, str], candidates: Sequence[str
     same_size = len(index) == len(candidates) == len(profile.candidates)
     if same_size and all(old == new for old, new in index.items()):
         return Profile(tuple(candidates), profile.counts)
+    alone: dict[tuple[int, ...], tuple[int, ...]]
     alone = {(old,): (new,) for old, new in index.items()}
     merges = len(set(index.values())) < len(index)
 

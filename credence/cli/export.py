@@ -1,5 +1,6 @@
 """`credence export`: write ballots in another format."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -37,7 +38,7 @@ def export(files: tuple[Path, ...], how: HowToRead, to: str, output: Path | None
     for remark in (*remarks(contest), *writer.notes(ballots)):
         click.echo(remark, err=True)
     if output is None:
-        click.get_binary_stream("stdout").writelines(pieces)
+        sys.stdout.buffer.writelines(pieces)
         return
     try:
         with output.open("xb") as file:  # Never over a file, which may be the only copy of ballots.

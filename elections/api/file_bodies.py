@@ -12,15 +12,17 @@ from elections.api import shapes
 from elections.api.fields import PhiField, Strict
 from elections.api.serializers import ElectionSerializer
 from rules import RULES, InputError, Profile, Reading, limits, read_bytes
+from rules.counting import check_rules
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
 from rules.prose import one_line
 from rules.registry import DEFAULT_RULES
-from rules.settings import UNRANKED
+from rules.settings import UNRANKED, Settings
 
-MAX_SECONDS = 10.0
+_MAX_SECONDS = 10.0
 _SOURCES = ("file", "text", "rankings")
+_WITH_RANKINGS = ["candidates", "counts"]
 _READ_OPTIONS = ("format", "question", "best", "zero")
 
 
@@ -76,7 +78,7 @@ class PostedBallots(Strict):
         sources = [name for name in _SOURCES if name in given]
         if len(sources) != 1 or given.get("file") == []:
             raise s.ValidationError("Give one of file, text and rankings.")
-        for name in ("candidates", "counts"):
+        for name in _WITH_RANKINGS:
             if name in given and sources != ["rankings"]:
                 raise s.ValidationError({name: ["This goes with rankings only."]})
         changes = given.get("rename", {}) | dict.fromkeys(given.get("drop", []), "")
@@ -120,8 +122,17 @@ class Import(PostedBallots):
 
 
 class CountRequest(PostedBallots):
-    rules = s.ListField(child=s.ChoiceField(list(RULES)), default=DEFAULT_RULES, allow_empty=False)
-    time_limit = s.FloatField(default=5.0, min_value=0.01, max_value=MAX_SECONDS)
+    rules = s.ListField(
+        child=s.CharField(), default=list(DEFAULT_RULES), allow_empty=False, help_text="Rules' ids."
+    )
+    time_limit = s.FloatField(default=5.0, min_value=0.01, max_value=_MAX_SECONDS)
+
+    def validate_rules(self, rules: list[str]) -> list[str]:
+        try:
+            check_rules(rules, Settings())
+        except InputError as error:
+            raise s.ValidationError(str(error)) from None
+        return rules
 
 
 class WhichFile(s.Serializer[Any]):

@@ -63,7 +63,8 @@ class UploadForm(WithOptions):
 
     def sources(self) -> list[tuple[str, bytes]]:
         text = self.cleaned_data["text"]
-        return self.cleaned_data["file"] + [(uploads.PASTED, text.encode())] * bool(text.strip())
+        pasted = [(uploads.PASTED, text.encode())] if text.strip() else []
+        return [*self.cleaned_data["file"], *pasted]
 
     def read_options(self) -> ReadOptions:
         return ReadOptions(

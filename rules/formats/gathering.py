@@ -1,7 +1,8 @@
 """Collecting a file's candidates and ballots, with the repairs that all formats share."""
 
 import re
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from rules import limits
@@ -103,7 +104,8 @@ class Gathering:
 
     def mend(self, what: str, times: int) -> None:
         """Count a repair. `what` follows the number of ballots in a sentence."""
-        self._mended[what] += times
+        if times:
+            self._mended[what] += times
 
     def reading(
         self,
@@ -115,10 +117,10 @@ class Gathering:
     ) -> Reading:
         """All that was gathered."""
         if len(withdrawn) == len(self.names):
-            raise InputError("The file has no candidates.", line=1)
+            raise InputError("The file has no candidates and no ballots to count.", line=1)
         repairs: list[str] = []
         names = _distinct(self._commonest(repairs), self._labels, repairs)
-        repairs += [f"{counted(n, 'ballot')} {what}." for what, n in self._mended.items() if n]
+        repairs += [f"{counted(n, 'ballot')} {what}." for what, n in self._mended.items()]
         for (places, rest), times in (+self._abstaining).items():
             ranking = among(places, rest, len(names))
             self._counts[ranking] = self._counts.get(ranking, 0) + times
@@ -132,6 +134,7 @@ class Gathering:
                 f"{counted(len(profile.candidates), 'candidate')}, so that number is not used."
             )
             seats = None
+        self.notes += _lookalikes([names[c] for (c,) in self._met])
         report = (*repairs, *self.repairs), tuple(self.notes)
         return Reading(profile, format, one_line(title), *report, seats, unranked)
 
@@ -149,6 +152,16 @@ class Gathering:
 def _key(name: str) -> str:
     """A table with gaps, saved by a program, has 3 in one column and 3.0 in the next."""
     return _WHOLE_WITH_POINT.sub(r"\1", as_seen(name))
+
+
+def _lookalikes(names: list[str]) -> list[str]:
+    """Names that differ only in accents, spaces or punctuation. The user can tell, and merge."""
+    alike = defaultdict(list)
+    for name in names:
+        letters = unicodedata.normalize("NFKD", name.casefold())
+        alike["".join(filter(str.isalnum, letters)) or name].append(quoted(name))
+    groups = (group for group in alike.values() if len(group) > 1)
+    return [f"{listed(group)} look alike, but are counted apart." for group in groups]
 
 
 def _distinct(names: list[str], labels: list[object], repairs: list[str]) -> tuple[str, ...]:

@@ -40,8 +40,8 @@ def feed(numbered: Iterable[tuple[int, Item]], take: Callable[[Item], object]) -
         try:
             take(item)
         except InputError as error:
-            if type(error) is InputError and error.line is None:
-                raise InputError(str(error), line=number) from None
+            if error.line is None:
+                InputError.__init__(error, str(error), line=number)
             raise
 
 

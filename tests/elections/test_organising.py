@@ -1,14 +1,12 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from elections import lifecycle
 from elections.models import Ballot, BallotBox, Count, Election, Tracker
-from tests.elections.steps import close, count_of, typed_into, vote, words
+from tests.elections.steps import close, typed_into, vote, words
 
 FORM = {"title": "Chair", "candidates": "Ash\r\n\r\n  Birch   Grove \r\nCedar"}
-FILE = b"# TITLE: Trees\n# ALTERNATIVE NAME 1: Ash\n# ALTERNATIVE NAME 2: Birch\n3: 2,1,2\n1: 1\n"
 
 
 def settings_of(election):
@@ -111,24 +109,6 @@ def test_the_projector_shows_the_public_address_and_turnout(organiser, election,
     page = organiser.get(f"/elections/{election.pk}/projector/")
     assert f"vote.example.org/v/{election.pk} Scan the code to vote 2 ballots" in words(page)
     assert 'class="qr"' in page.text
-
-
-def test_an_uploaded_file_becomes_a_closed_counted_election(organiser):
-    fields = {"file": SimpleUploadedFile("trees.soi", FILE), "rule": "g"}
-    text = words(organiser.post("/elections/upload/", fields, follow=True))
-    election = Election.objects.get()
-    assert (election.title, election.state, election.turnout) == ("Trees", "closed", 4)
-    assert "Birch wins." in text
-    assert "3 ballots ranked someone twice" in text
-    assert count_of(election).document["source"] == "trees.soi"
-
-
-def test_a_broken_file_is_refused_with_its_line(organiser):
-    fields = {"file": SimpleUploadedFile("trees.soi", FILE + b"1: 3\n"), "title": "Mine"}
-    page = organiser.post("/elections/upload/", fields)
-    assert "trees.soi could not be read. Line 6: “3” is not the number" in words(page)
-    assert typed_into(page, "title") == "Mine"
-    assert not Election.objects.exists()
 
 
 def test_the_example_is_made_once_and_says_that_it_is_made_up(organiser):

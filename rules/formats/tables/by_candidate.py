@@ -1,6 +1,5 @@
 """Tables with a column for each candidate and ranks in the cells: CIVS, Elekto, form grids."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
 from rules.formats.tables import counting, ordinals
-from rules.formats.tables.layout import NOTHING, Layout, Take, Top, word
+from rules.formats.tables.layout import MISSING, NOTHING, Layout, Take, Top, is_about_voter, word
 from rules.formats.text import quoted
 from rules.profile import Profile
 
@@ -23,19 +22,7 @@ EXPORTED = "Rank of ["
 LOWEST_IS_BEST = "The lowest number is taken as the best: 1 is first."
 
 _NO_OPINION, _UNRANKED = -1.0, -2.0
-_ABOUT_VOTERS = re.compile(
-    r"(#|n[or]|n°|unnamed: \d+|(.* )?(id|e-?mail( address)?|timestamp|comments?|notes?|remarks?)"
-    r"|((voter|ballot|member(ship)?|respondent|response|record|row|serial|student|user|vote|cvr"
-    r"|precinct|ward|district|batch|phone|first|last|full|your|ip|start|end|completion"
-    r"|last modified|zip|post(al)?|submission|submitted|judge|index) ?)?"
-    r"(id|no|nr|number|#|name|code|key|time|date|at|address)?"
-    r"|age|year|gender|total( points)?|points|score|duration|status|feedback|signature)( \d)?"
-)
-
-
-def is_about_voter(heading: str) -> bool:
-    """Whether a heading is one that forms and voting machines give to other data."""
-    return len(heading) < 60 and bool(_ABOUT_VOTERS.fullmatch(word(heading)))
+_ENOUGH_ROWS, _FEW_COLUMNS = 8, 50
 
 
 def find(top: Top) -> Iterator[Layout]:
@@ -64,14 +51,17 @@ def _grid(top: Top, names: dict[int, str]) -> Iterator[Layout]:
 
 def _plain(top: Top) -> Iterator[Layout]:
     headings = top.headings
-    if sum(map(bool, headings)) < 2:
+    if sum(map(bool, headings)) < 2 or "winner" in map(word, headings):
         return
     numeric = [c for c in range(top.width) if top.filled(c) and _mostly_ranks(top.filled(c))]
     if any(c >= len(headings) or not headings[c] for c in numeric if c):
         return  # A title, or a row of groups, does not reach over every column.
     own = [c for c, h in enumerate(headings) if not (is_about_voter(h) or counting.is_count(h))]
-    ranks = [c for c in own if c in numeric]
-    columns = sorted(_in_range(top, ranks) + [c for c in own if not top.filled(c)])
+    ranks = _in_range(top, [c for c in own if c in numeric])
+    # “No” and “Ward” may be candidates, and “Table” may not be. The numbers tell.
+    doubtful = [c for c in numeric if headings[c] and is_about_voter(headings[c])]
+    ranks += [c for c in doubtful if _fits_among(top, c, ranks, len(ranks) + len(doubtful))]
+    columns = sorted(_without_stray(top, ranks) + [c for c in own if not top.filled(c)])
     names = [headings[column] for column in columns]
     if ranks and len(columns) > 1 and _are_names(names) and not _is_header(top.next_row(columns)):
         yield Layout("", columns, False, partial(_reader, names=names))
@@ -90,6 +80,41 @@ def _in_range(top: Top, columns: list[int]) -> list[int]:
         return serial or median(values) > highest
 
     return [column for column in columns if not stands_out(numbers[column])]
+
+
+def _ranks(row: list[str], columns: Sequence[int]) -> list[float]:
+    marks = (_mark(row[column]) for column in columns if column < len(row))
+    return [mark for mark in marks if mark is not None and mark >= 0]
+
+
+def _fits_among(top: Top, column: int, others: list[int], most: int) -> bool:
+    """Whether a column nearly always holds a rank that the others leave free, or a tie for last."""
+    fitting = []
+    for row in top.rows:
+        rest = _ranks(row, others)
+        for rank in _ranks(row, [column]):
+            is_last = rest.count(rank) > 1 and rank == max(rest)
+            fitting.append(1 <= rank <= most and (rank not in rest or is_last))
+    return bool(others) and sum(fitting) > 0.75 * len(fitting)
+
+
+def _without_stray(top: Top, columns: list[int]) -> list[int]:
+    """Leave out the one column without which every row is 1, 2, 3 and so on, in some order."""
+    if len(top.rows) < _ENOUGH_ROWS or not 2 < len(columns) <= _FEW_COLUMNS:
+        return columns
+
+    def is_order(ranks: list[float], size: int) -> bool:
+        return sorted(ranks) == list(range(1, size + 1))
+
+    size = len(columns) - 1
+    whole = sum(is_order(_ranks(row, columns), size + 1) for row in top.rows)
+    filled = [column for column in columns if len(top.filled(column)) == len(top.rows)]
+    for column in filled if 2 * whole < len(top.rows) else []:
+        rest = [c for c in columns if c != column]
+        if all(is_order(_ranks(row, rest), size) for row in top.rows):
+            twins = any(top.filled(c) == top.filled(column) for c in rest)
+            return columns if twins or len(set(top.filled(column))) < 2 else rest
+    return columns
 
 
 def _are_names(headings: list[str]) -> bool:
@@ -116,7 +141,9 @@ def _mark(cell: str) -> float | None:
     if (rank := ordinals.in_cell(cell)) is not None:
         return rank
     text = word(cell)
-    return _UNRANKED if text in NOTHING else _NO_OPINION if text == word(NO_OPINION) else None
+    if text in NOTHING or cell in MISSING:
+        return _UNRANKED
+    return _NO_OPINION if text == word(NO_OPINION) else None
 
 
 def _reader(found: Gathering, options: ReadOptions, names: Sequence[str]) -> Take:
@@ -142,6 +169,8 @@ def _reader(found: Gathering, options: ReadOptions, names: Sequence[str]) -> Tak
             mark = _UNRANKED if mark == 0 and zero == "unranked" else mark
             levels[mark] = levels[mark] + candidate if mark in levels else candidate
         abstains, unranked = levels.pop(_NO_OPINION, None), levels.pop(_UNRANKED, ())
+        if any(cells[candidate] for candidate in unranked):
+            found.mend("had a dash, 0 or the like in place of a rank, which means unranked", times)
         found.add([levels[rank] for rank in sorted(levels)], times, unranked if abstains else None)
 
     return take

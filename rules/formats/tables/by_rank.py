@@ -3,12 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import ReadOptions
 from rules.formats.tables import by_candidate, ordinals
-from rules.formats.tables.layout import NOTHING, Layout, Take, Top, named, word
+from rules.formats.tables.layout import (
+    MISSING,
+    NOTHING,
+    Layout,
+    Take,
+    Top,
+    is_about_voter,
+    named,
+    word,
+)
 
 FORMAT = "by-rank"
 
@@ -43,6 +52,8 @@ def find(top: Top) -> Iterator[Layout]:
         cells = [cell for column in columns for cell in top.filled(column)]
         numbers = [ordinals.in_cell(cell) for cell in cells if word(cell) not in _UNDERVOTES]
         may_be_ranks = all(n is not None and n <= len(columns) for n in numbers)
+        if may_be_ranks and columns != sorted(columns) and plain.isdisjoint(columns):
+            continue  # “2,1,3” is a ballot, in a table that lacks its header.
         if plain.issuperset(columns) or may_be_ranks or _share_names(top, columns):
             sure = not alone and (plain.issuperset(columns) or not may_be_ranks)
             title = _title([top.headings[column] for column in columns], question)
@@ -54,7 +65,7 @@ def _numbered(heading: str, cells: list[str]) -> ordinals.RankHeading | None:
     numbers = re.findall(r"\d+", heading)
     if len(numbers) != 1 or len(numbers[0]) > 2 or any(map(ordinals.in_cell, cells)):
         return None
-    if any("@" in cell for cell in cells) or not cells or by_candidate.is_about_voter(heading):
+    if any("@" in cell for cell in cells) or not cells or is_about_voter(heading):
         return None
     return ordinals.RankHeading(word(re.sub(r"\d+", "", heading)), int(numbers[0]), False)
 
@@ -94,12 +105,10 @@ def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Tak
         found.notes.append("There is no header, so each row is taken as a ranking, best first.")
     elif missing := set(range(1, ranks[-1])).difference(ranks):
         found.repairs.append(f"No column is headed as rank {min(missing)}. Later ranks close up.")
-    words: dict[str, str] = {}
+    mark = lru_cache(maxsize=4096)(word)
 
     def place(cell: str, times: int) -> Place:
-        if cell not in words:
-            words[cell] = word(cell)
-        if words[cell] in _UNDERVOTES or words[cell] in _OVERVOTES:
+        if cell in MISSING or mark(cell) in _UNDERVOTES or mark(cell) in _OVERVOTES:
             return ()
         if "|" not in cell:
             return named(found, cell, times)
@@ -107,7 +116,9 @@ def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Tak
 
     def take(cells: Sequence[str], times: int) -> None:
         found.add([place(cell, times) for cell in cells], times)
-        if any(words[cell] in _OVERVOTES for cell in cells):
+        if any(cell in MISSING for cell in cells):
+            found.mend("had “NA” or the like, which is taken as an empty cell", times)
+        if any(mark(cell) in _OVERVOTES for cell in cells):
             found.mend("had an overvote, which is passed over like a skipped rank", times)
 
     return take

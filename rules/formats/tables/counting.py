@@ -1,5 +1,6 @@
 """Turning the rows under a header into ballots."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rules.errors import InputError
@@ -10,7 +11,7 @@ from rules.formats.text import FENCE, feed, quoted, whole
 from rules.prose import counted, listed
 
 COUNT = "Count"
-_COUNTS = ("count", "weight", "number of ballots", "number of voters", "ballots", "frequency")
+_COUNTS = re.compile(r"count|weight|frequency|quantity|(number of )?(ballots|voters|votes)")
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "total:")
 _HELD = 30_000
 """Equal rows are read once. So many cells of different ones are held at a time."""
@@ -18,7 +19,7 @@ _HELD = 30_000
 
 def is_count(heading: str) -> bool:
     """Whether a column says how many ballots each row stands for."""
-    return word(heading) in _COUNTS
+    return bool(_COUNTS.fullmatch(word(heading)))
 
 
 def add_rows(
@@ -28,8 +29,8 @@ def add_rows(
     counts = [c for c, heading in enumerate(headings) if is_count(heading) and c not in columns][:1]
     for column in counts:
         found.notes.append(f"{quoted(headings[column])} gives each row's number of ballots.")
-    used = [*columns, *counts]
-    if others := [quoted(h) for c, h in enumerate(headings) if h and c not in set(used)]:
+    used = dict.fromkeys([*columns, *counts])
+    if others := [quoted(h) for c, h in enumerate(headings) if h and c not in used]:
         found.notes.append(f"Columns that are not read: {listed(others, most=12)}.")
 
     def add(alike: tuple[tuple[str, ...], int]) -> None:
@@ -37,22 +38,25 @@ def add_rows(
         weight = whole(cells[-1], f"a whole number under “{COUNT}”") if counts else 1
         take(cells[: len(columns)], times * weight)
 
-    feed(_grouped(_ballot_rows(found, headings, rows), used), add)
+    feed(_grouped(_ballot_rows(found, headings, rows), list(used)), add)
 
 
 def _ballot_rows(found: Gathering, headings: list[str], rows: Iterable[Row]) -> Iterator[Row]:
     aside = []
-    for number, cells in rows:
+    for index, (number, cells) in enumerate(rows):
+        underline = index == 0 and not "".join(cells).strip("-:")
         first = cells[0].lstrip("\ufeff")
         again = headings and first == headings[0] and cells[1:] == headings[1:]
+        if first == FENCE:
+            continue
         # Where candidates are numbered, a ballot can look just like the header.
-        if (again and not first.isdecimal()) or first.lower() in _TOTALS or first == FENCE:
+        if (again and not first.isdecimal()) or underline or first.lower() in _TOTALS:
             aside.append(str(number))
         else:
             yield number, cells
     if aside:
         found.repairs.append(
-            f"Left out as totals or repeated headers: {counted(len(aside), 'row')}, at line "
+            f"Left out as totals or as more header: {counted(len(aside), 'row')}, at line "
             f"{listed(aside)}."
         )
 

@@ -1,5 +1,6 @@
 """Where a table holds its rankings."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +18,17 @@ Take = Callable[[Sequence[str], int], None]
 
 NOTHING = frozenset(["", "-", "–", "—", "n/a", "blank", "skipped", "unranked", "not ranked"])
 """What people and programs write for an empty cell."""
+MISSING = ("NA", "NaN", "nan", "NULL")
+"""The same from R, pandas and databases. In other letter case they may be names."""
 _ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!")
+_ABOUT_VOTERS = re.compile(
+    r"(#|n[or]|n°|unnamed: \d+|(.* )?(id|e-?mail( address)?|timestamp|comments?|notes?|remarks?)"
+    r"|((voter|ballot|member(ship)?|respondent|response|record|row|serial|student|user|vote|cvr"
+    r"|precinct|ward|district|batch|phone|first|last|full|your|ip|start|end|completion"
+    r"|last modified|zip|post(al)?|submission|submitted|judge|index) ?)?"
+    r"(id|no|nr|number|#|name|code|key|time|date|at|address)?"
+    r"|age|year|gender|total( points)?|points|score|duration|status|feedback|signature)( \d)?"
+)
 
 
 @dataclass(frozen=True)
@@ -73,4 +84,9 @@ def word(cell: str) -> str:
     >>> word(" No_Opinion. ")
     'no opinion'
     """
-    return " ".join(as_seen(cell).replace("_", " ").split()).rstrip(".:")
+    return " ".join(as_seen(cell).replace("\0", "").replace("_", " ").split()).rstrip(".:")
+
+
+def is_about_voter(heading: str) -> bool:
+    """Whether a heading is one that forms and voting machines give to other data."""
+    return len(heading) < 60 and bool(_ABOUT_VOTERS.fullmatch(word(heading)))

@@ -7,7 +7,7 @@ from functools import partial
 
 from rules.formats.gathering import Gathering
 from rules.formats.reading import ReadOptions
-from rules.formats.tables.layout import NOTHING, Layout, Take, Top, named, word
+from rules.formats.tables.layout import NOTHING, Layout, Take, Top, is_about_voter, named, word
 
 
 def find(top: Top) -> Iterator[Layout]:
@@ -16,18 +16,22 @@ def find(top: Top) -> Iterator[Layout]:
     for column, heading in enumerate(top.headings):
         cells = top.filled(column)
         mark = max(";>", key=lambda mark: sum(mark in cell for cell in cells))
-        if not heading or not cells or 2 * sum(mark in cell for cell in cells) < len(cells):
+        if (
+            is_about_voter(heading)
+            or not cells
+            or 2 * sum(mark in cell for cell in cells) < len(cells)
+        ):
             continue
         # A lone column of “A > B” is typed text, which may have counts.
         if alone and (mark == ">" or mark in heading):
             continue
         lists = [{word(name) for name in re.split("[;>=]", cell)} - {""} for cell in cells]
         uses = Counter(name for names in lists for name in names)
-        closed = all(cell.endswith(";") for cell in cells if mark in cell)
+        closed = all(cell.endswith(";") for cell in cells if mark in cell) and mark == ";"
         recurring = 2 * len(uses) <= uses.total() + 2 and any(uses[name] > 1 for name in lists[0])
         if any("@" in name for name in uses) or word(heading.split(mark)[0]) in uses:
             continue
-        if recurring or (closed and mark in cells[0]):
+        if max(map(len, lists)) > 1 and (recurring or (closed and mark in cells[0])):
             sure = closed or mark == ">" or all(names == lists[0] for names in lists)
             yield Layout(heading, [column], sure, partial(_reader, mark=mark))
 

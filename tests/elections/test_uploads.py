@@ -1,0 +1,188 @@
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template.loader import render_to_string
+
+from elections.models import BallotBox, Election, Staged
+from tests.elections.steps import count_of, on_disk, record_of, typed_into, words
+from tests.elections.test_record import run
+from tests.rules.files import PAIRS, rows_of, workbook
+from tests.rules.test_combining import NORTH, SOUTH
+
+TREES = "# TITLE: Trees\n# ALTERNATIVE NAME 1: Ash\n# ALTERNATIVE NAME 2: Birch\n3: 2,1,2\n1: 1\n"
+FORM = (
+    "Timestamp,Email,Name,Chair [Ash],Chair [Birch],Chair [Cedar],"
+    "Tea [1st choice],Tea [2nd choice]\n"
+    "2031/05/04 19:07:11,quill@example.org,Quillon Vexley,1,2,No opinion,Green,Mint\n"
+    "2031/05/04 19:09:45,yarrow@example.org,Yarrow Zed,1,,2,Mint,\n"
+)
+
+
+def files(*contents):
+    data = (each if isinstance(each, bytes) else each.encode() for each in contents)
+    return [SimpleUploadedFile(f"part{n}", each) for n, each in enumerate(data, 1)]
+
+
+def preview(browser, *contents, **fields):
+    return browser.post("/elections/upload/", {"file": files(*contents), **fields}, follow=True)
+
+
+def send(browser, page, **fields):
+    return browser.post(page.wsgi_request.get_full_path(), fields, follow=True)
+
+
+def test_a_file_is_previewed_and_then_becomes_a_closed_counted_election(organiser):
+    page = preview(organiser, TREES)
+    for shown in ("4 ballots for 2 candidates", "part1 PrefLib 4", "Birch, then Ash. 3"):
+        assert shown in words(page)
+    assert "3 ballots ranked someone twice" in words(page)
+    assert typed_into(page, "title") == "Trees"
+    assert not Election.objects.exists()
+    text = words(send(organiser, page, confirm="", rule="g"))
+    election = Election.objects.get()
+    assert (election.title, election.state, election.turnout) == ("Trees", "closed", 4)
+    assert "Birch wins." in text
+    assert "3 ballots ranked someone twice" in text
+    assert count_of(election).document["source"] == "part1"
+    assert "has been used" in words(send(organiser, page, confirm=""))
+    assert (Election.objects.count(), Staged.objects.count()) == (1, 0)
+
+
+def test_the_first_ballots_are_those_at_the_top_of_the_file(organiser):
+    text = words(preview(organiser, text="Cy = Bo\n2:\nAl > Bo\n"))
+    assert "pasted text ABIF or typed rankings 4" in text
+    assert "Cy and Bo equally. 1 Blank. 2 Al, then Bo. 1" in text
+
+
+@pytest.mark.parametrize("content", [FORM, workbook(rows_of(FORM))], ids=["csv", "xlsx"])
+def test_the_page_asks_which_question_and_never_stores_who_voted(organiser, content):
+    page = preview(organiser, content)
+    assert "There are 2 ranking questions. 1. “Chair” 2. “Tea”" in words(page)
+    path = page.wsgi_request.path
+    assert "Green, then Mint." in words(organiser.get(path, {"q1": 1}))
+    page = organiser.get(path, {"q1": 0})
+    assert "Ash, then Birch. No opinion on Cedar." in words(page)
+    assert "The lowest number is taken as the best" in words(page)
+    assert "Birch, then Ash. No opinion" in words(send(organiser, page, best="highest"))
+    send(organiser, page, confirm="")
+    assert count_of(Election.objects.get()).document["wins"] == [[0, 2, 1], [0, 0, 0], [0, 1, 0]]
+    assert b"Cedar" in on_disk()
+    assert not re.search(rb"quill@|Vexley|19:07:11", on_disk())
+
+
+def test_a_files_own_settings_are_the_start_and_can_be_changed(organiser):
+    ballots = "#/Number of Seats: 2\n#/Implicit Ranking: false\nA > B\nB > C"
+    page = preview(organiser, ballots)
+    assert typed_into(page, "seats") == "2"
+    assert 'value="ignored" checked' in page.text
+    send(organiser, page, confirm="")
+    send(organiser, preview(organiser, ballots), confirm="", seats=1, unranked="last")
+    stored = {(c.seats, c.unranked) for e in Election.objects.all() for c in e.contests.all()}
+    assert stored == {(2, "ignored"), (1, "last")}
+
+
+def test_files_that_disagree_on_seats_need_an_answer(organiser):
+    page = preview(organiser, "{seats: 1}\nA > B > C", "{seats: 2}\nC > B > A")
+    assert "different numbers of seats" in words(page)
+    assert "There is a problem" in words(send(organiser, page, confirm=""))
+    assert not Election.objects.exists()
+
+
+def test_write_ins_are_merged_and_dropped_in_the_preview(organiser):
+    page = preview(organiser, "2: Jo > UWI > Bo\n1: Joanna")
+    changes = {"count-as-0": "Joanna", "drop-1": "on"}
+    assert "Joanna, then Bo. 2" in words(send(organiser, page, **changes))
+    assert "nothing to decide" in words(send(organiser, page, confirm="", seats=2, **changes))
+    assert "Dropped from every ballot: UWI." in words(send(organiser, page, confirm="", **changes))
+    assert BallotBox.objects.get().counts == "1: 1\n2: 1,2"
+
+
+def test_files_that_agree_alone_and_not_together_are_warned_of(organiser):
+    warning = "each file alone elects A, but together they elect C."
+    page = preview(organiser, NORTH, SOUTH)
+    assert warning in words(send(organiser, page, rule="kemeny"))
+    assert "each file alone" not in words(send(organiser, page, rule="borda"))
+    send(organiser, page, rule="kemeny", confirm="")
+    election = Election.objects.get()
+    context = {"election": election, "shown": {"contest": election.contests.get()}}
+    assert warning in render_to_string("results/parts/inconsistency.html", context)
+
+
+@pytest.mark.parametrize("rule", ["fb1", "stv"])
+@pytest.mark.parametrize("content", [PAIRS, "A,B,C\n1,No opinion,\n2,1,No opinion\n3,2,1\n"])
+def test_the_record_of_ballots_with_no_opinion_verifies(organiser, content, rule):
+    send(organiser, preview(organiser, content), confirm="", rule=rule, unranked="last")
+    record = record_of(Election.objects.get())
+    assert run(record)[0] == 0
+    for line in record["contests"][0]["ballots"]:
+        line.pop("unranked", None)
+    assert run(record)[0] == 1
+
+
+def test_a_broken_file_is_refused_with_its_name_and_line_and_the_text_is_kept(organiser):
+    page = preview(organiser, TREES, TREES + "1: 3\n", text="A > B")
+    assert "part2 could not be read. Line 6: “3” is not the number" in words(page)
+    assert typed_into(page, "text") == "A > B"
+    assert "Choose a file, or paste" in words(preview(organiser))
+    assert not Staged.objects.exists()
+
+
+def test_a_preview_is_its_organisers_alone_and_can_be_discarded(client, organiser, outsider):
+    page = preview(organiser, TREES)
+    client.force_login(outsider)
+    assert "Birch" not in send(client, page, confirm="").text
+    send(organiser, page, cancel="")
+    assert (Election.objects.count(), Staged.objects.count()) == (0, 0)
+
+
+def test_a_script_imports_files(script):
+    def post(**fields):
+        return script.post("/api/v1/import/", {"file": files(FORM), **fields}, format="multipart")
+
+    assert "Give question=1 (“Chair”) or question=2 (“Tea”)." in post().json()["question"][0]
+    report = post(question="tea", preview=True, rename='{"Mint": "Peppermint"}').json()
+    assert report["files"] == [{"name": "part1", "format": "by-rank", "ballots": 2}]
+    assert (report["candidates"], Election.objects.count()) == (["Green", "Peppermint"], 0)
+    made = post(question="1", rule="kemeny", drop=["Cedar"])
+    assert (made.status_code, made.json()["title"], made.json()["state"]) == (
+        201,
+        "Chair",
+        "closed",
+    )
+    (document,) = script.get(f"/api/v1/elections/{made.json()['id']}/results/").json()["contests"]
+    assert (document["wins"], document["elected"]) == ([[0, 2], [0, 0]], ["Ash"])
+
+
+@pytest.mark.parametrize(
+    "ballots",
+    [
+        {"text": "3: A > B\nB"},
+        {"candidates": ["A", "B"], "rankings": [[["A"], ["B"]], [["B"]]], "counts": [3, 1]},
+    ],
+)
+def test_a_script_counts_in_one_request_and_nothing_is_stored(client, script, ballots):
+    document = script.post("/api/v1/count/", ballots | {"rules": ["fb1"], "phi": 0.5}).json()
+    assert document["results"]["fb1"]["probability"] == pytest.approx({"A": 0.8, "B": 0.2})
+    assert not Election.objects.exists()
+    for path in ("count", "import"):
+        assert client.post(f"/api/v1/{path}/", ballots, "application/json").status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({}, "non_field_errors"),
+        ({"text": "A > B\n2: A, B"}, "text"),
+        ({"text": "A > B", "seats": 2}, "seats"),
+        ({"text": "A > B", "drop": ["C"]}, "drop"),
+        ({"text": "A > B", "rename": ["A"]}, "rename"),
+        ({"text": "A > B", "ruel": "g"}, "ruel"),
+        ({"rankings": [[["A"]]]}, "candidates"),
+        ({"candidates": ["A"], "rankings": [[["B"]]]}, "rankings"),
+    ],
+)
+@pytest.mark.parametrize("path", ["count", "import"])
+def test_a_scripts_mistake_names_the_field(script, path, body, field):
+    answer = script.post(f"/api/v1/{path}/", body)
+    assert (answer.status_code, list(answer.json())) == (400, [field])
