@@ -14,6 +14,8 @@ BENCHMARKS = {
     "sampling": sampling.against_plain,
     "coverage": sampling.coverage,
     "reading": reading.scaling,
+    "tables": reading.tables,
+    "refusals": reading.refusals,
     "start": reading.start_up,
     "bylaws": bylaws.against_peers,
     "transfers": bylaws.speed,

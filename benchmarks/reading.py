@@ -55,9 +55,9 @@ def tables(folder: Path) -> None:
 
 def _zipped_spaces(megabytes: int) -> bytes:
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
-        with book.open("xl/worksheets/sheet1.xml", "w", force_zip64=True) as sheet:
-            sheet.writelines([b" " * 10**6] * megabytes)
+    book = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with book, book.open("xl/worksheets/sheet1.xml", "w", force_zip64=True) as sheet:
+        sheet.writelines([b" " * 10**6] * megabytes)
     return file.getvalue()
 
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from elections import locks, log, queue
+from elections import analysing, locks, log, queue
 from elections.errors import Conflict
 from elections.models import BallotBox, Contest, Count, Election, Organiser
 from rules.election.races import Terms
@@ -18,6 +18,7 @@ Purpose, State = Count.Purpose, Count.State
 MAX_TIME_LIMIT = 7_200
 LIVE_TIME_LIMIT = 10
 WHAT_IFS_AT_ONCE = 2
+WHAT_IFS_IN_ALL = 10
 WHAT_IFS_KEPT = 30
 _QUICK_CANDIDATES = 22
 _QUICK_CHARACTERS = 5_000_000
@@ -36,11 +37,13 @@ def start(
     long = (
         len(contest.names) > _QUICK_CANDIDATES or boxes.filter(size__gt=_QUICK_CHARACTERS).exists()
     )
-    defaults = {
-        "terms": asdict(terms),
-        "queue": queue.LONG if long else queue.QUICK,
-        "time_limit": LIVE_TIME_LIMIT if purpose == Purpose.LIVE else DEFAULT_TIME_LIMIT,
-    }
+    usual = queue.LONG if long else queue.QUICK, DEFAULT_TIME_LIMIT
+    name, time_limit = {
+        Purpose.LIVE: (usual[0], LIVE_TIME_LIMIT),
+        Purpose.WHAT_IF: (queue.SPARE, DEFAULT_TIME_LIMIT),
+        Purpose.ANALYSIS: (queue.SPARE, analysing.TIME_LIMIT),
+    }.get(purpose, usual)
+    defaults = {"terms": asdict(terms), "queue": name, "time_limit": time_limit}
     count, created = contest.counts.get_or_create(
         purpose=purpose, phi=phi_text(phi), declined=declined, defaults=defaults
     )
@@ -55,6 +58,13 @@ def start_live(election: Election) -> None:
         start(contest, Purpose.LIVE, contest.phi, Terms(contest.seats))
 
 
+def analyse(official: Count) -> None:
+    """Queue the analysis of an official count that has just ended, in place of any earlier one."""
+    contest = official.contest
+    contest.counts.filter(purpose=Purpose.ANALYSIS).delete()
+    start(contest, Purpose.ANALYSIS, contest.phi, Terms(**official.terms))
+
+
 def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
     """Queue again each count that still matches the query when it is written to."""
     for pk, name in list(counts.values_list("pk", "queue")):
@@ -65,10 +75,14 @@ def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
 
 def ballots_changed(election: Election) -> None:
     """Have any live counts catch up. However fast ballots come, each runs once at a time."""
-    if election.live_results:
+
+    def refresh() -> None:
         live = Count.objects.filter(contest__election=election, purpose=Purpose.LIVE)
         live.filter(outdated=False).update(outdated=True)
         catch_up(live)
+
+    if election.live_results:  # After the commit, so that a count which starts now sees the ballot.
+        transaction.on_commit(refresh, robust=True)
 
 
 def catch_up(counts: QuerySet[Count]) -> None:
@@ -86,7 +100,9 @@ def what_if(contest: Contest, phi: float | None) -> Count:
     asked = contest.counts.filter(purpose=Purpose.WHAT_IF)
     if same := asked.filter(phi=phi_text(phi)).exclude(state=State.FAILED).first():
         return same
-    if asked.filter(state__in=Count.UNFINISHED).count() >= WHAT_IFS_AT_ONCE:
+    waiting = Count.objects.filter(purpose=Purpose.WHAT_IF, state__in=Count.UNFINISHED)
+    here = waiting.filter(contest=contest)
+    if here.count() >= WHAT_IFS_AT_ONCE or waiting.count() >= WHAT_IFS_IN_ALL:
         raise Conflict("Other what-ifs are still being counted. Try again in a moment.")
     finished = asked.exclude(state__in=Count.UNFINISHED).order_by("-pk")
     asked.filter(pk__in=list(finished.values_list("pk", flat=True)[WHAT_IFS_KEPT:])).delete()
@@ -98,6 +114,12 @@ def binding(election: Election) -> QuerySet[Count]:
     """The counts that fill an election's seats, in the order in which they were asked for."""
     found = Count.objects.filter(contest__election=election, purpose__in=Count.BINDING)
     return found.order_by("pk")
+
+
+def analyses(election: Election) -> dict[int, Count]:
+    """By the contest's id."""
+    found = Count.objects.filter(contest__election=election, purpose=Purpose.ANALYSIS)
+    return {count.contest_id: count for count in found}
 
 
 @transaction.atomic

@@ -5,8 +5,10 @@ import random
 from celery import shared_task
 
 import rules
-from elections import counting, sealing
-from elections.mail import sending
+from elections import counting, health, sealing
+from elections.mail import sending, sign_in
+from rules.tournaments import urns
+from rules.tournaments.games import CYCLES
 
 
 @shared_task
@@ -27,9 +29,25 @@ def send_mail() -> None:
     sending.send_batch()
 
 
+@shared_task(autoretry_for=(OSError,), retry_backoff=30)
+def send_sign_in_link(email: str) -> None:
+    """Mail an organiser who has lost their password."""
+    sign_in.send_link(email)
+
+
 @shared_task
-def warm_up(candidates: int) -> None:
+def pulse(queue: str) -> None:
+    """Show that this queue's worker is alive."""
+    health.pulse(queue)
+
+
+@shared_task
+def warm_up(candidates: int, analyses: bool = False) -> None:
     """Compile the kernels for a contest of this size, so that a real one need not wait."""
     names = [str(number) for number in range(candidates)]
     rankings = [random.Random(seed).sample(names, candidates) for seed in range(3)]
-    rules.count(rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1]), phi=0.9)
+    profile = rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1])
+    outcome = rules.count(profile, phi=0.9)
+    if analyses:
+        rules.explain(outcome, "fb1")
+        urns.run(CYCLES["three"].game, "three-draw", 10)

@@ -38,7 +38,7 @@ def send_scheduled(election: Election) -> None:
 def send_now(election: Election, by: Organiser) -> int:
     """Send one at an organiser's word. Gives the number of voters reminded."""
     outbox.require_mail()
-    election = locks.voting(election)
+    election = locks.under_way(election)
     if _sent_lately(election):
         raise Conflict("A reminder went out less than an hour ago.")
     return _remind(election, by)
@@ -49,7 +49,7 @@ def _sent_lately(election: Election) -> bool:
 
 
 def _remind(election: Election, by: Organiser | None) -> int:
-    uninvited = election.mail.filter(kind=Mail.Kind.INVITATION).exclude(state=Mail.State.SENT)
+    uninvited = election.mail.filter(kind__in=Mail.INVITING).exclude(state=Mail.State.SENT)
     waiting = election.voters.filter(has_voted=False).exclude(pk__in=uninvited.values("voter"))
     if number := outbox.post(election, Mail.Kind.REMINDER, waiting):
         text = f"Queued a reminder to {counted(number, 'voter')} who had not voted."

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from elections import casting
+from elections import casting, throttles
 from elections.errors import Refused
 from elections.models import Election
 from elections.roll import codes
@@ -13,7 +13,7 @@ from elections.views import booth
 from elections.views.booth import BALLOT, CODE, RECEIPT, REPLACING, Sitting
 from elections.views.voting.filling import fill
 from elections.views.voting.page import show, voters_page
-from elections.views.voting.receipts import done
+from elections.views.voting.receipts import done, last_cast
 
 
 @voters_page
@@ -33,7 +33,7 @@ def _with_link(request: HttpRequest, election: Election) -> HttpResponse:
 
 
 def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
-    secret, code = booth.held(request, BALLOT), request.COOKIES.get(CODE, "")
+    secret, code = booth.held(request, BALLOT), booth.held_code(request)
     sitting = Sitting(secret, code, codes.find(election, code) if secret else None)
     if "key" in request.POST:
         return _enter_code(request, election, sitting, request.POST["key"])
@@ -53,7 +53,8 @@ def _enter_code(
 ) -> HttpResponse:
     """The same voter carries on. For anyone else, the last one's keys are dropped."""
     try:
-        voter = codes.holder(election, typed)
+        with throttles.guessing(request):
+            voter = codes.holder(election, typed)
     except Refused as error:
         response = show(request, election, "code", str(error), typed=typed)
         booth.forget(response, election)
@@ -65,7 +66,7 @@ def _enter_code(
         response = show(request, election, "code_used")
     booth.forget(response, election)
     if not voter.has_voted:
-        booth.hold(response, election, CODE, codes.tidy(typed))
+        booth.hold(response, election, CODE, booth.signed(codes.tidy(typed)))
         booth.hold(response, election, BALLOT, casting.new_secret())
     return response
 
@@ -73,20 +74,33 @@ def _enter_code(
 @voters_page
 def replace(request: HttpRequest, election: Election) -> HttpResponse:
     if "key" in request.POST:
-        secret = request.POST["key"].rpartition("#")[2].strip()
-        if not casting.has_cast(election, secret):
-            return show(request, election, "secret", "No ballot was cast with that link.")
-        response = redirect("replace" if election.takes_votes else "receipt", election.pk)
-        booth.forget(response, election)
-        name, lasts = (REPLACING, None) if election.takes_votes else (RECEIPT, booth.RECEIPT_LASTS)
-        booth.hold(response, election, name, secret, lasts)
-        return response
+        return _take_up(request, election, request.POST["key"].rpartition("#")[2].strip())
+    if "receipt" in request.POST:
+        secret = last_cast(request, election)
+        if request.POST["receipt"] == casting.tracker_for(election, secret):
+            return _take_up(request, election, secret)
+        return show(request, election, "secret")
     sitting = Sitting(booth.held(request, REPLACING), replacing=True)
     if request.method == "POST" and request.POST.get("mark") != sitting.mark:
         return _stale(request, election, "secret")
     if sitting.secret and (election.takes_votes or request.method == "POST"):
         return fill(request, election, sitting)
     return show(request, election, "secret")
+
+
+def _take_up(request: HttpRequest, election: Election, secret: str) -> HttpResponse:
+    """Start to replace a ballot, or after the close, show its receipt."""
+    throttles.GUESSES.check(throttles.address(request))
+    if not casting.has_cast(election, secret):
+        throttles.GUESSES.spend(throttles.address(request))
+        return show(request, election, "secret", "No ballot was cast with that link.")
+    response = redirect("replace" if election.takes_votes else "receipt", election.pk)
+    booth.forget(response, election)
+    if election.takes_votes:
+        booth.hold(response, election, REPLACING, secret, timedelta(hours=1))
+    else:
+        booth.hold(response, election, RECEIPT, secret, booth.RECEIPT_LASTS)
+    return response
 
 
 def _stale(request: HttpRequest, election: Election, page: str) -> HttpResponse:
