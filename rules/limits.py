@@ -6,6 +6,7 @@ MAX_CANDIDATES = 1_000
 MAX_BALLOTS = 100_000_000
 MAX_FILE_BYTES = 100_000_000
 MAX_COLUMNS = 16_384
+MAX_LINE = 1_000_000
 
 
 def check_candidates(candidates: int, *, line: int | None = None) -> None:

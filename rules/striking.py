@@ -52,6 +52,8 @@ def best_only(places: Sequence[tuple[int, ...]]) -> Ranking:
     >>> best_only([(1,), (), (2, 1, 0), (0,)])
     ((1,), (0, 2))
     """
+    if set(map(len, places)) == {1} and len(set(places)) == len(places):
+        return tuple(places)
     seen: set[int] = set()
     kept = []
     for place in places:

@@ -41,8 +41,10 @@ def may_be_typed(start: Sequence[str]) -> bool:
 def read(text: str) -> Reading:
     """Read ABIF or typed rankings."""
     file = _File()
-    # A token may be declared after it is used.
-    feed((line for line in lines(text) if _declaration(line[1])), file.declare)
+    if re.search(
+        r'\n[ \t]*+[=["]', "\n" + text.replace("\r", "\n")
+    ):  # A token may be declared after it is used.
+        feed((line for line in lines(text) if _declaration(line[1])), file.declare)
     declared = len(file.found.names)
     body = (line for line in lines(text) if line[1][0] != "#" and not _declaration(line[1]))
     first = next(body, None)
@@ -151,16 +153,16 @@ _Entry = tuple[Place, float | None, str]
 
 
 def _by_marks(entries: list[_Entry]) -> list[Place]:
-    places: list[Place] = [()]
+    places: list[list[int]] = [[]]
     for place, _, mark in entries:
         places[-1] += place
         if mark == ">":
-            places.append(())
-    return places
+            places.append([])
+    return list(map(tuple, places))
 
 
 def _by_score(entries: list[_Entry]) -> list[Place]:
-    levels: dict[float, Place] = defaultdict(tuple)
+    levels: dict[float, list[int]] = defaultdict(list)
     for place, score, _ in entries:
         if score is not None:
             levels[score] += place
@@ -169,7 +171,7 @@ def _by_score(entries: list[_Entry]) -> list[Place]:
                 "Commas give no order. Write “A > B = C”, or give scores as in “A/5, B/2”. Put a "
                 "name that has a comma in [brackets]."
             )
-    return [levels[score] for score in sorted(levels, reverse=True)]
+    return [tuple(levels[score]) for score in sorted(levels, reverse=True)]
 
 
 def _plain(text: str) -> str:

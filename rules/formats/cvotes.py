@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
@@ -84,7 +85,7 @@ class _File:
             seen.add(candidate)
         if not all(named):
             self.found.mend("ranked someone who is not a listed candidate, and is left out", times)
-        self.found.add([sum(place, ()) for place in places if any(place)], times)
+        self.found.add([tuple(chain(*place)) for place in places if any(place)], times)
 
     def _named(self, name: str, times: int) -> Place:
         if not name.strip():

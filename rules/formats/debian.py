@@ -12,6 +12,7 @@ from rules.prose import counted
 
 _OPTION = re.compile(r"[|/\s]*+option\s++(\w++)\s*+-*+>\s*+:(.*)", re.IGNORECASE)
 _VOTE = re.compile(r"v\s*:\s*+(\S*)", re.IGNORECASE)
+_VOTE_WITH_NO_MARK = re.compile(r"[^-\d]{0,4}[-\d]{2,}+\s+\w++$")
 
 
 def is_tally_sheet(start: Sequence[str]) -> bool:
@@ -30,7 +31,7 @@ def read(text: str) -> Reading:
             found.declare(option[2], option[1])
         elif found.names and (vote := _VOTE.match(line)):
             found.add(_places(vote[1], len(found.names)), 1)
-        elif found.ballots and re.match(r"\S*\s*[-\d]{2,}\s+\w", line) and line.strip("-= "):
+        elif found.ballots and _VOTE_WITH_NO_MARK.match(line):
             raise InputError("A vote must start with “V:”.")
 
     feed(lines(text), take)

@@ -36,7 +36,7 @@ class Gathering:
         self._exact: dict[str, Place] = {}
         self._folded: dict[str, Place] = {}
         self._met: dict[Place, Counter[str]] = {}
-        self._spelt: dict[str, str] = {}
+        self._spelt: dict[str, tuple[Place, str]] = {}
         self._counts: dict[Ranking, int] = {}
         self._abstaining: Counter[tuple[Ranking, Place]] = Counter()
         self._mended: Counter[str] = Counter()
@@ -54,13 +54,17 @@ class Gathering:
 
     def find(self, spelling: str) -> Place | None:
         """The candidate of this name, if there is one yet."""
-        name = self._tidy(spelling)
-        return self._exact.get(name) or self._folded.get(_key(name))
+        if known := self._spelt.get(spelling):
+            return known[0]
+        name = one_line(spelling)
+        place = self._exact.get(name) or self._folded.get(_key(name))
+        if place and len(self._spelt) < _SPELLINGS_KEPT:
+            self._spelt[spelling] = place, name
+        return place
 
     def meet(self, spelling: str, times: int) -> Place:
         """The candidate that some ballots name, who is added if new. Empty if it is no name."""
-        name = self._tidy(spelling)
-        place = self.find(name)
+        place, name = self._spelt.get(spelling) or (self.find(spelling), one_line(spelling))
         if place is None:
             if not as_seen(name):
                 return ()
@@ -69,13 +73,6 @@ class Gathering:
         if place in self._met:
             self._met[place][name] += times
         return place
-
-    def _tidy(self, spelling: str) -> str:
-        if (name := self._spelt.get(spelling)) is None:
-            name = one_line(spelling)
-            if len(self._spelt) < _SPELLINGS_KEPT:
-                self._spelt[spelling] = name
-        return name
 
     def add(
         self, places: Sequence[Place], times: int, unranked: Iterable[int] | None = None

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from rules import limits
 from rules.errors import InputError
-from rules.formats.text import LINE, decoded
+from rules.formats.text import decoded, raw_lines
 
 Row = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
@@ -46,7 +46,7 @@ def separated(text: str, separator: str = "") -> Iterator[Row]:
     """The rows of a text whose cells are parted by tabs, semicolons or commas, or as given."""
     separator = separator or likeliest_first(text, SEPARATORS)[0]
     # An open quote swallows the rows after it, and so this last one too.
-    lines = chain((line[0] for line in LINE.finditer(text)), ["\n", "\0"])
+    lines = chain(raw_lines(text), ["\n", "\0"])
     rows = _filled(enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1))
     number, cells = 0, [""]
     with suppress(csv.Error):

@@ -7,12 +7,13 @@ from typing import TypeVar
 from charset_normalizer import from_bytes
 
 from rules.errors import InputError
+from rules.limits import MAX_LINE
 from rules.prose import one_line
 
 Line = tuple[int, str]
 Item = TypeVar("Item")
 
-LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{MAX_LINE}}}+(\r\n?|\n)?")
 FENCE = "```"
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -21,16 +22,26 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 def decoded(data: bytes) -> str:
     """The text of a file in any usual encoding."""
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
     if text is None:
         raise InputError("This is not text or an .xlsx workbook. Save it as .csv or .xlsx.", line=1)
     return str(text)
 
 
+def raw_lines(text: str) -> Iterator[str]:
+    """Every line with its end, whichever system wrote it."""
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        if not match[1] and match.end() < len(text):
+            raise InputError(
+                f"It is longer than the limit of {MAX_LINE:,} characters.", line=number
+            )
+        yield match[0]
+
+
 def lines(text: str) -> Iterator[Line]:
     """The lines that have something on them, without the fence of text copied from a chat."""
-    for number, match in enumerate(LINE.finditer(text), 1):
-        if (line := match[0].strip().strip("\0\x1a\ufeff")) and not line.startswith(FENCE):
+    for number, raw in enumerate(raw_lines(text), 1):
+        if (line := raw.strip().strip("\0\x1a\ufeff")) and not line.startswith(FENCE):
             yield number, line
 
 

@@ -90,6 +90,7 @@ def far_down():
         (lambda: "rank1,rank2\n" + many("c{},A", "\n"), "limit is 1,000"),
         (lambda: many("c{}", ",") + "\n" + many("{}", ","), "limit is 1,000"),
         (lambda: "c," * 20_000, "limit of 16,384"),
+        (lambda: "A>" * 600_000, "limit of 1,000,000 characters"),
         (lambda: "2 1\n100000001 1 0\n0\nA\nB", "limit of 100,000,000"),
         (lambda: "100000001: A > B", "limit of 100,000,000"),
         (lambda: "#/Weight Allowed: true\nA ^100000 * 100000", "limit of 100,000,000"),

@@ -16,6 +16,7 @@ from rules.formats.text import FENCE, feed, quoted
 from rules.prose import counted
 
 _HEADER_ROWS = 25
+_HEADER_CELLS = 10_000
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CELLS = 30_000
 
@@ -38,7 +39,8 @@ class _Sheet:
     def questions(self, shapes: Mapping[str, Finder], headed: bool = True) -> list["_Question"]:
         """Those under the first row that any shape takes for its header."""
         rows = [cells for _, cells in self.sample]
-        for start in range(1, min(_HEADER_ROWS, len(rows)) + 1) if headed else [0]:
+        tried = min(_HEADER_ROWS, len(rows), 2 + _HEADER_CELLS // max(map(len, rows), default=1))
+        for start in range(1, tried + 1) if headed else [0]:
             top = Top(_aligned(rows[start - 1], rows[start:]) if start else [], rows[start:])
             found = [
                 _Question(format, layout, self, top.headings, start)

@@ -60,7 +60,7 @@ def _plain(top: Top) -> Iterator[Layout]:
     ranks = _in_range(top, [c for c in own if c in numeric])
     # “No” and “Ward” may be candidates, and “Table” may not be. The numbers tell.
     doubtful = [c for c in numeric if headings[c] and is_about_voter(headings[c])]
-    ranks += [c for c in doubtful if _fits_among(top, c, ranks, len(ranks) + len(doubtful))]
+    ranks += [c for c in doubtful if _fits_among(top, c, ranks or doubtful, len(numeric))]
     columns = sorted(_without_stray(top, ranks) + [c for c in own if not top.filled(c)])
     names = [headings[column] for column in columns]
     if ranks and len(columns) > 1 and _are_names(names) and not _is_header(top.next_row(columns)):
@@ -89,7 +89,7 @@ def _ranks(row: list[str], columns: Sequence[int]) -> list[float]:
 
 def _fits_among(top: Top, column: int, others: list[int], most: int) -> bool:
     """Whether a column nearly always holds a rank that the others leave free, or a tie for last."""
-    fitting = []
+    fitting, others = [], [other for other in others if other != column]
     for row in top.rows:
         rest = _ranks(row, others)
         for rank in _ranks(row, [column]):

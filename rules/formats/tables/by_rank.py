@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
-from rules.formats.gathering import Gathering, Place
+from rules.formats.gathering import Gathering
 from rules.formats.reading import ReadOptions
 from rules.formats.tables import by_candidate, ordinals
 from rules.formats.tables.layout import (
@@ -105,20 +105,22 @@ def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Tak
         found.notes.append("There is no header, so each row is taken as a ranking, best first.")
     elif missing := set(range(1, ranks[-1])).difference(ranks):
         found.repairs.append(f"No column is headed as rank {min(missing)}. Later ranks close up.")
-    mark = lru_cache(maxsize=4096)(word)
-
-    def place(cell: str, times: int) -> Place:
-        if cell in MISSING or mark(cell) in _UNDERVOTES or mark(cell) in _OVERVOTES:
-            return ()
-        if "|" not in cell:
-            return named(found, cell, times)
-        return tuple(c for name in cell.split("|") for c in named(found, name.strip(), times))
 
     def take(cells: Sequence[str], times: int) -> None:
-        found.add([place(cell, times) for cell in cells], times)
-        if any(cell in MISSING for cell in cells):
-            found.mend("had “NA” or the like, which is taken as an empty cell", times)
-        if any(mark(cell) in _OVERVOTES for cell in cells):
-            found.mend("had an overvote, which is passed over like a skipped rank", times)
+        gaps = list(map(_gap, cells))
+        pairs = zip(cells, gaps, strict=True)
+        found.add([named(found, c.split("|"), times) if g is None else () for c, g in pairs], times)
+        for repair in dict.fromkeys(filter(None, gaps)):
+            found.mend(repair, times)
 
     return take
+
+
+@lru_cache(maxsize=4096)
+def _gap(cell: str) -> str | None:
+    """None for a name. For a cell that ranks nobody, the repair to report, if any."""
+    if cell in MISSING:
+        return "had “NA” or the like, which is taken as an empty cell"
+    if word(cell) in _OVERVOTES:
+        return "had an overvote, which is passed over like a skipped rank"
+    return "" if word(cell) in _UNDERVOTES else None

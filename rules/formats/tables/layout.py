@@ -1,7 +1,7 @@
 """Where a table holds its rankings."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -71,11 +71,14 @@ class Layout:
 Finder = Callable[[Top], Iterator[Layout]]
 
 
-def named(found: Gathering, cell: str, times: int) -> Place:
-    """The candidate whom a cell names."""
-    if cell in _ERRORS:
-        raise InputError(f"{quoted(cell)} is a spreadsheet's error, and no candidate.")
-    return found.meet(cell, times)
+def named(found: Gathering, names: Iterable[str], times: int) -> Place:
+    """The candidates whom a cell names."""
+    place: list[int] = []
+    for name in names:
+        if name in _ERRORS:
+            raise InputError(f"{quoted(name)} is a spreadsheet's error, and no candidate.")
+        place += found.meet(name, times)
+    return tuple(place)
 
 
 def word(cell: str) -> str:

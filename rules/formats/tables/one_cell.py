@@ -40,7 +40,6 @@ def _reader(found: Gathering, options: ReadOptions, mark: str) -> Take:
     def take(cells: Sequence[str], times: int) -> None:
         ranks = [] if word(cells[0]) in NOTHING else cells[0].split(mark)
         tied = (rank.split("=") if mark == ">" else [rank] for rank in ranks)
-        places = [sum((named(found, name.strip(), times) for name in each), ()) for each in tied]
-        found.add(places, times)
+        found.add([named(found, each, times) for each in tied], times)
 
     return take

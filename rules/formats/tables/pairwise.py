@@ -31,7 +31,7 @@ def find(top: Top) -> Iterator[Layout]:
 
 
 def _pair(found: Gathering, cells: Sequence[str], times: int) -> list[Place]:
-    pair = [named(found, cell, times) for cell in cells[:2]]
+    pair = [named(found, [cell], times) for cell in cells[:2]]
     if any(pair) and not all(pair):
         raise InputError("A comparison needs two candidates, and one is missing.")
     return pair
