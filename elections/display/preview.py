@@ -10,7 +10,7 @@ from rules.abstaining import parts
 from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
 from rules.profile import Ranking
-from rules.prose import listed
+from rules.prose import counted, listed
 
 _PLACES = 8
 
@@ -59,7 +59,7 @@ def in_words(ranking: Ranking, profile: Profile) -> str:
         return "Blank."
     tied = ([profile.candidates[c] for c in place] for place in places[:_PLACES])
     said = ", then ".join(f"{listed(names)}{' equally' * (len(names) > 1)}" for names in tied)
-    more = f", then {len(places) - _PLACES:,} more" * (len(places) > _PLACES)
+    more = f", then {counted(len(places) - _PLACES, 'more rank')}" * (len(places) > _PLACES)
     if unranked is None:
         return f"{said}{more}."
     present = set(unranked).union(*places)

@@ -39,8 +39,7 @@ class UploadForm(WithOptions):
     )
     text = forms.CharField(
         label="Or paste the ballots",
-        help_text="Cells from a spreadsheet, with their header, or for each ranking a line such "
-        "as “3: Ann > Bo = Cy”.",
+        help_text="Cells from a spreadsheet with their header, or lines like “3: Ann > Bo = Cy”.",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 6, "spellcheck": "false", "maxlength": 250_000}),
@@ -107,7 +106,7 @@ class PreviewForm(CountingForm):
         initial="lowest",
     )
 
-    always_shown = ("best", "unranked", "title", "seats")
+    always_shown = ("title", "seats")
 
     def __init__(self, data: Any, parts: Sequence[Part]) -> None:
         self._parts = parts
@@ -153,6 +152,10 @@ class PreviewForm(CountingForm):
                 combined = Combined(parts, changes)
                 combined.check()
                 self.combined = combined
+
+    def switches(self) -> list[forms.BoundField]:
+        """The choices that change what a ballot says."""
+        return [self[name] for name in ("best", "unranked") if name in self.fields]
 
     def changes(self) -> list[tuple[str, forms.BoundField, forms.BoundField]]:
         """Each candidate, with the fields that merge and drop them."""

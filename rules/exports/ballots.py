@@ -164,6 +164,6 @@ WRITERS = {
     ),
     "blt": Writer("BLT", "STV programs", lambda _: "blt", _blt, True, caution=_about_blt),
     "abif": Writer(
-        "ABIF", "abiftool, or to read", lambda _: "abif", _abif, True, caution=_about_unranked
+        "ABIF", "reading as plain text", lambda _: "abif", _abif, True, caution=_about_unranked
     ),
 }

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from rules import limits
-from rules.abstaining import among
+from rules.abstaining import among, parts
 from rules.errors import InputError
 from rules.formats.reading import Reading
 from rules.formats.text import quoted
@@ -38,7 +38,7 @@ class Gathering:
         self._met: dict[Place, Counter[str]] = {}
         self._spelt: dict[str, tuple[Place, str]] = {}
         self._counts: dict[Ranking, int] = {}
-        self._abstaining: Counter[tuple[Ranking, Place]] = Counter()
+        self._abstaining = False
         self._mended: Counter[str] = Counter()
 
     def declare(self, name: str, label: object = None) -> Place:
@@ -83,21 +83,17 @@ class Gathering:
             self.mend(REPEATED, times * (sum(map(len, ranking)) < sum(map(len, places))))
             filled = [bool(place) for place in places]
             self.mend(SKIPPED, times * (not all(filled[: sum(filled)])))
-        if unranked is None or not ranking:
-            self.add_ranking(ranking, times)
-        else:
-            self._count(times)
-            self._abstaining[ranking, tuple(unranked)] += times
+        if unranked is not None:
+            # Whether it leaves anyone out is known only once all candidates are.
+            ranking, self._abstaining = among(ranking, unranked, limits.MAX_CANDIDATES + 1), True
+        self.add_ranking(ranking, times)
 
     def add_ranking(self, ranking: Ranking, times: int) -> None:
         """Add ballots that need no repair."""
         if times:
-            self._count(times)
+            self.ballots += times
+            limits.check_ballots(self.ballots)
             self._counts[ranking] = self._counts.get(ranking, 0) + times
-
-    def _count(self, times: int) -> None:
-        self.ballots += times
-        limits.check_ballots(self.ballots)
 
     def mend(self, what: str, times: int) -> None:
         """Count a repair. `what` follows the number of ballots in a sentence."""
@@ -118,11 +114,8 @@ class Gathering:
         repairs: list[str] = []
         names = _distinct(self._commonest(repairs), self._labels, repairs)
         repairs += [f"{counted(n, 'ballot')} {what}." for what, n in self._mended.items()]
-        for (places, rest), times in (+self._abstaining).items():
-            ranking = among(places, rest, len(names))
-            self._counts[ranking] = self._counts.get(ranking, 0) + times
         gone = [names[c] for c in sorted(withdrawn)]
-        profile = without(Profile(names, self._counts), gone)
+        profile = without(Profile(names, self._settled()), gone)
         if gone:
             repairs.append(f"Withdrawn, and so taken off every ballot: {listed(gone)}.")
         if seats is not None and not 0 < seats < max(2, len(profile.candidates)):
@@ -134,6 +127,15 @@ class Gathering:
         self.notes += _lookalikes([names[c] for (c,) in self._met])
         report = (*repairs, *self.repairs), tuple(self.notes)
         return Reading(profile, format, one_line(title), *report, seats, unranked)
+
+    def _settled(self) -> dict[Ranking, int]:
+        if not self._abstaining:
+            return self._counts
+        counts: Counter[Ranking] = Counter()
+        for ranking, times in self._counts.items():
+            places, rest = parts(ranking)
+            counts[places if rest is None else among(places, rest, len(self.names))] += times
+        return dict(counts)
 
     def _commonest(self, repairs: list[str]) -> list[str]:
         names = list(self.names)

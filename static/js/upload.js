@@ -30,19 +30,18 @@ if (form) {
     if (target.name === "title") return;
     latest?.abort();
     const { signal } = (latest = new AbortController());
-    const shown = document.getElementById("read");
-    shown.ariaBusy = "true";
+    const parts = () => [...form.querySelectorAll(".read")];
+    for (const part of parts()) part.ariaBusy = "true";
     try {
       const body = new URLSearchParams(new FormData(form));
       const answer = await fetch(location.href, { method: "POST", body, signal });
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      shown.replaceWith(page.getElementById("read") ?? shown);
-      const news = document.querySelector("#read .notice") ?? document.getElementById("summary");
-      announce(news.textContent);
+      for (const part of parts()) part.replaceWith(page.getElementById(part.id) ?? part);
+      announce((form.querySelector(".notice") ?? form.querySelector(".lead")).textContent);
     } catch {
       // The button still updates the preview, and says what is wrong.
     } finally {
-      if (!signal.aborted) shown.ariaBusy = "false";
+      if (!signal.aborted) for (const part of parts()) part.ariaBusy = "false";
     }
   });
 }
