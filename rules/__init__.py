@@ -17,7 +17,7 @@ from rules.counting import Progress, count
 from rules.errors import InputError
 from rules.explaining import Explanation, explain
 from rules.formats import read, read_bytes
-from rules.formats.reading import Reading
+from rules.formats.reading import Ambiguous, Reading, ReadOptions
 from rules.grading import Confidence, confidence
 from rules.outcome import Outcome
 from rules.profile import Profile
@@ -29,6 +29,7 @@ from rules.version import __version__
 
 __all__ = [
     "RULES",
+    "Ambiguous",
     "BayesResult",
     "Confidence",
     "Explanation",
@@ -38,6 +39,7 @@ __all__ = [
     "Profile",
     "Progress",
     "PropertyWarning",
+    "ReadOptions",
     "Reading",
     "Result",
     "ScoreResult",

@@ -10,7 +10,10 @@ from rules import limits
 from rules.errors import InputError
 
 Ranking = tuple[tuple[int, ...], ...]
-"""Places from best to worst. A place is a sorted tuple of the candidates (indexes) tied there."""
+"""Places from best to worst. A place is a sorted tuple of the candidates (indexes) tied there.
+
+An empty place marks a ballot with no opinion on some candidates, as `rules.abstaining` describes.
+"""
 
 NamedRanking = Sequence[str | Sequence[str]]
 """Places from best to worst. A place is a name, or a list of tied names."""

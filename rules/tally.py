@@ -65,12 +65,13 @@ class Tally:
         m = len(profile.candidates)
         wins, together = np.zeros((2, m, m), np.int64)
         firsts = np.zeros(m, np.int64)
-        lengths, groups = np.zeros((2, m + 1), np.int64)
-        totals = wins, together, firsts, lengths, groups
+        lengths, groups, abstaining = np.zeros((3, m + 1), np.int64)
+        totals = wins, together, firsts, lengths, groups, abstaining
+        last = unranked == "last"
         for batch in flattened(profile) if batches is None else batches:
-            _add_ballots(batch.counts, batch.places, batch.sizes, batch.members, totals)
+            _add_ballots(batch.counts, batch.places, batch.sizes, batch.members, last, totals)
         ballots, blanks, compared = int(lengths.sum()), int(lengths[0]), lengths
-        if unranked == "last":
+        if last:
             # a is above an unranked b on each ballot that ranks a but not both.
             ranked = together.diagonal()
             wins += ranked[:, None] - together - together.T
@@ -78,6 +79,7 @@ class Tally:
             groups += lengths[::-1]
             compared = np.zeros_like(lengths)
             compared[m] = ballots
+        ballots, compared = ballots + int(abstaining.sum()), compared + abstaining
         return cls(profile.candidates, ballots, blanks, wins, firsts, compared, groups, profile)
 
     @cached_property
@@ -105,23 +107,32 @@ def _add_ballots(
     places: Ints,
     sizes: Ints,
     members: Ints,
-    totals: tuple[Ints, Ints, Ints, Ints, Ints],
+    last: bool,
+    totals: tuple[Ints, Ints, Ints, Ints, Ints, Ints],
 ) -> None:
-    """Add flattened rankings. together[a, b] counts those that list a no later than b."""
-    wins, together, firsts, lengths, groups = totals
-    place = here = 0
+    """Add flattened rankings. together[a, b] counts those that list a no later than b.
+
+    A ballot with an empty place lists its own unranked after it, and has no opinion on the rest.
+    It is added in full here, and kept out of `lengths` and `together`.
+    """
+    wins, together, firsts, lengths, groups, abstaining = totals
+    place = start = 0
     for ballot, count in enumerate(counts):
         own_sizes = sizes[place : place + places[ballot]]
+        place += places[ballot]
+        here, start = start, start + own_sizes.sum()
+        abstains = not own_sizes.all()
+        if abstains and not last:
+            own_sizes = own_sizes[: own_sizes.argmin()]
         end = here + own_sizes.sum()
-        lengths[end - here] += count
+        (abstaining if abstains else lengths)[end - here] += count
         if len(own_sizes) and own_sizes[0] == 1:
             firsts[members[here]] += count
         for size in own_sizes:
             groups[size] += count
             for i in range(here, here + size):
-                for j in range(i, end):
+                for j in range(end if abstains else i, end):
                     together[members[i], members[j]] += count
                 for j in range(here + size, end):
                     wins[members[i], members[j]] += count
             here += size
-        place += places[ballot]

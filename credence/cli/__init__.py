@@ -10,6 +10,7 @@ from credence.cli.backup import backup, restore
 from credence.cli.cluster import web, worker
 from credence.cli.count import count
 from credence.cli.experiment import experiment
+from credence.cli.export import export
 from credence.cli.organiser import organiser
 from credence.cli.serve import serve
 from credence.cli.verify import verify
@@ -25,7 +26,7 @@ def credence(context: click.Context) -> None:
         context.invoke(serve)
 
 
-for command in (serve, count, verify, experiment, organiser, backup, restore, web, worker):
+for command in (serve, count, export, verify, experiment, organiser, backup, restore, web, worker):
     credence.add_command(command)
 
 

@@ -1,27 +1,31 @@
 """`credence count`: count ballot files, with no database."""
 
 import json
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-from rich.text import Text
 
 import rules
+from credence.cli.batches import Done, Order, in_processes
 from credence.cli.explained import explained
+from credence.cli.files import HowToRead, complaint, reads_files, shown
+from credence.cli.progress import Bars
 from credence.cli.tables import report
-from rules import prose
 from rules.counting import check_rules
+from rules.exports import tables
+from rules.exports.results import RESULT_FILES
+from rules.formats import spreadsheet
+from rules.outcome import Document
 from rules.registry import DEFAULT_RULES
-from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, parse_phi
+from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--rule",
     "chosen",
@@ -33,29 +37,31 @@ from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, par
 )
 @click.option(
     "--phi",
+    "typed_phis",
     metavar="P|auto",
-    default="auto",
+    multiple=True,
+    default=["auto"],
     show_default=True,
     help="How noisy voters are, from near 0 (almost always right) to near 1 (almost guessing). "
-    "auto learns it from the ballots.",
+    "auto learns it from the ballots. Repeat it for several.",
 )
-@click.option(
-    "--unranked",
-    type=click.Choice(UNRANKED, case_sensitive=False),
-    default="last",
-    show_default=True,
-    help="Candidates left off a ballot tie for last, or take part in no comparison.",
-)
-@click.option(
-    "--seats", metavar="K", type=int, default=1, show_default=True, help="How many to elect."
-)
+@reads_files
+@click.option("--together", is_flag=True, help="Count all the files as one contest.")
 @click.option(
     "--time-limit",
     metavar="S",
     type=float,
     default=DEFAULT_TIME_LIMIT,
     show_default=True,
-    help="Seconds for each file. A rule that needs longer says who may still win.",
+    help="Seconds for each file and φ. A rule that needs longer says who may still win.",
+)
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="Files to count at once, up to the number of cores. Each may take 2 GiB.",
 )
 @click.option(
     "--explain",
@@ -64,76 +70,104 @@ from rules.settings import DEFAULT_TIME_LIMIT, UNRANKED, Settings, Unranked, par
     "rule named.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one result document per line.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each file, rule and φ.")
+@click.option(
+    "--save",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write each result there as JSON, CSV and SVG figures.",
+)
 def count(
     files: tuple[Path, ...],
+    how: HowToRead,
     chosen: tuple[str, ...],
-    phi: str,
-    unranked: Unranked,
-    seats: int,
+    typed_phis: tuple[str, ...],
+    together: bool,
     time_limit: float,
+    jobs: int,
     explain: bool,
     as_json: bool,
+    as_csv: bool,
+    save: Path | None,
 ) -> None:
-    """Count PrefLib files. A bad file is reported, the rest go on, and the exit status is 1."""
+    """Count ballot files. A bad file is reported, the rest go on, and the exit status is 1."""
     try:
-        settings = Settings(parse_phi(phi), unranked, time_limit, seats)
-        check_rules(chosen, settings)
+        phis = list(dict.fromkeys(map(parse_phi, typed_phis)))
+        seats = 1 if how.seats is None else how.seats
+        check_rules(chosen, Settings(time_limit=time_limit, seats=seats))
     except rules.InputError as error:
         raise click.UsageError(str(error)) from None
-    failed = False
-    for file in files:
-        shown = click.format_filename(file)
-        try:
-            reading = rules.read(file)
-            for repair in reading.repairs:
-                click.echo(f"{shown}: {repair}", err=True)
-            with _progress_bar(told=set()) as watch:
-                outcome = rules.count(reading.profile, chosen, **vars(settings), watch=watch)
-        except (rules.InputError, OSError) as error:
-            click.echo(f"{shown}: {getattr(error, 'strerror', error)}", err=True)
-            failed = True
-            continue
-        document, page = (
-            outcome.document(shown),
-            Console(highlight=False, markup=False, emoji=False),
-        )
-        if not as_json:
-            page.print(report(document, reading.title))
-        if explain:
-            rule = "fb1" if chosen == DEFAULT_RULES else chosen[0]
-            with _progress_bar(told=set(chosen)) as watch:
-                explanation = rules.explain(outcome, rule, time_limit=time_limit, watch=watch)
-            document = explanation.added_to(document)
-        if as_json:
-            click.echo(json.dumps(document, allow_nan=False))
-        elif explain:
-            page.print(explained(document))
-        if not all(result.final for result in outcome.results.values()):
-            click.echo(
-                f"{shown}: Not all is settled or proven. A longer --time-limit may do it.", err=True
-            )
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both. --save writes both kinds.")
+    analysed = "fb1" if chosen == DEFAULT_RULES else chosen[0]
+    order = Order(how, chosen, phis, time_limit, analysed if explain else None)
+    contests = [files] if together else [(file,) for file in files]
+    if as_csv:
+        _print_rows([tables.SUMMARY])
+    failed, bars, stems = False, Bars(len(contests)), set[str]()
+    with closing(_counted(order, contests, jobs, bars)) as answers:
+        for own, done in zip(contests, answers, strict=True):
+            failed |= done.failed
+            for remark in done.remarks:
+                click.echo(remark, err=True)
+            for document in done.documents:
+                _print(document, done, as_json, as_csv)
+                if save:
+                    stem = "together" if together else own[0].stem
+                    _save(document, save, stem, len(phis) > 1, stems)
     sys.exit(int(failed))
 
 
-@contextmanager
-def _progress_bar(told: set[str]) -> Iterator[Callable[[rules.Progress], None]]:
-    """A bar on the terminal, and each winner not yet `told` as it comes, if work takes a while."""
-    console = Console(stderr=True)
-    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("", total=1)
+def _counted(
+    order: Order, contests: Sequence[Sequence[Path]], jobs: int, bars: Bars
+) -> Generator[Done, None, None]:
+    """Each contest's answer, with the bars out of the way while it is printed."""
 
-    def watch(progress: rules.Progress) -> None:
-        bar.update(task, completed=progress.fraction, description=progress.stage)
-        bar.start()
-        for rule, result in progress.so_far.results.items():
-            if rule not in told and console.is_terminal:
-                told.add(rule)
-                verdict = prose.verdict(vars(result))
-                console.print(Text(f"{rules.RULES[rule].label}: {verdict}", style="dim"))
+    def here() -> Generator[Done, None, None]:
+        for files in contests:
+            yield order.count(files, bars.watch)
+            bars.finished()
 
+    jobs = min(jobs, len(contests), os.cpu_count() or 1)
+    answers = here() if jobs == 1 else in_processes(order, contests, jobs, bars.finished)
     try:
-        yield watch
+        bars.show()
+        for done in answers:
+            bars.hide()
+            yield done
+            bars.show()
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        answers.close()
+        bars.hide()
+
+
+def _print(document: Document, done: Done, as_json: bool, as_csv: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(document, allow_nan=False))
+    elif as_csv:
+        _print_rows(list(tables.summary(document)))
+    else:
+        page = Console(highlight=False, markup=False, emoji=False)
+        page.print(report(document, done.title, done.format))
+        if "explanation" in document:
+            page.print(explained(document))
+
+
+def _print_rows(rows: Sequence[Sequence[object]]) -> None:
+    click.echo("".join(map(spreadsheet.line, rows)).encode(), nl=False)
+
+
+def _save(document: Document, folder: Path, stem: str, by_phi: bool, taken: set[str]) -> None:
+    stem += f"-phi-{document['settings']['phi']}" * by_phi
+    # Files from different folders may have one name.
+    stems = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
+    taken.add(stem := next(free for free in stems if free not in taken))
+    for name, kind in RESULT_FILES.items():
+        try:
+            content = kind.write(document).encode()
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{stem}-{name}").write_bytes(content)
+        except rules.InputError as error:
+            click.echo(f"{document['source']}: {error}", err=True)
+        except OSError as error:
+            raise click.ClickException(f"{shown(folder)}: {complaint(error)}") from None

@@ -14,7 +14,7 @@ _ROWS = 20
 
 
 @group()
-def report(document: Document, title: str) -> Iterator[RenderableType]:
+def report(document: Document, title: str, format: str) -> Iterator[RenderableType]:
     """The winners, each candidate's figures, and the warnings."""
     source = document["source"]
     yield Text(f"{title} ({source})" if title else source, style="bold")
@@ -23,7 +23,7 @@ def report(document: Document, title: str) -> Iterator[RenderableType]:
         f"{prose.counted(document['ballots'], 'ballot')}, "
         f"{prose.counted(len(document['candidates']), 'candidate')}"
         f"{f', {seats:,} seats' if seats > 1 else ''}. "
-        f"{prose.UNRANKED_MEANS[document['settings']['unranked']]}"
+        f"{prose.UNRANKED_MEANS[document['settings']['unranked']]} Format: {format}."
     )
     yield _winners(document)
     yield _candidates(document)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rules.abstaining import parts
 from rules.analyses.reweighting import distinct_ballots, seeded
 from rules.analyses.window import Window
 from rules.arrays import Floats, Ints
@@ -93,9 +94,12 @@ def _levels(outcome: Outcome, members: list[int], random: np.random.Generator) -
     taken = random.multivariate_hypergeometric(counts, min(_BALLOTS, outcome.tally.ballots))
     rows = []
     for i in np.flatnonzero(taken).tolist():
-        places = {c: level for level, place in enumerate(rankings[i]) for c in place}
-        unranked = len(rankings[i]) if outcome.settings.unranked == "last" else math.nan
-        rows += [[places.get(c, unranked) for c in members]] * taken[i]
+        ranked, unranked = parts(rankings[i])
+        levels: dict[int, float] = {}
+        if outcome.settings.unranked == "last":
+            levels = dict.fromkeys(members if unranked is None else unranked, len(ranked))
+        levels |= {c: level for level, place in enumerate(ranked) for c in place}
+        rows += [[levels.get(c, math.nan) for c in members]] * taken[i]
     return np.array(rows, float)
 
 

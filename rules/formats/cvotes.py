@@ -20,7 +20,7 @@ def is_cvotes(start: Sequence[str]) -> bool:
     if any(map(_PARAMETER.match, start)):
         return True
     votes = [line for line in start if line[0] != "#"]
-    plain = any(re.match(r"\d+\s*:|[={]", line) or "\t" in line for line in votes)
+    plain = any(re.match(r'\d+\s*:|[={\["]', line) or "\t" in line for line in votes)
     bare = all("," not in line.rpartition("||")[2].partition("#")[0] for line in votes)
     return bare and not plain and any(map(_OWN_MARKS.search, votes))
 

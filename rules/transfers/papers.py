@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from itertools import filterfalse
 
+from rules.abstaining import parts
 from rules.profile import Profile, Ranking
 
 Parcel = dict[int, int]
@@ -27,7 +28,8 @@ class Papers:
         self.rankings: list[Ranking] = []
         self._counts: list[int] = []
         shapes = set()
-        for ranking, count in profile.counts.items():
+        for ballot, count in profile.counts.items():
+            ranking = parts(ballot)[0]
             sizes = tuple(map(len, ranking))
             if sum(sizes) == len(profile.candidates) and sizes[-1] > 1:
                 # "All the rest, tied" says what leaving them unranked says.

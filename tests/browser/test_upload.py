@@ -19,7 +19,7 @@ def test_a_dropped_file_goes_through_a_live_preview_to_results_and_downloads(ser
     page.evaluate(DROP, GRID)
     expect(page.get_by_text("Ash, then Birch, then Write-in.")).to_be_visible()
 
-    page.get_by_label("The highest").check()
+    page.get_by_role("radio", name="The highest").check()
     expect(page.get_by_text("Write-in, then Birch, then Ash.")).to_be_visible()
     page.get_by_text("Merge, rename or drop").click()
     page.get_by_label("Drop Write-in").check()

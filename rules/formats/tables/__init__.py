@@ -49,6 +49,8 @@ class _Sheet:
             ]
             if found:
                 return sorted(found, key=lambda question: min(question.layout.columns))
+            if len(top.headings) > 1 and all(map(str.isdecimal, top.headings)):
+                break  # This is a ballot, and no title to pass over.
         return []
 
 
