@@ -127,9 +127,9 @@ def _aligned(headings: list[str], rows: list[list[str]]) -> list[str]:
 def _chosen(found: list[_Question], options: ReadOptions) -> _Question:
     found = [question for question in found if question.layout.sure] or found
     ranks = {(q.sheet, c) for q in found if q.format == by_rank.FORMAT for c in q.layout.columns}
-    # Ties in a rank's column may look like a ranking in one cell.
     shared = [q for q in found if ranks.intersection((q.sheet, c) for c in q.layout.columns)]
-    found = [q for q in found if q not in shared or len(q.layout.columns) > 1 or len(shared) == 1]
+    # Names under a rank may hold a semicolon, and so look like a ranking in one cell.
+    found = [q for q in found if q.format == by_rank.FORMAT or q not in shared]
     if any(question.format == by_candidate.FORMAT for question in shared):
         raise Ambiguous(
             "Both the headings and the cells are numbers, so either may be the candidates.",

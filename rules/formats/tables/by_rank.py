@@ -14,7 +14,6 @@ from rules.formats.tables.layout import (
     Layout,
     Take,
     Top,
-    is_about_voter,
     named,
     word,
 )
@@ -65,7 +64,7 @@ def _numbered(heading: str, cells: list[str]) -> ordinals.RankHeading | None:
     numbers = re.findall(r"\d+", heading)
     if len(numbers) != 1 or len(numbers[0]) > 2 or any(map(ordinals.in_cell, cells)):
         return None
-    if any("@" in cell for cell in cells) or not cells or is_about_voter(heading):
+    if any("@" in cell for cell in cells) or not cells:
         return None
     return ordinals.RankHeading(word(re.sub(r"\d+", "", heading)), int(numbers[0]), False)
 
