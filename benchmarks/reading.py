@@ -78,7 +78,7 @@ def refusals(folder: Path) -> None:
         "BLT that claims a billion candidates": b"1000000000 1\n1 1 0\n0\n",
         "PrefLib that claims a billion candidates": b"# NUMBER ALTERNATIVES: 1000000000\n",
         "A billion ballots on one line": b"1000000000: A > B\n",
-        "The same, at the top of 99 MB": b"1000000000 1\n" + b"1 1 0\n" * 16_500_000,
+        "A billion candidates, at the top of 99 MB": b"1000000000 1\n" + b"1 1 0\n" * 16_500_000,
         "100,000 names on one ballot": b"1: " + b">".join(names[:100_000]),
         "A million names in a column": b"rank1,rank2\n" + b",A\n".join(names),
         "A million columns": b",".join(names),

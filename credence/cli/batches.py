@@ -93,8 +93,12 @@ def in_processes(
     """Count side by side, and answer in the order given. `finished` is called as each one ends."""
     # Slow to import, and most counts are of one file.
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
+
+    def ended(future: Future[Done]) -> None:
+        if not future.exception():
+            finished()
 
     # Forking would copy the locks of the progress bar's thread.
     context = multiprocessing.get_context("spawn")
@@ -104,7 +108,7 @@ def in_processes(
         try:
             futures = [pool.submit(order.count, files) for files in contests]
             for future in futures:
-                future.add_done_callback(lambda _: finished())
+                future.add_done_callback(ended)
             for files in contests:
                 try:
                     yield futures.pop(0).result()

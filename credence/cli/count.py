@@ -125,8 +125,9 @@ def _counted(
 
     def here() -> Generator[Done, None, None]:
         for files in contests:
-            yield order.count(files, bars.watch)
+            done = order.count(files, bars.watch)
             bars.finished()
+            yield done
 
     jobs = min(jobs, len(contests), os.cpu_count() or 1)
     answers = here() if jobs == 1 else in_processes(order, contests, jobs, bars.finished)

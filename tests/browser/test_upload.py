@@ -23,7 +23,7 @@ def test_a_dropped_file_goes_through_a_live_preview_to_results_and_downloads(ser
     expect(page.get_by_text("Write-in, then Birch, then Ash.")).to_be_visible()
     page.get_by_text("Merge, rename or drop").click()
     page.get_by_label("Drop Write-in").check()
-    expect(page.get_by_text("3 ballots for 2 candidates")).to_be_visible()
+    expect(page.get_by_role("main").get_by_text("3 ballots for 2 candidates")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     page.get_by_role("button", name="Count these ballots").click()
     expect(page.get_by_text("Birch wins").first).to_be_visible()

@@ -56,6 +56,7 @@ def test_a_table_as_people_save_it_reads_like_the_clean_one(format, how, separat
         "Mayor Choice 1 of 3 (024306),Mayor Choice 2 of 3 (224306),Mayor Choice 3 of 3 (324306)",
         "Preference #1,Preference #2,Preference #3",
         "1st,2nd,3rd",
+        "Vote 1,Vote 2,Vote 3",
         "1. Wahl,2. Wahl,3. Wahl",
     ],
 )
@@ -88,6 +89,7 @@ def test_a_cast_vote_record_has_skips_ties_write_ins_and_blanks():
         ('"rank1","rank2"\n"1","A",NA\n"2","B","A"', {"A": 1, "B > A": 1}),
         ("Rank 1,Rank 2\n3,\n7,3.0", {"7 > 3": 1, "3": 1}),
         ("Your order\nB;A;C;\nA;B;C;", {"B > A > C": 1, "A > B > C": 1}),
+        ("Vote,Comments\nB;A;,so; good;\nA;B;,", {"B > A": 1, "A > B": 1}),
         ("Who,Order\nJo,A > B = C\nAl,B > A", {"A > B = C": 1, "B > A": 1}),
         ("A, B, C\nB, A, C", {"A > B > C": 1, "B > A > C": 1}),
         ("| A | B |\n|---|---|\n| 2 | 1 |", {"B > A": 1}),

@@ -16,11 +16,7 @@ def find(top: Top) -> Iterator[Layout]:
     for column, heading in enumerate(top.headings):
         cells = top.filled(column)
         mark = max(";>", key=lambda mark: sum(mark in cell for cell in cells))
-        if (
-            is_about_voter(heading)
-            or not cells
-            or 2 * sum(mark in cell for cell in cells) < len(cells)
-        ):
+        if not heading or not cells or 2 * sum(mark in cell for cell in cells) < len(cells):
             continue
         # A lone column of “A > B” is typed text, which may have counts.
         if alone and (mark == ">" or mark in heading):
@@ -31,9 +27,11 @@ def find(top: Top) -> Iterator[Layout]:
         recurring = 2 * len(uses) <= uses.total() + 2 and any(uses[name] > 1 for name in lists[0])
         if any("@" in name for name in uses) or word(heading.split(mark)[0]) in uses:
             continue
-        if max(map(len, lists)) > 1 and (recurring or (closed and mark in cells[0])):
+        lone = closed and mark in cells[0] and not is_about_voter(heading)
+        if max(map(len, lists)) > 1 and (recurring or lone):
             sure = closed or mark == ">" or all(names == lists[0] for names in lists)
-            yield Layout(heading, [column], sure, partial(_reader, mark=mark))
+            if sure or not is_about_voter(heading):
+                yield Layout(heading, [column], sure, partial(_reader, mark=mark))
 
 
 def _reader(found: Gathering, options: ReadOptions, mark: str) -> Take:
