@@ -13,8 +13,5 @@ uploads = [
 _DOWNLOADS = "results/<int:number>/downloads/"
 exports = [
     path(_DOWNLOADS, exporting.downloads, name="downloads"),
-    *(
-        path(_DOWNLOADS + name, exporting.download, {"name": name}, name="download")
-        for name in NAMES
-    ),
+    *(path(_DOWNLOADS + name, exporting.download, {"name": name}, name="export") for name in NAMES),
 ]
