@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 import rules
-from elections import uploads
+from elections import throttles, uploads
 from elections.api import file_bodies, public
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.exports import Exports
@@ -42,6 +42,7 @@ class Posted(ElectionRequests):
         examples=[_TEXT],
     )
     def import_ballots(self, request: Request) -> Response:
+        throttles.UPLOADS.spend(self.organiser.pk)
         given = self.given(file_bodies.Import)
         combined, reading = given["combined"], given["reading"]
         counting = {name: given[name] for name in ("rule", "phi", "unranked", "seats")}
@@ -102,22 +103,23 @@ class Published(public.Published):
 
     @extend_schema(
         summary="Download a contest's ballots, results or figures",
-        parameters=[file_bodies.WhichFile, public._KEY],
+        parameters=[file_bodies.WhichFile, public.VOTER_KEY],
         responses={
             (200, "*/*"): OpenApiResponse(
                 OpenApiTypes.BINARY, "`Credence-Notes` says what the format has no place for."
             ),
             **INVALID,
             **TOKEN,
-            **public._HIDDEN,
+            **public.HIDDEN,
             **MISSING,
             409: problem("Voting or the count is not over, or the format would change ballots."),
         },
     )
     @action(detail=True)
     def download(self, request: Request, pk: str) -> StreamingHttpResponse:
+        throttles.COMPUTING.spend(throttles.address(request))
         asked = file_bodies.WhichFile(data=request.query_params)
         asked.is_valid(raise_exception=True)
         which = asked.validated_data
-        exports = Exports(*self._reading(), which["contest"], which.get("phi"))
+        exports = Exports(*self.reading(), which["contest"], which.get("phi"))
         return file_response(exports.file(which["file"]))

@@ -17,12 +17,13 @@ _LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{MAX_LINE}}}+(\r\n?|\n)?")
 FENCE = "```"
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""Left to choose among all code pages, the detector garbles the few accents of a ballot file."""
+"""The first that fits is taken. Left to choose, the detector garbles a file's few foreign names."""
 
 
 def decoded(data: bytes) -> str:
     """The text of a file in any usual encoding."""
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
+    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if text is None:
         raise InputError("This is not text or an .xlsx workbook. Save it as .csv or .xlsx.", line=1)
     return str(text)

@@ -80,7 +80,11 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     def under(prefix, paths):
         return [prefix + path.lstrip("/") for path in paths.split()]
 
-    tour.check(own, "/", "/elections/upload/", "/elections/new/")
+    tour.check(own, "/", "/elections/upload/")
+    own.locator("textarea").fill("2: Ash > Birch\n1: birch")
+    own.locator("main button.primary").click()
+    tour.check(own)
+    tour.check(own, "/elections/new/")
     own.get_by_label("Title", exact=True).fill("Wrong")
     own.get_by_label("Candidates", exact=True).fill("Alone")
     button(own, "Create election").click()
@@ -122,10 +126,10 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     button(own, "Nearly guessing").first.click()
     expect(own.get_by_text(re.compile("would (win|tie)")).first).to_be_visible()
     tour.check(own)
-    tour.check(own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/"))
+    tour.check(own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/ 1/downloads/"))
     tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
     tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
 
     assert tour.faults == set()
     pages = {pattern.name for pattern in (*urls.own_election, *urls.public_election)}
-    assert pages - NO_PAGE <= tour.seen
+    assert (pages - NO_PAGE) | {"upload-preview"} <= tour.seen

@@ -89,6 +89,11 @@ def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
     assert sifted(lists.uploaded(text.encode(encoding))) == ([ASH, BIRCH], [])
 
 
+def test_one_name_in_another_script_is_not_garbled():
+    text = "No,Name,Email\n1,柴葫凋蠢,ash@example.org\n2,Birch,birch@example.org\n3,Elm,e@example.org"
+    assert sifted(lists.uploaded(text.encode()))[0][0] == ("柴葫凋蠢", "ash@example.org")
+
+
 def test_a_workbook_is_read_from_the_sheet_that_has_the_addresses():
     members = [["Members"], [], ["Name", "Email"], ASH, BIRCH, ["Cedar", None], ["Elm", 5]]
     assert sifted(lists.uploaded(workbook([["Notes"]], members))) == (

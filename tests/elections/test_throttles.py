@@ -96,6 +96,14 @@ def test_strangers_cannot_queue_unbounded_work(client, make, request):
     assert (len(held), answers[-3:]) == (10, [429] * 3)
 
 
+def test_an_organisers_uploads_share_one_limit(organiser, script, make_roll, monkeypatch):
+    monkeypatch.setattr(throttles, "UPLOADS", replace(throttles.UPLOADS, most=3))
+    text, roll = {"text": "Ash > Birch"}, f"/elections/{make_roll().pk}/voters/add/"
+    ways = [(organiser, "/elections/upload/"), (organiser, roll), (script, "/api/v1/import/")]
+    answers = [sender.post(path, text).status_code for sender, path in ways * 2]
+    assert answers == [302, 200, 201, 429, 429, 429]
+
+
 @pytest.mark.parametrize(
     ("proxies", "forwarded", "address"),
     [

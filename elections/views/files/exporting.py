@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from elections import visibility
+from elections import throttles, visibility
 from elections.errors import Conflict
 from elections.exports import Exports, File
 from elections.models import Election
@@ -39,6 +39,7 @@ def _exported(view: View) -> View:
         election = get_object_or_404(Election, pk=election_id)
         try:
             reader = booth.reader(request, election)
+            throttles.COMPUTING.spend(throttles.address(request))
             return view(request, Exports(election, reader, number, request.GET.get("phi")), **more)
         except visibility.Hidden as why:
             return hidden(request, election, why)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from elections import previews, staging, uploads
+from elections import previews, staging, throttles, uploads
 from elections.display.preview import preview as arranged
 from elections.errors import Refused
 from elections.forms.upload import MeaningForm, PreviewForm, UploadForm
@@ -20,6 +20,8 @@ from rules import InputError
 
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        throttles.UPLOADS.spend(organiser(request).pk)
     form = UploadForm(posted(request), request.FILES or None)
 
     def read() -> HttpResponse:
