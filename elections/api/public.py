@@ -46,6 +46,12 @@ class Voting(ElectionRequests):
     authentication_classes = ()
     permission_classes = ()
 
+    def _voting_in(self) -> Election:
+        try:
+            return Election.objects.for_casting(self.kwargs["pk"])
+        except Election.DoesNotExist:
+            return self.any_election()  # For its wording of the 404.
+
     @extend_schema(
         summary="Read the contests and candidates",
         responses={200: BallotPaper, **MISSING, 409: problem("Voting has not opened.")},
@@ -73,7 +79,7 @@ class Voting(ElectionRequests):
     )
     @action(detail=True, methods=["post"])
     def ballots(self, request: Request, pk: str) -> Response:
-        election, given = self.any_election(), self.given(bodies.Cast)
+        election, given = self._voting_in(), self.given(bodies.Cast)
         secret = given.get("secret") or casting.new_secret()
         with throttles.guessing(request):
             receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
@@ -88,7 +94,7 @@ class Voting(ElectionRequests):
     @ballots.mapping.put
     def replace_ballot(self, request: Request, pk: str) -> Response:
         with throttles.guessing(request):
-            receipt = casting.replace(self.any_election(), **self.given(bodies.Replace))
+            receipt = casting.replace(self._voting_in(), **self.given(bodies.Replace))
         return Response(_receipt(receipt))
 
     @extend_schema(

@@ -31,6 +31,13 @@ class Elections(models.QuerySet["Election"]):
         joined = Election.co_organisers.through.objects.filter(organiser=organiser)
         return self.filter(models.Q(owner=organiser) | models.Q(pk__in=joined.values("election")))
 
+    def for_casting(self, pk: str) -> "Election":
+        """`get`, in plain SQL, with only the fields that `elections.casting` reads."""
+        fields = "id, access, live_results, closes_at, state, paused, seed"
+        for election in self.raw(f"SELECT {fields} FROM elections_election WHERE id = %s", [pk]):
+            return cast(Election, election)
+        raise Election.DoesNotExist
+
     def with_turnout(self) -> Self:
         """Fill in each election's `turnout` in the one query."""
         loose = Election.objects.filter(pk=models.OuterRef("pk")).order_by()

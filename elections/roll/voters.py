@@ -16,6 +16,8 @@ from elections.roll import codes, entries
 from elections.roll.entries import Entry
 from rules.prose import counted, one_line
 
+_BATCH = 2_000
+
 FILTERS = {
     "": ("Everyone", Q()),
     "waiting": ("Yet to vote", Q(has_voted=False)),
@@ -52,20 +54,21 @@ def without_codes(election: Election) -> QuerySet[Voter]:
     return unmailed(election).exclude(codes__given_by=codes.BY_ORGANISER)
 
 
-@transaction.atomic
 def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[Voter]:
     """Put sifted entries on the roll, unless they are on it. If voting is open, invite them."""
-    election = _changeable(election)
-    present, last = keys(election), election.voters.last()
-    rows = [(election.pk, e.name, e.email, e.key, False) for e in sound if e.key not in present]
-    entries.check_size(len(present) + len(rows))
-    bulk.insert(Voter, ("election_id", "name", "email", "key", "has_voted"), rows)
-    added = election.voters.filter(pk__gt=last.pk if last else 0)
-    if rows:
-        text = f"Added {counted(len(rows), 'voter')} to the roll."
-        log.write(election, by, "added-voters", text, voters=len(rows))
-        if election.state == Election.State.OPEN:
-            outbox.post(election, Mail.Kind.INVITATION, added)
+    columns = ("election_id", "name", "email", "key", "has_voted")
+    rows = [(election.pk, entry.name, entry.email, entry.key, False) for entry in sound]
+    with transaction.atomic():
+        election = _changeable(election)
+        last = election.voters.last()
+        bulk.insert(Voter, columns, rows, skipping_repeats=True)
+        entries.check_size(election.voters.count())
+        added = election.voters.filter(pk__gt=last.pk if last else 0)
+        if number := added.count():
+            text = f"Added {counted(number, 'voter')} to the roll."
+            log.write(election, by, "added-voters", text, voters=number)
+            if election.state == Election.State.OPEN:
+                outbox.post(election, Mail.Kind.INVITATION, added)
     return added
 
 
@@ -88,6 +91,17 @@ def clear(election: Election, by: Organiser) -> None:
         log.write(election, by, "removed-voters", text, voters=-size)
 
 
+def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
+    """Delete a closed roll's mail or codes a few at a time, so that what follows is short.
+
+    Stopping halfway leaves the results and the record whole.
+    """
+    if election.state == Election.State.CLOSED:
+        for some in locks.giving_way(bulk.spans(election.voters.all(), _BATCH)):
+            for table in tables:
+                table.objects.filter(voter__in=some).delete()
+
+
 def drop(election: Election) -> None:
     """Delete a roll with its codes and mail, under the election's lock."""
     election.mail.all().delete()
@@ -96,16 +110,22 @@ def drop(election: Election) -> None:
     traces.erase_after_commit()
 
 
-@transaction.atomic
 def show_codes(
     election: Election, chosen: Iterable[Voter], by: Organiser
 ) -> list[tuple[Voter, str]]:
     """New codes for an organiser to hand out. Only their hashes are kept."""
-    election = _changeable(election)
-    voters = list(chosen)
-    if voters:
-        log.write(election, by, "shown-codes", f"Was shown {counted(len(voters), 'voting code')}.")
-    return list(zip(voters, codes.mint(election, voters, codes.BY_ORGANISER), strict=True))
+    removals = election.log.filter(action="removed-voters")
+    removed, voters = removals.count(), list(chosen)
+    batch = codes.Batch(election, voters, codes.BY_ORGANISER)
+    with transaction.atomic():
+        election = _changeable(election)
+        if removals.count() != removed:
+            raise Conflict("Someone was taken off the roll just now. Ask for the codes again.")
+        if voters:
+            text = f"Was shown {counted(len(voters), 'voting code')}."
+            log.write(election, by, "shown-codes", text)
+        batch.store()
+    return list(zip(voters, batch.codes, strict=True))
 
 
 @transaction.atomic
@@ -123,18 +143,19 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
     return None if mailable and not show else show_codes(election, only, by)[0][1]
 
 
-@transaction.atomic
 def erase(election: Election, by: Organiser) -> None:
     """Delete the voters' names and addresses. The turnout, the record and the results stay."""
-    election = locks.closed(election)
-    if election.has_roll and not election.erased_at:
-        election.voters.update(name="", email="", key=Cast("pk", CharField()))
-        election.mail.all().delete()
-        election.staged.all().delete()
-        election.erased_at = timezone.now()
-        election.save()
-        log.write(election, by, "erased", "Deleted the voters' names and addresses.")
-        traces.erase_after_commit()
+    clear_away(election, Mail)
+    with transaction.atomic():
+        election = locks.closed(election)
+        if election.has_roll and not election.erased_at:
+            election.voters.update(name="", email="", key=Cast("pk", CharField()))
+            election.mail.all().delete()
+            election.staged.all().delete()
+            election.erased_at = timezone.now()
+            election.save()
+            log.write(election, by, "erased", "Deleted the voters' names and addresses.")
+            traces.erase_after_commit()
 
 
 def _changeable(election: Election) -> Election:
