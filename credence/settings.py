@@ -220,6 +220,10 @@ SPECTACULAR_SETTINGS = {
         f"{model}State": f"elections.api.shapes.{model.upper()}_STATES"
         for model in ("Count", "Election", "Mail")
     },
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "elections.api.errors.add_to_schema",
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,

@@ -36,3 +36,21 @@ def not_found(request: HttpRequest) -> JsonResponse:
     """Any other address under the API."""
     hint = "" if request.path.endswith("/") else " Addresses end with a slash."
     return JsonResponse({"detail": f"There is nothing at this address.{hint}"}, status=404)
+
+
+def add_to_schema(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    """The answers that any request may get."""
+    detail = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    general = {
+        "413": "The request is too large.",
+        "415": "The body is not of a type that this request takes.",
+        "429": "A rate limit is reached. `Retry-After` gives the seconds to wait.",
+        "503": "The database is away, so the request could not be confirmed.",
+    }
+    for methods in result["paths"].values():
+        for operation in methods.values():
+            for code, description in general.items():
+                if "requestBody" in operation or code in ("429", "503"):
+                    answer = {"description": description, "content": detail}
+                    operation["responses"].setdefault(code, answer)
+    return result

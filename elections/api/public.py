@@ -20,12 +20,12 @@ from elections.models import Count, Election
 from elections.views.trust import record_response
 from rules.grading import confidence
 
-_KEY = OpenApiParameter(
+VOTER_KEY = OpenApiParameter(
     "Voter-Key",
     location=OpenApiParameter.HEADER,
     description="Where results are for voters only: a code, or a ballot's secret.",
 )
-_HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
+HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
 _A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
 
 
@@ -112,7 +112,7 @@ class Published(ElectionRequests):
 
     permission_classes = ()
 
-    def _reading(self) -> tuple[Election, visibility.Reader]:
+    def reading(self) -> tuple[Election, visibility.Reader]:
         election, user = self.any_election(), self.request.user
         runs = user.is_authenticated and self.get_queryset().filter(pk=election.pk).exists()
         if key := self.request.headers.get("Voter-Key"):
@@ -125,19 +125,19 @@ class Published(ElectionRequests):
 
     @extend_schema(
         summary="Read the results",
-        parameters=[_KEY],
+        parameters=[VOTER_KEY],
         responses={
             200: shapes.Results,
             202: OpenApiResponse(shapes.Counting, "Still counting. Ask again shortly."),
             **TOKEN,
-            **_HIDDEN,
+            **HIDDEN,
             **MISSING,
             409: problem("A count stopped early. The organiser can continue it."),
         },
     )
     @action(detail=True)
     def results(self, request: Request, pk: str) -> Response:
-        election, reader = self._reading()
+        election, reader = self.reading()
         shown = visibility.visible_counts(election, reader)
         recounts = list(seats.recounts(election))
         found = [count or Count(stage="Not started") for _, count in shown] + recounts
@@ -169,24 +169,24 @@ class Published(ElectionRequests):
 
     @extend_schema(
         summary="Download the record",
-        parameters=[_KEY],
+        parameters=[VOTER_KEY],
         responses={
             200: OpenApiResponse(OpenApiTypes.OBJECT, "What `credence verify` recounts."),
             **TOKEN,
-            **_HIDDEN,
+            **HIDDEN,
             **MISSING,
             409: problem("The count is not done."),
         },
     )
     @action(detail=True)
     def record(self, request: Request, pk: str) -> StreamingHttpResponse:
-        return record_response(request, *self._reading())
+        return record_response(request, *self.reading())
 
     @extend_schema(
         summary="Read the public log",
-        parameters=[_KEY],
-        responses={200: shapes.Log, **TOKEN, **_HIDDEN, **MISSING},
+        parameters=[VOTER_KEY],
+        responses={200: shapes.Log, **TOKEN, **HIDDEN, **MISSING},
     )
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:
-        return Response(shapes.Log({"log": log.read(*self._reading())}).data)
+        return Response(shapes.Log({"log": log.read(*self.reading())}).data)

@@ -126,7 +126,9 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     button(own, "Nearly guessing").first.click()
     expect(own.get_by_text(re.compile("would (win|tie)")).first).to_be_visible()
     tour.check(own)
-    tour.check(own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/ 1/downloads/"))
+    tour.check(
+        own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/ 1/downloads/")
+    )
     tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
     tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
 

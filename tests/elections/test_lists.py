@@ -90,7 +90,9 @@ def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
 
 
 def test_one_name_in_another_script_is_not_garbled():
-    text = "No,Name,Email\n1,柴葫凋蠢,ash@example.org\n2,Birch,birch@example.org\n3,Elm,e@example.org"
+    text = (
+        "No,Name,Email\n1,柴葫凋蠢,ash@example.org\n2,Birch,birch@example.org\n3,Elm,e@example.org"
+    )
     assert sifted(lists.uploaded(text.encode()))[0][0] == ("柴葫凋蠢", "ash@example.org")
 
 
