@@ -22,7 +22,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from credence import secret_key
+from credence import places, secret_key
 from elections import bulk, restoring
 from elections.errors import Refused
 from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Staged
@@ -48,10 +48,11 @@ def back_up(file: Path) -> None:
 def restore(file: Path) -> list[Election]:
     """Fill an unused database from a backup. Gives the elections that are now paused."""
     made_at, key = _details(file)
-    if Organiser.objects.exists():
+    beside = connection.vendor != "sqlite" and (settings.DATA / places.DATABASE).exists()
+    if Organiser.objects.exists() or (beside and key != settings.SECRET_KEY):
         raise Refused(
-            "This database is in use, and restoring overwrites nothing. Point CREDENCE_DATA, or "
-            "DATABASE_URL, at a new place and restore there."
+            "This database or data folder is in use, and restoring overwrites nothing. Point "
+            "CREDENCE_DATA at a new folder, and any DATABASE_URL at an empty database."
         )
     if key != settings.SECRET_KEY and os.environ.get("CREDENCE_SECRET_KEY"):
         raise Refused("CREDENCE_SECRET_KEY is not this backup's key. Unset it to restore.")
@@ -65,11 +66,20 @@ def restore(file: Path) -> list[Election]:
             for statement in connection.ops.sequence_reset_sql(no_style(), _kept()):
                 cursor.execute(statement)
         KeyPrint.objects.update_or_create(pk=1, defaults={"digest": secret_key.fingerprint(key)})
-        new_key = Path(folder) / "secret-key"
-        new_key.touch(mode=0o600)
-        new_key.write_text(f"{key}\n")
-        new_key.replace(settings.DATA / "secret-key")
-        return restoring.hold(made_at)
+        paused = restoring.hold(made_at)
+        if key != settings.SECRET_KEY or not (settings.DATA / "secret-key").exists():
+            _adopt(key, Path(folder))
+    return paused
+
+
+def _adopt(key: str, scratch: Path) -> None:
+    """The key that was there is kept, in case another database depends on it."""
+    file, new = settings.DATA / "secret-key", scratch / "secret-key"
+    new.touch(mode=0o600)
+    new.write_text(f"{key}\n")
+    if file.exists():
+        file.replace(file.with_suffix(f".before-{timezone.now():%Y%m%d-%H%M%S}"))
+    new.replace(file)
 
 
 def _kept() -> list[type[models.Model]]:

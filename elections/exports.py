@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.http import Http404
 
-from elections import visibility
+from elections import seats, visibility
 from elections.errors import Conflict
 from elections.models import Count, Election
 from rules import InputError, Profile
@@ -14,6 +14,7 @@ from rules.exports.ballots import WRITERS, Ballots
 from rules.exports.results import RESULT_FILES
 from rules.formats import orders
 from rules.outcome import Document
+from rules.prose import one_line
 from rules.striking import without
 
 NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
@@ -42,7 +43,9 @@ class Exports:
             raise Http404
         self.contest, self._count = shown[number - 1]
         if phi is not None:
-            self._count = self.contest.counts.filter(purpose=Count.Purpose.WHAT_IF, phi=phi).first()
+            self._count = self.contest.counts.filter(
+                purpose=Count.Purpose.WHAT_IF, phi=one_line(phi)
+            ).first()
             if self._count is None:
                 raise Http404
 
@@ -58,14 +61,20 @@ class Exports:
         if not (self._count and self._count.has_whole_document):
             raise Conflict("The count is not done.")
         document: Document = self._count.document
-        return document
+        if self._count.purpose == Count.Purpose.WHAT_IF:
+            return document
+        holders = seats.ledger(self.contest.election).holders
+        return document | {"elected": holders.get(self.contest.number)}
 
     def file(self, name: str) -> File:
         """One of `NAMES`. Raises `Conflict` if there is no such file for this contest."""
         stem = f"credence-{self.contest.election_id}-{self.contest.number}"
         try:
             if kind := RESULT_FILES.get(name):
-                return File(f"{stem}-{name}", kind.media_type, [kind.write(self._document)], [])
+                document = self._document
+                if document["purpose"] == Count.Purpose.WHAT_IF:
+                    stem += f"-what-if-{document['settings']['phi']}"
+                return File(f"{stem}-{name}", kind.media_type, [kind.write(document)], [])
             writer = WRITERS[name.removeprefix("ballots.")]
             pieces, extension = writer.write(self.ballots), writer.extension(self.ballots)
         except InputError as error:

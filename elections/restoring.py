@@ -21,7 +21,7 @@ def hold(made_at: datetime) -> list[Election]:
         election.save()
         text = (
             f"Restored a backup from {times.stated(made_at, election.time_zone)}, which holds "
-            f"{counted(election.turnout, 'ballot')}. Any that were cast or replaced after that are "
+            f"{counted(election.turnout, 'ballot')}. Ballots and changes that came after that are "
             "lost. Voting is paused."
         )
         log.write(election, None, "restored", text)

@@ -11,6 +11,7 @@ from elections.errors import Conflict
 from elections.models import Election, Organiser, Staged
 
 KEPT_FOR = timedelta(hours=1)
+_GONE = "That preview has been used, replaced or left for over an hour."
 
 
 def keep(content: Any, organiser: Organiser, election: Election | None = None) -> str:
@@ -24,7 +25,7 @@ def fetch(key: str, organiser: Organiser, election: Election | None = None) -> A
     try:
         return Staged.objects.get(pk=key, organiser=organiser, election=election).content
     except (Staged.DoesNotExist, ValidationError):
-        raise Conflict("That preview has been used, replaced or left for over an hour.") from None
+        raise Conflict(_GONE) from None
 
 
 def discard(key: str) -> None:
@@ -32,7 +33,15 @@ def discard(key: str) -> None:
     Staged.objects.filter(pk=key).delete()
 
 
+def use_up(key: str) -> None:
+    """The same, in the transaction that stores it, so that confirming twice stores it once."""
+    if not Staged.objects.filter(pk=key).delete()[0]:
+        raise Conflict(_GONE)
+
+
 def discard_old() -> None:
     """Forget what was never confirmed."""
-    if Staged.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()[0]:
+    old = Staged.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    had_voters = old.filter(election__isnull=False).exists()
+    if old.delete()[0] and had_voters:
         traces.erase_after_commit()

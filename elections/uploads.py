@@ -6,7 +6,8 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from elections import drafting, lifecycle, log, sealing
+from elections import drafting, lifecycle, log, sealing, staging
+from elections.errors import Refused
 from elections.models import BallotBox, Election, Organiser
 from elections.plans import DEFAULT_RULE, ContestPlan, Plan
 from rules import InputError, Reading, consistency, count, limits
@@ -17,6 +18,8 @@ from rules.prose import counted, one_line
 
 PASTED = "pasted text"
 MAX_FILES = 100
+_LONGEST_NAME = 600
+"""Files name web pages as well as people. A longer name would not fit PostgreSQL's indexes."""
 _CHECK_SECONDS = 2.0
 """For the whole, and as long again for the parts. Someone is waiting for the answer."""
 
@@ -57,12 +60,20 @@ def create(
     contest: ContestPlan,
     description: str = "",
     inconsistency: str = "",
+    preview: str = "",
 ) -> Election:
-    """Store a file's ballots as a closed election of one contest, and queue its count."""
+    """Store a file's ballots as a closed election of one contest, and queue its count.
+
+    The key of their `preview`, if they had one, is used up.
+    """
+    if len(longest := max(reading.profile.candidates, key=len)) > _LONGEST_NAME:
+        raise Refused(f"“{longest[:30]}…” is longer than {_LONGEST_NAME} characters. Rename it.")
     counts = orders.write_counts(reading.profile.counts)
     title = (contest.title or reading.title or source)[:200]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
     with transaction.atomic():
+        if preview:
+            staging.use_up(preview)
         plan = Plan(title, [contest], description, Election.Access.UPLOAD)
         election = drafting.create(owner, plan)
         election.closed_at, election.seed = timezone.now(), lifecycle.new_seed()

@@ -17,9 +17,9 @@ import rules
 from elections import throttles, uploads
 from elections.api import file_bodies, public
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
+from elections.downloads import file_response
 from elections.exports import Exports
 from elections.plans import ContestPlan
-from elections.views.files.exporting import file_response
 from rules import consistency
 
 _TEXT = OpenApiExample("Typed", {"text": "3: Coast > Hills\n2: Hills > River"}, request_only=True)

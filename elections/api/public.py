@@ -15,9 +15,9 @@ from elections import casting, counts, log, seats, throttles, trackers, visibili
 from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.api.serializers import BallotPaper
+from elections.downloads import record_response
 from elections.errors import Conflict, Forbidden, Refused
 from elections.models import Count, Election
-from elections.views.trust import record_response
 from rules.grading import confidence
 
 VOTER_KEY = OpenApiParameter(

@@ -1,10 +1,11 @@
 """What lets anyone check an election: its log, its trackers and its record."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from elections import log, record, throttles, trackers, visibility
+from elections import log, trackers, visibility
+from elections.downloads import record_response
 from elections.errors import Refused
 from elections.models import Election
 from elections.views import booth
@@ -42,13 +43,3 @@ def download_record(request: HttpRequest, election_id: str) -> HttpResponseBase:
         return render(
             request, "results/no_record.html", {"election": election, "why": why}, status=409
         )
-
-
-def record_response(
-    request: HttpRequest, election: Election, reader: visibility.Reader
-) -> StreamingHttpResponse:
-    """The record as a file, the same from the page and from the API."""
-    visibility.check(election, reader)
-    throttles.COMPUTING.spend(throttles.address(request))
-    headers = {"Content-Disposition": f'attachment; filename="record-{election.pk}.json"'}
-    return StreamingHttpResponse(record.text(election, reader), "application/json", headers=headers)

@@ -24,7 +24,7 @@ def graph(document: Document) -> str:
     names = result["ranking"][: majority_graph.MAX_NODES]
     at = [candidates.index(name) for name in names]
     margins = [[document["margins"][a][b] for b in at] for a in at]
-    drawn = majority_graph.layout(names, margins, result["winners"] if result["settled"] else [])
+    drawn = majority_graph.layout(names, margins, _marked(document, result))
     some = f" These are the first {len(names)} of {len(candidates):,}." * (
         len(at) < len(candidates)
     )
@@ -36,7 +36,7 @@ def _graph(drawn: majority_graph.Graph) -> Iterator[str]:
     for edge in drawn.edges:
         dashes = "" if edge.head else ' stroke-dasharray="4 4"'
         yield (
-            f'<g><title>{escape(edge.title)}</title><polyline points="{edge.line}" '
+            f'<g><title>{_escaped(edge.title)}</title><polyline points="{edge.line}" '
             f'stroke="{_EDGE}" stroke-width="{edge.weight}"{dashes}/>'
             f'<polygon points="{edge.head}" fill="{_EDGE}"/></g>'
         )
@@ -61,7 +61,7 @@ def bars(document: Document) -> str:
     shapes = []
     for row, name in enumerate(names):
         y, length = row * _BAR_ROW + 14, _BAR_WIDTH * result["probability"][name]
-        star = " ★" * (result["settled"] and name in result["winners"])
+        star = " ★" * (name in _marked(document, result))
         shapes += [
             _text(name[:50] + "…" * (len(name) > 50) + star, 0, y, 14),
             _text(prose.chance(result, name), _BAR_WIDTH, y, 14, "end"),
@@ -76,20 +76,28 @@ def bars(document: Document) -> str:
     return _file(document, f"Probability of being {what}", caption, _BAR_WIDTH, height, shapes)
 
 
+def _marked(document: Document, result: prose.ResultPart) -> list[str]:
+    """Those who hold an election's seats, or else the rule's winners."""
+    if document.get("elected") is not None or not document.get("quorate", True):
+        return list(document.get("elected") or [])
+    return list(result["winners"]) if result["settled"] else []
+
+
 def _file(
     document: Document, heading: str, caption: str, width: int, height: int, shapes: Iterable[str]
 ) -> str:
     contest = prose.one_line(document.get("title") or document["source"])
     what_if = "A what-if, and not the official result. " * (document.get("purpose") == "what-if")
     ballots = prose.counted(document["ballots"], "ballot")
-    lines = textwrap.wrap(f"{what_if}{contest}, {ballots}. {caption}", width // 7)
+    missed = "The quorum was missed, so nobody is elected. " * (not document.get("quorate", True))
+    lines = textwrap.wrap(f"{what_if}{contest}, {ballots}. {missed}{caption}", width // 7)
     left, top = -_MARGIN, -_MARGIN - 36
     wide, high = width + 2 * _MARGIN, height + 36 + 16 * len(lines) + 8 + 2 * _MARGIN
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" role="img" '
             f'viewBox="{left} {top} {wide} {high}" font-family="sans-serif">',
-            f"<title>{escape(f'{heading}: {contest}')}</title>",
+            f"<title>{_escaped(f'{heading}: {contest}')}</title>",
             f'<rect x="{left}" y="{top}" width="{wide}" height="{high}" fill="#fff"/>',
             _text(heading, 0, -20, 18),
             *shapes,
@@ -103,9 +111,13 @@ def _file(
 
 
 def _text(text: str, x: int, y: int, size: int, anchor: str = "start", fill: str = _INK) -> str:
-    visible = "".join(c for c in text if c >= " " and c not in "\ufffe\uffff")
     look = f'font-size="{size}" text-anchor="{anchor}" fill="{fill}"'
-    return f'<text x="{x}" y="{y}" {look}>{escape(visible)}</text>'
+    return f'<text x="{x}" y="{y}" {look}>{_escaped(text)}</text>'
+
+
+def _escaped(text: str) -> str:
+    """XML has no way to write some characters at all."""
+    return escape("".join(c for c in text if c >= " " and c not in "\ufffe\uffff"))
 
 
 def _box(x: int, y: int, width: int, height: int, fill: str, stroke: str, weight: float) -> str:

@@ -25,7 +25,17 @@ SUMMARY = [
     "warnings",
 ]
 _BY_NAME = ("probability", "risk", "log_probability", "log_risk", "score", "lottery")
-CANDIDATES = ["rule", "place", "candidate", "winner", "settled", *_BY_NAME, "phi", "error"]
+CANDIDATES = [
+    "rule",
+    "place",
+    "candidate",
+    "winner",
+    "settled",
+    *_BY_NAME,
+    "phi",
+    "error",
+    "elected",
+]
 
 
 def summary(document: Document) -> Iterator[list[object]]:
@@ -52,7 +62,12 @@ def summary(document: Document) -> Iterator[list[object]]:
 
 
 def candidates(document: Document) -> Iterator[list[object]]:
-    """A row for each rule and candidate. Nobody is a winner while a count is not settled."""
+    """A row for each rule and candidate. Nobody is a winner while a count is not settled.
+
+    `winner` is the rule's answer. `elected` is an election's outcome, after any quorum, lot and
+    decline, and is empty for a file or a what-if.
+    """
+    elected = document.get("elected")
     for rule, result in document["results"].items():
         shared = len(result["winners"]) - len(result["tied"]) + 1
         for place, name in enumerate(result["ranking"], 1):
@@ -67,4 +82,5 @@ def candidates(document: Document) -> Iterator[list[object]]:
                 *((result.get(key) or {}).get(name) for key in _BY_NAME),
                 result.get("phi"),
                 result.get("error"),
+                None if elected is None else "yes" if name in elected else "no",
             ]

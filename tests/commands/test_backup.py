@@ -50,6 +50,7 @@ def test_a_backup_made_during_voting_restores_whole_and_paused(tmp_path):
     (tmp_path / "cut").write_bytes(file.read_bytes()[:-5000])
     assert "is not a whole backup" in refusal(new, "restore", tmp_path / "cut")
     assert "Paused until script@example.org resumes it: T" in new.run("restore", file)
+    assert len(list(tmp_path.glob("new/data/secret-key*"))) == 2
     with new:
         assert cast(new) == 409
         assert new.api(base + "resume/", {}, token)[1]["turnout"] == voted

@@ -1,17 +1,17 @@
 """Downloading a contest's ballots and results."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from itertools import islice
 
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from elections import throttles, visibility
+from elections.downloads import file_response
 from elections.errors import Conflict
-from elections.exports import Exports, File
+from elections.exports import Exports
 from elections.models import Election
 from elections.views import booth
 from elections.views.results import hidden
@@ -72,19 +72,3 @@ def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
 @_exported
 def download(request: HttpRequest, exports: Exports, name: str) -> HttpResponseBase:
     return file_response(exports.file(name))
-
-
-def file_response(file: File) -> StreamingHttpResponse:
-    """The same from the page and from the API."""
-    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
-    if file.notes:
-        headers["Credence-Notes"] = " ".join(file.notes)
-    media_type = f"{file.media_type}; charset=utf-8"
-    return StreamingHttpResponse(_joined(file.pieces), media_type, headers=headers)
-
-
-def _joined(pieces: Iterable[str]) -> Iterator[str]:
-    """A write for each line would be slow."""
-    rest = iter(pieces)
-    while chunk := "".join(islice(rest, 500)):
-        yield chunk

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -65,9 +64,8 @@ def _check(request: HttpRequest, key: str, form: PreviewForm) -> HttpResponse:
         warning = uploads.inconsistency(form.combined, contest) if contest else ""
         if contest and "confirm" in request.POST:
             reading, source = form.combined.reading, form.combined.source
-            with transaction.atomic():
-                election = uploads.create(organiser(request), reading, source, contest, "", warning)
-                staging.discard(key)
+            by = organiser(request)
+            election = uploads.create(by, reading, source, contest, "", warning, key)
             return redirect("results", election.pk)
     except Refused as error:
         form.add_error(error.field if error.field in form.fields else None, str(error))

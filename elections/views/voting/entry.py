@@ -37,12 +37,12 @@ def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
     sitting = Sitting(secret, code, codes.find(election, code) if secret else None)
     if "key" in request.POST:
         return _enter_code(request, election, sitting, request.POST["key"])
-    if request.method == "POST" and not (
-        sitting.voter and request.POST.get("mark") == sitting.mark
-    ):
+    if request.method == "POST" and request.POST.get("mark") != sitting.mark:
         return _stale(request, election, "code")
     if casting.has_cast(election, secret):  # The answer to the cast was lost on its way.
         return done(election, sitting)
+    if request.method == "POST" and not sitting.voter:
+        return _stale(request, election, "code")
     if sitting.voter and (request.method == "POST" or not sitting.voter.has_voted):
         return fill(request, election, sitting)
     return show(request, election, "code" if election.takes_votes else "not_open")

@@ -1,0 +1,67 @@
+"""What each release stored must open whole. `database.sql` is a dump of a backup."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from rules.election import record
+from rules.election.verifying import verify
+from tests.server import Server
+
+RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())
+
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def records(release):
+    return [record.read(file.read_bytes()) for file in sorted(release.glob("record-*.json"))]
+
+
+def holds(later, earlier):
+    """Whether all that was there still is. A later release may add fields."""
+    if isinstance(earlier, dict):
+        return all(key == "version" or holds(later[key], part) for key, part in earlier.items())
+    if isinstance(earlier, list):
+        return len(later) == len(earlier) and all(map(holds, later, earlier))
+    return later == earlier
+
+
+def test_its_records_verify(release):
+    assert [verify(each).differences for each in records(release)] == [(), ()]
+
+
+@pytest.mark.parametrize("way", ["in place", "restored"])
+def test_its_database_opens_whole(release, way, tmp_path):
+    keys = json.loads((release / "keys.json").read_text())
+    server = Server(tmp_path, CREDENCE_SECRET_KEY=keys["secret_key"])
+    (tmp_path / "data").mkdir()
+    file = tmp_path / ("backup" if way == "restored" else "data/credence.sqlite3")
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript((release / "database.sql").read_text())
+    if way == "restored":
+        server.run("restore", file)
+    with server:
+        listed = server.api("elections/", None, keys["token"])[1]
+        assert [(e["title"], e["state"], e["turnout"]) for e in listed] == [
+            ("Draft", "draft", 0),
+            ("Open", "open", 1),
+            ("Uploaded", "closed", 4),
+            ("Closed", "closed", 5),
+        ]
+        for stored in records(release):
+            election = stored["election"]["id"]
+            assert holds(server.api(f"elections/{election}/record/")[1], stored)
+            with urlopen(f"{server.url}/v/{election}/results/") as page:
+                assert "The checks behind this page" in page.read().decode()
+
+        base = f"elections/{keys['open']}/"
+        server.api(base + "resume/", {}, keys["token"])
+        again = {"rankings": [[["Birch"]]], "code": keys["used_code"], "secret": keys["secret"]}
+        fresh = {"rankings": [[["Birch"]]], "code": keys["unused_code"]}
+        assert [server.api(base + "ballots/", cast)[0] for cast in (again, fresh)] == [200, 201]
+        server.api(base + "close/", {}, keys["token"])
+        assert server.results({"id": keys["open"]})[0]["firsts"] == [0, 2]
