@@ -2,8 +2,8 @@
 
 A file is read in the request that brings it, and is never kept: it may hold voters' names,
 addresses and times. What waits is what an election would store, which is counts of rankings, and
-the first few to show. An ambiguous file is therefore read in each of its meanings, for the organiser
-to choose among.
+the first few to show. An ambiguous file is therefore read in each of its meanings, for the
+organiser to choose among.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
