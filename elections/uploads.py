@@ -32,8 +32,8 @@ def check_sizes(sizes: Sequence[int]) -> None:
 
 
 def highest_first(part: Part) -> Part:
-    """The file with its numbers read the other way, if it has any."""
-    numbered = part.reading.format == by_candidate.FORMAT
+    """The file with its numbers read the other way, if it was read with the lowest best."""
+    numbered = by_candidate.LOWEST_IS_BEST in part.reading.notes
     return Part(part.source, by_candidate.backwards(part.reading)) if numbered else part
 
 

@@ -44,9 +44,8 @@ _OPTIONS = (
     click.option(
         "--best",
         type=click.Choice(["lowest", "highest"], case_sensitive=False),
-        default="lowest",
-        show_default=True,
-        help="Which number is best, in a table with a column for each candidate.",
+        help="Which number is best, in a table with a column for each candidate. The lowest, "
+        "unless they look like scores.",
     ),
     click.option(
         "--zero",

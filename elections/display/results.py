@@ -12,6 +12,7 @@ from elections.display.circle import Circle
 from elections.display.headline import Headline, elected, headline
 from elections.display.matrix import Matrix, window
 from elections.display.noise import AcrossNoise
+from elections.display.pair import Pair
 from elections.display.places import PlaceRow, place_rows
 from elections.display.recounts import Recount
 from elections.display.verdicts import Verdict, main_verdicts, other_verdicts
@@ -177,6 +178,13 @@ class ContestResults:
     @cached_property
     def circle(self) -> Circle | None:
         return Circle.of(self.document)
+
+    @cached_property
+    def deciding_pair(self) -> Pair | None:
+        """The last whom this count elects, and the first whom it does not."""
+        inside = [name for name in self.order if name in self.winners]
+        outside = [name for name in self.order if name not in self.winners]
+        return Pair(self.document, inside[-1], outside[0]) if inside and outside else None
 
     @cached_property
     def workings(self) -> Workings | None:

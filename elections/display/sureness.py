@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from elections.display.bars import claim, probability_rule
 from elections.display.noise import rough
-from rules import prose
+from rules import RULES, prose
 from rules.grading import Confidence, confidence
 from rules.outcome import Document
 from rules.prose import counted, listed
+
+_FEW = 30
 
 
 @dataclass(frozen=True)
@@ -36,23 +38,29 @@ def sureness(document: Document, analysing: bool) -> Sureness:
     what = (
         "other such voters would agree" if found.probability is None else "this is the best choice"
     )
+    words = _words(found, document["ballots"])
     return Sureness(
-        f"{found.words}. From {ballots}, our confidence that {what} is {level}.",
-        " ".join(
-            filter(None, [_by_the_model(document, found), _by_stability(found, result["winners"])])
-        ),
+        f"{words}. From {ballots}, our confidence that {what} is {level}.",
+        " ".join(filter(None, [_by_the_model(document), _by_stability(found, result["winners"])])),
         found.grade != "clear",
     )
 
 
-def _by_the_model(document: Document, found: Confidence | None = None) -> str:
-    rule, winners = probability_rule(document), document["results"][document["rule"]]["winners"]
-    if rule is None or (found and found.probability is None):
+def _words(found: Confidence, ballots: int) -> str:
+    """A few ballots that all agree are not a close result."""
+    agreed = found.stability > 0.99 and ballots < _FEW and found.grade in ("close", "open")
+    return "Clear as far as it goes, but on very few ballots" if agreed else found.words
+
+
+def _by_the_model(document: Document) -> str:
+    rule, official = probability_rule(document), document["results"][document["rule"]]
+    winners, seats = official["winners"], document["settings"]["seats"]
+    if rule is None or (seats > 1 and RULES[document["rule"]].proportional):
         return ""
-    result, seats = document["results"][rule], document["settings"]["seats"]
+    result = document["results"][rule]
     start = "If each ballot is an imperfect view of one true ranking, the probability that"
-    if seats == 1 and winners[1:]:
-        chances = listed([f"{prose.chance(result, name)} for {name}" for name in winners[:4]])
+    if tied := official["tied"]:
+        chances = listed([f"{prose.chance(result, name)} for {name}" for name in tied[:4]])
         return f"{start} each {claim(document)} is {chances}."
     last = max(winners, key=result["ranking"].index)
     rival = next((name for name in result["ranking"] if name not in winners), None)

@@ -114,7 +114,7 @@ class PreviewForm(CountingForm):
         super().__init__(
             data, initial={"title": self.as_read.reading.title[: plans.MAX_NAME_LENGTH]}
         )
-        if all(part.reading.format != by_candidate.FORMAT for part in parts):
+        if all(by_candidate.LOWEST_IS_BEST not in part.reading.notes for part in parts):
             del self.fields["best"]
         for name, own in (("seats", self.as_read.seats), ("unranked", self.as_read.unranked)):
             field = self.fields[name]

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from elections import accounts, queue, throttles
 from elections.errors import Conflict
 from elections.forms.accounts import ResetForm, SetUpForm, SignInForm, WelcomeForm
+from elections.models import Organiser
 from rules.names import as_seen
 
 
@@ -31,7 +32,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 _sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html",
     authentication_form=SignInForm,
-    extra_context={"needs_set_up": accounts.set_up_path},
+    extra_context={"needs_set_up": lambda: not Organiser.objects.exists()},
 )
 
 welcome = PasswordResetConfirmView.as_view(

@@ -1,6 +1,7 @@
 """Warnings from the analyses. They concern one rule, and a clear-cut election has none."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 
 from rules.analyses.curve import Curve
 from rules.analyses.fit import Fit
@@ -8,7 +9,7 @@ from rules.analyses.recounts import OtherReading, Withdrawal
 from rules.analyses.stability import Stability
 from rules.outcome import Outcome
 from rules.properties import PropertyWarning, margins_among
-from rules.prose import listed, phi_value
+from rules.prose import counted, listed, phi_value
 from rules.registry import RULES
 
 _CLEAR = 0.95
@@ -36,12 +37,14 @@ class Findings:
                 "judges of one true order would."
             )
         else:
-            a, b = fit.pair if fit.observed >= 0 else fit.pair[::-1]
-            expected = round(100 * fit.expected) * (1 if fit.observed >= 0 else -1)
-            instead = f"{expected}" if expected >= 0 else f"{b} a lead of {-expected}"
+            tally = self._outcome.tally
+            ((ahead, behind, margin),) = map(astuple, margins_among(tally, fit.pair))
+            expected = round(tally.ballots * fit.expected)
+            favoured = fit.pair[expected < 0]
             evidence = (
-                f"The ballots are not like noisy views of one true order: {a} leads {b} by "
-                f"{abs(100 * fit.observed):.0f} points, where that would give {instead}."
+                f"The ballots are not like noisy views of one true order: {ahead} leads {behind} "
+                f"by {counted(margin, 'vote')}, where that would put {favoured} ahead by about "
+                f"{abs(expected):,}."
             )
         message = f"{evidence} So the model's probabilities may be too confident."
         yield self._warning("model-misfit", message, () if fit.has_camps else fit.pair)

@@ -58,7 +58,8 @@ def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
 def _not_found(options: ReadOptions) -> InputError:
     named = f" in the format “{FORMATS[options.format].name}”" if options.format else ""
     return InputError(
-        f"No ballots{named} were found. A table needs a header, with candidates above ranks, or "
-        "“Rank 1”, “Rank 2” above names. Typed ballots look like “3: Ann > Bo = Cy”.",
+        f"No ballots{named} were found. A table needs a row for each ballot, and a header with "
+        "candidates above ranks, or “Rank 1”, “Rank 2” above names. Typed ballots look "
+        "like “3: Ann > Bo = Cy”.",
         line=1,
     )

@@ -11,6 +11,7 @@ from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
 from rules.formats.text import feed, lines, quoted, whole
+from rules.prose import one_line
 from rules.settings import UNRANKED, Unranked
 
 _ENCLOSED = r'\[[^\]]*+\]|"(?:[^"\\]|\\.)*+"|“[^”]*+”'
@@ -19,6 +20,7 @@ _COMMENT = r"(?:##|(?<![^\s\]\"])#(?!\d)).*"
 _ENTRY = re.compile(rf"\s*+({_ENCLOSED})?+((?:(?!{_COMMENT})[^>=,])*+)(?:([>=,])|{_COMMENT}|$)")
 _SCORED = re.compile(r"(.*)/\s*+(-?\d{1,15}(?:\.\d{1,15})?)")
 _COUNT = re.compile(r"(\d++(?:\.0)?|\d{1,3}(?:,\d{3})++)\s*+[:*]")
+_NUMBERED = re.compile(r"\d++ ?[x×.)]? (.+)")
 _DECLARED = re.compile(rf"=([^:]++):\s*+({_ENCLOSED}|[^#]*+)\s*+(?:#.*)?")
 _DECLARED_BEFORE = re.compile(rf"({_ENCLOSED})\s*+:\s*+(\w++)\s*+(?:#.*)?")
 _METADATA = re.compile(r'"?(title|seats|unranked)"?\s*:\s*("(?:[^"\\]|\\.)*+"|[^,}]*)', re.I)
@@ -52,12 +54,26 @@ def read(text: str) -> Reading:
         file.title, first = first[1], None
         file.found.notes.append(f"{quoted(file.title)} is taken as the title.")
     feed(chain([first] if first else [], body), file.take)
+    _refuse_counts_in_names(file.found, declared, text)
     if declared and (more := len(file.found.names) - declared):
         file.found.repairs.append(
             f"Ballots name {more:,} more than the declared candidates, starting with "
             f"{quoted(file.found.names[declared])}. They are counted too."
         )
     return file.found.reading("abif", file.title, file.seats, file.unranked)
+
+
+def _refuse_counts_in_names(found: Gathering, declared: int, text: str) -> None:
+    """With no colon, “5 Ann > Bo” would make a candidate of “5 Ann”."""
+    for name in found.names[declared:]:
+        if (match := _NUMBERED.fullmatch(name)) and found.find(match[1]):
+            starts = (number for number, line in lines(text) if one_line(line).startswith(name))
+            if number := next(starts, None):
+                raise InputError(
+                    f"{quoted(name)} starts with a number. Put a colon after a count, as in "
+                    "“5: Ann > Bo”, and take off any numbering of the lines.",
+                    line=number,
+                )
 
 
 def _declaration(line: str) -> tuple[str, str] | None:
@@ -129,9 +145,10 @@ class _File:
 
     def _entries(self, line: str, at: int, times: int) -> Iterator["_Entry"]:
         line = line.rstrip(", ")
-        mark = " "
+        mark, arrows = " ", line.count("->") == line.count(">")
         while mark and (match := _ENTRY.match(line, at)):
             enclosed, rest, mark, at = match[1], match[2].strip(), match[3] or "", match.end()
+            rest = rest.removesuffix("-").rstrip() if arrows and mark == ">" else rest
             scored = _SCORED.fullmatch(rest) if "/" in rest else None
             rest = scored[1].strip() if scored else rest
             if "<" in rest:

@@ -16,8 +16,8 @@ class ReadOptions:
     format: str | None = None
     question: str | None = None
     """The number or the title of one of several ranking questions."""
-    best: Literal["lowest", "highest"] = "lowest"
-    """Which number is best, where the cells hold numbers."""
+    best: Literal["lowest", "highest"] | None = None
+    """Which number is best, where the cells hold numbers. If they look like ranks, the lowest."""
     zero: Literal["number", "unranked"] | None = None
     """What a 0 among those numbers means."""
 

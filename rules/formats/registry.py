@@ -34,7 +34,7 @@ FORMATS: dict[str, TextFormat | TableFormat] = {
     "debian": TextFormat("Debian tally sheet", debian.is_tally_sheet, debian.read),
     "cvotes": TextFormat("Condorcet Election Format", cvotes.is_cvotes, cvotes.read),
     "abif": TextFormat("ABIF or typed rankings", abif.is_abif, abif.read),
-    "pairwise": TableFormat("Log of pairwise comparisons", pairwise.find),
+    pairwise.FORMAT: TableFormat("Log of pairwise comparisons", pairwise.find),
     by_rank.FORMAT: TableFormat("Table with a column for each rank", by_rank.find),
     by_candidate.FORMAT: TableFormat("Table with a column for each candidate", by_candidate.find),
     "one-cell": TableFormat("Table with each ranking in one cell", one_cell.find),

@@ -36,7 +36,7 @@ def test_the_page_leads_with_no_more_than_the_lower_of_the_two_figures(client, m
     text = page(client, election)
     led = int(re.search(r"best choice is about (\d+)%", text)[1])
     assert found["probability"] > 0.9 > 0.7 > found["stability"] >= led / 100 > 0.3
-    assert "A narrow win is still a win" in text
+    assert "a narrow win is still a win" in text
 
 
 def test_the_winner_does_not_wait_for_the_analysis_or_lead_with_a_figure(

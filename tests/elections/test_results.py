@@ -39,7 +39,7 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
         (["1:"], "There is no winner. The only ballot is blank."),
         (["3:"], "There is no winner. All 3 ballots are blank."),
         (["2: Ash=Birch=Cedar"], "There is no winner. No ballot prefers one candidate"),
-        (["1: Birch Ash"], "Birch wins. A close result. From 1 ballot,"),
+        (["1: Birch Ash"], "Birch wins. Clear as far as it goes, but on very few ballots. From 1"),
         (["1: Ash Birch", "1: Birch Ash"], "Ash and Birch tie for first place."),
     ],
 )

@@ -46,6 +46,7 @@ def test_the_chair_takes_no_committee_seat(client, agm):
     assert "Ash won an earlier contest" in results(client, election)
     sheet = words(client.get(f"/v/{election.pk}/results/sheet/"))
     assert "AGM Chair: ASH is elected." in sheet
+    assert "3 preferred ASH to Birch, and 0 the reverse." in sheet
     assert "Committee: Birch and Cedar are elected." in sheet
 
 

@@ -82,7 +82,7 @@ def test_a_cast_vote_record_has_skips_ties_write_ins_and_blanks():
         ("Q [A],Q [B],Q [C]\n2nd,1st choice,2.0\n1 (best),Third,", {"B > A = C": 1, "A > B": 1}),
         ("Q [any] [A],Q [any] [B]\n2,1", {"B > A": 1}),
         ("A,B,C,D\n1,No opinion,,2\nno opinion,1,2,3", {"A > D | C": 1, "B > C > D |": 1}),
-        ("A,B\nNo opinion,No opinion\n20,10", {"": 1, "B > A": 1}),
+        ("A,B\nNo opinion,No opinion\n20,1", {"": 1, "B > A": 1}),
         ("Yes,No,Wait\n2,1,3\n1,2,3", {"No > Yes > Wait": 1, "Yes > No > Wait": 1}),
         ("A,B,C,Table\n" + "1,2,3,2\n2,1,3,3\n" * 4, {"A > B > C": 4, "B > A > C": 4}),
         ("Count,Rank 1,Rank 2\n12,A,B\n3,B,", {"A > B": 12, "B": 3}),
@@ -156,7 +156,7 @@ def test_a_question_can_be_named_by_its_title():
         ("rank1,rank2,Count\nA,B,1.5", "Line 2: Expected a whole number"),
         ("left,right,winner\nA,B,C", "Line 2: The winner is “C”"),
         ("winner,loser\nA,", "Line 2: A comparison needs two"),
-        ("2,1,3\n1,2,3\n3,2,1", "Line 1: No ballots were found. A table needs a header"),
+        ("2,1,3\n1,2,3\n3,2,1", "Line 1: No ballots were found. A table needs a row"),
         ("Name,Email\nJo,jo@example.org\nAl,al@example.org", "Line 1: No ballots were found"),
         ("Jo,A,B\nAl,B,A\nDi,A,B", "Line 1: No ballots were found"),
     ],
@@ -164,3 +164,38 @@ def test_a_question_can_be_named_by_its_title():
 def test_a_broken_table_is_refused_with_the_line_and_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["player1,player2,winner", "Team A,Team B,Winner", "option_1,option_2,choice", "home,away,won"],
+)
+def test_a_log_is_pairwise_whatever_its_two_sides_are_called(header):
+    reading = read(f"{header}\nAnn,Bo,Bo\nBo,Cy,Bo\nAnn,Cy,Cy")
+    assert (reading.format, reading.unranked) == ("pairwise", "ignored")
+    assert ballots(reading) == {"Bo > Ann |": 1, "Bo > Cy |": 1, "Cy > Ann |": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "voter,candidate,rank\n1,Ann,1\n1,Bo,2\n1,Cy,3\n2,Bo,1\n2,Ann,2\n2,Cy,3",
+            "a row for each ballot",
+        ),
+        ("Candidate,Voter 1,Voter 2,Voter 3\nAnn,1,2,1\nBo,2,1,3\nCy,3,3,2", "row"),
+        ("Option,Al,Di,Jo,Mo\nPizza,1,2,1,1\nSushi,2,1,3,2\nTacos,3,3,2,3", "Turn the table"),
+        ("Name,Ann,Bo,Cy\nx,10,7,3\ny,9,8,1\nz,8,10,2", "more like scores"),
+        ("5 Ann > Bo\n3 Bo > Ann", "Line 1: “5 Ann” starts with a number"),
+        ("1. Ann > Bo\n2. Bo > Ann", "starts with a number"),
+    ],
+)
+def test_a_shape_that_would_elect_the_wrong_candidate_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_ticked_boxes_none_and_arrows_make_no_candidates():
+    form = read('Rank 1,Rank 2\n"Ann, Bo",Cy\nAnn,None\nBo,"Lee, Di"')
+    assert ballots(form) == {"Ann = Bo > Cy": 1, "Ann": 1, "Bo > Lee, Di": 1}
+    assert ballots(read("Ann -> Bo->Cy\nA- > Bo")) == {"Ann > Bo > Cy": 1, "A- > Bo": 1}

@@ -1,6 +1,6 @@
 """Ballots in CSV, TSV and XLSX: finding the header and the question, and then reading the rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,7 +10,7 @@ from rules.formats import sheets
 from rules.formats.gathering import Gathering
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
 from rules.formats.sheets import Row
-from rules.formats.tables import by_candidate, by_rank, counting
+from rules.formats.tables import by_candidate, by_rank, counting, pairwise
 from rules.formats.tables.layout import Finder, Layout, Top, word
 from rules.formats.text import FENCE, feed, quoted
 from rules.prose import counted
@@ -41,6 +41,8 @@ class _Sheet:
         rows = [cells for _, cells in self.sample]
         tried = min(_HEADER_ROWS, len(rows), 2 + _HEADER_CELLS // max(map(len, rows), default=1))
         for start in range(1, tried + 1) if headed else [0]:
+            if start > 1 and _is_data(*rows[start - 2 : start + 1]):
+                break
             top = Top(_aligned(rows[start - 1], rows[start:]) if start else [], rows[start:])
             found = [
                 _Question(format, layout, self, top.headings, start)
@@ -116,6 +118,13 @@ def read_text(text: str, shapes: Mapping[str, Finder], options: ReadOptions) -> 
     return None
 
 
+def _is_data(above: list[str], row: list[str], below: Sequence[str] = ()) -> bool:
+    """Whether a row has numbers where the next has, under one as full. No header does."""
+    kinds = [cell.isdecimal() for cell in row]
+    full = sum(map(bool, above)) >= sum(map(bool, row)) > 1
+    return full and any(kinds) and kinds == [cell.isdecimal() for cell in below]
+
+
 def _aligned(headings: list[str], rows: list[list[str]]) -> list[str]:
     """R writes row numbers with no heading, not even an empty one."""
     numbered = all(
@@ -126,6 +135,8 @@ def _aligned(headings: list[str], rows: list[list[str]]) -> list[str]:
 
 def _chosen(found: list[_Question], options: ReadOptions) -> _Question:
     found = [question for question in found if question.layout.sure] or found
+    # “Player 1” and “Player 2” look like ranks, unless a third column says who won.
+    found = [question for question in found if question.format == pairwise.FORMAT] or found
     ranks = {(q.sheet, c) for q in found if q.format == by_rank.FORMAT for c in q.layout.columns}
     shared = [q for q in found if ranks.intersection((q.sheet, c) for c in q.layout.columns)]
     # Names under a rank may hold a semicolon, and so look like a ranking in one cell.

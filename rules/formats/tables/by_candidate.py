@@ -46,7 +46,9 @@ def _grid(top: Top, names: dict[int, str]) -> Iterator[Layout]:
     if not ours and len(asides) == 1:  # The question has brackets of its own.
         names = {column: name.rpartition("] [")[2] for column, name in names.items()}
     sure = ours or not all(ordinals.in_heading(f"[{name}]") for name in names.values())
-    yield Layout(title, list(names), sure, partial(_reader, names=list(names.values())))
+    rows = [_ranks(row, list(names)) for row in top.rows]
+    read = partial(_reader, names=list(names.values()), sample=rows)
+    yield Layout(title, list(names), sure, read)
 
 
 def _plain(top: Top) -> Iterator[Layout]:
@@ -64,7 +66,8 @@ def _plain(top: Top) -> Iterator[Layout]:
     columns = sorted(_without_stray(top, ranks) + [c for c in own if not top.filled(c)])
     names = [headings[column] for column in columns]
     if ranks and len(columns) > 1 and _are_names(names) and not _is_header(top.next_row(columns)):
-        yield Layout("", columns, False, partial(_reader, names=names))
+        rows = [_ranks(row, columns) for row in top.rows]
+        yield Layout("", columns, False, partial(_reader, names=names, sample=rows))
 
 
 def _in_range(top: Top, columns: list[int]) -> list[int]:
@@ -146,7 +149,33 @@ def _mark(cell: str) -> float | None:
     return _NO_OPINION if text == word(NO_OPINION) else None
 
 
-def _reader(found: Gathering, options: ReadOptions, names: Sequence[str]) -> Take:
+def _check_sense(sample: list[list[float]], candidates: int, options: ReadOptions) -> None:
+    """Refuse numbers that would be counted without a murmur, and wrongly."""
+
+    def is_order(ranks: Sequence[float]) -> bool:
+        return sorted(ranks) == list(range(1, len(ranks) + 1))
+
+    rows = list(filter(None, sample))
+    whole = len(rows) > 2 and all(len(row) == candidates for row in rows)
+    sideways = (
+        whole and all(map(is_order, zip(*rows, strict=True))) and not any(map(is_order, rows))
+    )
+    if sideways and not options.format:
+        raise InputError(
+            "Each column ranks the rows, so the voters seem to be in the columns. Turn the table "
+            f"so that each row is a ballot. If it is so already, name the format “{FORMAT}”."
+        )
+    high = any(max(row) > candidates for row in rows)
+    few_firsts = 2 * sum(min(row) <= 1 for row in rows) < len(rows)
+    if high and (few_firsts or options.zero == "number") and not options.best:
+        choices = {"highest": "they are scores: the highest is best", "lowest": "they are ranks"}
+        raise Ambiguous("The numbers look more like scores than ranks.", "best", choices)
+
+
+def _reader(
+    found: Gathering, options: ReadOptions, names: Sequence[str], sample: list[list[float]]
+) -> Take:
+    _check_sense(sample, len(names), options)
     alone = [found.declare(name) for name in names]
     found.notes.append(LOWEST_IS_BEST)
     zero = options.zero or ("number" if options.best == "highest" else None)

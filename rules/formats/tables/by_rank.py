@@ -56,7 +56,9 @@ def find(top: Top) -> Iterator[Layout]:
         if plain.issuperset(columns) or may_be_ranks or _share_names(top, columns):
             sure = not alone and (plain.issuperset(columns) or not may_be_ranks)
             title = _title([top.headings[column] for column in columns], question)
-            yield Layout(title, columns, sure, partial(_reader, ranks=ranks))
+            yield Layout(
+                title, columns, sure, partial(_reader, ranks=ranks, seen=set(map(word, cells)))
+            )
 
 
 def _numbered(heading: str, cells: list[str]) -> ordinals.RankHeading | None:
@@ -87,7 +89,7 @@ def _headless(top: Top) -> Iterator[Layout]:
         2 * sum(uses[word(cell)] == 1 for cell in top.filled(c)) > len(top.rows) for c in columns
     )
     if recurring and not personal:
-        yield Layout("", columns, False, partial(_reader, ranks=[]))
+        yield Layout("", columns, False, partial(_reader, ranks=[], seen=set(uses)))
 
 
 def _title(headings: list[str], question: str) -> str:
@@ -99,16 +101,22 @@ def _title(headings: list[str], question: str) -> str:
     return spelt[0] if spelt else question
 
 
-def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Take:
+def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int], seen: set[str]) -> Take:
     if not ranks:
         found.notes.append("There is no header, so each row is taken as a ranking, best first.")
     elif missing := set(range(1, ranks[-1])).difference(ranks):
         found.repairs.append(f"No column is headed as rank {min(missing)}. Later ranks close up.")
 
+    @lru_cache(maxsize=4096)
+    def tied(cell: str) -> list[str]:
+        """A form's tick boxes give “Ann, Bo”. It is one name unless each part also stands alone."""
+        ticked = re.split("[,;]", cell)
+        return ticked if ticked[1:] and seen.issuperset(map(word, ticked)) else cell.split("|")
+
     def take(cells: Sequence[str], times: int) -> None:
         gaps = list(map(_gap, cells))
         pairs = zip(cells, gaps, strict=True)
-        found.add([named(found, c.split("|"), times) if g is None else () for c, g in pairs], times)
+        found.add([named(found, tied(c), times) if g is None else () for c, g in pairs], times)
         for repair in dict.fromkeys(filter(None, gaps)):
             found.mend(repair, times)
 
@@ -118,7 +126,7 @@ def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int]) -> Tak
 @lru_cache(maxsize=4096)
 def _gap(cell: str) -> str | None:
     """None for a name. For a cell that ranks nobody, the repair to report, if any."""
-    if cell in MISSING:
+    if cell in (*MISSING, "None"):
         return "had “NA” or the like, which is taken as an empty cell"
     if word(cell) in _OVERVOTES:
         return "had an overvote, which is passed over like a skipped rank"

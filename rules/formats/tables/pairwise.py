@@ -2,32 +2,58 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import ReadOptions
+from rules.formats.tables import ordinals
 from rules.formats.tables.layout import NOTHING, Layout, Take, Top, named, word
 from rules.formats.text import quoted
+
+FORMAT = "pairwise"
 
 _SIDES = (
     ("left", "right"),
     *((f"{kind} a", f"{kind} b") for kind in ("model", "item", "option")),
 )
+_WINNERS = ("winner", "won", "choice", "chosen", "preferred", "selected", "better")
+_SAMPLE = 100
 _TIES = ("tie", "draw", "equal", "tie (bothbad)")
 
 
 def find(top: Top) -> Iterator[Layout]:
-    """Columns headed `winner` and `loser`, or `left`, `right` and `winner`."""
+    """Columns headed `winner` and `loser`, or two columns of names and one that picks from them."""
     at = {word(heading): column for column, heading in enumerate(top.headings)}
-    if "winner" not in at:
+    winner = next((at[heading] for heading in _WINNERS if heading in at), None)
+    if winner is None:
         return
-    for sides in _SIDES:
-        if set(sides) <= at.keys():
-            columns = [at[heading] for heading in (*sides, "winner")]
-            yield Layout("", columns, True, partial(_with_sides, sides=sides), "ignored")
-            return
-    if "loser" in at:
-        yield Layout("", [at["winner"], at["loser"]], True, _winner_first, "ignored")
+    known = [sides for sides in _SIDES if set(sides) <= at.keys()]
+    if not known and {"winner", "loser"} <= at.keys():
+        yield Layout("", [winner, at["loser"]], True, _winner_first, "ignored")
+    elif sides := next(chain(known, _picked_from(top, at, winner)), None):
+        columns = [at[sides[0]], at[sides[1]], winner]
+        yield Layout("", columns, True, partial(_with_sides, sides=sides), "ignored")
+
+
+def _picked_from(top: Top, at: dict[str, int], winner: int) -> Iterator[tuple[str, str]]:
+    """Two columns, one or the other of which the winner's always repeats. Ranks are not such."""
+    rows = [list(map(word, row)) for row in top.rows[:_SAMPLE] if len(row) >= len(top.headings)]
+    rows = [row for row in rows if row[winner] not in (*_TIES, *NOTHING)]
+    repeats = [
+        heading
+        for heading, column in at.items()
+        if column != winner
+        and any(row[column] == row[winner] for row in rows)
+        and not ((rank := ordinals.in_heading(heading)) and rank.plain)
+    ]
+    # One side may never have won, so the other is sought by its heading too: “player 2”.
+    stems = {heading[:-1] for heading in repeats}
+    sides = [h for h in at if h in repeats or (h[:-1] in stems and h[-1:] in "12ab")]
+    if len(sides) == 2 and all(
+        row[winner] in (row[at[sides[0]]], row[at[sides[1]]]) for row in rows
+    ):
+        yield sides[0], sides[1]
 
 
 def _pair(found: Gathering, cells: Sequence[str], times: int) -> list[Place]:
