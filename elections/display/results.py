@@ -165,6 +165,12 @@ class ContestResults:
     def cut_short(self) -> list[str]:
         return [_ANALYSES[part] for part in self.explanation["unfinished"]]
 
+    @property
+    def spoilers(self) -> list[ResultPart]:
+        """The withdrawals of one loser that change the winners, or may."""
+        winners = set(self.document["results"][self.contest.rule]["winners"])
+        return [case for case in self.explanation["withdrawals"] if set(case["winners"]) != winners]
+
     @cached_property
     def noise(self) -> AcrossNoise | None:
         curve = self.explanation.get("curve")
