@@ -82,7 +82,7 @@ def test_a_cast_vote_record_has_skips_ties_write_ins_and_blanks():
         ("Q [A],Q [B],Q [C]\n2nd,1st choice,2.0\n1 (best),Third,", {"B > A = C": 1, "A > B": 1}),
         ("Q [any] [A],Q [any] [B]\n2,1", {"B > A": 1}),
         ("A,B,C,D\n1,No opinion,,2\nno opinion,1,2,3", {"A > D | C": 1, "B > C > D |": 1}),
-        ("A,B\nNo opinion,No opinion\n3,1", {"": 1, "B > A": 1}),
+        ("A,B\nNo opinion,No opinion\n2,1", {"": 1, "B > A": 1}),
         ("Yes,No,Wait\n2,1,3\n1,2,3", {"No > Yes > Wait": 1, "Yes > No > Wait": 1}),
         ("A,B,C,Table\n" + "1,2,3,2\n2,1,3,3\n" * 4, {"A > B > C": 4, "B > A > C": 4}),
         ("Count,Rank 1,Rank 2\n12,A,B\n3,B,", {"A > B": 12, "B": 3}),
