@@ -9,16 +9,17 @@ from django.core.paginator import Paginator
 from elections import analysing, counts, seats, visibility
 from elections.display.bars import LEADERS, Probabilities, probability_rule
 from elections.display.circle import Circle
-from elections.display.graph import MAX_NODES, Graph, layout
 from elections.display.headline import Headline, elected, headline
 from elections.display.matrix import Matrix, window
 from elections.display.noise import AcrossNoise
+from elections.display.pair import Pair
 from elections.display.places import PlaceRow, place_rows
 from elections.display.recounts import Recount
 from elections.display.verdicts import Verdict, main_verdicts, other_verdicts
 from elections.display.workings import Workings, workings
 from elections.models import BallotBox, Contest, Count, Election
 from rules import RULES
+from rules.majority_graph import MAX_NODES, Graph, layout
 from rules.outcome import Document
 from rules.prose import ResultPart
 
@@ -164,6 +165,12 @@ class ContestResults:
     def cut_short(self) -> list[str]:
         return [_ANALYSES[part] for part in self.explanation["unfinished"]]
 
+    @property
+    def spoilers(self) -> list[ResultPart]:
+        """The withdrawals of one loser that change the winners, or may."""
+        winners = set(self.document["results"][self.contest.rule]["winners"])
+        return [case for case in self.explanation["withdrawals"] if set(case["winners"]) != winners]
+
     @cached_property
     def noise(self) -> AcrossNoise | None:
         curve = self.explanation.get("curve")
@@ -177,6 +184,13 @@ class ContestResults:
     @cached_property
     def circle(self) -> Circle | None:
         return Circle.of(self.document)
+
+    @cached_property
+    def deciding_pair(self) -> Pair | None:
+        """The last whom this count elects, and the first whom it does not."""
+        inside = [name for name in self.order if name in self.winners]
+        outside = [name for name in self.order if name not in self.winners]
+        return Pair(self.document, inside[-1], outside[0]) if inside and outside else None
 
     @cached_property
     def workings(self) -> Workings | None:
