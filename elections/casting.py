@@ -87,9 +87,12 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
                 return Receipt(tracker, secret, new=True)
             if election.has_roll:
                 raise Conflict(_ANOTHERS, "secret")  # Which also gives the code back.
-        voter = codes.holder(election, code) if election.has_roll else None
+        sealed = not election.takes_votes and has_cast(election, secret)
+        # Sealing forgets the codes that reminders gave, so by then the secret is proof enough.
+        look_up = codes.find if sealed else codes.holder
+        voter = look_up(election, code) if election.has_roll else None
         earlier = next(iter(Ballot.objects.raw(_SELECT, [tracker])), None)
-        if earlier or (not election.takes_votes and has_cast(election, secret)):
+        if earlier or sealed:
             if voter and not voter.has_voted:
                 raise Conflict(_ANOTHERS, "secret")
             if earlier and not _same(election, earlier.rankings, encoded):

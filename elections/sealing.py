@@ -1,7 +1,8 @@
 """Turning a closing election's ballots into sorted counts, which hide the order of casting.
 
 Random keys alone would not: SQLite keeps rows in the order in which they came. Every step here can
-be repeated or run twice at once, and none holds the write lock for long.
+be repeated or run twice at once. Only the last, which rewrites whole tables, holds the write lock
+for more than a batch.
 """
 
 from collections import Counter

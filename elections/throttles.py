@@ -82,7 +82,8 @@ COMPUTING = Rate("downloads and simulations from your network", 600, 5)
 
 def address(request: HttpRequest) -> str:
     """Whose request this is. One IPv6 customer has a whole /64."""
-    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META["REMOTE_ADDR"]]
+    peer = request.META.get("REMOTE_ADDR", "")
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
     # Each proxy of ours adds the address that it heard from. What stands before those is hearsay.
     heard: str = hops[-1 - settings.PROXIES :][0].strip()
     with suppress(ValueError):

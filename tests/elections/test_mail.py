@@ -121,6 +121,21 @@ def test_a_reminder_goes_a_day_before_the_deadline_to_those_yet_to_vote(smtp, in
         cast(election, smtp.code_of("voter1"))
 
 
+def test_a_ballot_cast_with_a_reminders_code_can_be_sent_again_after_the_close(
+    smtp, invite, owner, later
+):
+    election = invite(1)
+    reminders.send_now(election, owner)
+    later(seconds=2)
+    code = smtp.code_of("voter1")
+    first = cast(election, code)
+    election = close(election)
+    again = casting.cast(election, [[["Ash"]]], first.secret, code)
+    assert (again.tracker, again.new) == (first.tracker, False)
+    with pytest.raises(Refused):
+        cast(election, code)
+
+
 def test_reminders_can_be_turned_off_and_sent_by_hand_but_not_in_floods(smtp, invite, owner, later):
     election = invite(1, reminders=False)
     later(days=30)
