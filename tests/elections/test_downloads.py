@@ -27,7 +27,7 @@ def test_the_page_and_the_api_give_the_same_files(client, election):
         if name.startswith("ballots"):
             assert ballots(rules.read_bytes(content)) == {"Birch > Ash = Cedar": 3, "Cedar": 1}
     document = client.get(page(election, "results.json"))
-    assert json.loads(document.getvalue()) == count_of(election).document
+    assert json.loads(document.getvalue()) == count_of(election).document | {"elected": ["Birch"]}
 
 
 def test_live_results_give_no_ballots_before_the_close(client, make):
