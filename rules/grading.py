@@ -15,7 +15,8 @@ GRADES = {
     "open": "It could easily have gone another way",
     "disputed": "Steady under this rule, though the model favours someone else",
 }
-_FLOORS = {"clear": 0.95, "likely": 0.8, "close": 0.6, "open": 0.0}
+_FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
+"""The least whole percentage of each grade."""
 _FEW = 30
 """The ballots at which stability gets half its discount. Fitted with `rules.calibration`."""
 
@@ -41,9 +42,9 @@ class Confidence:
     @property
     def percent(self) -> str:
         """Rounded down to a whole number, which is as precise as it is."""
-        if 0.99 < self.value < 1:
+        if self.value < 1 and round(self.value, 9) > 0.99:
             return "over 99%"
-        return f"{math.floor(100 * self.value + 1e-9)}%" if self.value >= 0.01 else "under 1%"
+        return f"{whole}%" if (whole := _whole_percent(self.value)) else "under 1%"
 
 
 def confidence(document: Document, rule: str) -> Confidence | None:
@@ -69,7 +70,7 @@ def confidence(document: Document, rule: str) -> Confidence | None:
     weakest = min(chances[name] for name in winners)
     rival = max(chance for name, chance in chances.items() if name not in winners)
     value = max(0.0, min(steady, weakest - error))
-    disputed = rival > weakest + 2 * error + 1e-9 and steady >= _FLOORS["likely"]
+    disputed = rival > weakest + 2 * error + 1e-9 and _whole_percent(steady) >= _FLOORS["likely"]
     return Confidence(value, "disputed" if disputed else _grade(value), weakest, found["share"])
 
 
@@ -79,8 +80,14 @@ def _discounted(share: float, reweightings: int, ballots: int) -> float:
     return share * (1 - (1 - share) * _FEW / (_FEW + ballots))
 
 
+def _whole_percent(value: float) -> int:
+    """Rounded down, except that 0.8 less a last bit is still 80."""
+    return math.floor(round(100 * value, 7))
+
+
 def _grade(value: float) -> str:
-    return next(grade for grade, floor in _FLOORS.items() if value >= floor)
+    """The grade of the figure as it is shown, so that the words and the figure agree."""
+    return next(grade for grade, floor in _FLOORS.items() if _whole_percent(value) >= floor)
 
 
 def _chances(document: Document, rule: str) -> tuple[Mapping[str, float], float]:

@@ -21,7 +21,8 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
     election = close(make(["Ash", "Birch"], phi=0.5), "3: Ash", "1: Birch")
     shown = page(client, election)
     text = words(shown)
-    assert "Ash wins. A close result. From 4 ballots" in text
+    assert "Ash wins. A fairly clear result. From 4 ballots" in text
+    assert "this is the best choice is about 80%." in text
     assert "Ash is truly the best choice is 80.0%, and for Birch it is 20.0%." in text
     assert re.search(r"Ash ★ 80.0% 20.0% \d+% Birch 20.0% 80.0% \d+%", text)
     lengths = re.findall(r'<rect width="([\d.]+)%"', shown.text)
