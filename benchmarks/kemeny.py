@@ -18,7 +18,7 @@ from benchmarks.measuring import (
     timed_within,
 )
 from rules.budget import Budget
-from rules.solvers.best_orders import best_orders
+from rules.solvers.kemeny.best_orders import best_orders
 
 HARD = (
     "00015-00000004.soc",

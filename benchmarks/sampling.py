@@ -10,13 +10,13 @@ import numpy as np
 import rules
 from benchmarks.measuring import blurred, heading, made_up, profiles, row, timed
 from rules.arrays import Floats, Ints
-from rules.bayes import sampled
-from rules.bayes.mallows import Mallows
+from rules.bayes.mallows import sampled
+from rules.bayes.mallows.likelihood import Mallows
 from rules.bayes.posterior import Posterior
 from rules.budget import Budget
-from rules.solvers.compiled import THREADS
-from rules.solvers.ordering import good_order
-from rules.solvers.spread import sampling_error
+from rules.kernels import THREADS
+from rules.solvers.kemeny.ordering import good_order
+from rules.solvers.mallows.spread import sampling_error
 
 SEEDS = 100
 

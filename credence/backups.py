@@ -22,9 +22,10 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from credence import places, secret_key
-from elections import bulk, restoring
+from credence import paths, secret_key
+from elections.db import bulk
 from elections.errors import Refused
+from elections.lifecycle import restoration
 from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Staged
 
 _FILE = "backup"
@@ -48,7 +49,7 @@ def back_up(file: Path) -> None:
 def restore(file: Path) -> list[Election]:
     """Fill an unused database from a backup. Gives the elections that are now paused."""
     made_at, key = _details(file)
-    beside = connection.vendor != "sqlite" and (settings.DATA / places.DATABASE).exists()
+    beside = connection.vendor != "sqlite" and (settings.DATA / paths.DATABASE).exists()
     if Organiser.objects.exists() or (beside and key != settings.SECRET_KEY):
         raise Refused(
             "This database or data folder is in use, and restoring overwrites nothing. Point "
@@ -66,7 +67,7 @@ def restore(file: Path) -> list[Election]:
             for statement in connection.ops.sequence_reset_sql(no_style(), _kept()):
                 cursor.execute(statement)
         KeyPrint.objects.update_or_create(pk=1, defaults={"digest": secret_key.fingerprint(key)})
-        paused = restoring.hold(made_at)
+        paused = restoration.hold(made_at)
         if key != settings.SECRET_KEY or not (settings.DATA / "secret-key").exists():
             _adopt(key, Path(folder))
     return paused

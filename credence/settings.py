@@ -6,17 +6,17 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from credence import places
+from credence import paths
 from rules import __version__
 
 env = environ.Env()
 
-DATA = places.data_folder()
+DATA = paths.data_folder()
 DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-COMMAND = places.COMMAND
+COMMAND = paths.COMMAND
 
 DEBUG = env.bool("CREDENCE_DEBUG", default=False)
-SECRET_KEY = env.str("CREDENCE_SECRET_KEY", default="").strip() or places.secret_key(DATA)
+SECRET_KEY = env.str("CREDENCE_SECRET_KEY", default="").strip() or paths.secret_key(DATA)
 if len(SECRET_KEY) < 50:
     raise ImproperlyConfigured("CREDENCE_SECRET_KEY must be 50 or more random characters.")
 
@@ -93,7 +93,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_100  # 50 contests of 200 candidates fit on o
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [places.ROOT / "templates"] if places.IN_CHECKOUT else [],
+        "DIRS": [paths.ROOT / "templates"] if paths.IN_CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -110,7 +110,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "static/"
-STATICFILES_DIRS = [places.ROOT / "static"] if places.IN_CHECKOUT else []
+STATICFILES_DIRS = [paths.ROOT / "static"] if paths.IN_CHECKOUT else []
 STATIC_ROOT = DATA / "static"
 STATIC_ROOT.mkdir(exist_ok=True)
 WHITENOISE_USE_FINDERS = True
@@ -135,10 +135,10 @@ if _database_url := env.str("DATABASE_URL", default=""):
     _database = env.db_url_config(_database_url)
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 else:
-    (DATA / places.DATABASE).touch(mode=0o600)  # SQLite would let every user here read it.
+    (DATA / paths.DATABASE).touch(mode=0o600)  # SQLite would let every user here read it.
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA / places.DATABASE,
+        "NAME": DATA / paths.DATABASE,
         "OPTIONS": {
             # A transaction that starts by reading cannot wait for the write lock: it fails.
             "transaction_mode": "IMMEDIATE",

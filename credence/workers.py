@@ -11,8 +11,9 @@ from contextlib import contextmanager, suppress
 
 from django.db import DatabaseError, close_old_connections
 
-from credence import places
-from elections import health, queue, sweep
+from credence import paths
+from elections import queue
+from elections.jobs import health, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ def _start(name: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "credence.worker", name],
         stdin=subprocess.PIPE,
-        env={**os.environ, "PYTHONPATH": str(places.ROOT)},
+        env={**os.environ, "PYTHONPATH": str(paths.ROOT)},
         process_group=0,  # Not a session: on Linux, niceness may count only within one.
     )
 

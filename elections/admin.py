@@ -7,8 +7,10 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from elections import accounts, counts, links
+from elections import links
+from elections.counts import queueing
 from elections.models import Count, Election, Organiser
+from elections.organisers import accounts
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -80,4 +82,4 @@ class CountAdmin(ReadOnlyAdmin):
     @admin.action(description="Run failed counts again")
     def retry(self, request: HttpRequest, chosen: QuerySet[Count]) -> None:
         for count in chosen.filter(state=Count.State.FAILED):
-            counts.resume(count, count.time_limit, cast(Organiser, request.user))
+            queueing.resume(count, count.time_limit, cast(Organiser, request.user))

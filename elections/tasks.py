@@ -5,7 +5,9 @@ import random
 from celery import shared_task
 
 import rules
-from elections import counting, health, sealing
+from elections.ballots import sealing
+from elections.counts import attempts
+from elections.jobs import health
 from elections.mail import sending, sign_in
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES
@@ -20,7 +22,7 @@ def seal(election_id: str) -> None:
 @shared_task
 def count(count_id: int) -> None:
     """Run a queued count."""
-    counting.run(count_id)
+    attempts.run(count_id)
 
 
 @shared_task

@@ -19,7 +19,7 @@ from elections.models import Allowance
 logger = logging.getLogger(__name__)
 
 _SPENT = 'SELECT * FROM elections_allowance WHERE "key" = %s AND used >= %s'
-"""Plain SQL, since every cast asks. See `elections.casting`."""
+"""Plain SQL, since every cast asks. See `elections.ballots.casting`."""
 
 
 class Throttled(Exception):

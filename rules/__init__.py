@@ -13,18 +13,18 @@
 0.79
 """
 
-from rules.counting import Progress, count
+from rules.analyses.confidence import Confidence, confidence
+from rules.analyses.explanation import Explanation, explain
+from rules.ballots.profile import Profile
+from rules.ballots.tally import Tally
+from rules.counts.outcome import Outcome
+from rules.counts.run import Progress, count
+from rules.counts.warnings import PropertyWarning
 from rules.errors import InputError
-from rules.explaining import Explanation, explain
 from rules.formats import read, read_bytes
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
-from rules.grading import Confidence, confidence
-from rules.outcome import Outcome
-from rules.profile import Profile
-from rules.properties import PropertyWarning
 from rules.registry import RULES
-from rules.results import BayesResult, KemenyResult, Result, ScoreResult
-from rules.tally import Tally
+from rules.results.kinds import BayesResult, KemenyResult, Result, ScoreResult
 from rules.version import __version__
 
 __all__ = [

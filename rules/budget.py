@@ -3,7 +3,7 @@
 import math
 from threading import Event
 
-from rules.solvers.compiled import clock
+from rules.kernels import clock
 
 
 class OutOfTime(Exception):

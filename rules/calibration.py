@@ -6,13 +6,13 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from rules.analyses.confidence import confidence
+from rules.analyses.explanation import Explanation
 from rules.analyses.reweighting import Reweighting, distinct_ballots
 from rules.analyses.stability import stability
+from rules.ballots.profile import Profile
 from rules.budget import Budget
-from rules.counting import count
-from rules.explaining import Explanation
-from rules.grading import confidence
-from rules.profile import Profile
+from rules.counts.run import count
 from rules.settings import Unranked
 
 Truth = Literal["ballots", "first"]

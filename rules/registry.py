@@ -3,20 +3,20 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from rules.borda import borda
+from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.fb1 import fb1
-from rules.fb2 import fb2
-from rules.g import g
-from rules.kemeny import kemeny
-from rules.lotteries import bipartisan, maximal_lottery
-from rules.markov import markov
-from rules.results import Result
-from rules.schulze import schulze
+from rules.methods.borda import borda
+from rules.methods.fb1 import fb1
+from rules.methods.fb2 import fb2
+from rules.methods.g import g
+from rules.methods.kemeny import kemeny
+from rules.methods.lotteries import bipartisan, maximal_lottery
+from rules.methods.markov import markov
+from rules.methods.schulze import schulze
+from rules.methods.top_cycle import top_cycle
+from rules.results.kinds import Result
 from rules.settings import Settings
 from rules.stv import irv, stv
-from rules.tally import Tally
-from rules.top_cycle import top_cycle
 
 
 @dataclass(frozen=True)

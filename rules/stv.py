@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import comb
 
+from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
 from rules.errors import InputError
-from rules.prose import counted
-from rules.results import Result
+from rules.results.kinds import Result
 from rules.settings import Settings
-from rules.tally import Tally
 from rules.transfers.branches import Branches, TooManyOutcomes, outcomes
 from rules.transfers.papers import Papers
+from rules.transfers.positions import Ending, Position, Setup
 from rules.transfers.rounds import Course, Round
-from rules.transfers.stages import Ending, Stage, Terms
+from rules.wording.prose import counted
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def stv(
     Scottish Local Government Elections Order 2007.
     """
     seated = frozenset(map(tally.candidates.index, settings.seated))
-    return _count(tally, Terms(Papers(tally.profile), settings.seats, seated, False), budget, lot)
+    return _count(tally, Setup(Papers(tally.profile), settings.seats, seated, False), budget, lot)
 
 
 def irv(
@@ -50,17 +50,17 @@ def irv(
 
     Ties and `lot` are as in `stv`, which elects the same candidate to one seat.
     """
-    return _count(tally, Terms(Papers(tally.profile), 1, frozenset(), True), budget, lot)
+    return _count(tally, Setup(Papers(tally.profile), 1, frozenset(), True), budget, lot)
 
 
-def _count(tally: Tally, terms: Terms, budget: Budget, lot: Sequence[str] | None) -> TransferResult:
+def _count(tally: Tally, setup: Setup, budget: Budget, lot: Sequence[str] | None) -> TransferResult:
     names = tally.candidates
     if lot is not None and sorted(lot) != sorted(names):
         raise InputError("A lot must list every candidate once.")
-    first = Stage.first(terms, len(names))
+    first = Position.first(setup, len(names))
     course = Course(names, [names.index(name) for name in lot or sorted(names)], lot is not None)
     branches = Branches(first, budget)
-    quota = terms.quota // terms.papers.one
+    quota = setup.quota // setup.papers.one
 
     def result(winners: frozenset[int], notes: str, settled: bool) -> TransferResult:
         ranking = sorted(course.ranking, key=lambda c: c not in winners)
@@ -84,7 +84,7 @@ def _count(tally: Tally, terms: Terms, budget: Budget, lot: Sequence[str] | None
         return result(branches.contenders, "Out of time before every course was followed", False)
     except TooManyOutcomes:
         return result(branches.contenders, "Lots can elect too many different sets to list", False)
-    notes = counted(len(course.rounds), "round") + ("" if terms.runoff else f", quota {quota:,}")
+    notes = counted(len(course.rounds), "round") + ("" if setup.runoff else f", quota {quota:,}")
     if course.lots:
         notes += "; a lot decides" if tied else "; no lot matters" if in_doubt else "; lots drawn"
     course.ranking.sort(key=lambda c: c not in winners - tied)

@@ -49,7 +49,9 @@ def _services(folder):
     """A database and a queue of this folder's own, if the tests are running on those."""
     if "TEST_DATABASE_URL" not in os.environ:
         return {}
-    url, number = os.environ["TEST_DATABASE_URL"], next(_numbers)
+    url = os.environ["TEST_DATABASE_URL"]
+    # Up to four test processes share the services, and Redis has 16 databases.
+    number = 4 * next(_numbers) + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE server_{number}")
     return {

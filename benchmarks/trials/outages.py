@@ -18,7 +18,7 @@ from benchmarks.trials.browser import Browser, fields_of
 from benchmarks.trials.client import Answer, require
 from benchmarks.trials.installation import Installation, children, installed
 from benchmarks.trials.polls import Poll, Voter
-from credence import places
+from credence import paths
 from tests.server import eventually
 
 _VOTERS, _REFUSALS = 2_000, 8
@@ -162,7 +162,7 @@ def _database_away(site: Installation) -> Iterator[None]:
         site.postgres.process.wait()
         yield
         return
-    file = Path(site.environment["CREDENCE_DATA"], places.DATABASE)
+    file = Path(site.environment["CREDENCE_DATA"], paths.DATABASE)
     with closing(sqlite3.connect(file, timeout=60)) as other:
         other.execute("BEGIN EXCLUSIVE")
         yield

@@ -45,7 +45,8 @@ def hurry() -> None:
     """Make a restart cheap: one queue, a forked pool, and shorter waits for what has stalled."""
     from django.conf import settings
 
-    from elections import queue, sweep
+    from elections import queue
+    from elections.jobs import sweep
     from elections.mail import sending
 
     settings.CELERY_WORKER_POOL_START_METHOD = "fork"
@@ -58,9 +59,9 @@ def hurry() -> None:
 
 def no_analyses() -> None:
     """Leave out the explanation that follows a count, which takes far longer than the count."""
-    from elections import analysing
+    from elections.counts import analysis
 
-    analysing.is_wanted = lambda document: False
+    analysis.is_wanted = lambda document: False
 
 
 def queries() -> None:

@@ -22,8 +22,8 @@ def codes(election_id: str) -> None:
     """Write the codes that mailing the whole roll leaves."""
     from django.db import transaction
 
+    from elections.codes import mint
     from elections.models import Election, Mail
-    from elections.roll.codes import mint
 
     election = Election.objects.get(pk=election_id)
     with transaction.atomic():
@@ -35,7 +35,7 @@ def ballots(election_id: str) -> None:
     """Write the rows that a vote by the whole roll leaves, which casting would take long over."""
     from django.db import transaction
 
-    from elections import bulk
+    from elections.db import bulk
     from elections.models import Ballot, Election
 
     election, draw = Election.objects.get(pk=election_id), random.Random(0)

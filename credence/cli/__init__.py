@@ -5,7 +5,7 @@ import gc
 
 import click
 
-from credence import places
+from credence import paths
 from credence.cli.backup import backup, restore
 from credence.cli.cluster import web, worker
 from credence.cli.count import count
@@ -33,4 +33,4 @@ for command in (serve, count, export, verify, experiment, organiser, backup, res
 def main() -> None:
     """Run the command line."""
     atexit.register(gc.freeze)  # Collecting numba's objects at exit would take a fifth of a second.
-    credence(prog_name=places.COMMAND)
+    credence(prog_name=paths.COMMAND)

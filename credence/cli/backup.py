@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from credence import places
+from credence import paths
 from credence.cli.database import start_django
 
 
@@ -15,8 +15,8 @@ def backup(file: Path) -> None:
     """Copy everything to a new FILE. Voting can go on meanwhile. Keep the file private."""
     if file.exists():
         raise click.BadParameter("It exists already. Choose a new name.", param_hint="FILE")
-    if not (os.environ.get("DATABASE_URL") or (places.data_folder() / places.DATABASE).exists()):
-        raise click.ClickException(f"There is no database in {places.data_folder()} to back up.")
+    if not (os.environ.get("DATABASE_URL") or (paths.data_folder() / paths.DATABASE).exists()):
+        raise click.ClickException(f"There is no database in {paths.data_folder()} to back up.")
     start_django()
     from django.db import DatabaseError
 
@@ -41,6 +41,6 @@ def restore(file: Path) -> None:
         paused = backups.restore(file)
     except Refused as error:
         raise click.ClickException(str(error)) from None
-    click.echo(f"Restored. The secret key is in {places.data_folder() / 'secret-key'}.")
+    click.echo(f"Restored. The secret key is in {paths.data_folder() / 'secret-key'}.")
     for election in paused:
         click.echo(f"Paused until {election.owner} resumes it: {election}")

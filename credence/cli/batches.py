@@ -7,12 +7,12 @@ from pathlib import Path
 
 import rules
 from credence.cli.files import HowToRead, Unreadable, remarks
-from rules import consistency
+from rules.counts import consistency
+from rules.counts.outcome import Document
 from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
-from rules.outcome import Document
-from rules.prose import listed
 from rules.settings import Unranked
+from rules.wording.prose import listed
 
 Watch = Callable[[rules.Progress], None]
 

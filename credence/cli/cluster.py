@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from credence import places
+from credence import paths
 from credence.cli.database import start_django
 
 
@@ -19,13 +19,13 @@ def web(bind: str, processes: int | None) -> None:
     start_django()
     from django.conf import settings
 
-    from elections import accounts
+    from elections.organisers import accounts
 
     if path := accounts.set_up_path():
         address = settings.PUBLIC_URL or f"http://{bind}"
         click.echo(f"Open this link to set up the first organiser: {address}{path}")
     options = f"--bind={bind}", f"--workers={processes or os.cpu_count()}", "--threads=4"
-    gunicorn = [sys.executable, "-P", "-m", "gunicorn", *options, f"--pythonpath={places.ROOT}"]
+    gunicorn = [sys.executable, "-P", "-m", "gunicorn", *options, f"--pythonpath={paths.ROOT}"]
     os.execv(sys.executable, [*gunicorn, "credence.wsgi"])
 
 

@@ -16,11 +16,11 @@ from credence.cli.explained import explained
 from credence.cli.files import HowToRead, complaint, reads_files, shown
 from credence.cli.progress import Bars
 from credence.cli.tables import report
-from rules.counting import check_rules
+from rules.counts.outcome import Document
+from rules.counts.run import check_rules
 from rules.exports import tables
 from rules.exports.results import RESULT_FILES
 from rules.formats import spreadsheet
-from rules.outcome import Document
 from rules.registry import DEFAULT_RULES
 from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
 

@@ -7,9 +7,10 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
-from rules import RULES, confidence, prose
+from rules import RULES, confidence
 from rules.analyses.findings import Findings
-from rules.outcome import Document
+from rules.counts.outcome import Document
+from rules.wording import prose
 
 _LEADERS = 8
 

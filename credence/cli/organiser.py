@@ -14,8 +14,8 @@ def organiser(email: str, api_token: bool) -> None:
     start_django()
     from django.conf import settings
 
-    from elections import accounts
     from elections.errors import Refused
+    from elections.organisers import accounts
 
     try:
         account = accounts.invite(email)

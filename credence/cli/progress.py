@@ -7,7 +7,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 import rules
-from rules import prose
+from rules.wording import prose
 
 _QUIET_SECONDS = 5.0
 

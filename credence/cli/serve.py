@@ -6,7 +6,7 @@ import socket
 
 import click
 
-from credence import places
+from credence import paths
 from credence.cli.database import start_django
 from rules.limits import MAX_FILE_BYTES
 
@@ -25,7 +25,7 @@ def serve(port: int, share: bool) -> None:
     except OSError as error:
         raise click.ClickException(
             f"Cannot use port {port}: {os.strerror(error.errno or 0)}. "
-            f"Choose another, as in: {places.COMMAND} serve --port {port % 65535 + 1}"
+            f"Choose another, as in: {paths.COMMAND} serve --port {port % 65535 + 1}"
         ) from None
     start_django()
     import waitress
@@ -52,7 +52,7 @@ def serve(port: int, share: bool) -> None:
 
 def last_address() -> str:
     """Where the app was last served, so that other commands print links that work."""
-    path = places.data_folder() / "address"
+    path = paths.data_folder() / "address"
     return path.read_text() if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
@@ -67,16 +67,16 @@ def _network_address() -> str:
 def _announce(local: str, share: bool) -> None:
     from django.conf import settings
 
-    from elections import accounts
+    from elections.organisers import accounts
 
     public = settings.PUBLIC_URL or local
-    (places.data_folder() / "address").write_text(public)
+    (paths.data_folder() / "address").write_text(public)
     # A password typed on this computer need not cross a shared network in the clear.
     own = public if public.startswith("https") else local
     click.secho(f"Credence is running at {own}/", bold=True)
     if share:
         click.echo(f"Voters on this network reach it at {public}/")
-    click.echo(f"Its data is in {places.data_folder()}")
+    click.echo(f"Its data is in {paths.data_folder()}")
     if os.geteuid() == 0:
         click.echo("It is running as root, which it does not need: prefer an ordinary user.")
     if path := accounts.set_up_path():

@@ -7,8 +7,9 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
-from rules import RULES, prose
-from rules.outcome import Document
+from rules import RULES
+from rules.counts.outcome import Document
+from rules.wording import prose
 
 _ROWS = 20
 

@@ -7,8 +7,8 @@ import click
 
 from rules import InputError
 from rules.election import record
-from rules.election.verifying import verify as recount
-from rules.prose import counted, listed, one_line
+from rules.election.verify.audit import verify as recount
+from rules.wording.prose import counted, listed, one_line
 
 
 @click.command()

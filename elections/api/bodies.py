@@ -2,8 +2,10 @@
 
 from rest_framework import serializers as s
 
-from elections import casting, counts, plans
 from elections.api.fields import Strict, TimeField
+from elections.ballots import casting
+from elections.counts import queueing
+from elections.lifecycle import plans
 from elections.roll import entries, voters
 
 
@@ -73,4 +75,6 @@ class Candidate(Strict):
 
 
 class Continue(Strict):
-    time_limit = s.IntegerField(min_value=1, max_value=counts.MAX_TIME_LIMIT, help_text="Seconds.")
+    time_limit = s.IntegerField(
+        min_value=1, max_value=queueing.MAX_TIME_LIMIT, help_text="Seconds."
+    )

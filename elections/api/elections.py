@@ -6,12 +6,15 @@ from rest_framework import mixins, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import amending, counts, drafting, lifecycle, restoring, seats, team, times
+from elections import times
 from elections.api import bodies
 from elections.api.base import INVALID, MISSING, OWNER, REFUSALS, TOKEN, ElectionRequests, change
 from elections.api.serializers import ElectionSerializer, planned
+from elections.counts import queueing, seats
+from elections.lifecycle import amendments, drafts, restoration, transitions
+from elections.lifecycle.plans import Plan
 from elections.models import Election
-from elections.plans import Plan
+from elections.organisers import team
 from elections.roll import voters
 
 _NEW_ELECTION = {
@@ -40,22 +43,22 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
     )
     def create(self, request: Request) -> Response:
         plan = planned(self.given(ElectionSerializer), Plan("", []))
-        return self.described(drafting.create(self.organiser, plan), status.HTTP_201_CREATED)
+        return self.described(drafts.create(self.organiser, plan), status.HTTP_201_CREATED)
 
     @extend_schema(summary="Change a draft", responses={200: ElectionSerializer, **REFUSALS})
     def partial_update(self, request: Request, pk: str) -> Response:
         election, changes = self.get_object(), self.given(ElectionSerializer, partial=True)
-        return self.described(drafting.revise(election, lambda plan: planned(changes, plan)))
+        return self.described(drafts.revise(election, lambda plan: planned(changes, plan)))
 
     @extend_schema(summary="Delete an election", responses={204: None, **REFUSALS, **OWNER})
     def destroy(self, request: Request, pk: str) -> Response:
-        lifecycle.delete(self.get_object(), self.organiser)
+        transitions.delete(self.get_object(), self.organiser)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @change("Copy it as a new draft", "copy", bodies.Copy)
     def copy(self, request: Request, pk: str) -> Response:
         election = self.get_object()
-        return self.described(drafting.copy(election, self.organiser, **self.given(bodies.Copy)))
+        return self.described(drafts.copy(election, self.organiser, **self.given(bodies.Copy)))
 
     @extend_schema(responses={200: ElectionSerializer, **REFUSALS, **OWNER})
     @change("Add a co-organiser", "add-organiser", bodies.Account)
@@ -73,41 +76,41 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
 
     @change("Open voting", "open")
     def open(self, request: Request, pk: str) -> Response:
-        return self.described(lifecycle.open_voting(self.get_object(), self.organiser))
+        return self.described(transitions.open_voting(self.get_object(), self.organiser))
 
     @change("Resume voting after a restore", "resume")
     def resume(self, request: Request, pk: str) -> Response:
-        return self.described(restoring.resume(self.get_object(), self.organiser))
+        return self.described(restoration.resume(self.get_object(), self.organiser))
 
     @change("Extend the deadline", "extend", bodies.Deadline)
     def extend(self, request: Request, pk: str) -> Response:
         election = self.get_object()
         zone = election.time_zone
         deadline = times.instant(self.given(bodies.Deadline)["closes_at"], zone, "closes_at")
-        return self.described(amending.extend(election, deadline, self.organiser, zone))
+        return self.described(amendments.extend(election, deadline, self.organiser, zone))
 
     @change("Withdraw a candidate", "withdraw", bodies.Candidate)
     def withdraw(self, request: Request, pk: str) -> Response:
         election, who = self.get_object(), self.given(bodies.Candidate)
-        amending.withdraw(election, who["contest"], who["candidate"], self.organiser)
+        amendments.withdraw(election, who["contest"], who["candidate"], self.organiser)
         return self.described(election)
 
     @change("Close voting and start the count", "close")
     def close(self, request: Request, pk: str) -> Response:
-        return self.described(lifecycle.close_voting(self.get_object(), self.organiser))
+        return self.described(transitions.close_voting(self.get_object(), self.organiser))
 
     @change("Cancel the counts that are running", "cancel-count")
     def cancel_count(self, request: Request, pk: str) -> Response:
         election = self.get_object()
-        for count in counts.binding(election):
-            counts.cancel(count, self.organiser)
+        for count in queueing.binding(election):
+            queueing.cancel(count, self.organiser)
         return self.described(election)
 
     @change("Continue the counts that stopped short", "continue-count", bodies.Continue)
     def continue_count(self, request: Request, pk: str) -> Response:
         election, limit = self.get_object(), self.given(bodies.Continue)["time_limit"]
-        for count in counts.binding(election):
-            counts.resume(count, limit, self.organiser)
+        for count in queueing.binding(election):
+            queueing.resume(count, limit, self.organiser)
         return self.described(election)
 
     @change("Release held results", "release")

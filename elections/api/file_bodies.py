@@ -7,18 +7,19 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from elections import exports, plans, uploads
 from elections.api import shapes
 from elections.api.fields import PhiField, Strict
 from elections.api.serializers import ElectionSerializer
+from elections.files import exports, uploads
+from elections.lifecycle import plans
 from rules import RULES, InputError, Profile, Reading, limits, read_bytes
-from rules.counting import check_rules
+from rules.counts.run import check_rules
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
-from rules.prose import one_line
 from rules.registry import DEFAULT_RULES
 from rules.settings import UNRANKED, Settings
+from rules.wording.prose import one_line
 
 _MAX_SECONDS = 10.0
 _SOURCES = ("file", "text", "rankings")

@@ -14,13 +14,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 import rules
-from elections import throttles, uploads
+from elections import throttles
 from elections.api import file_bodies, public
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
-from elections.downloads import file_response
-from elections.exports import Exports
-from elections.plans import ContestPlan
-from rules import consistency
+from elections.files import uploads
+from elections.files.downloads import file_response
+from elections.files.exports import Exports
+from elections.lifecycle.plans import ContestPlan
+from rules.counts import consistency
 
 _TEXT = OpenApiExample("Typed", {"text": "3: Coast > Hills\n2: Hills > River"}, request_only=True)
 _counting = BoundedSemaphore(2)

@@ -11,14 +11,16 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import casting, counts, log, seats, throttles, trackers, visibility
+from elections import log, throttles, visibility
 from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.api.serializers import BallotPaper
-from elections.downloads import record_response
+from elections.ballots import casting, trackers
+from elections.counts import queueing, seats
 from elections.errors import Conflict, Forbidden, Refused
+from elections.files.downloads import record_response
 from elections.models import Count, Election
-from rules.grading import confidence
+from rules.analyses.confidence import confidence
 
 VOTER_KEY = OpenApiParameter(
     "Voter-Key",
@@ -151,7 +153,7 @@ class Published(ElectionRequests):
         if not all(c.has_whole_document and (c.purpose == live or not c.unfinished) for c in found):
             progress = {"progress": fmean(count.progress for count in found), "counts": found}
             return Response(shapes.Counting(progress).data, status.HTTP_202_ACCEPTED)
-        holders, analyses = seats.ledger(election).holders, counts.analyses(election)
+        holders, analyses = seats.ledger(election).holders, queueing.analyses(election)
         contests = [
             count.document
             | {

@@ -5,14 +5,15 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from elections import links, plans, readiness, times
+from elections import links, times
 from elections.api.fields import PhiField, Strict, TimeField
 from elections.errors import Refused
+from elections.lifecycle import plans, readiness
+from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
-from elections.plans import ContestPlan, Plan
 from rules import RULES
-from rules.prose import one_line
 from rules.settings import UNRANKED
+from rules.wording.prose import one_line
 
 
 class ContestSerializer(Strict):

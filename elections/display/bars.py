@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from elections.display.noise import rough
-from rules import RULES, prose
-from rules.outcome import Document
-from rules.prose import ResultPart
+from rules import RULES
+from rules.counts.outcome import Document
+from rules.wording import prose
+from rules.wording.prose import ResultPart
 
 LEADERS = 15
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from elections.display.noise import rough
 from elections.display.verdicts import all_results
-from rules.outcome import Document
+from rules.counts.outcome import Document
 
 _SHOWN = 15
 

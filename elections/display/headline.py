@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from elections.display.sureness import sureness
 from rules import RULES
-from rules.election.deciding import has_preferences
-from rules.outcome import Document
-from rules.prose import ResultPart, counted, listed
+from rules.counts.outcome import Document
+from rules.election.seating import has_preferences
+from rules.wording.prose import ResultPart, counted, listed
 
 _ONE_SEAT = {
     "official": ("wins", "tie for first place"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.core.paginator import Page
 
-from rules.outcome import Document
+from rules.counts.outcome import Document
 
 _SHADES = 4
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from elections.display import chart
 from rules import RULES
-from rules.prose import ResultPart, listed, phi_value
+from rules.wording.prose import ResultPart, listed, phi_value
 
 _TICKS = (0.01, 0.25, 0.5, 0.75, 0.9, 0.97, 0.99, 0.997, 0.999, 0.9999, 0.99999, 0.999999)
 _ROWS = 8

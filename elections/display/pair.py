@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from elections.display.noise import rough
-from rules.outcome import Document
-from rules.prose import counted
+from rules.counts.outcome import Document
+from rules.wording.prose import counted
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from elections.previews import FIRST_BALLOTS
+from elections.files.previews import FIRST_BALLOTS
 from rules import Profile
-from rules.abstaining import parts
+from rules.ballots.no_opinion import parts
+from rules.ballots.profile import Ranking
 from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
-from rules.profile import Ranking
-from rules.prose import counted, listed
+from rules.wording.prose import counted, listed
 
 _PLACES = 8
 

@@ -6,22 +6,23 @@ from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 
-from elections import analysing, counts, seats, visibility
+from elections import visibility
+from elections.counts import analysis, queueing, seats
 from elections.display.bars import LEADERS, Probabilities, probability_rule
 from elections.display.circle import Circle
 from elections.display.headline import Headline, elected, headline
 from elections.display.matrix import Matrix, window
 from elections.display.noise import AcrossNoise
 from elections.display.pair import Pair
-from elections.display.places import PlaceRow, place_rows
 from elections.display.recounts import Recount
+from elections.display.true_places import PlaceRow, place_rows
 from elections.display.verdicts import Verdict, main_verdicts, other_verdicts
 from elections.display.workings import Workings, workings
 from elections.models import BallotBox, Contest, Count, Election
 from rules import RULES
-from rules.majority_graph import MAX_NODES, Graph, layout
-from rules.outcome import Document
-from rules.prose import ResultPart
+from rules.counts.outcome import Document
+from rules.exports.graph_layout import MAX_NODES, Graph, layout
+from rules.wording.prose import ResultPart
 
 MATRIX_PAGE = 25
 
@@ -57,7 +58,7 @@ class ContestResults:
         """An election's contests as this reader may see them."""
         shown = [cls(*pair) for pair in visibility.visible_counts(election, reader)]
         holders, recounts = seats.ledger(election).holders, list(seats.recounts(election))
-        analyses = counts.analyses(election)
+        analyses = queueing.analyses(election)
         for each in shown:
             if analysis := analyses.get(each.contest.pk):
                 each.analysing = each.waiting or analysis.unfinished
@@ -117,7 +118,7 @@ class ContestResults:
     @cached_property
     def has_evidence(self) -> bool:
         """Whether there is a comparison to show."""
-        return bool(self.document) and analysing.is_wanted(self.document)
+        return bool(self.document) and analysis.is_wanted(self.document)
 
     @cached_property
     def winners(self) -> list[str]:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from elections.display.bars import claim, probability_rule
 from elections.display.noise import rough
-from rules import RULES, prose
-from rules.grading import Confidence, confidence
-from rules.outcome import Document
-from rules.prose import counted, listed
+from rules import RULES
+from rules.analyses.confidence import Confidence, confidence
+from rules.counts.outcome import Document
+from rules.wording import prose
+from rules.wording.prose import counted, listed
 
 _FEW = 30
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from elections.display.workings import workings
-from rules import RULES, prose
-from rules.outcome import Document
-from rules.prose import ResultPart, listed
+from rules import RULES
+from rules.counts.outcome import Document
 from rules.registry import DEFAULT_RULES, Rule
+from rules.wording import prose
+from rules.wording.prose import ResultPart, listed
 
 
 @dataclass(frozen=True)

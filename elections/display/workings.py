@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from elections.display.noise import rough
-from rules.prose import ResultPart
+from rules.wording.prose import ResultPart
 
 _ROUNDS = 30
 _ROWS = 25

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from elections import counts
+from elections.counts import queueing
 from elections.forms.election import ZoneField
 from elections.forms.fields import ClockField, HintedChoice
 from elections.models import Contest
@@ -45,4 +45,4 @@ class OrganiserForm(forms.Form):
 
 
 class ContinueForm(forms.Form):
-    time_limit = forms.IntegerField(min_value=1, max_value=counts.MAX_TIME_LIMIT, required=False)
+    time_limit = forms.IntegerField(min_value=1, max_value=queueing.MAX_TIME_LIMIT, required=False)

@@ -7,12 +7,12 @@ from typing import Any
 
 from django import forms
 
-from elections import plans
 from elections.forms.fields import HintedChoice, WithOptions, as_field_error
-from elections.plans import ContestPlan
+from elections.lifecycle import plans
+from elections.lifecycle.plans import ContestPlan
 from rules import RULES
-from rules.prose import listed
 from rules.settings import parse_phi
+from rules.wording.prose import listed
 
 PHI_PRESETS = {
     "0.25": ("Reliable", "A voter gets a close pair right 4 times in 5."),

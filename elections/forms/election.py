@@ -7,11 +7,12 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 
-from elections import plans, times
+from elections import times
 from elections.forms.contest import CandidatesForm
 from elections.forms.fields import ClockField, HintedChoice, WithOptions
+from elections.lifecycle import plans
+from elections.lifecycle.plans import Plan
 from elections.models import Election
-from elections.plans import Plan
 
 Access, Audience = Election.Access, Election.Audience
 _LIVE = "live"

@@ -5,16 +5,17 @@ from typing import Any
 
 from django import forms
 
-from elections import plans, uploads
+from elections.files import uploads
+from elections.files.previews import Question
 from elections.forms.contest import CountingForm
 from elections.forms.fields import BytesField, HintedChoice, WithOptions, as_field_error
-from elections.previews import Question
+from elections.lifecycle import plans
 from rules import limits
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
 from rules.formats.tables import by_candidate
-from rules.prose import listed
+from rules.wording.prose import listed
 
 
 class _SeveralFiles(forms.FileInput):

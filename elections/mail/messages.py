@@ -7,9 +7,8 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
-from elections import links, times
+from elections import codes, links, times
 from elections.models import Election, Mail
-from elections.roll import codes
 
 Kind = Mail.Kind
 

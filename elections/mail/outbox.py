@@ -5,10 +5,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from elections import bulk, links, locks, log, queue
+from elections import links, log, queue
+from elections.db import bulk, locks
 from elections.errors import Conflict
 from elections.models import Election, Mail, Organiser, Voter
-from rules.prose import counted
+from rules.wording.prose import counted
 
 State = Mail.State
 

@@ -5,11 +5,12 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from elections import locks, log
+from elections import log
+from elections.db import locks
 from elections.errors import Conflict
 from elections.mail import outbox
 from elections.models import Election, Mail, Organiser
-from rules.prose import counted
+from rules.wording.prose import counted
 
 _BEFORE_DEADLINE = timedelta(hours=24)
 _WITHOUT_DEADLINE = timedelta(days=3)

@@ -16,11 +16,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from elections import locks, queue
+from elections import queue
+from elections.db import locks
 from elections.errors import Conflict
 from elections.mail import messages, outbox
 from elections.models import Election, Lease, Mail
-from rules.prose import one_line
+from rules.wording.prose import one_line
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
-from elections import accounts
 from elections.mail import messages
 from elections.models import Organiser
+from elections.organisers import accounts
 
 
 def send_link(email: str) -> None:

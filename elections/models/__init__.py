@@ -6,8 +6,8 @@ from elections.models.job import Count
 from elections.models.log import LogEntry
 from elections.models.mail import Mail
 from elections.models.organiser import Organiser
+from elections.models.pending import Staged
 from elections.models.roll import Code, Voter
-from elections.models.staged import Staged
 from elections.models.upkeep import Allowance, KeyPrint, Lease
 
 __all__ = [

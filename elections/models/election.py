@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.organiser import Organiser
+from rules.ballots.profile import Ranking
 from rules.election import lot
-from rules.election.races import Race
+from rules.election.contest import Race
 from rules.election.record import ballots_needed
-from rules.profile import Ranking
 from rules.settings import Unranked
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -32,7 +32,7 @@ class Elections(models.QuerySet["Election"]):
         return self.filter(models.Q(owner=organiser) | models.Q(pk__in=joined.values("election")))
 
     def for_casting(self, pk: str) -> "Election":
-        """`get`, in plain SQL, with only the fields that `elections.casting` reads."""
+        """`get`, in plain SQL, with only the fields that `elections.ballots.casting` reads."""
         fields = "id, access, live_results, closes_at, state, paused, seed"
         for election in self.raw(f"SELECT {fields} FROM elections_election WHERE id = %s", [pk]):
             return cast(Election, election)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.election import Contest
-from rules.outcome import Document, results_in
+from rules.counts.outcome import Document, results_in
 from rules.settings import DEFAULT_TIME_LIMIT
 
 

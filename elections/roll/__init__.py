@@ -1,1 +1,1 @@
-"""The roll: reading lists of voters, keeping it, and its codes."""
+"""The roll: reading lists of voters, keeping it, and handing out its codes."""

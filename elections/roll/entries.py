@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from elections.errors import Refused
-from elections.plans import MAX_NAME_LENGTH
-from rules.names import as_seen
-from rules.prose import one_line
+from elections.lifecycle.plans import MAX_NAME_LENGTH
+from rules.ballots.names import as_seen
+from rules.wording.prose import one_line
 
 MAX_VOTERS = 200_000
 

@@ -8,13 +8,14 @@ from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from elections import bulk, locks, log, traces
+from elections import codes, log
+from elections.db import bulk, locks, wipe
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
 from elections.models import Code, Election, Mail, Organiser, Voter
-from elections.roll import codes, entries
+from elections.roll import entries
 from elections.roll.entries import Entry
-from rules.prose import counted, one_line
+from rules.wording.prose import counted, one_line
 
 _BATCH = 500
 
@@ -107,7 +108,7 @@ def drop(election: Election) -> None:
     election.mail.all().delete()
     Code.objects.filter(voter__election=election).delete()
     bulk.delete(election.voters.all())
-    traces.erase_after_commit()
+    wipe.erase_after_commit()
 
 
 def show_codes(
@@ -155,7 +156,7 @@ def erase(election: Election, by: Organiser) -> None:
             election.erased_at = timezone.now()
             election.save()
             log.write(election, by, "erased", "Deleted the voters' names and addresses.")
-            traces.erase_after_commit()
+            wipe.erase_after_commit()
 
 
 def _changeable(election: Election) -> Election:

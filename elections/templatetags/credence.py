@@ -8,10 +8,12 @@ from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from elections import health, times
+from elections import times
+from elections.jobs import health
 from elections.models import Contest, Count, Election
-from rules import RULES, prose
-from rules.names import as_seen
+from rules import RULES
+from rules.ballots.names import as_seen
+from rules.wording import prose
 
 register = template.Library()
 register.filter("counted", prose.counted)

@@ -8,11 +8,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
-from elections import accounts, queue, throttles
+from elections import queue, throttles
 from elections.errors import Conflict
 from elections.forms.accounts import ResetForm, SetUpForm, SignInForm, WelcomeForm
 from elections.models import Organiser
-from rules.names import as_seen
+from elections.organisers import accounts
+from rules.ballots.names import as_seen
 
 
 @never_cache

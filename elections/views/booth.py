@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from elections import casting
+from elections.ballots import casting
 from elections.models import Election, Voter
 from elections.visibility import Reader
 

@@ -9,7 +9,8 @@ from elections.display.verdicts import all_results
 from elections.display.workings import workings
 from elections.models import Election
 from elections.views.results import counted_contest
-from rules import RULES, prose
+from rules import RULES
+from rules.wording import prose
 
 
 @counted_contest

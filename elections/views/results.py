@@ -7,15 +7,17 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from elections import casting, counts, links, log, throttles, visibility
+from elections import links, log, throttles, visibility
+from elections.ballots import casting
+from elections.counts import queueing
 from elections.display.results import ContestResults
 from elections.errors import Conflict, Refused
 from elections.forms.contest import PHI_PRESETS
 from elections.models import Count, Election
 from elections.views import booth
 from rules import InputError
-from rules.prose import one_line
 from rules.settings import parse_phi
+from rules.wording.prose import one_line
 
 View = Callable[..., HttpResponse]
 
@@ -123,7 +125,7 @@ def what_if(request: HttpRequest, election: Election, official: ContestResults) 
     throttles.WHAT_IFS.spend(throttles.address(request))
     typed = request.POST.get("preset") or request.POST.get("phi", "")
     try:
-        count = counts.what_if(official.contest, parse_phi(typed))
+        count = queueing.what_if(official.contest, parse_phi(typed))
     except (InputError, Conflict) as error:
         official.typed_phi, official.phi_error = typed, str(error)
         return _page(request, election, [official], status=400)

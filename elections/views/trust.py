@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from elections import log, trackers, visibility
-from elections.downloads import record_response
+from elections import log, visibility
+from elections.ballots import trackers
 from elections.errors import Refused
+from elections.files.downloads import record_response
 from elections.models import Election
 from elections.views import booth
 from elections.views.results import hidden

@@ -14,7 +14,7 @@ from elections.display.urns import UrnRun
 from elections.forms.urns import UrnForm
 from elections.models import Election
 from elections.views.results import counted_contest
-from rules import majority
+from rules.ballots import majority
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES, Game
 

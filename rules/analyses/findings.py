@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
-from rules.analyses.curve import Curve
-from rules.analyses.fit import Fit
-from rules.analyses.recounts import OtherReading, Withdrawal
 from rules.analyses.stability import Stability
-from rules.outcome import Outcome
-from rules.properties import PropertyWarning, margins_among
-from rules.prose import counted, listed, phi_value
+from rules.analyses.variations import OtherReading, Withdrawal
+from rules.counts.outcome import Outcome
+from rules.counts.warnings import PropertyWarning, margins_among
+from rules.models.curve import Curve
+from rules.models.fit import Fit
 from rules.registry import RULES
+from rules.wording.prose import counted, listed, phi_value
 
 _CLEAR = 0.95
 """With this much stability, the result does not lean on the model."""

@@ -10,10 +10,10 @@ import numpy as np
 
 from rules import limits
 from rules.arrays import Ints
+from rules.ballots.profile import Profile, Ranking
+from rules.ballots.tally import Tally, flattened
 from rules.budget import Budget
-from rules.profile import Profile, Ranking
 from rules.settings import Unranked
-from rules.tally import Tally, flattened
 
 _FINEST = 1_000
 _SORTED = 100_000

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rules.analyses.reweighting import Reweighting
-from rules.analyses.window import Window
+from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
-from rules.outcome import Outcome
+from rules.counts.outcome import Outcome
+from rules.models.window import Window
 from rules.registry import RULES
-from rules.results import BayesResult, Result
-from rules.solvers import local_search
-from rules.tally import Tally
+from rules.results.kinds import BayesResult, Result
+from rules.solvers.kemeny import local_search
 
 REWEIGHTINGS = 500
 _UNANIMOUS = 100

@@ -1,1 +1,1 @@
-"""The decision-theoretic framework: a model gives a posterior, and a loss makes it a choice."""
+"""Posteriors over who is best, and the exact ties among them."""

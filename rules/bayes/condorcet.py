@@ -7,12 +7,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from rules.arrays import Floats
-from rules.bayes.posterior import Contrast, Posterior, race_for, unopposed
+from rules.ballots.tally import Tally
+from rules.bayes.posterior import Contrast, Posterior, shortlist_for, unopposed
 from rules.budget import Budget
-from rules.solvers.gaps import product_gap
-from rules.solvers.octaves import condensed
-from rules.solvers.quadrature import integrate, log_sum
-from rules.tally import Tally
+from rules.solvers.mallows.gaps import product_gap
+from rules.solvers.numerics.octaves import condensed
+from rules.solvers.numerics.quadrature import integrate, log_sum
 
 
 class Condorcet:
@@ -40,7 +40,7 @@ class Condorcet:
             sums = np.logaddexp(0, -thetas * self._rows).sum(axis=1, keepdims=True)
             wins, loses = np.split(self._log_outcomes(sums, thetas)[:, 0], 2)
         log_odds = wins - loses
-        return Posterior(log_odds, phi, race_for(seats, log_odds), self)
+        return Posterior(log_odds, phi, shortlist_for(seats, log_odds), self)
 
     def log_likelihood(self, thetas: Floats) -> Floats:
         """log ∏ over pairs of (φ^N[a,b] + φ^N[b,a]) / (1 + φ)^(N[a,b] + N[b,a])."""

@@ -3,12 +3,12 @@
 import numpy as np
 
 from rules.arrays import Floats
+from rules.ballots.tally import Tally
 from rules.bayes import ties
 from rules.bayes.posterior import Posterior
 from rules.budget import Budget
-from rules.results import BayesResult
+from rules.results.kinds import BayesResult
 from rules.settings import Settings
-from rules.tally import Tally
 
 
 def best_candidates(
@@ -18,18 +18,18 @@ def best_candidates(
 
     The risk of electing c is then 1 − P(c is among them), and the winners are those of least risk.
     """
-    race, settled = ties.most_probable(posterior, tally.margins, settings.phi, budget)
+    shortlist, settled = ties.most_probable(posterior, tally.margins, settings.phi, budget)
     by_odds = np.argsort(-posterior.log_odds, kind="stable").tolist()
-    safe = [c for c in by_odds if c in race.safe]
-    winners = safe + race.contenders
-    leaders = winners if settled else safe + [c for c in by_odds if c in race.contenders]
+    safe = [c for c in by_odds if c in shortlist.safe]
+    winners = safe + shortlist.contenders
+    leaders = winners if settled else safe + [c for c in by_odds if c in shortlist.contenders]
 
     def by_name(values: Floats) -> dict[str, float]:
         return dict(zip(tally.candidates, (values + 0.0).tolist(), strict=True))
 
     return BayesResult(
         winners=tally.names(winners),
-        tied=tally.names(race.contenders) if settled else (),
+        tied=tally.names(shortlist.contenders) if settled else (),
         settled=settled,
         ranking=tally.names(list(dict.fromkeys(leaders + by_odds))),
         phi=posterior.phi,

@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from rules.arrays import Floats
-from rules.solvers.gaps import Gap
-from rules.solvers.quadrature import log_sum
+from rules.solvers.mallows.gaps import Gap
+from rules.solvers.numerics.quadrature import log_sum
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,19 @@ class Algebra(Protocol):
 
 
 @dataclass(frozen=True)
-class Race:
+class Shortlist:
     """Those known to be among the most probable, and the `contenders` for the `seats` left."""
 
     safe: list[int]
     contenders: list[int]
     seats: int
 
-    def narrowed(self, safe: list[int], contenders: list[int]) -> "Race":
+    def narrowed(self, safe: list[int], contenders: list[int]) -> "Shortlist":
         """With more candidates safe. If the seats left suffice for the contenders, so are they."""
         seats = self.seats - len(safe)
         if len(contenders) <= seats:
-            return Race(self.safe + safe + contenders, [], 0)
-        return Race(self.safe + safe, contenders if seats else [], seats)
+            return Shortlist(self.safe + safe + contenders, [], 0)
+        return Shortlist(self.safe + safe, contenders if seats else [], seats)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Posterior:
     log_odds: Floats
     """log (P / (1 − P)), which keeps its precision at both ends."""
     phi: float
-    race: Race
+    shortlist: Shortlist
     """As far as the method's error tells the candidates apart."""
     algebra: Algebra | None
     method: str = "exact"
@@ -73,7 +73,7 @@ class Posterior:
 
 def unopposed(phi: float | None) -> Posterior:
     """The posterior of a sole candidate."""
-    return Posterior(np.array([np.inf]), phi or 0.5, Race([0], [], 0), None)
+    return Posterior(np.array([np.inf]), phi or 0.5, Shortlist([0], [], 0), None)
 
 
 def log_odds_of(log_weights: Floats, seats: int = 1) -> Floats:
@@ -90,7 +90,9 @@ def log_odds_of(log_weights: Floats, seats: int = 1) -> Floats:
     return log_weights - log_sum(others)
 
 
-def race_for(seats: int, log_odds: Floats, magnitude: float = 0.0, error: float = 0.0) -> Race:
+def shortlist_for(
+    seats: int, log_odds: Floats, magnitude: float = 0.0, error: float = 0.0
+) -> Shortlist:
     """Sort the candidates as far as the error, and rounding in logs up to `magnitude`, allow."""
     probability = np.exp(-np.logaddexp(0, -log_odds))
     last, next_one = np.argsort(-log_odds, kind="stable")[seats - 1 : seats + 1]
@@ -100,6 +102,6 @@ def race_for(seats: int, log_odds: Floats, magnitude: float = 0.0, error: float 
     if error:
         safe &= probability >= probability[next_one] + 2 * error
         out &= probability <= probability[last] - 2 * error
-    return Race([], [], seats).narrowed(
+    return Shortlist([], [], seats).narrowed(
         np.flatnonzero(safe).tolist(), np.flatnonzero(~safe & ~out).tolist()
     )

@@ -7,53 +7,55 @@ from fractions import Fraction
 
 import numpy as np
 
-from rules import majority
 from rules.arrays import Floats, Ints
-from rules.bayes.posterior import Algebra, Contrast, Posterior, Race
+from rules.ballots import majority
+from rules.bayes.posterior import Algebra, Contrast, Posterior, Shortlist
 from rules.budget import Budget, OutOfTime
-from rules.solvers import symmetry
-from rules.solvers.gaps import Gap, Polynomial
-from rules.solvers.quadrature import integrate, log_sum
-from rules.solvers.subsets import PRIMES
+from rules.solvers.mallows import symmetry
+from rules.solvers.mallows.gaps import Gap, Polynomial
+from rules.solvers.mallows.subsets import PRIMES
+from rules.solvers.numerics.quadrature import integrate, log_sum
 
 
 def most_probable(
     posterior: Posterior, margins: Ints, phi: float | None, budget: Budget
-) -> tuple[Race, bool]:
-    """The race as far as it can be decided, and whether any contenders left tie exactly.
+) -> tuple[Shortlist, bool]:
+    """The shortlist as far as it can be decided, and whether any contenders left tie exactly.
 
     The tests go from cheap to costly: the margins alone, then equality modulo large primes, then
     the sign of the exact difference.
     """
     # Even out of time, a moment is worth spending on the margins.
-    race, settled = by_structure(margins, posterior.race, budget.extended(0.3))
+    shortlist, settled = by_structure(margins, posterior.shortlist, budget.extended(0.3))
     if settled or posterior.algebra is None:
-        return race, settled
+        return shortlist, settled
     budget.report("Separating close leaders")
     try:
-        groups = _tied_groups(posterior.algebra, race.contenders, phi)
-        while race.contenders:
+        groups = _tied_groups(posterior.algebra, shortlist.contenders, phi)
+        while shortlist.contenders:
             best, undecided = _best_group(posterior.algebra, groups, phi, budget)
-            if len(best) >= race.seats:
-                return race.narrowed([], sorted(best + undecided)), not undecided
+            if len(best) >= shortlist.seats:
+                return shortlist.narrowed([], sorted(best + undecided)), not undecided
             if undecided:
-                return race, False
+                return shortlist, False
             groups.remove(best)
-            race = race.narrowed(best, [c for c in race.contenders if c not in best])
+            shortlist = shortlist.narrowed(best, [c for c in shortlist.contenders if c not in best])
     except OutOfTime:
-        return race, False
-    return race, True
+        return shortlist, False
+    return shortlist, True
 
 
-def by_structure(margins: Ints, race: Race, budget: Budget) -> tuple[Race, bool]:
-    """The race as the margins alone narrow it, and whether any contenders left must tie."""
-    if race.contenders:
-        among = np.array(race.contenders)
-        dominates = majority.dominance(margins, race.contenders)
-        safe = dominates.sum(axis=1) >= len(among) - race.seats
-        out = dominates.sum(axis=0) >= race.seats
-        race = race.narrowed(among[safe].tolist(), among[~safe & ~out].tolist())
-    return race, not race.contenders or symmetry.are_symmetric(margins, race.contenders, budget)
+def by_structure(margins: Ints, shortlist: Shortlist, budget: Budget) -> tuple[Shortlist, bool]:
+    """The shortlist as the margins alone narrow it, and whether any contenders left must tie."""
+    if shortlist.contenders:
+        among = np.array(shortlist.contenders)
+        dominates = majority.dominance(margins, shortlist.contenders)
+        safe = dominates.sum(axis=1) >= len(among) - shortlist.seats
+        out = dominates.sum(axis=0) >= shortlist.seats
+        shortlist = shortlist.narrowed(among[safe].tolist(), among[~safe & ~out].tolist())
+    return shortlist, not shortlist.contenders or symmetry.are_symmetric(
+        margins, shortlist.contenders, budget
+    )
 
 
 def _best_group(

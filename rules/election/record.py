@@ -8,11 +8,11 @@ from dataclasses import fields
 from typing import Any
 
 from rules import limits
-from rules.abstaining import among
-from rules.election.races import Race
+from rules.ballots.no_opinion import among
+from rules.ballots.profile import Profile, Ranking
+from rules.election.contest import Race
 from rules.errors import InputError
 from rules.formats.text import decoded
-from rules.profile import Profile, Ranking
 
 KIND = "credence-record"
 FORMAT = 1

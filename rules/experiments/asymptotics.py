@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from rules.arrays import Ints
+from rules.ballots.tally import Tally
 from rules.budget import Budget
 from rules.experiments.samplers import Sampler
 from rules.registry import RULES
 from rules.settings import Settings
-from rules.tally import Tally
 
 PHIS = (0.1, 0.5, 0.9)
 PAIRS = (("g", "kemeny"), ("fb2", "g"), ("fb1", "kemeny"))

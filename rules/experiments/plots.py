@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rules import figures
 from rules.calibration import Row
+from rules.experiments import figures
 from rules.experiments.asymptotics import PAIRS, PHIS, Disagreement
-from rules.experiments.polling import TARGET, Curve
+from rules.experiments.polling import TARGET, Progression
 from rules.registry import RULES
 from rules.tournaments.urns import Trajectory
 
@@ -46,7 +46,7 @@ def calibration(rows: Sequence[Row]) -> Figure:
     return figure
 
 
-def urns(runs: Sequence[Trajectory], polls: Sequence[Curve] = ()) -> Figure:
+def urns(runs: Sequence[Trajectory], polls: Sequence[Progression] = ()) -> Figure:
     """The urns side by side, over their triangles if there are three candidates, over the polls."""
     drawings = [_shares, _triangle] if len(runs[0].game.candidates) == 3 else [_shares]
     figure, axes = figures.panels(len(drawings) + bool(polls), len(runs))
@@ -85,7 +85,7 @@ def _triangle(panel: Axes, run: Trajectory) -> None:
     panel.legend(frameon=False, fontsize="small", loc="upper right")
 
 
-def _polls(panel: Axes, curves: list[Curve]) -> None:
+def _polls(panel: Axes, curves: list[Progression]) -> None:
     for curve in curves:
         panel.plot(curve.comparisons, curve.right, marker=".", label=curve.method)
     panel.axhline(TARGET, color=figures.INK, linewidth=0.6)

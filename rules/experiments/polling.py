@@ -10,8 +10,9 @@ import numpy as np
 
 from rules.arrays import Floats, Ints
 from rules.experiments.samplers import mallows_chances
-from rules.solvers import chains, draws
-from rules.solvers.compiled import THREADS
+from rules.kernels import THREADS
+from rules.solvers.games import draws
+from rules.solvers.mallows import chains
 
 METHODS = ("The urn’s shares", "f_B¹ on the urn’s comparisons", "f_B¹ on random pairs")
 TARGET = 0.9
@@ -19,7 +20,7 @@ _CHAINS, _WARM_UP, _SWEEPS = 2, 10, 40
 
 
 @dataclass(frozen=True)
-class Curve:
+class Progression:
     """The share of polls in which a method is `right`, after each number of `comparisons`."""
 
     options: int
@@ -37,7 +38,7 @@ class Curve:
         return round(2 ** np.interp(TARGET, self.right[around], np.log2(self.comparisons[around])))
 
 
-def curves(options: int, phi: float, polls: int, most: int, seed: int) -> Iterator[Curve]:
+def curves(options: int, phi: float, polls: int, most: int, seed: int) -> Iterator[Progression]:
     """Poll Mallows voters, a fresh one for each comparison, with the three-draw urn and without.
 
     Answers are taken each time that the comparisons double, up to `most`. The options are numbered
@@ -48,7 +49,7 @@ def curves(options: int, phi: float, polls: int, most: int, seed: int) -> Iterat
     with ThreadPoolExecutor(THREADS) as pool:
         right = np.mean(list(pool.map(one, np.random.default_rng([seed, options]).spawn(polls))), 0)
     for method, shares in zip(METHODS, right, strict=True):
-        yield Curve(options, method, tuple(stops.tolist()), tuple(shares.tolist()))
+        yield Progression(options, method, tuple(stops.tolist()), tuple(shares.tolist()))
 
 
 def _poll(chances: Floats, phi: float, stops: Ints, rng: np.random.Generator) -> list[list[float]]:

@@ -13,8 +13,8 @@ from typing import Self
 import numpy as np
 
 from rules.arrays import Floats, Ints
+from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
-from rules.profile import Profile, Ranking
 from rules.settings import Settings
 
 MAX_CANDIDATES = 8

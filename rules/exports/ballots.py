@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from rules.abstaining import parts
+from rules.ballots.no_opinion import parts
+from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats import orders, spreadsheet
+from rules.formats.tables.body import COUNT
 from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
-from rules.formats.tables.counting import COUNT
-from rules.profile import Profile, Ranking
-from rules.prose import UNRANKED_MEANS, counted, one_line
 from rules.settings import Unranked
+from rules.wording.prose import UNRANKED_MEANS, counted, one_line
 
 
 @dataclass(frozen=True)

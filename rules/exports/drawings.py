@@ -4,10 +4,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from rules import majority_graph, prose
+from rules.counts.outcome import Document
 from rules.errors import InputError
-from rules.outcome import Document
+from rules.exports import graph_layout
 from rules.registry import RULES
+from rules.wording import prose
 
 _INK, _MUTED, _EDGE, _LINE = "#1b2322", "#56615f", "#7b8684", "#d8dcd7"
 _ACCENT, _WASH, _TRACK = "#0f6b62", "#e3f2ef", "#f1f2ee"
@@ -21,10 +22,10 @@ def graph(document: Document) -> str:
     if not results or len(candidates) < 2:
         raise InputError("No candidates were compared, so there is no graph.")
     result = results.get(document.get("rule", "fb1")) or next(iter(results.values()))
-    names = result["ranking"][: majority_graph.MAX_NODES]
+    names = result["ranking"][: graph_layout.MAX_NODES]
     at = [candidates.index(name) for name in names]
     margins = [[document["margins"][a][b] for b in at] for a in at]
-    drawn = majority_graph.layout(names, margins, _marked(document, result))
+    drawn = graph_layout.layout(names, margins, _marked(document, result))
     some = f" These are the first {len(names)} of {len(candidates):,}." * (
         len(at) < len(candidates)
     )
@@ -32,7 +33,7 @@ def graph(document: Document) -> str:
     return _file(document, "Head to head", caption, drawn.width, drawn.height, _graph(drawn))
 
 
-def _graph(drawn: majority_graph.Graph) -> Iterator[str]:
+def _graph(drawn: graph_layout.Graph) -> Iterator[str]:
     for edge in drawn.edges:
         dashes = "" if edge.head else ' stroke-dasharray="4 4"'
         yield (

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rules.counts.outcome import Document
 from rules.exports import drawings, tables
 from rules.formats import spreadsheet
-from rules.outcome import Document
 
 
 @dataclass(frozen=True)

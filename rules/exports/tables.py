@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.outcome import Document
+from rules.counts.outcome import Document
 
 SUMMARY = [
     "file",

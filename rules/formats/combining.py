@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rules import limits
-from rules.abstaining import parts
+from rules.ballots.edits import renamed
+from rules.ballots.names import as_seen
+from rules.ballots.no_opinion import parts
+from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats.reading import Ambiguous, Reading
 from rules.formats.text import quoted
-from rules.names import as_seen
-from rules.profile import Profile, Ranking
-from rules.prose import UNRANKED_MEANS, listed, one_line
 from rules.settings import Unranked
-from rules.striking import renamed
+from rules.wording.prose import UNRANKED_MEANS, listed, one_line
 
 
 @dataclass(frozen=True)

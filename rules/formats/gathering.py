@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from rules import limits
-from rules.abstaining import among, parts
+from rules.ballots.edits import best_only, without
+from rules.ballots.names import as_seen
+from rules.ballots.no_opinion import among, parts
+from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats.reading import Reading
 from rules.formats.text import quoted
-from rules.names import as_seen
-from rules.profile import Profile, Ranking
-from rules.prose import counted, listed, one_line
 from rules.settings import Unranked
-from rules.striking import best_only, without
+from rules.wording.prose import counted, listed, one_line
 
 Place = tuple[int, ...]
 

@@ -7,10 +7,10 @@ opinion on anyone else.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from rules.abstaining import among, parts
+from rules.ballots.no_opinion import among, parts
+from rules.ballots.profile import Ranking
 from rules.errors import InputError
 from rules.formats.text import quoted
-from rules.profile import Ranking
 
 _PLACE = re.compile(r"\{([^{}]*)\}|[^,{}]+|[{}]")
 

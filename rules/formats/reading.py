@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from rules.ballots.profile import Profile
 from rules.errors import InputError
-from rules.profile import Profile
 from rules.settings import Unranked
 
 

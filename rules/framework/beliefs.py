@@ -10,7 +10,7 @@ import numpy as np
 from rules.arrays import Floats, Ints
 from rules.budget import Budget
 from rules.errors import InputError
-from rules.solvers.quadrature import integrate, log_sum
+from rules.solvers.numerics.quadrature import integrate, log_sum
 
 Order = tuple[str, ...]
 

@@ -10,8 +10,8 @@ from rules.arrays import Floats
 from rules.budget import Budget
 from rules.errors import InputError
 from rules.framework.beliefs import Belief, Order
-from rules.solvers.ordering import good_order
-from rules.solvers.subsets import Subsets
+from rules.solvers.kemeny.ordering import good_order
+from rules.solvers.mallows.subsets import Subsets
 
 Choice = TypeVar("Choice", bound=Hashable)
 

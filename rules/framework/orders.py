@@ -6,16 +6,16 @@ from itertools import permutations
 import numpy as np
 
 from rules.arrays import Floats
-from rules.bayes.mallows import Mallows
-from rules.bayes.sampled import draws
+from rules.ballots.tally import Tally
+from rules.bayes.mallows.likelihood import Mallows
+from rules.bayes.mallows.sampled import draws
 from rules.budget import Budget
 from rules.framework.beliefs import UNIFORM, Belief, Noise, Prior, Truths, no_weight
 from rules.settings import Settings
-from rules.solvers.ordering import good_order
-from rules.solvers.places import Places
-from rules.solvers.quadrature import log_sum
-from rules.solvers.spread import sampling_error
-from rules.tally import Tally
+from rules.solvers.kemeny.ordering import good_order
+from rules.solvers.mallows.marginals import Places
+from rules.solvers.mallows.spread import sampling_error
+from rules.solvers.numerics.quadrature import log_sum
 
 _LISTED = 8
 _EXACT = 14

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from rules.ballots.tally import Tally
 from rules.bayes.condorcet import Condorcet
 from rules.budget import Budget
 from rules.errors import InputError
 from rules.framework.beliefs import UNIFORM, Belief, Noise, Prior
 from rules.settings import Settings
-from rules.tally import Tally
 
 
 def condorcet(

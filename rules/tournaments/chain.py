@@ -7,10 +7,10 @@ The payoffs G are skew-symmetric and lie between −1 and 1: x wins against y wi
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rules import majority
 from rules.arrays import Floats
+from rules.ballots import majority
 from rules.errors import InputError
-from rules.solvers.draws import stationary_weights
+from rules.solvers.games.draws import stationary_weights
 
 
 def after(payoffs: ArrayLike, p: ArrayLike, draws: int) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rules import limits
 from rules.errors import InputError
-from rules.solvers.draws import MAX_BALLS, draw_rivals
+from rules.solvers.games.draws import MAX_BALLS, draw_rivals
 
 
 @dataclass(frozen=True)

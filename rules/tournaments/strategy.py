@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rules import majority
 from rules.arrays import Floats, Ints
+from rules.ballots import majority
 from rules.budget import Budget
-from rules.solvers.entropy import greatest_entropy
-from rules.solvers.support import largest_support
+from rules.solvers.games.entropy import greatest_entropy
+from rules.solvers.games.support import largest_support
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rules.arrays import Floats, Ints
 from rules.errors import InputError
-from rules.solvers import draws
+from rules.solvers.games import draws
 from rules.tournaments.chain import recurrent
 from rules.tournaments.games import Game
 

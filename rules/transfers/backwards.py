@@ -5,21 +5,21 @@ and so on back. For most candidates this fails within a step or two, however man
 """
 
 from rules.budget import Budget
-from rules.transfers.stages import Stage
+from rules.transfers.positions import Position
 
 
-def may_win(stage: Stage, candidate: int, effort: int, budget: Budget) -> bool:
+def may_win(position: Position, candidate: int, effort: int, budget: Budget) -> bool:
     """Whether `effort` tallies fail to show that a candidate must be excluded.
 
-    The stage must have one vacancy, no surplus to transfer and nobody guarded from exclusion.
+    The position must have one vacancy, no surplus to transfer and nobody guarded from exclusion.
     """
-    papers, parcel = stage.terms.papers, stage.held_by(stage.continuing)
-    strongest_first = sorted(stage.continuing, key=lambda c: -stage.votes[c])
+    papers, parcel = position.setup.papers, position.held_by(position.continuing)
+    strongest_first = sorted(position.continuing, key=lambda c: -position.votes[c])
     unexplored = [frozenset([candidate])]
     seen, tallies = set(unexplored), 0
     while unexplored:
         left = unexplored.pop()
-        if left == stage.continuing or tallies > effort:
+        if left == position.continuing or tallies > effort:
             return True
         earlier = []
         for gone in (c for c in strongest_first if c not in left):
@@ -27,7 +27,7 @@ def may_win(stage: Stage, candidate: int, effort: int, budget: Budget) -> bool:
             tallies += 1
             parcels = papers.passed_on(parcel, left | {gone})
             least = min(papers.worth(parcels[c]) for c in left)
-            if stage.votes[gone] > least:
+            if position.votes[gone] > least:
                 break  # Any earlier, those left had fewer votes still, so this one never went.
             if papers.worth(parcels[gone]) <= least and left | {gone} not in seen:
                 earlier.append(left | {gone})

@@ -9,7 +9,7 @@ from math import comb
 from rules.budget import Budget
 from rules.transfers import shortcuts
 from rules.transfers.backwards import may_win
-from rules.transfers.stages import Ending, Stage
+from rules.transfers.positions import Ending, Position
 
 MAX_OUTCOMES = 10_000
 _MAX_REMEMBERED = 2_000_000
@@ -26,7 +26,7 @@ class Branches:
     Until it is done, `contenders` holds everyone who may still take a seat.
     """
 
-    def __init__(self, first: Stage, budget: Budget) -> None:
+    def __init__(self, first: Position, budget: Budget) -> None:
         self._first = first
         self._budget = budget
         self._overshot = False
@@ -53,36 +53,36 @@ class Branches:
     def _search(self, found: set[Ending], exact: bool) -> Iterator[Ending]:
         """Depth first. A fork is left once it can only repeat what has been `found`."""
         seen: set[bytes] = set()
-        forks: list[tuple[Stage, Iterator[Stage]]] = []
-        stage: Stage | None = self._first
+        forks: list[tuple[Position, Iterator[Position]]] = []
+        position: Position | None = self._first
         patience = 1
-        while stage or forks:
+        while position or forks:
             self._budget.check()
-            if stage is None:
+            if position is None:
                 fork, branches = forks[-1]
                 spent = fork.vacancies == 1 and not self._unfound(fork, found)
-                if spent or not (stage := next(branches, None)):
+                if spent or not (position := next(branches, None)):
                     forks.pop()
                 continue
-            step = self._step(stage, exact)
+            step = self._step(position, exact)
             if isinstance(step, Ending):
                 yield step
-            elif not isinstance(step, Stage) and (mark := _fingerprint(stage)) not in seen:
+            elif not isinstance(step, Position) and (mark := _fingerprint(position)) not in seen:
                 if len(seen) == _MAX_REMEMBERED:
                     seen.clear()
                 seen.add(mark)
-                forks.append((stage, step))
+                forks.append((position, step))
                 if len(seen) == patience:
                     self._narrow(forks[0][0], found, effort=8 * patience)
                     patience *= 8
-            stage = step if isinstance(step, Stage) else None
+            position = step if isinstance(step, Position) else None
 
-    def _unfound(self, fork: Stage, found: set[Ending]) -> list[int]:
+    def _unfound(self, fork: Position, found: set[Ending]) -> list[int]:
         """The contenders for a last seat whom no branch has given it to, the weakest first."""
         rivals = sorted(fork.hopefuls & self.contenders, key=fork.votes.__getitem__)
         return [c for c in rivals if Ending(fork.holders | {c}) not in found]
 
-    def _narrow(self, fork: Stage, found: set[Ending], effort: int) -> None:
+    def _narrow(self, fork: Position, found: set[Ending], effort: int) -> None:
         """Drop contenders who cannot win from the first fork, through which every branch runs."""
         self.contenders &= fork.holders | fork.continuing
         runoff = fork.vacancies == 1 and fork.hopefuls == fork.continuing
@@ -95,23 +95,23 @@ class Branches:
             elif (spared := spared + 1) == _SPARED_BEFORE_GIVING_UP:
                 return
 
-    def _step(self, stage: Stage, exact: bool) -> Ending | Stage | Iterator[Stage]:
-        """What follows a stage: the end, the next stage, or one for each way that a lot falls."""
-        if ending := stage.ending():
+    def _step(self, position: Position, exact: bool) -> Ending | Position | Iterator[Position]:
+        """What follows: the end, the next position, or one for each way that a lot falls."""
+        if ending := position.ending():
             return ending
-        if givers := stage.largest_surplus():
-            stages = map(stage.without_surplus, givers)
-            return stages if givers[1:] else next(stages)
-        lowest = stage.lowest()
+        if givers := position.largest_surplus():
+            positions = map(position.without_surplus, givers)
+            return positions if givers[1:] else next(positions)
+        lowest = position.lowest()
         if not lowest[1:]:
-            return stage.without(lowest)
-        if ending := shortcuts.deadlock(stage, lowest):
+            return position.without(lowest)
+        if ending := shortcuts.deadlock(position, lowest):
             return ending
-        leap = shortcuts.leap(stage, lowest, self._budget)
+        leap = shortcuts.leap(position, lowest, self._budget)
         if leap and (leap.exact or not exact):
             self._overshot |= not leap.exact
-            return leap.stage
-        return (stage.without([candidate]) for candidate in lowest)
+            return leap.position
+        return (position.without([candidate]) for candidate in lowest)
 
 
 def outcomes(endings: set[Ending]) -> set[frozenset[int]]:
@@ -124,9 +124,11 @@ def outcomes(endings: set[Ending]) -> set[frozenset[int]]:
     return sets
 
 
-def _fingerprint(stage: Stage) -> bytes:
+def _fingerprint(position: Position) -> bytes:
     """A digest of all that the rest of the count depends on."""
-    piles = [(c, stage.standing[c], sorted(stage.held_by([c]).items())) for c in stage.piles]
+    piles = [
+        (c, position.standing[c], sorted(position.held_by([c]).items())) for c in position.piles
+    ]
     return hashlib.blake2b(
-        marshal.dumps((sorted(stage.elected), piles), 2), digest_size=16
+        marshal.dumps((sorted(position.elected), piles), 2), digest_size=16
     ).digest()

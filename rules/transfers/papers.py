@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from itertools import filterfalse
 
-from rules.abstaining import parts
-from rules.profile import Profile, Ranking
+from rules.ballots.no_opinion import parts
+from rules.ballots.profile import Profile, Ranking
 
 Parcel = dict[int, int]
 """The value that each paper has brought, by the index of its ranking."""

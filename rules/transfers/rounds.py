@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 from rules.budget import Budget
-from rules.prose import listed
 from rules.transfers import shortcuts
-from rules.transfers.stages import Ending, Stage
+from rules.transfers.positions import Ending, Position
+from rules.wording.prose import listed
 
 
 class Round(TypedDict):
@@ -33,48 +33,54 @@ class Course:
         self.winners: list[int] = []
         self.ranking = list(order)
 
-    def follow(self, stage: Stage, budget: Budget) -> None:
+    def follow(self, position: Position, budget: Budget) -> None:
         """Count to the end. `ranking` has the elected, then the rest by how long they lasted."""
         told = 0
         while True:
             budget.check()
-            reached, told = list(stage.elected[told:]), len(stage.elected)
-            said, after = self._step(stage, budget)
-            if reached and not stage.terms.runoff:
+            reached, told = list(position.elected[told:]), len(position.elected)
+            said, after = self._step(position, budget)
+            if reached and not position.setup.runoff:
                 verb = "reach" if reached[1:] else "reaches"
                 said = f"{self._listed(reached)} {verb} the quota. {said}"
-            self._record(stage, said)
+            self._record(position, said)
             if after is None:
                 return
-            stage = after
+            position = after
 
-    def _step(self, stage: Stage, budget: Budget) -> tuple[str, Stage | None]:
-        if ending := stage.ending():
-            return self._end(stage, ending), None
-        if givers := stage.largest_surplus():
+    def _step(self, position: Position, budget: Budget) -> tuple[str, Position | None]:
+        if ending := position.ending():
+            return self._end(position, ending), None
+        if givers := position.largest_surplus():
             giver = max(givers, key=self._luck.__getitem__)
-            surplus = _figure(stage.terms.papers.shown(stage.votes[giver] - stage.terms.quota))
+            surplus = _figure(
+                position.setup.papers.shown(position.votes[giver] - position.setup.quota)
+            )
             said = f"{self._names[giver]}’s surplus of {surplus} is transferred."
-            return self._lot(givers) + said, stage.without_surplus(giver)
-        lowest = stage.lowest()
+            return self._lot(givers) + said, position.without_surplus(giver)
+        lowest = position.lowest()
         if lowest[1:]:
-            if ending := shortcuts.deadlock(stage, lowest):
-                return self._end(stage, ending), None
-            if (leap := shortcuts.leap(stage, lowest, budget)) and leap.exact:
-                group = self._best_first(stage, leap.group)
+            if ending := shortcuts.deadlock(position, lowest):
+                return self._end(position, ending), None
+            if (leap := shortcuts.leap(position, lowest, budget)) and leap.exact:
+                group = self._best_first(position, leap.group)
                 self._excluded += reversed(group)
                 said = f"{self._listed(group)} are excluded, since none of them can catch up."
-                return said, leap.stage
+                return said, leap.position
         loser = min(lowest, key=self._luck.__getitem__)
         self._excluded.append(loser)
-        level = sum(stage.votes[c] == stage.votes[loser] for c in stage.hopefuls) > len(lowest)
+        level = sum(position.votes[c] == position.votes[loser] for c in position.hopefuls) > len(
+            lowest
+        )
         why = ", having had fewer votes in an earlier round" if level and not lowest[1:] else ""
-        return f"{self._lot(lowest)}{self._names[loser]} is excluded{why}.", stage.without([loser])
+        return f"{self._lot(lowest)}{self._names[loser]} is excluded{why}.", position.without(
+            [loser]
+        )
 
-    def _end(self, stage: Stage, ending: Ending) -> str:
-        pool = self._best_first(stage, ending.pool)
+    def _end(self, position: Position, ending: Ending) -> str:
+        pool = self._best_first(position, ending.pool)
         chosen = ending.elected.union(pool[: ending.left])
-        order = [*stage.elected, *self._best_first(stage, stage.continuing)]
+        order = [*position.elected, *self._best_first(position, position.continuing)]
         self.winners = [c for c in order if c in chosen]
         self.ranking = [*self.winners, *(c for c in order if c not in chosen)]
         self.ranking += reversed(self._excluded)
@@ -91,15 +97,15 @@ class Course:
         )
         return f"{who} have been level throughout, so {how} "
 
-    def _best_first(self, stage: Stage, candidates: Iterable[int]) -> list[int]:
-        return sorted(candidates, key=lambda c: (stage.standing[c], self._luck[c]), reverse=True)
+    def _best_first(self, position: Position, candidates: Iterable[int]) -> list[int]:
+        return sorted(candidates, key=lambda c: (position.standing[c], self._luck[c]), reverse=True)
 
     def _listed(self, candidates: list[int]) -> str:
         return listed([self._names[c] for c in candidates])
 
-    def _record(self, stage: Stage, action: str) -> None:
-        papers = stage.terms.papers
-        votes = dict.fromkeys(stage.elected, stage.terms.quota) | dict(stage.votes)
+    def _record(self, position: Position, action: str) -> None:
+        papers = position.setup.papers
+        votes = dict.fromkeys(position.elected, position.setup.quota) | dict(position.votes)
         self.rounds.append(
             Round(
                 votes={self._names[c]: papers.shown(votes[c]) for c in sorted(votes)},

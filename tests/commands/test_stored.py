@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pytest
 
 from rules.election import record
-from rules.election.verifying import verify
+from rules.election.verify.audit import verify
 from tests.server import Server
 
 RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())

@@ -7,9 +7,12 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from elections import accounts, drafting, health, lifecycle, queue, sweep
+from elections import queue
+from elections.jobs import health, sweep
+from elections.lifecycle import drafts, transitions
+from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Organiser
-from elections.plans import ContestPlan, Plan
+from elections.organisers import accounts
 from elections.roll import voters
 from elections.roll.entries import Entry
 from tests.elections.steps import NAMES
@@ -53,8 +56,8 @@ def script(owner):
 def make(owner):
     def make(names=NAMES, live=False, opened=True, **contest):
         plan = Plan("Chair", [ContestPlan("Chair", list(names), **contest)], live_results=live)
-        election = drafting.create(owner, plan)
-        return lifecycle.open_voting(election) if opened else election
+        election = drafts.create(owner, plan)
+        return transitions.open_voting(election) if opened else election
 
     return make
 
@@ -65,11 +68,11 @@ def make_roll(owner):
 
     def make_roll(size=3, contests=None, opened=True, shown=True, **details):
         contests = contests or [ContestPlan("Chair", NAMES, "kemeny")]
-        election = drafting.create(owner, Plan("AGM", contests, access="roll", **details))
+        election = drafts.create(owner, Plan("AGM", contests, access="roll", **details))
         entries = [Entry(f"Voter {n}", f"voter{n}@example.org") for n in range(1, size + 1)]
         listed = list(voters.add(election, entries, owner))
         codes = [code for _, code in voters.show_codes(election, listed * shown, owner)]
-        election = lifecycle.open_voting(election, owner) if opened else election
+        election = transitions.open_voting(election, owner) if opened else election
         election.codes = codes
         return election
 

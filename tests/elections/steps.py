@@ -11,8 +11,10 @@ import pytest
 from django.db import connection, connections
 from django.utils.html import strip_tags
 
-from elections import casting, lifecycle, record
+from elections.ballots import casting
 from elections.errors import Conflict
+from elections.files import record
+from elections.lifecycle import transitions
 from elections.models import Ballot, Count, Election
 from elections.visibility import Reader
 
@@ -96,7 +98,7 @@ def at_once(*actions):
 
 def close(election, *lines):
     vote(election, *lines)
-    lifecycle.close_voting(election)
+    transitions.close_voting(election)
     election.refresh_from_db()
     return election
 

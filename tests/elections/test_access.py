@@ -5,9 +5,10 @@ from django.contrib import admin
 from django.test import Client
 from rest_framework.test import APIClient
 
-from elections import accounts, team, urls
+from elections import urls
 from elections.api.urls import router
 from elections.models import Ballot, BallotBox, Code, Count, Organiser, Tracker, Voter
+from elections.organisers import accounts, team
 from tests.elections.steps import close, count_of, everything, vote, words
 
 NO_TOKEN = ("ballot/", "ballots/", "trackers/x/", "results/", "record/", "log/", "download/")

@@ -2,8 +2,8 @@ import re
 
 from django.test import Client
 
-from elections import accounts
 from elections.models import Organiser
+from elections.organisers import accounts
 from tests.elections.steps import typed_into, words
 
 DETAILS = {"email": "First@Example.org", "password": "a long phrase"}

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from rest_framework.test import APIClient
 
 import rules
-from elections import lifecycle
+from elections.lifecycle import transitions
 from elections.models import Ballot, Election
 from tests.elections.steps import close
 
@@ -157,7 +157,7 @@ def test_the_migrations_match_the_models(capsys):
 def test_a_name_can_be_cast_as_it_was_given(script):
     given = ["Zoe\u0308", "A  B"]
     script.post("/api/v1/elections/", ELECTION | {"contests": [CONTEST | {"candidates": given}]})
-    election = lifecycle.open_voting(Election.objects.get())
+    election = transitions.open_voting(Election.objects.get())
     assert cast(election, {"rankings": [[given]]}).json().keys() == {"tracker", "secret"}
 
 

@@ -14,7 +14,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from credence.wsgi import application
-from elections import accounts
+from elections.organisers import accounts
 from tests.elections.steps import close, vote
 
 CHECKS = [

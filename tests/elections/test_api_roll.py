@@ -1,7 +1,7 @@
 import pytest
 from rest_framework.test import APIClient
 
-from elections import casting
+from elections.ballots import casting
 
 CHAIR = {"title": "Chair", "candidates": ["Ash", "Birch"]}
 COMMITTEE = {"title": "Committee", "candidates": ["Ash", "Birch", "Cedar", "Damson", "Elm"]}

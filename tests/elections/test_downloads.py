@@ -1,8 +1,10 @@
 import json
 
 import rules
-from elections import amending, counts, exports, seats, uploads
-from elections.plans import ContestPlan
+from elections.counts import queueing, seats
+from elections.files import exports, uploads
+from elections.lifecycle import amendments
+from elections.lifecycle.plans import ContestPlan
 from tests.elections.steps import close, count_of, vote, words
 from tests.rules.files import ballots, read
 
@@ -50,13 +52,13 @@ def test_held_results_give_files_to_organisers_only(client, organiser, script, o
 
 def test_a_withdrawn_candidate_is_in_no_export(client, owner, election):
     vote(election, "1: Ash Birch")
-    amending.withdraw(election, 1, "Ash", owner)
+    amendments.withdraw(election, 1, "Ash", owner)
     content = client.get(page(close(election), "ballots.blt")).getvalue()
     assert content == b'2 1\n1 1 0\n0\n"Birch"\n"Cedar"\n"Chair"\n'
 
 
 def test_a_what_ifs_figures_say_what_they_are(client, election):
-    counts.what_if(close(election, "3: Birch").contests.get(), 0.5)
+    queueing.what_if(close(election, "3: Birch").contests.get(), 0.5)
     assert 'href="probabilities.svg?phi=0.5"' in client.get(page(election, "?phi=0.5")).text
     assert b"A what-if" in client.get(page(election, "probabilities.svg?phi=0.5")).getvalue()
     assert client.get(page(election, "probabilities.svg?phi=0.6")).status_code == 404

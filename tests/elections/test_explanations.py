@@ -3,11 +3,12 @@ import re
 import pytest
 from rest_framework.test import APIClient
 
-from elections import counting, sealing
+from elections.ballots import sealing
+from elections.counts import attempts
 from elections.models import Count
-from rules import teaching
+from rules.analyses import counterexamples
 from rules.election.lot import Lot
-from rules.election.verifying import verify
+from rules.election.verify.audit import verify
 from tests.elections.steps import close, count_of, record_of, words
 
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
@@ -43,20 +44,20 @@ def test_the_winner_does_not_wait_for_the_analysis_or_lead_with_a_figure(
     client, election, messages
 ):
     sealing.seal(close(election, *CYCLE).pk)
-    counting.run(count_of(election).pk)
+    attempts.run(count_of(election).pk)
     assert "Ash wins. From 9 ballots. Working out how sure that is…" in page(client, election)
     assert "data-refresh" in client.get(f"/v/{election.pk}/results/").text
     assert analysis_of(election) is None
     before = record_of(election)
     assert count_of(election, "analysis").queue == "spare"
-    counting.run(count_of(election, "analysis").pk)
+    attempts.run(count_of(election, "analysis").pk)
     assert "our confidence" in page(client, election)
     assert record_of(election) == before
 
 
 def test_an_analysis_that_fails_leaves_the_result_standing(client, election, messages):
     sealing.seal(close(election, *CYCLE).pk)
-    counting.run(count_of(election).pk)
+    attempts.run(count_of(election).pk)
     Count.objects.filter(purpose="analysis").update(state="failed")
     assert "Ash wins. From 9 ballots. There was not time" in page(client, election)
 
@@ -107,7 +108,7 @@ def test_an_official_lottery_is_drawn_from_the_seed_and_verifies(client, make):
 def test_each_no_in_the_table_of_properties_leads_to_a_counterexample(client):
     table = client.get("/rules/")
     links = re.findall(r'href="(/rules/\d+/[\w-]+/)"', table.text)
-    cells = [cell for row in teaching.TABLE for cell in row.cells.values()]
+    cells = [cell for row in counterexamples.TABLE for cell in row.cells.values()]
     assert len(links) == sum(cell.answer == "no" for cell in cells) > 10
     assert all("were counted just now" in words(client.get(link)) for link in links)
     assert "Credence's extension" in words(table)

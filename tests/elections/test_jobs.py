@@ -1,8 +1,11 @@
 import pytest
 
-from elections import counting, sealing, sweep, traces
+from elections.ballots import sealing
+from elections.counts import attempts
+from elections.db import wipe
+from elections.jobs import sweep
 from elections.models import Ballot, Count, Election
-from rules.election import deciding
+from rules.election import seating
 from tests.elections.steps import close, count_of, vote, words
 
 
@@ -25,15 +28,15 @@ def test_the_page_and_the_api_show_progress_until_a_worker_is_done(client, organ
     assert "Counting… Waiting for its turn" in words(client.get(page))
     assert "No worker seems to be running" in words(organiser.get(page))
     assert (client.get(api).status_code, client.get(api).json()["progress"]) == (202, 0)
-    counting.run(queued.pk)
-    counting.run(count_of(queued.contest.election, "analysis").pk)
+    attempts.run(queued.pk)
+    attempts.run(count_of(queued.contest.election, "analysis").pk)
     assert "data-refresh" not in client.get(page).text
     assert client.get(api).json()["contests"][0]["results"]["fb1"]["winners"] == ["Ash"]
 
 
 def test_a_repeated_message_counts_once(queued):
-    counting.run(queued.pk)
-    counting.run(queued.pk)
+    attempts.run(queued.pk)
+    attempts.run(queued.pk)
     assert (state_of(queued), queued.attempt) == ("done", 1)
 
 
@@ -62,7 +65,7 @@ def test_sealing_that_stops_half_way_loses_and_doubles_nothing(election, message
 
 def test_an_election_stays_closing_until_its_traces_are_erased(election, monkeypatch, later):
     with monkeypatch.context() as reader_in_the_way:
-        reader_in_the_way.setattr(traces, "erase", lambda *_: False)
+        reader_in_the_way.setattr(wipe, "erase", lambda *_: False)
         assert close(election, "1: Ash").state == "closing"
     later(seconds=20)
     assert count_of(election).state == "done"
@@ -83,27 +86,27 @@ def test_a_count_that_keeps_crashing_fails_and_can_be_run_again(
     organiser, queued, later, monkeypatch
 ):
     with monkeypatch.context() as broken:
-        broken.setattr(deciding, "count", lambda *_, **__: 1 / 0)
+        broken.setattr(seating, "count", lambda *_, **__: 1 / 0)
         for _ in range(10):
-            counting.run(queued.pk)
+            attempts.run(queued.pk)
             later(seconds=20)
     assert (state_of(queued), queued.attempt) == ("failed", sweep.MAX_CRASHES + 1)
     election = queued.contest.election
     assert "The count did not finish" in words(organiser.get(f"/v/{election.pk}/results/"))
     organiser.post(f"/elections/{election.pk}/counts/{queued.pk}/continue/")
-    counting.run(queued.pk)
+    attempts.run(queued.pk)
     assert state_of(queued) == "done"
 
 
 def test_a_worker_that_was_given_up_on_cannot_write(queued, monkeypatch):
-    read = counting._ballots
+    read = attempts._ballots
 
     def overtaken(count):
         Count.objects.update(attempt=2)
         return read(count)
 
-    monkeypatch.setattr(counting, "_ballots", overtaken)
-    counting.run(queued.pk)
+    monkeypatch.setattr(attempts, "_ballots", overtaken)
+    attempts.run(queued.pk)
     assert (state_of(queued), queued.document) == ("running", {})
 
 
@@ -112,7 +115,7 @@ def test_live_results_take_one_count_at_a_time_and_miss_no_ballot(make, messages
     live = count_of(election, "live")
     vote(election, "20: Ash")
     assert messages == [("count", live.pk)]
-    read = counting._ballots
+    read = attempts._ballots
 
     def votes_arrive_meanwhile(count):
         ballots = read(count)
@@ -121,10 +124,10 @@ def test_live_results_take_one_count_at_a_time_and_miss_no_ballot(make, messages
         return ballots
 
     with monkeypatch.context() as busy:
-        busy.setattr(counting, "_ballots", votes_arrive_meanwhile)
-        counting.run(live.pk)
+        busy.setattr(attempts, "_ballots", votes_arrive_meanwhile)
+        attempts.run(live.pk)
     assert (len(messages), count_of(election, "live").document["ballots"]) == (2, 20)
-    counting.run(live.pk)
+    attempts.run(live.pk)
     assert (len(messages), count_of(election, "live").document["ballots"]) == (2, 40)
 
 

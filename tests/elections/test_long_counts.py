@@ -3,7 +3,8 @@ from threading import Event
 
 import pytest
 
-from elections import counting, counts, sealing
+from elections.ballots import sealing
+from elections.counts import attempts, queueing
 from elections.models import Count
 from rules import RULES
 from tests.elections.steps import close, count_of, words
@@ -26,7 +27,7 @@ def cancelled(queued, organiser, monkeypatch):
         while budget.remaining:
             Event().wait(0.01)
 
-    def beat_then_cancel(attempt, beat=counting._Attempt._beat):
+    def beat_then_cancel(attempt, beat=attempts._Attempt._beat):
         beat(attempt)
         if len(count_of(election).document.get("results", ())) == 3:
             pages.append(organiser.get(f"/v/{election.pk}/results/"))
@@ -34,8 +35,8 @@ def cancelled(queued, organiser, monkeypatch):
 
     with monkeypatch.context() as slow:
         slow.setitem(RULES, "fb1", replace(RULES["fb1"], decide=endless))
-        slow.setattr(counting._Attempt, "_beat", beat_then_cancel)
-        counting.run(queued.pk)
+        slow.setattr(attempts._Attempt, "_beat", beat_then_cancel)
+        attempts.run(queued.pk)
     return count_of(election), pages[0]
 
 
@@ -54,7 +55,7 @@ def test_a_cancelled_count_names_no_winner_and_can_be_continued(cancelled, organ
     assert "wins." not in text
     assert script.get(f"/api/v1/elections/{election.pk}/results/").status_code == 409
     organiser.post(f"/elections/{election.pk}/counts/{count.pk}/continue/", {"time_limit": 300})
-    counting.run(count.pk)
+    attempts.run(count.pk)
     document = count_of(election).document
     assert (document["settings"]["time_limit"], len(document["results"])) == (300, 4)
     assert "Ash wins." in words(organiser.get(f"/v/{election.pk}/results/"))
@@ -64,7 +65,7 @@ def test_an_unsettled_count_is_no_tie_and_is_continued_through_the_api(queued, c
     election = queued.contest.election
     api = f"/api/v1/elections/{election.pk}/"
     Count.objects.update(time_limit=1e-9)
-    counting.run(queued.pk)
+    attempts.run(queued.pk)
     text = words(client.get(f"/v/{election.pk}/results/"))
     assert "The count has not settled who wins." in text
     assert "The organiser can continue it." in text
@@ -75,14 +76,14 @@ def test_an_unsettled_count_is_no_tie_and_is_continued_through_the_api(queued, c
     script.post(api + "cancel-count/")
     assert not script.get(api + "results/").json()["contests"][0]["results"]["fb1"]["settled"]
     script.post(api + "continue-count/", {"time_limit": 120})
-    counting.run(queued.pk)
+    attempts.run(queued.pk)
     assert script.get(api + "results/").json()["contests"][0]["results"]["fb1"]["settled"]
 
 
 def test_a_published_result_is_final(queued, messages):
-    counting.run(queued.pk)
+    attempts.run(queued.pk)
     messages.clear()
     queued.refresh_from_db()
-    counts.resume(queued, 300, queued.contest.election.owner)
-    counts.cancel(queued, queued.contest.election.owner)
+    queueing.resume(queued, 300, queued.contest.election.owner)
+    queueing.cancel(queued, queued.contest.election.owner)
     assert (count_of(queued.contest.election).state, messages) == ("done", [])

@@ -5,8 +5,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from elections import casting, lifecycle, seats
+from elections.ballots import casting
+from elections.counts import seats
 from elections.errors import Conflict, Refused
+from elections.lifecycle import transitions
 from elections.mail import reminders, sending
 from elections.models import Election, Mail
 from elections.roll import voters
@@ -44,7 +46,7 @@ def test_a_test_goes_to_the_organiser_alone_with_no_working_code(smtp, invite, o
     assert "The test to owner@example.org was taken by the mail server" in words(page)
     assert smtp.recipients() == ["owner"]
     with pytest.raises(Refused, match="not valid"):
-        cast(lifecycle.open_voting(election), smtp.code_of("owner"))
+        cast(transitions.open_voting(election), smtp.code_of("owner"))
 
 
 def test_a_failure_shows_why_and_a_retry_mails_only_those_it_missed(smtp, invite, organiser, later):
@@ -94,7 +96,7 @@ def test_loopback_links_are_never_mailed(smtp, invite, settings, owner, later):
     waiting, election = invite(opened=False), invite(1)
     settings.PUBLIC_URL = ""
     with pytest.raises(Conflict, match="put that address in CREDENCE_URL"):
-        lifecycle.open_voting(waiting)
+        transitions.open_voting(waiting)
     voters.add(election, [Entry("", "late@example.org")], owner)
     later(seconds=2)
     assert "work only on its own computer" in election.mail.last().error
@@ -216,7 +218,7 @@ def test_fetching_every_link_in_every_message_changes_nothing(
 def test_an_organisers_text_stays_text_in_mail(smtp, invite):
     election = invite(1, opened=False, description="<b>Trés</b> & more")
     Election.objects.update(title="Ünï “AGM” Bcc: spy@example.org")
-    lifecycle.open_voting(election)
+    transitions.open_voting(election)
     (message,) = smtp.messages
     assert (message["Subject"].strip(), message["Bcc"]) == (
         "Your vote: Ünï “AGM” Bcc: spy@example.org",

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from elections import lifecycle
+from elections.lifecycle import transitions
 from elections.models import Ballot, BallotBox, Count, Election, Tracker
 from tests.elections.steps import close, typed_into, vote, words
 
@@ -58,7 +58,7 @@ def test_bad_input_is_explained_and_what_was_typed_is_kept(organiser, change, me
 
 def test_a_draft_can_be_edited_until_it_opens(organiser, draft):
     organiser.post(f"/elections/{draft.pk}/contests/1/", FORM | {"candidates": "Oak\nElm"})
-    lifecycle.open_voting(draft)
+    transitions.open_voting(draft)
     late = organiser.post(f"/elections/{draft.pk}/contests/1/", FORM)
     assert "can no longer be changed" in words(late)
     assert draft.contests.get().names == ("Oak", "Elm")

@@ -3,10 +3,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from elections import seats, staging, uploads
+from elections.counts import seats
+from elections.db import pending
 from elections.errors import Conflict, Refused
+from elections.files import uploads
+from elections.lifecycle.plans import ContestPlan
 from elections.models import Election
-from elections.plans import ContestPlan
 from rules import read_bytes
 from tests.elections.steps import close
 
@@ -51,7 +53,7 @@ def test_any_name_gives_a_well_formed_figure(client, make):
 
 
 def test_a_preview_that_is_confirmed_twice_makes_one_election(owner):
-    key, plan = staging.keep({}, owner), ContestPlan("", [])
+    key, plan = pending.keep({}, owner), ContestPlan("", [])
     uploads.create(owner, read_bytes(b"A > B"), "file", plan, preview=key)
     with pytest.raises(Conflict, match="has been used"):
         uploads.create(owner, read_bytes(b"A > B"), "file", plan, preview=key)

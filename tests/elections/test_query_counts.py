@@ -5,8 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
-from elections import casting, lifecycle, sealing
-from elections.plans import ContestPlan
+from elections.ballots import casting, sealing
+from elections.lifecycle import transitions
+from elections.lifecycle.plans import ContestPlan
 from elections.roll import voters
 from elections.roll.entries import Entry
 from tests.elections.steps import NAMES, close, vote
@@ -53,12 +54,12 @@ def test_a_roll_is_added_invited_and_sealed_in_batches(smtp, make_roll, owner, m
         election = make_roll(0, opened=False)
         entries = [Entry(email=f"voter{n}@example.org") for n in range(size)]
         adding = queries(lambda: voters.add(election, entries, owner))
-        opening = queries(lambda: lifecycle.open_voting(election))
+        opening = queries(lambda: transitions.open_voting(election))
         assert election.mail.count() == size
         election.refresh_from_db()
         for _, code in voters.show_codes(election, election.voters.all()[:150], owner):
             casting.cast(election, [[["Ash"]]], casting.new_secret(), code)
-        lifecycle.close_voting(election)
+        transitions.close_voting(election)
         return adding, opening, queries(lambda: sealing.seal(election.pk))
 
     small, large = costs(2), costs(1_000)

@@ -4,9 +4,9 @@ import pytest
 from click.testing import CliRunner
 
 from credence.cli.verify import verify
-from elections import seats
-from elections.example import example_for
-from elections.plans import ContestPlan
+from elections.counts import seats
+from elections.files.example import example_for
+from elections.lifecycle.plans import ContestPlan
 from tests.elections.steps import NAMES, close, record_of, vote, words
 
 

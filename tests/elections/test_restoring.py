@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from elections import amending, restoring
 from elections.errors import Conflict
+from elections.lifecycle import amendments, restoration
 from elections.models import Election
 from tests.elections.steps import logged, vote, words
 
@@ -14,15 +14,15 @@ def test_a_restored_election_takes_no_vote_and_does_not_close_until_it_is_resume
 ):
     election = make_roll(2, closes_at=timezone.now() + timedelta(hours=1))
     vote(election, "1: Ash")
-    restoring.hold(timezone.now())
+    restoration.hold(timezone.now())
     later(hours=2)
     assert "which holds 1 ballot" in logged(election)[-1]
     assert "Voting is paused" in words(client.get(f"/v/{election.pk}/"))
     with pytest.raises(Conflict, match="Voting is paused, so this ballot was not counted"):
         vote(election, "1: Ash")
     with pytest.raises(Conflict, match="Extend it first"):
-        restoring.resume(election, owner)
-    amending.extend(election, timezone.now() + timedelta(hours=1), owner, "UTC")
+        restoration.resume(election, owner)
+    amendments.extend(election, timezone.now() + timedelta(hours=1), owner, "UTC")
     organiser.post(f"/elections/{election.pk}/resume/")
     later(seconds=2)
     assert smtp.recipients("Reminder") == ["voter2"]
@@ -34,6 +34,6 @@ def test_a_restored_election_takes_no_vote_and_does_not_close_until_it_is_resume
 def test_a_draft_whose_opening_passed_since_the_backup_stays_a_draft(make_roll, later):
     make_roll(opened=False, opens_at=timezone.now() + timedelta(hours=1))
     later(hours=2, sweeping=False)
-    restoring.hold(timezone.now())
+    restoration.hold(timezone.now())
     later(seconds=2)
     assert Election.objects.get().state == "draft"

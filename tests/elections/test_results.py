@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from elections import counts
+from elections.counts import queueing
 from elections.models import Count
 from tests.elections.steps import close, typed_into, vote, words
 
@@ -92,7 +92,7 @@ def test_following_a_what_if_link_starts_no_work(client, election):
 
 
 def test_visitors_cannot_pile_up_what_ifs(client, election, monkeypatch, request):
-    monkeypatch.setattr(counts, "WHAT_IFS_KEPT", 3)
+    monkeypatch.setattr(queueing, "WHAT_IFS_KEPT", 3)
     close(election, "1: Ash")
     for n in range(1, 9):
         ask(client, election, n / 10)

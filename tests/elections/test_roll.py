@@ -4,8 +4,9 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from elections import casting, drafting
+from elections.ballots import casting
 from elections.errors import Refused
+from elections.lifecycle import drafts
 from elections.models import Election, Mail, Staged, Voter
 from tests.elections.steps import close, everything, logged, on_disk, record_of, vote, words
 
@@ -151,7 +152,7 @@ def test_a_copy_has_the_ballot_and_the_roll_but_no_votes_or_codes(organiser, own
     )
     assert copy.contests.get().race == election.contests.get().race
     assert [(v.has_voted, v.codes.count()) for v in copy.voters.all()] == [(False, 0)] * 3
-    assert not drafting.copy(election, owner, with_roll=False).voters.exists()
+    assert not drafts.copy(election, owner, with_roll=False).voters.exists()
 
 
 def test_erasing_personal_data_keeps_the_record(organiser, make_roll):

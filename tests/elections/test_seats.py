@@ -2,11 +2,13 @@ import hashlib
 
 import pytest
 
-from elections import amending, counting, counts, sealing, seats
+from elections.ballots import sealing
+from elections.counts import attempts, queueing, seats
 from elections.errors import Conflict, Refused
+from elections.lifecycle import amendments
+from elections.lifecycle.plans import ContestPlan
 from elections.models import Election
-from elections.plans import ContestPlan
-from rules.election.verifying import verify
+from rules.election.verify.audit import verify
 from tests.elections.steps import NAMES, close, count_of, logged, record_of, vote, words
 
 FIVE = (*NAMES, "Damson", "Elm")
@@ -154,17 +156,17 @@ def test_a_withdrawal_is_logged_and_keeps_the_rest_of_each_ballot(client, organi
 def test_the_last_candidate_cannot_withdraw(make_roll, owner):
     election = make_roll()
     for name in ("Ash", "Birch"):
-        amending.withdraw(election, 1, name, owner)
+        amendments.withdraw(election, 1, name, owner)
     with pytest.raises(Conflict, match="last candidate"):
-        amending.withdraw(election, 1, "Cedar", owner)
+        amendments.withdraw(election, 1, "Cedar", owner)
 
 
 def test_a_later_contest_waits_for_the_one_that_it_excludes(client, agm, messages):
     election = agm()
     sealing.seal(election.pk)
     assert "Waiting for an earlier contest" in results(client, election)
-    counting.run(count_of(election).pk)
-    assert counts.binding(election).count() == 2
+    attempts.run(count_of(election).pk)
+    assert queueing.binding(election).count() == 2
     assert Election.objects.get().published_at is None
 
 

@@ -9,7 +9,9 @@ from django.db import connection
 from django.test import Client
 from rest_framework.test import APIClient
 
-from elections import casting, seats, urls
+from elections import urls
+from elections.ballots import casting
+from elections.counts import seats
 from elections.mail import reminders
 from elections.models import Ballot, BallotBox, Organiser
 from tests.elections.steps import close, on_disk, ranking, send, vote, words

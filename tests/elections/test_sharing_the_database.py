@@ -8,10 +8,14 @@ from contextlib import closing
 import pytest
 from django.db import OperationalError, connection
 
-from elections import amending, health, lifecycle, locks, sealing, sweep, traces
+from elections import codes
+from elections.ballots import sealing
+from elections.db import locks, wipe
 from elections.errors import Conflict, Refused
+from elections.jobs import health, sweep
+from elections.lifecycle import amendments, transitions
 from elections.models import Ballot, Code, Election, Voter
-from elections.roll import codes, entries, voters
+from elections.roll import entries, voters
 from elections.roll.entries import Entry
 from tests.elections.steps import close, count_of, record_of, stored, vote
 
@@ -20,8 +24,8 @@ on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="This is ab
 
 @on_sqlite
 def test_a_close_that_waits_for_a_backup_lets_others_write_between_tries(election, monkeypatch):
-    monkeypatch.setattr(traces, "_TRIES", 2)
-    monkeypatch.setattr(traces, "_TRY_MILLISECONDS", 1)
+    monkeypatch.setattr(wipe, "_TRIES", 2)
+    monkeypatch.setattr(wipe, "_TRY_MILLISECONDS", 1)
     waits = []
 
     def note_the_wait(execute, sql, *rest):
@@ -33,10 +37,10 @@ def test_a_close_that_waits_for_a_backup_lets_others_write_between_tries(electio
         backup.executescript("BEGIN; SELECT * FROM elections_election")
         vote(election, "1: Ash")
         with connection.execute_wrapper(note_the_wait):
-            assert not traces.erase(Ballot)
+            assert not wipe.erase(Ballot)
     assert waits == [1, 1]
     assert connection.connection.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
-    assert traces.erase(Ballot)
+    assert wipe.erase(Ballot)
 
 
 @on_sqlite
@@ -45,7 +49,7 @@ def test_sealing_pauses_between_batches_and_holds_no_lock_meanwhile(
 ):
     election, pauses = make_roll(6), []
     vote(election, "6: Ash")
-    lifecycle.close_voting(election)
+    transitions.close_voting(election)
     monkeypatch.setattr(sealing, "_BATCH", 2)
     monkeypatch.setattr(locks, "_WORK_SECONDS", -1)
     monkeypatch.setattr(time, "sleep", lambda _: pauses.append(connection.in_atomic_block))
@@ -64,7 +68,7 @@ def test_a_voter_in_the_queue_gives_up_when_the_database_would(election, monkeyp
 
 def test_a_count_does_not_sit_out_a_long_wait_once_its_worker_is_back(election, messages, later):
     vote(election, "1: Ash")
-    lifecycle.close_voting(election)
+    transitions.close_voting(election)
     sealing.seal(election.pk)
     for resends in range(6):
         later(seconds=sweep.STALE.total_seconds() * 2**resends + 1)
@@ -95,12 +99,12 @@ def test_a_list_that_takes_the_roll_past_its_limit_adds_nobody(make_roll, owner,
 
 def test_remembered_candidates_outlast_a_withdrawal_but_not_a_second_opening(election, owner):
     vote(election, "1: Birch")
-    amending.withdraw(election, 1, "Ash", owner)
+    amendments.withdraw(election, 1, "Ash", owner)
     vote(election, "1: Birch")
     # As if a backup of the draft were restored under a running server, and changed.
     Election.objects.update(state="draft")
     election.contests.get().candidates.filter(name="Birch").update(name="Beech")
-    vote(lifecycle.open_voting(election), "1: Beech")
+    vote(transitions.open_voting(election), "1: Beech")
     assert stored() == [[[[1]]]] * 3
 
 
@@ -108,10 +112,10 @@ def test_a_deletion_that_stops_halfway_leaves_the_record_whole(make_roll, owner,
     running, election = make_roll(), close(make_roll(5), "3: Ash")
     record = record_of(election)
     with pytest.raises(Conflict):
-        lifecycle.delete(running, owner)
+        transitions.delete(running, owner)
     monkeypatch.setattr(voters, "_BATCH", 2)
     monkeypatch.setattr(voters, "drop", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        lifecycle.delete(election, owner)
+        transitions.delete(election, owner)
     assert list(Code.objects.values_list("voter__election", flat=True)) == [running.pk] * 3
     assert record_of(election) == record

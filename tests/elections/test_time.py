@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from elections import amending, lifecycle
 from elections.errors import Conflict, Refused
+from elections.lifecycle import amendments, transitions
 from elections.models import Election
 from tests.elections.steps import count_of, logged, typed_into, vote, words
 
@@ -72,7 +72,7 @@ def test_the_deadline_holds_while_no_worker_runs(client, make_roll, owner, later
     with pytest.raises(Conflict, match="Voting has closed"):
         vote(election, "1: Ash")
     with pytest.raises(Conflict, match="Voting has closed"):
-        amending.extend(election, hence(days=1), owner, "UTC")
+        amendments.extend(election, hence(days=1), owner, "UTC")
     assert "Voting has closed" in words(client.get(f"/v/{election.pk}/"))
     assert state() == "open"
 
@@ -80,21 +80,21 @@ def test_the_deadline_holds_while_no_worker_runs(client, make_roll, owner, later
 def test_a_deadline_moves_only_later_and_in_public(organiser, make_roll, owner, later):
     election = make_roll(closes_at=hence(hours=1))
     with pytest.raises(Refused, match="must be later than"):
-        amending.extend(election, hence(minutes=30), owner, "UTC")
+        amendments.extend(election, hence(minutes=30), owner, "UTC")
     fields = {"closes_at": "2099-07-01T18:00", "time_zone": "America/New_York"}
     organiser.post(f"/elections/{election.pk}/extend/", fields)
     later(hours=2)
     assert state() == "open"
     assert logged(election)[-1].endswith("to Wednesday 1 July 2099, 18:00 (New York time).")
-    lifecycle.close_voting(election, owner)
+    transitions.close_voting(election, owner)
     assert "Closed voting before the deadline." in logged(election)
 
 
 def test_nothing_is_extended_or_withdrawn_once_a_result_has_been_visible(make, owner):
     closed = make()
-    lifecycle.close_voting(closed)
+    transitions.close_voting(closed)
     for election, why in ((make(live=True), "live results have been visible"), (closed, "closed")):
         with pytest.raises(Conflict, match=why):
-            amending.extend(election, hence(days=1), owner, "UTC")
+            amendments.extend(election, hence(days=1), owner, "UTC")
         with pytest.raises(Conflict, match=why):
-            amending.withdraw(election, 1, "Ash", owner)
+            amendments.withdraw(election, 1, "Ash", owner)

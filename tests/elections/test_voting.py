@@ -4,7 +4,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
-from elections import casting, lifecycle
+from elections.ballots import casting
+from elections.lifecycle import transitions
 from elections.models import Tracker
 from tests.elections import steps
 from tests.elections.steps import (
@@ -99,7 +100,7 @@ def test_a_vote_outside_the_open_period_is_refused(client, draft):
     early = words(send(client, draft, "bad"))
     assert "has not opened yet" in early
     assert "Birch" not in early
-    close(lifecycle.open_voting(draft))
+    close(transitions.open_voting(draft))
     assert "Voting has closed, so this ballot was not counted" in words(send(client, draft, 1))
     assert stored() == []
 
@@ -134,7 +135,7 @@ def test_simultaneous_sends_of_one_ballot_store_one(election):
 
 def test_a_cast_racing_the_close_is_counted_or_refused(election):
     casts = [lambda: casting.cast(election, [[["Ash"]]], casting.new_secret())] * 10
-    answers = at_once(*casts, lambda: lifecycle.close_voting(election) and None, *casts)
+    answers = at_once(*casts, lambda: transitions.close_voting(election) and None, *casts)
     acknowledged = {receipt.tracker for receipt in answers if receipt}
     assert set(Tracker.objects.values_list("pk", flat=True)) == acknowledged
     assert count_of(election).document["ballots"] == len(acknowledged)

@@ -3,10 +3,11 @@ import re
 import pytest
 from django.test import Client
 
-from elections import amending, casting, lifecycle
+from elections.ballots import casting
 from elections.errors import Conflict
+from elections.lifecycle import amendments, transitions
+from elections.lifecycle.plans import ContestPlan
 from elections.models import Tracker
-from elections.plans import ContestPlan
 from elections.roll import voters
 from tests.elections.steps import (
     NAMES,
@@ -144,7 +145,7 @@ def test_a_voter_who_lost_the_answer_still_gets_the_receipt(client, election, wa
 
 def test_a_ballot_that_was_filled_in_before_a_withdrawal_is_taken(client, election, owner):
     fields = form_of(enter(client, election)) | filled(1, 2, 3) | {"step": "send"}
-    amending.withdraw(election, 1, "Ash", owner)
+    amendments.withdraw(election, 1, "Ash", owner)
     assert "Withdrawn: Ash." in words(client.get(election.path))
     client.post(election.path, fields)
     assert stored() == [[[[1], [2]]]]
@@ -163,7 +164,7 @@ def test_a_cast_racing_the_close_is_counted_and_marked_or_neither(make_roll):
         lambda code=code: casting.cast(election, [[["Ash"]]], casting.new_secret(), code)
         for code in election.codes
     ]
-    answers = at_once(*casts[:10], lambda: lifecycle.close_voting(election) and None, *casts[10:])
+    answers = at_once(*casts[:10], lambda: transitions.close_voting(election) and None, *casts[10:])
     del answers[10]
     assert [voter.has_voted for voter in election.voters.all()] == list(map(bool, answers))
     assert set(Tracker.objects.values_list("pk", flat=True)) == {a.tracker for a in answers if a}

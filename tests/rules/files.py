@@ -5,7 +5,7 @@ import io
 import openpyxl
 
 import rules
-from rules.abstaining import parts
+from rules.ballots.no_opinion import parts
 from rules.formats.reading import ReadOptions
 
 BALLOTS = {"Zoë > Bo > Cy": 2, "Bo > Zoë": 1, "Cy": 1}

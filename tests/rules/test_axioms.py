@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 
 import rules
-from rules import Profile, majority
+from rules import Profile
+from rules.ballots import majority
 from tests.rules.profiles import random_profile
 
 pytestmark = pytest.mark.parametrize("seed", range(30))

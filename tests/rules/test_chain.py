@@ -3,7 +3,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from rules import InputError, majority
+from rules import InputError
+from rules.ballots import majority
 from rules.tournaments.chain import after, stationary
 from rules.tournaments.strategy import optimal_strategy
 from tests.rules.profiles import random_margins

@@ -1,7 +1,8 @@
 import pytest
 
 import rules
-from rules import InputError, consistency
+from rules import InputError
+from rules.counts import consistency
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous
 from tests.rules.files import PAIRS, ballots, read

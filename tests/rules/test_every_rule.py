@@ -5,7 +5,7 @@ import pytest
 
 import rules
 from rules import RULES, Profile
-from rules.outcome import results_in
+from rules.counts.outcome import results_in
 from tests.rules.profiles import random_profile, typed
 from tests.rules.test_axioms import named
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 import rules
-from rules import figures
-from rules.experiments import plots, polling
+from rules.experiments import figures, plots, polling
 from rules.experiments.asymptotics import disagreements, winners
 from rules.experiments.samplers import Sampler, mallows_chances
 from rules.tournaments.games import Game
@@ -54,8 +53,8 @@ def test_polls_start_near_guessing_and_end_right():
 
 
 def test_the_comparisons_needed_are_interpolated():
-    assert polling.Curve(10, "", (100, 400, 1600), (0.5, 0.85, 0.95)).needed == 800
-    assert polling.Curve(10, "", (100, 400), (0.5, 0.85)).needed is None
+    assert polling.Progression(10, "", (100, 400, 1600), (0.5, 0.85, 0.95)).needed == 800
+    assert polling.Progression(10, "", (100, 400), (0.5, 0.85)).needed is None
 
 
 def test_names_stay_text_in_a_figure():

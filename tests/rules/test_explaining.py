@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import rules
-from rules.analyses import curve, fit, stability
+from rules.analyses import stability
 from rules.analyses.reweighting import Reweighting
 from rules.budget import Budget
 from rules.calibration import calibrate
-from rules.outcome import results_in
+from rules.counts.outcome import results_in
+from rules.models import curve, fit
 from tests.rules import brute_force
 from tests.rules.profiles import mallows_profile, noisy_profile, random_profile, typed
 from tests.rules.test_large_kemeny import Checks
@@ -55,7 +56,7 @@ def test_stability_with_seats_is_of_the_whole_set(rule):
 
 @pytest.mark.parametrize("unranked", ["last", "ignored"])
 def test_a_reweighted_tally_is_that_of_its_own_profile(unranked, monkeypatch):
-    monkeypatch.setattr("rules.tally._BATCH_CELLS", 20)
+    monkeypatch.setattr("rules.ballots.tally._BATCH_CELLS", 20)
     tally = rules.Tally.of(random_profile(1, (5, 5), (30, 30)), unranked)
     for other in islice(Reweighting(tally, unranked, Budget()), 3):
         assert other.wins.tolist() == brute_force.wins(other.profile, unranked)
@@ -196,7 +197,7 @@ def test_a_watcher_can_stop_it(monkeypatch):
     def watch(progress):
         raise KeyboardInterrupt(progress.stage)
 
-    monkeypatch.setattr("rules.explaining.WATCH_SECONDS", 0.01)
+    monkeypatch.setattr("rules.analyses.explanation.WATCH_SECONDS", 0.01)
     with pytest.raises(KeyboardInterrupt):
         rules.explain(rules.count(noisy_profile(0, 60, 5, 30), ["g"]), "g", watch=watch)
 

@@ -8,7 +8,7 @@ import pytest
 
 import rules
 from rules import InputError, Profile, Tally
-from rules.abstaining import among
+from rules.ballots.no_opinion import among
 from rules.exports.ballots import WRITERS, Ballots
 from rules.exports.results import RESULT_FILES
 from tests.rules.files import PAIRS, read

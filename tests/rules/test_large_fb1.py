@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 import rules
-from rules.bayes import sampled
-from rules.bayes.concentrated import concentrated
-from rules.bayes.exact import ExactMallows
-from rules.bayes.mallows import Mallows
+from rules.bayes.mallows import sampled
+from rules.bayes.mallows.concentrated import concentrated
+from rules.bayes.mallows.exact import ExactMallows
+from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
-from rules.outcome import results_in
-from rules.solvers import chains, local_search, pruned, spread, symmetry
-from rules.solvers.ordering import good_order
-from rules.solvers.subsets import Subsets
+from rules.counts.outcome import results_in
+from rules.solvers.kemeny import local_search
+from rules.solvers.kemeny.ordering import good_order
+from rules.solvers.mallows import chains, pruned, spread, symmetry
+from rules.solvers.mallows.subsets import Subsets
 from tests.rules.profiles import (
     names,
     noisy_profile,
@@ -133,7 +134,7 @@ def test_leaders_that_the_error_cannot_separate_are_unsettled_not_tied(monkeypat
         sampled, "_report", lambda _, found, __: found.error < 0.004 and budget.stop()
     )
     model = Mallows(rules.Tally.of(profile, "ignored"))
-    assert sampled.sample(model, np.arange(12), 0.6, budget).race.contenders == [0, 1]
+    assert sampled.sample(model, np.arange(12), 0.6, budget).shortlist.contenders == [0, 1]
     assert not budget.remaining
 
 
@@ -167,7 +168,7 @@ def test_a_good_order_that_is_a_false_peak_does_not_hold_every_chain():
     better = local_search.improved(model.margins, good, 20_000, 0, Budget())
     costs = [local_search.cost_of(model.margins, order) for order in (better, good)]
     assert (costs[0] < costs[1] - 1000, better[0] == good[0]) == (True, False)
-    race = sampled.glance(model, good, 0.5, Budget(), 1).race
+    race = sampled.glance(model, good, 0.5, Budget(), 1).shortlist
     assert better[0] in race.safe + race.contenders
 
 

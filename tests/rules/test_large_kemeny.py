@@ -8,9 +8,10 @@ import pytest
 
 import rules
 from rules.budget import Budget
-from rules.solvers import best_orders, integer, local_search, prefixes, subsets, triangles
-from rules.solvers.ordering import Search
-from rules.solvers.subsets import Subsets
+from rules.solvers.kemeny import best_orders, integer, local_search, prefixes, triangles
+from rules.solvers.kemeny.ordering import Search
+from rules.solvers.mallows import subsets
+from rules.solvers.mallows.subsets import Subsets
 from tests.rules.profiles import noisy_profile, random_margins, rotations
 
 
@@ -115,7 +116,7 @@ def test_the_winner_is_settled_though_the_lower_places_are_not():
     margins[:3], margins[:, :3] = 9, -9
     margins[:3, :3] = [[0, 3, -1], [-3, 0, 3], [1, -3, 0]]
     margins[79, 2], margins[2, 79] = 1, -1
-    found = best_orders.best_orders(margins, Checks(2000))
+    found = best_orders.best_orders(margins, Checks(100))
     assert (found.tops, found.settled, found.gap > 0) == ([0], True, True)
 
 

@@ -8,7 +8,7 @@ import rules
 from rules import Tally
 from rules.budget import Budget
 from rules.settings import Settings
-from rules.solvers import rational
+from rules.solvers.numerics import rational
 from rules.tournaments.strategy import optimal_strategy
 from tests.rules.profiles import random_margins, rotations, typed, with_margins
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rules.solvers.octaves import condensed
+from rules.solvers.numerics.octaves import condensed
 
 
 @pytest.mark.parametrize("theta", [1e-12, 1e-8, 1e-5, 1e-3, 0.1, 30])

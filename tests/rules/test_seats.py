@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 import rules
-from rules import prose
-from rules.bayes import exact, sampled
-from rules.bayes.concentrated import concentrated
-from rules.bayes.mallows import Mallows
+from rules.bayes.mallows import exact, sampled
+from rules.bayes.mallows.concentrated import concentrated
+from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
-from rules.solvers import best_orders, prefixes, subsets, top_sets
-from rules.solvers.ordering import good_order
+from rules.solvers.kemeny import best_orders, prefixes
+from rules.solvers.kemeny.ordering import good_order
+from rules.solvers.mallows import subsets, top_sets
+from rules.wording import prose
 from tests.rules import brute_force
 from tests.rules.profiles import (
     names,
@@ -121,14 +122,14 @@ def test_the_methods_for_many_are_within_their_error(method, ballots, options, s
     miss = np.abs(np.exp(found.log_probability) - np.exp(wanted.log_probability)).max()
     assert miss - 1e-9 <= found.error <= sampled.TARGET_ERROR
     assert np.isfinite(found.log_odds).all()
-    assert set(found.race.safe) <= set(wanted.race.safe)
+    assert set(found.shortlist.safe) <= set(wanted.shortlist.safe)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_interpolating_over_phi_matches_the_plain_integral(seed, monkeypatch):
     model = Mallows(rules.Tally.of(noisy_profile(seed, 11, 1 + 9 * seed, 4)))
     found = exact.ExactMallows(model, Budget(), 4).posterior(None)
-    monkeypatch.setattr("rules.bayes.learning._CHEAP_CANDIDATES", 11)
+    monkeypatch.setattr("rules.bayes.mallows.learning._CHEAP_CANDIDATES", 11)
     wanted = exact.ExactMallows(model, Budget(), 4).posterior(None)
     assert np.exp(found.log_probability) == pytest.approx(np.exp(wanted.log_probability), abs=1e-8)
 

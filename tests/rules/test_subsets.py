@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import rules
-from rules.bayes import learning
+from rules.bayes.mallows import learning
 from rules.budget import Budget, OutOfTime
-from rules.solvers import subsets
-from rules.solvers.subsets import PRIMES, Subsets
+from rules.solvers.mallows import subsets
+from rules.solvers.mallows.subsets import PRIMES, Subsets
 from tests.rules.profiles import noisy_profile, random_margins, random_profile
 
 

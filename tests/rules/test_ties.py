@@ -7,8 +7,8 @@ import pytest
 import rules
 from rules.bayes import ties
 from rules.bayes.condorcet import Condorcet
-from rules.bayes.exact import ExactMallows
-from rules.bayes.mallows import Mallows
+from rules.bayes.mallows.exact import ExactMallows
+from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
 from tests.rules import brute_force
 from tests.rules.profiles import random_margins, rotations, with_edges, with_margins

@@ -12,7 +12,7 @@ from rules.settings import Settings
 from rules.stv import irv, stv
 from rules.transfers.backwards import may_win
 from rules.transfers.papers import Papers
-from rules.transfers.stages import Stage, Terms
+from rules.transfers.positions import Position, Setup
 from tests.rules import by_hand
 from tests.rules.profiles import names, random_profile, random_ranking, rotations, typed
 
@@ -146,7 +146,7 @@ def test_working_backwards_rules_out_losers_and_never_a_winner():
     for seed in range(150):
         profile = with_a_tail(seed) if seed % 2 else random_profile(seed, (4, 6), (3, 12))
         winners = frozenset.union(*by_hand.stv_outcomes(profile, 1))
-        first = Stage.first(Terms(Papers(profile), 1, frozenset(), True), len(profile.candidates))
+        first = Position.first(Setup(Papers(profile), 1, frozenset(), True), len(profile.candidates))
         for c in first.continuing:
             if not may_win(first, c, 1000, Budget()):
                 assert profile.candidates[c] not in winners

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rules import InputError
-from rules.solvers import draws
+from rules.solvers.games import draws
 from rules.tournaments import chain
 from rules.tournaments.games import CYCLES, Game
 from rules.tournaments.learner import Urn

@@ -1,8 +1,8 @@
 import pytest
 
 import rules
-from rules import majority
-from rules.properties import Margin
+from rules.ballots import majority
+from rules.counts.warnings import Margin
 from tests.rules.profiles import random_margins, typed
 
 

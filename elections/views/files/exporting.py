@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from elections import throttles, visibility
-from elections.downloads import file_response
 from elections.errors import Conflict
-from elections.exports import Exports
+from elections.files.downloads import file_response
+from elections.files.exports import Exports
 from elections.models import Election
 from elections.views import booth
 from elections.views.results import hidden

@@ -8,11 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from elections import previews, staging, throttles, uploads
+from elections import throttles
+from elections.db import pending
 from elections.display.preview import preview as arranged
 from elections.errors import Refused
+from elections.files import previews, uploads
 from elections.forms.upload import MeaningForm, PreviewForm, UploadForm
-from elections.plans import ContestPlan
+from elections.lifecycle.plans import ContestPlan
 from elections.views.organising.page import ask, organiser, posted
 from rules import InputError
 
@@ -36,7 +38,7 @@ def preview(request: HttpRequest, key: UUID) -> HttpResponse:
     try:
         held = previews.Held(str(key), organiser(request))
         if "cancel" in request.POST:
-            staging.discard(str(key))
+            pending.discard(str(key))
             return redirect("upload")
         meanings = MeaningForm(request.GET or (None if held.questions else {}), held.questions)
         if meanings.is_valid():

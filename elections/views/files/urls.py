@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from elections.exports import NAMES
+from elections.files.exports import NAMES
 from elections.views.files import exporting, uploading
 
 uploads = [

@@ -6,17 +6,18 @@ from dataclasses import replace
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from elections import casting, drafting
+from elections.ballots import casting
 from elections.forms.ballot import BallotForm
 from elections.forms.contest import ContestForm, DescriptionsForm, RuleForm
 from elections.forms.election import DetailsForm
+from elections.lifecycle import drafts
+from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
-from elections.plans import ContestPlan, Plan
 from elections.views.organising.page import ask, own_election, posted
 
 
 def _revise(election: Election, change: Callable[[Plan], Plan]) -> Callable[[], HttpResponse]:
-    return lambda: redirect(drafting.revise(election, change))
+    return lambda: redirect(drafts.revise(election, change))
 
 
 def _contest(plan: Plan, number: int) -> ContestPlan:

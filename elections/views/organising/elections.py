@@ -7,13 +7,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from elections import drafting, lifecycle, links, readiness, team, visibility
+from elections import links, visibility
 from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
-from elections.example import example_for
+from elections.files.example import example_for
 from elections.forms.actions import CopyForm, OrganiserForm
 from elections.forms.election import NewElectionForm
+from elections.lifecycle import drafts, readiness, transitions
 from elections.models import Election
+from elections.organisers import team
 from elections.roll import voters
 from elections.views.organising.page import ask, organiser, own_election, posted
 
@@ -29,7 +31,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
 def create(request: HttpRequest) -> HttpResponse:
     form = NewElectionForm(posted(request))
     return ask(
-        request, "create", lambda: redirect(drafting.create(organiser(request), form.plan())), form
+        request, "create", lambda: redirect(drafts.create(organiser(request), form.plan())), form
     )
 
 
@@ -76,7 +78,7 @@ def copy(request: HttpRequest, election: Election) -> HttpResponse:
 
     def make() -> HttpResponse:
         with_roll = form.cleaned_data.get("with_roll", False)
-        return redirect(drafting.copy(election, organiser(request), with_roll))
+        return redirect(drafts.copy(election, organiser(request), with_roll))
 
     return ask(request, "copy", make, form, election=election)
 
@@ -98,7 +100,7 @@ def organisers(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def delete(request: HttpRequest, election: Election) -> HttpResponse:
     def remove() -> HttpResponse:
-        lifecycle.delete(election, organiser(request))
+        transitions.delete(election, organiser(request))
         messages.success(request, f"“{election.title}” is deleted.")
         return redirect("dashboard")
 

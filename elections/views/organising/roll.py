@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from elections import links, staging, throttles
+from elections import links, throttles
+from elections.db import pending
 from elections.display.roll import RollSummary
 from elections.errors import Refused
 from elections.forms.roll import CodesForm, VotersForm
@@ -15,7 +16,7 @@ from elections.models import Election
 from elections.roll import handouts, voters
 from elections.roll.entries import Entry
 from elections.views.organising.page import ask, organiser, own_election, posted
-from rules.prose import counted
+from rules.wording.prose import counted
 
 _PAGE = 100
 
@@ -38,9 +39,9 @@ def roll(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def add(request: HttpRequest, election: Election) -> HttpResponse:
     if key := request.POST.get("confirm"):
-        sound = [Entry(*pair) for pair in staging.fetch(key, organiser(request), election)]
+        sound = [Entry(*pair) for pair in pending.fetch(key, organiser(request), election)]
         added = voters.add(election, sound, organiser(request))
-        staging.discard(key)
+        pending.discard(key)
         messages.success(request, f"Added {counted(added.count(), 'voter')}.")
         return redirect("roll", election.pk)
     if request.method == "POST":
@@ -49,7 +50,7 @@ def add(request: HttpRequest, election: Election) -> HttpResponse:
     context: dict[str, object] = {"election": election, "form": form}
     if form.is_valid():
         pairs = [(entry.name, entry.email) for entry in form.sifted.sound]
-        context["key"] = staging.keep(pairs, organiser(request), election)
+        context["key"] = pending.keep(pairs, organiser(request), election)
     return render(request, "organise/add_voters.html", context)
 
 

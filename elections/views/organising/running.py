@@ -4,8 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from elections import amending, counts, lifecycle, restoring, seats, times
+from elections import times
+from elections.counts import queueing, seats
 from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm
+from elections.lifecycle import amendments, restoration, transitions
 from elections.models import Count, Election
 from elections.views.organising.page import ask, organiser, own_election, posted
 
@@ -13,19 +15,19 @@ from elections.views.organising.page import ask, organiser, own_election, posted
 @own_election
 @require_POST
 def open_voting(request: HttpRequest, election: Election) -> HttpResponse:
-    return redirect(lifecycle.open_voting(election, organiser(request)))
+    return redirect(transitions.open_voting(election, organiser(request)))
 
 
 @own_election
 @require_POST
 def resume(request: HttpRequest, election: Election) -> HttpResponse:
-    return redirect(restoring.resume(election, organiser(request)))
+    return redirect(restoration.resume(election, organiser(request)))
 
 
 @own_election
 def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
     def close() -> HttpResponse:
-        lifecycle.close_voting(election, organiser(request))
+        transitions.close_voting(election, organiser(request))
         return redirect("results", election.pk)
 
     return ask(request, "close", close, election=election)
@@ -41,7 +43,7 @@ def extend(request: HttpRequest, election: Election) -> HttpResponse:
     def move() -> HttpResponse:
         zone = form.cleaned_data["time_zone"] or "UTC"
         deadline = times.instant(form.cleaned_data["closes_at"], zone, "closes_at")
-        return redirect(amending.extend(election, deadline, organiser(request), zone))
+        return redirect(amendments.extend(election, deadline, organiser(request), zone))
 
     return ask(request, "extend", move, form, election=election)
 
@@ -53,7 +55,7 @@ def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
     form = CandidateForm(posted(request), "Who withdraws?", names)
 
     def take_off() -> None:
-        amending.withdraw(election, *form.chosen(), organiser(request))
+        amendments.withdraw(election, *form.chosen(), organiser(request))
 
     return ask(request, "withdraw", take_off, form, election=election)
 
@@ -85,7 +87,7 @@ def decline(request: HttpRequest, election: Election) -> HttpResponse:
 @require_POST
 def cancel_count(request: HttpRequest, election: Election, count_id: int) -> HttpResponse:
     count = get_object_or_404(Count, pk=count_id, contest__election=election)
-    counts.cancel(count, organiser(request))
+    queueing.cancel(count, organiser(request))
     return redirect(count)
 
 
@@ -95,7 +97,7 @@ def continue_count(request: HttpRequest, election: Election, count_id: int) -> H
     count = get_object_or_404(Count, pk=count_id, contest__election=election)
     form = ContinueForm(request.POST)
     if form.is_valid():
-        counts.resume(
+        queueing.resume(
             count, form.cleaned_data["time_limit"] or count.time_limit, organiser(request)
         )
     return redirect(count)

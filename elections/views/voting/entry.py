@@ -5,10 +5,10 @@ from datetime import timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from elections import casting, throttles
+from elections import codes, throttles
+from elections.ballots import casting
 from elections.errors import Refused
 from elections.models import Election
-from elections.roll import codes
 from elections.views import booth
 from elections.views.booth import BALLOT, CODE, RECEIPT, REPLACING, Sitting
 from elections.views.voting.filling import fill

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from elections import casting
+from elections.ballots import casting
 from elections.errors import Refused
 from elections.forms.ballot import BallotForm
 from elections.models import Election

@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from elections import casting, links
+from elections import links
+from elections.ballots import casting
 from elections.models import Election
 from elections.views import booth
 from elections.views.booth import BALLOT, RECEIPT, Sitting

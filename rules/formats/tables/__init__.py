@@ -10,10 +10,10 @@ from rules.formats import sheets
 from rules.formats.gathering import Gathering
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
 from rules.formats.sheets import Row
-from rules.formats.tables import by_candidate, by_rank, counting, pairwise
+from rules.formats.tables import body, by_candidate, by_rank, pairwise
 from rules.formats.tables.layout import Finder, Layout, Top, word
 from rules.formats.text import FENCE, feed, quoted
-from rules.prose import counted
+from rules.wording.prose import counted
 
 _HEADER_ROWS = 25
 _HEADER_CELLS = 10_000
@@ -79,11 +79,11 @@ class _Question:
             found.notes.append(f"Passed over {counted(self.start - 1, 'row')} above the header.")
         rows: Iterator[Row] = chain(self.sheet.sample[self.start :], self.sheet.rest)
         if not (ragged and self.headings):
-            rows = counting.within(len(self.headings) or len(layout.columns), rows)
+            rows = body.within(len(self.headings) or len(layout.columns), rows)
 
         def add(rows: Iterator[Row]) -> None:
             take = layout.reader(found, options)
-            counting.add_rows(found, take, self.headings, layout.columns, rows)
+            body.add_rows(found, take, self.headings, layout.columns, rows)
 
         feed([(self.line, rows)], add)
         return found.reading(self.format, layout.title, unranked=layout.unranked)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from statistics import median
 
-from rules.abstaining import parts
+from rules.ballots.no_opinion import parts
+from rules.ballots.profile import Profile
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
-from rules.formats.tables import counting, ordinals
+from rules.formats.tables import body, ordinals
 from rules.formats.tables.layout import MISSING, NOTHING, Layout, Take, Top, is_about_voter, word
 from rules.formats.text import quoted
-from rules.profile import Profile
 
 FORMAT = "by-candidate"
 NO_OPINION = "No opinion"
@@ -58,7 +58,7 @@ def _plain(top: Top) -> Iterator[Layout]:
     numeric = [c for c in range(top.width) if top.filled(c) and _mostly_ranks(top.filled(c))]
     if any(c >= len(headings) or not headings[c] for c in numeric if c):
         return  # A title, or a row of groups, does not reach over every column.
-    own = [c for c, h in enumerate(headings) if not (is_about_voter(h) or counting.is_count(h))]
+    own = [c for c, h in enumerate(headings) if not (is_about_voter(h) or body.is_count(h))]
     ranks = _in_range(top, [c for c in own if c in numeric])
     # “No” and “Ward” may be candidates, and “Table” may not be. The numbers tell.
     doubtful = [c for c in numeric if headings[c] and is_about_voter(headings[c])]

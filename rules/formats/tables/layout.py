@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
+from rules.ballots.names import as_seen
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import ReadOptions
 from rules.formats.text import quoted
-from rules.names import as_seen
 from rules.settings import Unranked
 
 Take = Callable[[Sequence[str], int], None]

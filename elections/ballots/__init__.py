@@ -1,0 +1,1 @@
+"""Storing ballots while voting is open, and sealing them at the close."""

@@ -1,0 +1,91 @@
+"""Turning a closing election's ballots into sorted counts, which hide the order of casting.
+
+Random keys alone would not: SQLite keeps rows in the order in which they came. Every step here can
+be repeated or run twice at once. Only the last, which rewrites whole tables, holds the write lock
+for more than a batch.
+"""
+
+from collections import Counter
+
+from django.db import transaction
+from django.utils import timezone
+
+from elections.counts import seats
+from elections.db import bulk, locks, wipe
+from elections.models import Ballot, BallotBox, Code, Contest, Count, Election, Mail, Tracker, Voter
+from rules.ballots.profile import Ranking
+from rules.formats import orders
+
+_BATCH = 500
+
+
+def seal(election_id: str) -> None:
+    """Finish closing an election and queue its official counts."""
+    election = Election.objects.filter(pk=election_id, state=Election.State.CLOSING).first()
+    if election is None:
+        return
+    if election.sealed_ballots is None:
+        _fill_boxes(election)
+    for batch in locks.giving_way(bulk.batches(election.ballots.all(), _BATCH)):
+        batch.delete()
+        _beat(election)
+    Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
+    _rewrite_roll(election)
+    # If this fails, the election stays closing and the sweep comes back to it.
+    if wipe.erase(Ballot, *wipe.PERSONAL * election.has_roll):
+        with transaction.atomic():
+            election = locks.exclusive(election)
+            if election.state == Election.State.CLOSING:
+                finish(election)
+
+
+def finish(election: Election) -> None:
+    """Mark an election whose boxes are full as closed, and queue its official counts."""
+    election.state = Election.State.CLOSED
+    election.save()
+    seats.advance(election)
+
+
+def loose_counts(contest: Contest) -> Counter[Ranking]:
+    """How many of the ballots that are not yet sealed give each ranking in a contest.
+
+    The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
+    """
+    ballots = Ballot.objects.filter(election=contest.election_id)
+    rankings = ballots.values_list(f"rankings__{contest.number - 1}", flat=True)
+    return Counter(map(contest.among_standing, rankings.iterator()))
+
+
+def _fill_boxes(election: Election) -> None:
+    trackers = sorted(election.ballots.values_list("pk", flat=True))
+    for start in locks.giving_way(range(0, len(trackers), _BATCH)):
+        listed = [(key, election.pk) for key in trackers[start : start + _BATCH]]
+        bulk.insert(Tracker, ("tracker", "election_id"), listed, skipping_repeats=True)
+        _beat(election)
+    boxes = []
+    for contest in election.contests.all():
+        boxes.append(BallotBox(contest=contest, counts=orders.write_counts(loose_counts(contest))))
+        _beat(election)
+    with transaction.atomic():
+        # No ballot is deleted before this commits, so whoever gets here first has read them all.
+        unsealed = Election.objects.filter(pk=election.pk, sealed_ballots=None)
+        if unsealed.update(sealed_ballots=len(trackers)):
+            BallotBox.objects.bulk_create(boxes)
+
+
+def _rewrite_roll(election: Election) -> None:
+    """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
+    columns = [field.attname for field in Voter._meta.fields]
+    for voters in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
+        with transaction.atomic():
+            locks.exclusive(election)
+            batch = list(voters.values_list(*columns))
+            Mail.objects.filter(voter__in=voters, kind=Mail.Kind.REMINDER).delete()
+            Code.objects.filter(voter__in=voters, given_by=Mail.Kind.REMINDER).delete()
+            bulk.delete(voters)
+            bulk.insert(Voter, columns, batch)
+            _beat(election)
+
+
+def _beat(election: Election) -> None:
+    Election.objects.filter(pk=election.pk).update(sealing_heartbeat=timezone.now())

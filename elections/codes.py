@@ -1,0 +1,95 @@
+"""Voting codes: 60 random bits, easy to type, and stored only as keyed hashes."""
+
+import secrets
+from collections.abc import Sequence
+
+from django.db import connection
+from django.utils.crypto import salted_hmac
+
+from elections.db import bulk
+from elections.errors import Refused
+from elections.models import Code, Election, Voter
+
+BY_ORGANISER = "organiser"
+
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LENGTH = 12
+_LOOKALIKES = str.maketrans("OIL", "011")
+_HOLDER = (
+    "SELECT v.* FROM elections_code c JOIN elections_voter v ON v.id = c.voter_id "
+    "WHERE c.digest = %s AND v.election_id = %s"
+)
+_SPEND = (
+    "UPDATE elections_voter SET has_voted = TRUE "
+    "WHERE id = (SELECT voter_id FROM elections_code WHERE digest = %s) AND NOT has_voted"
+)
+"""Both in plain SQL, since casts use them. See `elections.ballots.casting`."""
+
+
+class Batch:
+    """New codes that work once they are stored. Making them is the slow part, and needs no lock."""
+
+    def __init__(self, election: Election, voters: Sequence[Voter], given_by: str) -> None:
+        self.codes = [_new() for _ in voters]
+        pairs = zip(self.codes, voters, strict=True)
+        self._rows = sorted((_digest(election, code), v.pk, given_by) for code, v in pairs)
+
+    def store(self) -> None:
+        """Keep their hashes."""
+        bulk.insert(Code, ("digest", "voter_id", "given_by"), self._rows)
+
+
+def tidy(typed: str) -> str:
+    """A code without letter case, separators or look-alikes. A whole pasted link will do."""
+    code = typed.rpartition("#")[2].upper().translate(_LOOKALIKES)
+    return "".join(c for c in code if c.isascii() and c.isalnum())
+
+
+def mint(election: Election, voters: Sequence[Voter], given_by: str) -> list[str]:
+    """A new code for each voter. Their earlier ones stay valid, and one cast spends them all."""
+    batch = Batch(election, voters, given_by)
+    batch.store()
+    return batch.codes
+
+
+def specimen() -> str:
+    """What stands for a code in a test message."""
+    return "XXXX-XXXX-XXXX"
+
+
+def spend(election: Election, typed: str) -> bool:
+    """Mark a code's holder as having voted. False if it has none, or they already have."""
+    with connection.cursor() as cursor:
+        cursor.execute(_SPEND, [_digest(election, typed)])
+        return bool(cursor.rowcount)
+
+
+def find(election: Election, typed: str) -> Voter | None:
+    """The voter whom a code was given to."""
+    return next(iter(Voter.objects.raw(_HOLDER, [_digest(election, typed), election.pk])), None)
+
+
+def holder(election: Election, typed: str) -> Voter:
+    """The same, refusing a code that is nobody's."""
+    if not tidy(typed):
+        raise Refused("Give your voting code.", "code")
+    if voter := find(election, typed):
+        return voter
+    if len(tidy(typed)) != _LENGTH:
+        raise Refused(f"A code has {_LENGTH} letters and digits. Check it again.", "code")
+    raise Refused(
+        "That code is not valid in this election. Check it again. If it was replaced, use the "
+        "newest one.",
+        "code",
+    )
+
+
+def _new() -> str:
+    bits = secrets.randbits(5 * _LENGTH)
+    code = "".join(_ALPHABET[bits >> 5 * place & 31] for place in range(_LENGTH))
+    return "-".join(code[start : start + 4] for start in range(0, _LENGTH, 4))
+
+
+def _digest(election: Election, typed: str) -> str:
+    value = f"{election.pk}:{tidy(typed)}"
+    return salted_hmac("elections.roll.code", value, algorithm="sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Counting contests in the background, and filling their seats."""

@@ -1,0 +1,1 @@
+"""Locks, bulk writes and deletion, on SQLite and on PostgreSQL."""

@@ -1,0 +1,70 @@
+"""Making what was deleted really go from the database's files."""
+
+from datetime import timedelta
+
+from django.db import connection, models, transaction
+from django.utils import timezone
+
+from elections.db import locks
+from elections.models import Code, Lease, Mail, Staged, Voter
+
+PERSONAL = (Voter, Code, Mail, Staged)
+
+_OWED = "erase-traces"
+_TRIES, _TRY_MILLISECONDS = 20, 300
+
+
+def erase(*tables: type[models.Model]) -> bool:
+    """Leave no old row of these tables on disk. False if a reader is in the way."""
+    if connection.vendor == "postgresql":
+        # This frees the rows' space for reuse. Nothing short of a dump and reload wipes it.
+        with connection.cursor() as cursor:
+            cursor.execute(f"VACUUM {', '.join(table._meta.db_table for table in tables)}")
+        return True
+    for table in locks.giving_way(tables):
+        _rewrite(table)
+    return any(_empty_log() for _ in locks.giving_way(range(_TRIES)))
+
+
+def erase_after_commit() -> None:
+    """For a transaction that deletes personal data. The sweep repeats it until it succeeds."""
+    Lease.objects.update_or_create(name=_OWED, defaults={"expires": timezone.now()})
+    transaction.on_commit(erase_owed, robust=True)
+
+
+def erase_owed() -> None:
+    """Try once, if a deletion has left traces."""
+    owed = Lease.objects.filter(name=_OWED)
+    if owed.exists() and Lease.take(_OWED, timedelta(minutes=1)) and erase(*PERSONAL):
+        owed.filter(expires__gt=timezone.now()).delete()
+
+
+def _empty_log() -> bool:
+    """Nobody can write while this waits for a reader, such as a backup, so it soon gives up."""
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # Most of the copying, with no lock.
+        cursor.execute(f"PRAGMA busy_timeout={_TRY_MILLISECONDS}")
+        try:
+            busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
+    return not busy
+
+
+def _rewrite(table: type[models.Model]) -> None:
+    """`secure_delete` wipes a row, but not the copies that moving it left in other pages' gaps.
+
+    Emptying the table wipes all its pages. VACUUM would too, but holds every voter up for as long
+    as it takes to copy the whole database.
+    """
+    name, key = table._meta.db_table, table._meta.pk.column
+    with (
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+        connection.cursor() as cursor,
+    ):
+        cursor.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {name}")
+        cursor.execute(f"DELETE FROM {name}")
+        cursor.execute(f"INSERT INTO {name} SELECT * FROM kept ORDER BY {key}")
+        cursor.execute("DROP TABLE kept")

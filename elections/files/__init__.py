@@ -1,0 +1,1 @@
+"""Ballot files in, and ballots, results and the record out."""

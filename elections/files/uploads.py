@@ -1,0 +1,96 @@
+"""Closed elections made from ballots that were cast elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from elections import log
+from elections.ballots import sealing
+from elections.db import pending
+from elections.errors import Refused
+from elections.lifecycle import drafts, transitions
+from elections.lifecycle.plans import DEFAULT_RULE, ContestPlan, Plan
+from elections.models import BallotBox, Election, Organiser
+from rules import InputError, Reading, count, limits
+from rules.counts import consistency
+from rules.formats import orders
+from rules.formats.combining import Combined, Part
+from rules.formats.tables import by_candidate
+from rules.wording.prose import counted, one_line
+
+PASTED = "pasted text"
+MAX_FILES = 100
+_LONGEST_NAME = 600
+"""Files name web pages as well as people. A longer name would not fit PostgreSQL's indexes."""
+_CHECK_SECONDS = 2.0
+"""For the whole, and as long again for the parts. Someone is waiting for the answer."""
+
+
+def check_sizes(sizes: Sequence[int]) -> None:
+    """Refuse files that are too many, or too large together."""
+    if len(sizes) > MAX_FILES:
+        raise InputError(f"There are more files than the limit of {MAX_FILES}.")
+    limits.check_file_size(sum(sizes))
+
+
+def highest_first(part: Part) -> Part:
+    """The file with its numbers read the other way, if it was read with the lowest best."""
+    numbered = by_candidate.LOWEST_IS_BEST in part.reading.notes
+    return Part(part.source, by_candidate.backwards(part.reading)) if numbered else part
+
+
+def inconsistency(combined: Combined, contest: ContestPlan) -> str:
+    """A warning if the files agree under the official rule, yet give another result together."""
+    contest.check()
+    if len(combined.parts) < 2:
+        return ""
+    whole = count(
+        combined.reading.profile,
+        [contest.rule or DEFAULT_RULE],
+        phi=contest.phi,
+        unranked=contest.unranked,
+        seats=contest.seats,
+        time_limit=_CHECK_SECONDS,
+    )
+    return "".join(warning.message for warning in consistency.check(combined.profiles, whole))
+
+
+def create(
+    owner: Organiser,
+    reading: Reading,
+    source: str,
+    contest: ContestPlan,
+    description: str = "",
+    inconsistency: str = "",
+    preview: str = "",
+) -> Election:
+    """Store a file's ballots as a closed election of one contest, and queue its count.
+
+    The key of their `preview`, if they had one, is used up.
+    """
+    if len(longest := max(reading.profile.candidates, key=len)) > _LONGEST_NAME:
+        raise Refused(f"“{longest[:30]}…” is longer than {_LONGEST_NAME} characters. Rename it.")
+    counts = orders.write_counts(reading.profile.counts)
+    title = (contest.title or reading.title or source)[:200]
+    contest = replace(contest, title=title, candidates=reading.profile.candidates)
+    with transaction.atomic():
+        if preview:
+            pending.use_up(preview)
+        plan = Plan(title, [contest], description, Election.Access.UPLOAD)
+        election = drafts.create(owner, plan)
+        election.closed_at, election.seed = timezone.now(), transitions.new_seed()
+        election.sealed_ballots = reading.profile.ballots
+        uploaded = counted(reading.profile.ballots, "ballot")
+        log.write(election, owner, "uploaded", f"Uploaded {uploaded} that were cast elsewhere.")
+        BallotBox.objects.create(
+            contest=election.contests.get(),
+            counts=counts,
+            source=one_line(source)[:255],
+            repairs=reading.repairs,
+            inconsistency=inconsistency,
+        )
+        sealing.finish(election)
+    election.refresh_from_db()
+    return election

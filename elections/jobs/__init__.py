@@ -1,0 +1,1 @@
+"""Keeping background work going, and telling whether it is."""

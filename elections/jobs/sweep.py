@@ -1,0 +1,67 @@
+"""Doing what is due, and restarting what a crash left undone. Needs only the database."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from elections import queue, throttles
+from elections.counts import queueing
+from elections.db import pending, wipe
+from elections.jobs import health
+from elections.lifecycle import schedule
+from elections.mail import sending
+from elections.models import Count, Election, Lease
+
+State = Count.State
+
+INTERVAL = timedelta(seconds=2)
+STALE = timedelta(seconds=15)
+MAX_CRASHES = 3
+MAX_RESENDS = 10
+"""A queued count may only be waiting its turn, so each resend waits twice as long as the last."""
+
+
+def sweep() -> None:
+    """Look once for stalled work, unless another process has just done so."""
+    now = timezone.now()
+    if not Lease.take("sweep", INTERVAL / 2):
+        return
+    health.take_pulses()
+    schedule.keep()
+    _resume_sealing(now)
+    _restart_crashed(now)
+    _resend_lost(now)
+    queueing.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
+    sending.prompt()
+    pending.discard_old()
+    throttles.forget_old()
+    wipe.erase_owed()
+
+
+def _resume_sealing(now: datetime) -> None:
+    # Never given up: until it is sealed, an election has no result.
+    stalled = Election.objects.filter(
+        state=Election.State.CLOSING, sealing_heartbeat__lt=now - STALE
+    )
+    for pk in list(stalled.values_list("pk", flat=True)):
+        stalled.filter(pk=pk).update(sealing_heartbeat=now)
+        queue.publish("seal", pk)
+
+
+def _restart_crashed(now: datetime) -> None:
+    crashed = Count.objects.filter(state=State.RUNNING, heartbeat__lt=now - STALE)
+    crashed.filter(crashes__gte=MAX_CRASHES).update(
+        state=State.FAILED, stage="The worker stopped each time that it tried."
+    )
+    queueing.requeue(crashed, crashes=F("crashes") + 1, resends=0)
+
+
+def _resend_lost(now: datetime) -> None:
+    queued = Count.objects.filter(state=State.QUEUED)
+    for resends in set(queued.values_list("resends", flat=True)):
+        lost = queued.filter(resends=resends, heartbeat__lt=now - STALE * 2**resends)
+        if resends < MAX_RESENDS:
+            queueing.requeue(lost, resends=resends + 1)
+        else:
+            lost.update(state=State.FAILED, stage="No worker took it up.")

@@ -1,0 +1,1 @@
+"""Taking an election from a draft to its close. No state is gone back to."""

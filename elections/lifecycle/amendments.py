@@ -1,0 +1,60 @@
+"""The two changes that an open election allows: a later deadline, and a withdrawal."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from elections import log, times
+from elections.db import locks
+from elections.errors import Conflict, Refused
+from elections.mail import reminders
+from elections.models import Election, Organiser
+from rules.wording.prose import one_line
+
+
+@transaction.atomic
+def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> Election:
+    """Move the deadline later, or set one where there was none."""
+    election = _unseen(election, "The deadline cannot be changed")
+    earlier = election.closes_at
+    if deadline == earlier:
+        return election
+    if deadline <= max(earlier or timezone.now(), timezone.now()):
+        after = times.stated(earlier, zone) if earlier and election.takes_votes else "now"
+        raise Refused(f"The new deadline must be later than {after}.", "closes_at")
+    election.closes_at, election.time_zone = deadline, zone
+    election.remind_at = reminders.next_time(election)
+    election.save()
+    moved = f"Extended the deadline from {times.stated(earlier, zone)}" if earlier else None
+    text = f"{moved or 'Set the deadline'} to {times.stated(deadline, zone)}."
+    log.write(election, by, "extended", text)
+    return election
+
+
+@transaction.atomic
+def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
+    """Take a candidate off the ballot. Ballots that rank them keep the rest of their order."""
+    election = _unseen(election, "Nobody can be withdrawn")
+    contest = election.contests.filter(number=number).first()
+    if contest is None:
+        raise Refused(f"There is no contest {number}.", "contest")
+    candidate = contest.candidates.filter(name=one_line(name)).first()
+    if candidate is None:
+        raise Refused(f"“{name}” is not a candidate in “{contest.title}”.", "candidate")
+    if candidate.withdrawn:
+        return
+    if len(contest.standing) == 1:
+        raise Conflict(f"{candidate} is the last candidate in “{contest.title}”.")
+    candidate.withdrawn = True
+    candidate.save()
+    text = f"Withdrew {candidate} from “{contest.title}”."
+    log.write(election, by, "withdrew", text, contest=number, candidate=candidate.name)
+
+
+def _unseen(election: Election, refusal: str) -> Election:
+    """Someone who has seen a result could use either change to steer it."""
+    election = locks.under_way(election)
+    if election.live_results:
+        raise Conflict(f"{refusal}, because the live results have been visible.")
+    return election

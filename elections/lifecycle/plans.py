@@ -1,0 +1,146 @@
+"""What an election will be, before it is stored, and what makes such a plan unsound."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime
+from typing import Any, Self
+
+from elections.errors import Refused
+from elections.models import Contest, Election
+from rules import RULES
+from rules.ballots.names import as_seen
+from rules.settings import Unranked
+from rules.wording.prose import counted, one_line
+
+MAX_CONTESTS = 50
+MAX_CANDIDATES = 200
+MAX_NAME_LENGTH = 200
+MAX_DESCRIPTION_LENGTH = 5_000
+MAX_STATEMENT_LENGTH = 2_000
+DEFAULT_RULE = "fb1"
+
+
+@dataclass(frozen=True)
+class ContestPlan:
+    """A contest. `rule` is empty if none is chosen, and `descriptions` goes by name."""
+
+    title: str
+    candidates: Sequence[str]
+    rule: str = ""
+    phi: float | None = None
+    unranked: Unranked = "last"
+    seats: int = 1
+    excludes: Sequence[int] = ()
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, contest: Contest) -> Self:
+        race, names = contest.race, [candidate.name for candidate in contest.standing]
+        counting = race.rule, race.phi, race.unranked, race.seats, race.excludes
+        return cls(race.title, names, *counting, contest.descriptions)
+
+    def check(self) -> None:
+        """Refuse seats that these candidates or this rule cannot fill."""
+        if self.seats >= max(2, len(self.candidates)):
+            raise Refused(
+                f"With {counted(len(self.candidates), 'candidate')} for "
+                f"{counted(self.seats, 'seat')} there is nothing to decide. Give fewer seats, or "
+                "add a choice such as “Reopen nominations”.",
+                "seats",
+            )
+        if self.seats > 1 and self.rule and not RULES[self.rule].many_seats:
+            raise Refused(f"{RULES[self.rule].label} fills one seat only.", "rule")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An election. Every field but `contests` is stored under the same name."""
+
+    title: str
+    contests: Sequence[ContestPlan]
+    description: str = ""
+    access: str = Election.Access.OPEN
+    live_results: bool = False
+    results_for: str = Election.Audience.PUBLIC
+    quorum: int | None = None
+    quorum_in_percent: bool = False
+    time_zone: str = "UTC"
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    reminders: bool = True
+
+    @classmethod
+    def of(cls, election: Election) -> Self:
+        contests = [ContestPlan.of(c) for c in election.contests.prefetch_related("candidates")]
+        return cls(contests=contests, **{name: getattr(election, name) for name in _DETAILS})
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """The fields that an election's own row stores."""
+        return {name: getattr(self, name) for name in _DETAILS}
+
+    def with_contest(self, number: int, contest: ContestPlan) -> Self:
+        """With a contest replaced, or added at the end."""
+        contests = [*self.contests[: number - 1], contest, *self.contests[number:]]
+        return replace(self, contests=contests)
+
+    def without_contest(self, gone: int) -> Self:
+        """With a contest removed, and the later ones renumbered."""
+        contests = [
+            replace(contest, excludes=[n - (n > gone) for n in contest.excludes if n != gone])
+            for number, contest in enumerate(self.contests, 1)
+            if number != gone
+        ]
+        return replace(self, contests=contests)
+
+    def check(self) -> None:
+        """Refuse settings that contradict one another."""
+        if not 1 <= len(self.contests) <= MAX_CONTESTS:
+            raise Refused(f"An election has from 1 to {MAX_CONTESTS} contests.", "contests")
+        for number, contest in enumerate(self.contests, 1):
+            contest.check()
+            if not all(1 <= earlier < number for earlier in contest.excludes):
+                raise Refused(f"“{contest.title}” can exclude only earlier contests.", "excludes")
+        has_roll = self.access == Election.Access.ROLL
+        if self.live_results:
+            self._check_live(has_roll)
+        if self.quorum_in_percent and not has_roll:
+            raise Refused("Without a roll, give the quorum as a number of ballots.", "quorum")
+        if self.quorum_in_percent and not 1 <= (self.quorum or 0) <= 100:
+            raise Refused("Give a percentage from 1 to 100.", "quorum")
+        if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
+            raise Refused("The deadline must come after the opening.", "closes_at")
+
+    def _check_live(self, has_roll: bool) -> None:
+        for clash, what in (
+            (has_roll, "a roll, whose ballots are secret"),
+            (self.results_for != Election.Audience.PUBLIC, "results that are not public"),
+            (any(c.excludes for c in self.contests), "a contest that excludes another's winners"),
+        ):
+            if clash:
+                raise Refused(f"Live results cannot go with {what}.", "live_results")
+
+
+_DETAILS = [each.name for each in fields(Plan) if each.name != "contests"]
+
+
+def candidate_names(typed: Iterable[str]) -> list[str]:
+    """Tidy names for a ballot that people fill in, refusing any that voters would confuse."""
+    names = [name for name in map(one_line, typed) if as_seen(name)]
+    if len(names) < 2:
+        raise Refused("Give at least two candidates, each on a line of its own.", "candidates")
+    if len(names) > MAX_CANDIDATES:
+        raise Refused(
+            f"There are {len(names):,} candidates, and a ballot holds at most {MAX_CANDIDATES}.",
+            "candidates",
+        )
+    seen = set()
+    for name in names:
+        if len(name) > MAX_NAME_LENGTH:
+            raise Refused(
+                f"“{name[:30]}…” is longer than {MAX_NAME_LENGTH} characters.", "candidates"
+            )
+        if as_seen(name) in seen:
+            raise Refused(f"“{name}” is listed twice. Make the names differ.", "candidates")
+        seen.add(as_seen(name))
+    return names

@@ -1,0 +1,47 @@
+"""What still stops a draft from opening."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone
+
+from elections import links
+from elections.models import Election
+from rules.wording.prose import counted
+
+
+@dataclass(frozen=True)
+class Blocker:
+    """Something to do first, and the page on which to do it, if there is one."""
+
+    text: str
+    path: str = ""
+
+
+def blockers(election: Election) -> list[Blocker]:
+    """Empty when the election may open."""
+    return list(_blockers(election)) if election.state == Election.State.DRAFT else []
+
+
+def _blockers(election: Election) -> Iterator[Blocker]:
+    edit = reverse("edit", args=[election.pk])
+    for contest in election.contests.filter(rule=""):
+        page = reverse("choose-rule", args=[election.pk, contest.number])
+        yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
+    if election.closes_at and election.closes_at <= timezone.now():
+        yield Blocker("Move the deadline, which has passed.", edit)
+    if election.roll_size is None:
+        return
+    if not election.roll_size:
+        yield Blocker("Add the voters.", reverse("add-voters", args=[election.pk]))
+    elif election.ballots_needed > election.roll_size:
+        roll = counted(election.roll_size, "voter")
+        yield Blocker(f"Lower the quorum, which a roll of {roll} cannot meet.", edit)
+    if (
+        settings.SENDS_MAIL
+        and not settings.PUBLIC_URL
+        and election.voters.exclude(email="").exists()
+    ):
+        yield Blocker(links.no_public_address())

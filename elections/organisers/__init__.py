@@ -1,0 +1,1 @@
+"""Organisers' accounts, and who may run which election."""

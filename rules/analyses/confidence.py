@@ -1,0 +1,101 @@
+"""The one figure for how sure a result is, from the model's probability and from stability."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rules.counts.outcome import Document
+from rules.registry import RULES
+
+GRADES = {
+    "certain": "There was no other candidate",
+    "clear": "A clear result",
+    "likely": "A fairly clear result",
+    "close": "A close result",
+    "open": "It could easily have gone another way",
+    "disputed": "Steady under this rule, though the model favours someone else",
+}
+_FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
+"""The least whole percentage of each grade."""
+_FEW = 30
+"""The ballots at which stability gets half its discount. Fitted with `rules.calibration`."""
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """`value` is no more than the model's `probability` or than `stability`.
+
+    With several seats, `probability` is that of the least sure winner. It is None for a
+    proportional count, which does not try to elect the best.
+    """
+
+    value: float
+    grade: str
+    probability: float | None
+    stability: float
+
+    @property
+    def words(self) -> str:
+        """The grade as a phrase."""
+        return GRADES[self.grade]
+
+    @property
+    def percent(self) -> str:
+        """Rounded down to a whole number, which is as precise as it is."""
+        if self.value < 1 and round(self.value, 9) > 0.99:
+            return "over 99%"
+        return f"{whole}%" if (whole := _whole_percent(self.value)) else "under 1%"
+
+
+def confidence(document: Document, rule: str) -> Confidence | None:
+    """How sure a rule's winners are, from an explained document.
+
+    None if they are tied or not settled, or if either figure is missing.
+    """
+    result, seats = document["results"][rule], document["settings"]["seats"]
+    winners = result["winners"]
+    found = document.get("explanation", {}).get("stability", {}).get(rule)
+    if not found or not result["settled"] or len(winners) != seats:
+        return None
+    if len(document["candidates"]) == 1:
+        return Confidence(1.0, "certain", 1.0, 1.0)
+    steady = _discounted(found["share"], found["reweightings"], document["ballots"])
+    if seats > 1 and RULES[rule].proportional:
+        # Reweighting a handful of like ballots changes nothing. This is Laplace's rule for them.
+        value = min(steady, (document["ballots"] + 1) / (document["ballots"] + 2))
+        return Confidence(value, _grade(value), None, found["share"])
+    chances, error = _chances(document, rule)
+    if not chances:
+        return None
+    weakest = min(chances[name] for name in winners)
+    rival = max(chance for name, chance in chances.items() if name not in winners)
+    value = max(0.0, min(steady, weakest - error))
+    disputed = rival > weakest + 2 * error + 1e-9 and _whole_percent(steady) >= _FLOORS["likely"]
+    return Confidence(value, "disputed" if disputed else _grade(value), weakest, found["share"])
+
+
+def _discounted(share: float, reweightings: int, ballots: int) -> float:
+    """Stability flatters whoever leads on few ballots, and no number of reweightings shows 100%."""
+    share = min(share, (share * reweightings + 0.5) / (reweightings + 1))
+    return share * (1 - (1 - share) * _FEW / (_FEW + ballots))
+
+
+def _whole_percent(value: float) -> int:
+    """Rounded down, except that 0.8 less a last bit is still 80."""
+    return math.floor(round(100 * value, 7))
+
+
+def _grade(value: float) -> str:
+    """The grade of the figure as it is shown, so that the words and the figure agree."""
+    return next(grade for grade, floor in _FLOORS.items() if _whole_percent(value) >= floor)
+
+
+def _chances(document: Document, rule: str) -> tuple[Mapping[str, float], float]:
+    """Each candidate's probability of deserving a seat, by the rule's own model or Mallows'."""
+    own = rule == "fb2" and document["settings"]["seats"] == 1
+    sources = []
+    if result := document["results"].get("fb2" if own else "fb1"):
+        sources.append((result["probability"], result["error"]))
+    if not own and (truth := document["explanation"].get("truth")):
+        sources.append((truth["seat_probability"], truth["error"]))
+    return min((s for s in sources if s[1] < 1), key=lambda source: source[1], default=({}, 1.0))

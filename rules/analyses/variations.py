@@ -1,0 +1,68 @@
+"""The same rule on the same ballots, read another way or with one loser withdrawn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rules.ballots.edits import without
+from rules.ballots.tally import Tally
+from rules.budget import Budget
+from rules.counts.outcome import Outcome
+from rules.registry import RULES
+from rules.settings import Settings, Unranked
+
+_LOSERS = 12
+_MANY = 22
+_LOSERS_OF_MANY = 3
+_PLACES = 2_000_000
+"""Places on distinct ballots, over all withdrawals. Striking a name copies every one."""
+
+
+@dataclass(frozen=True)
+class OtherReading:
+    """The `winners` if unranked means the other thing."""
+
+    unranked: Unranked
+    winners: tuple[str, ...]
+    settled: bool
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    """The `winners` if a `loser` had never stood."""
+
+    loser: str
+    winners: tuple[str, ...]
+    settled: bool
+
+
+def other_reading(outcome: Outcome, rule: str, budget: Budget) -> OtherReading | None:
+    """None where it can make no difference, or where the other reading leaves no preferences."""
+    tally = outcome.tally
+    unranked: Unranked = "ignored" if outcome.settings.unranked == "last" else "last"
+    other = Tally.of(tally.profile, unranked)
+    if not other.wins.any() or (other.wins == tally.wins).all():
+        return None
+    settings = replace(outcome.settings, unranked=unranked)
+    return OtherReading(unranked, *_winners(other, rule, settings, budget))
+
+
+def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdrawal]:
+    """Strike out each of the best-placed losers in turn: fewer, or none, where that is costly."""
+    profile, result, settings = outcome.tally.profile, outcome.results[rule], outcome.settings
+    m = len(profile.candidates)
+    most = _LOSERS if m < _MANY else _LOSERS_OF_MANY
+    places = max(1, sum(map(len, profile.counts)))
+    most = min(most, _PLACES // places) if m > settings.seats + 1 else 0
+    for loser in [name for name in result.ranking if name not in result.winners][:most]:
+        budget.check()
+        tally = Tally.of(without(profile, [loser]), settings.unranked)
+        yield Withdrawal(loser, *_winners(tally, rule, settings, budget))
+
+
+def _winners(
+    tally: Tally, rule: str, settings: Settings, budget: Budget
+) -> tuple[tuple[str, ...], bool]:
+    result = RULES[rule].decide(tally, settings, budget.share(0.5))
+    if not result.settled:
+        budget.check()
+    return result.winners, result.settled

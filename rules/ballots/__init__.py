@@ -1,0 +1,1 @@
+"""Ballots, their pairwise tally, and what can be read from that tally alone."""

@@ -1,0 +1,138 @@
+"""The pairwise tally: everything that most rules need to know of a profile."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import Self
+
+import numpy as np
+
+from rules.arrays import Ints
+from rules.ballots.profile import Profile
+from rules.kernels import kernel
+from rules.settings import Unranked
+
+_BATCH_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Rankings as arrays: each one's count and number of places, each place's size, its members."""
+
+    counts: Ints
+    places: Ints
+    sizes: Ints
+    members: Ints
+
+
+def flattened(profile: Profile) -> Iterator[Batch]:
+    """A profile's rankings in their order, a few megabytes at a time."""
+    items = iter(profile.counts.items())
+    while batch := dict(islice(items, _BATCH_CELLS // len(profile.candidates))):
+        places = list(chain.from_iterable(batch))
+        yield Batch(
+            np.fromiter(batch.values(), np.int64),
+            np.fromiter(map(len, batch), np.int64),
+            np.fromiter(map(len, places), np.int64),
+            np.fromiter(chain.from_iterable(places), np.int64),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Pairwise counts, and the shape of the ballots from which they came."""
+
+    candidates: tuple[str, ...]
+    ballots: int
+    blanks: int
+    wins: Ints
+    """N[a, b]: the ballots with a strictly above b."""
+    firsts: Ints
+    """The ballots that rank each candidate first, alone."""
+    compared: Ints
+    """compared[s]: the ballots that compare s candidates."""
+    groups: Ints
+    """groups[s]: the groups of s tied candidates, over all ballots."""
+    profile: Profile = field(repr=False)
+    """For the rules that need more than pairs."""
+
+    @classmethod
+    def of(
+        cls, profile: Profile, unranked: Unranked = "last", batches: Iterable[Batch] | None = None
+    ) -> Self:
+        """Tally a profile, from its `batches` if they are at hand. A ballot of s costs s² steps."""
+        m = len(profile.candidates)
+        wins, together = np.zeros((2, m, m), np.int64)
+        firsts = np.zeros(m, np.int64)
+        lengths, groups, abstaining = np.zeros((3, m + 1), np.int64)
+        totals = wins, together, firsts, lengths, groups, abstaining
+        last = unranked == "last"
+        for batch in flattened(profile) if batches is None else batches:
+            _add_ballots(batch.counts, batch.places, batch.sizes, batch.members, last, totals)
+        ballots, blanks, compared = int(lengths.sum()), int(lengths[0]), lengths
+        if last:
+            # a is above an unranked b on each ballot that ranks a but not both.
+            ranked = together.diagonal()
+            wins += ranked[:, None] - together - together.T
+            wins[np.diag_indices(m)] = 0
+            groups += lengths[::-1]
+            compared = np.zeros_like(lengths)
+            compared[m] = ballots
+        ballots, compared = ballots + int(abstaining.sum()), compared + abstaining
+        return cls(profile.candidates, ballots, blanks, wins, firsts, compared, groups, profile)
+
+    @cached_property
+    def margins(self) -> Ints:
+        """The weighted majority graph, w = N − Nᵀ."""
+        return self.wins - self.wins.T
+
+    @cached_property
+    def unavoidable(self) -> int:
+        """The disagreements that every order has: the minority on each pair."""
+        return int(np.minimum(self.wins, self.wins.T).sum()) // 2
+
+    def distance(self, order: list[int]) -> int:
+        """K(W): the number of (ballot, pair) disagreements with an order."""
+        return int(np.tril(self.wins[np.ix_(order, order)]).sum())
+
+    def names(self, candidates: list[int]) -> tuple[str, ...]:
+        """The names of candidates given as indexes."""
+        return tuple(self.candidates[c] for c in candidates)
+
+
+@kernel
+def _add_ballots(
+    counts: Ints,
+    places: Ints,
+    sizes: Ints,
+    members: Ints,
+    last: bool,
+    totals: tuple[Ints, Ints, Ints, Ints, Ints, Ints],
+) -> None:
+    """Add flattened rankings. together[a, b] counts those that list a no later than b.
+
+    A ballot with an empty place lists its own unranked after it, and has no opinion on the rest.
+    It is added in full here, and kept out of `lengths` and `together`.
+    """
+    wins, together, firsts, lengths, groups, abstaining = totals
+    place = start = 0
+    for ballot, count in enumerate(counts):
+        own_sizes = sizes[place : place + places[ballot]]
+        place += places[ballot]
+        here, start = start, start + own_sizes.sum()
+        abstains = not own_sizes.all()
+        if abstains and not last:
+            own_sizes = own_sizes[: own_sizes.argmin()]
+        end = here + own_sizes.sum()
+        (abstaining if abstains else lengths)[end - here] += count
+        if len(own_sizes) and own_sizes[0] == 1:
+            firsts[members[here]] += count
+        for size in own_sizes:
+            groups[size] += count
+            for i in range(here, here + size):
+                for j in range(end if abstains else i, end):
+                    together[members[i], members[j]] += count
+                for j in range(here + size, end):
+                    wins[members[i], members[j]] += count
+            here += size

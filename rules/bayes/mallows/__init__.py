@@ -1,0 +1,1 @@
+"""The posterior under Mallows' model. `methods` chooses how it is computed."""

@@ -1,0 +1,61 @@
+"""The Mallows posterior by the recursion over all subsets."""
+
+import math
+from functools import partial
+
+from rules.bayes.mallows.learning import learn
+from rules.bayes.mallows.likelihood import Mallows
+from rules.bayes.posterior import Contrast, Posterior, log_odds_of, shortlist_for
+from rules.budget import Budget
+from rules.solvers.mallows.gaps import order_gap
+from rules.solvers.mallows.subsets import Subsets
+from rules.solvers.mallows.top_sets import TopSets
+
+_EXACT = 1e-9
+"""An integral over φ that has converged this far is reported as exact."""
+_EXACT_CANDIDATES = 22
+_INTERPOLATED = 1e-5
+"""With more candidates each value of φ costs enough to stop here, unless the leaders are closer."""
+
+
+class ExactMallows:
+    """Time m·2^m and memory 2^m for each value of φ."""
+
+    def __init__(self, model: Mallows, budget: Budget, seats: int = 1) -> None:
+        self._model = model
+        self._budget = budget
+        self._seats = seats
+        margins = model.margins
+        self._subsets = TopSets(margins, seats, budget) if seats > 1 else Subsets(margins, budget)
+
+    def posterior(self, phi: float | None) -> Posterior:
+        """The probability that each candidate is on top, at φ or with φ integrated out."""
+        m, seats = len(self._model.margins), self._seats
+        if phi is None:
+            costs = self._subsets.first_costs()
+            log_weights = partial(self._subsets.log_weights, least=costs.min())
+            tolerance = _EXACT if m <= _EXACT_CANDIDATES else _INTERPOLATED
+            logs, phi, error = learn(
+                self._model, log_weights, costs, tolerance, self._budget, seats
+            )
+        else:
+            self._subsets.reporting = True
+            logs, error = self._subsets.log_weights(-math.log(phi)), 0.0
+        log_odds = log_odds_of(logs, seats)
+        shortlist = shortlist_for(seats, log_odds, abs(logs.max()), error)
+        if error <= _EXACT:
+            return Posterior(log_odds, phi, shortlist, self)
+        return Posterior(log_odds, phi, shortlist, self, "interpolated", error)
+
+    def residues(self, candidates: list[int], phi: int, prime: int) -> list[int]:
+        """The candidates' total weights modulo a prime."""
+        residues = self._subsets.residues(phi, prime)
+        return [residues[c] for c in candidates]
+
+    def contrast(self, a: int, b: int) -> Contrast:
+        """The orders with a on top, less those with b on top."""
+        least = self._subsets.least_costs()
+        expand = partial(
+            order_gap, self._model.margins, least, self._seats, a, b, budget=self._budget
+        )
+        return Contrast(expand, self._model.log_likelihood)

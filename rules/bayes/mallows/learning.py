@@ -1,0 +1,110 @@
+"""Integrating φ out of the Mallows posterior when each value of φ is costly."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rules.arrays import Floats
+from rules.bayes.mallows.likelihood import Mallows
+from rules.budget import Budget, OutOfTime
+from rules.solvers.numerics.interpolation import Interpolant
+from rules.solvers.numerics.quadrature import Integrals, integrate, log_sum
+
+_CHEAP_CANDIDATES = 10
+_MAX_NODES = 150
+_ROUGH = 0.01
+"""Out of time, an estimate this good is still worth giving."""
+
+
+def learn(
+    model: Mallows,
+    log_weights: Callable[[float], Floats],
+    costs: Floats,
+    tolerance: float,
+    budget: Budget,
+    seats: int = 1,
+) -> tuple[Floats, float, float]:
+    """Each candidate's log weight under a uniform prior on φ, the mean φ, and the error.
+
+    `log_weights(θ)[c]` is log Σ φ^cost over the orders that start with c, and `costs[c]` is the
+    least such cost. What is left after taking out φ^costs is the log of the effective number of
+    orders: a smooth function, between 0 and log (m − 1)!. It is interpolated through nodes that
+    are added one at a time, each where the error would weigh most. With several seats, the rows
+    are those that `log_odds_of` takes.
+    """
+    m = len(model.margins)
+    log_times = math.log(m) if seats > 1 else 0.0  # The times that the rows count each order.
+
+    def integral(weights: Callable[[Floats], Floats]) -> tuple[Integrals, Floats, float]:
+        def integrands(thetas: Floats) -> tuple[Floats, Floats]:
+            rows = weights(thetas)
+            return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
+
+        found = integrate(integrands, budget.extended(1))
+        return found, found.logs[:-1], math.exp(found.logs[-1] - log_sum(found.logs[:-1]))
+
+    if m <= _CHEAP_CANDIDATES:
+        _, logs, phi = integral(lambda thetas: np.array([log_weights(t) for t in thetas]).T)
+        return logs, phi, 0.0
+
+    interpolated = _Weights(costs, math.lgamma(m) + log_times)
+    changes, error = [1.0], 1.0
+    found, logs, phi = integral(interpolated)
+    while (
+        error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats)
+        and len(interpolated.spread.nodes) < _MAX_NODES
+    ):
+        budget.report("Learning φ", math.log(error) / math.log(tolerance))
+        thetas, before = found.thetas, interpolated(found.thetas)
+        # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
+        log_shares = np.minimum(logs - log_sum(logs) + log_times, 0)
+        importance = np.maximum(log_shares, np.log(1e-4 / (1 - log_shares)))
+        density = before + model.log_likelihood(thetas) + np.log(thetas) - thetas
+        density += (importance - logs - found.shift)[:, None]
+        reach = interpolated.spread.log_reach(np.log(thetas))
+        theta = float(thetas[np.argmax(density.max(axis=0) + reach)])
+        try:
+            interpolated.add(theta, log_weights(theta))
+        except OutOfTime:
+            if error > _ROUGH:
+                raise
+            break
+        moved = np.abs(interpolated(thetas) - before) * np.exp(density)
+        changes.append(max(float(moved.sum(axis=0) @ found.widths), 1e-300))
+        # One small change may be luck, and a wide posterior takes several nodes to cross.
+        error = min(1.0, max(changes[-max(2, len(changes) // 4) :]))
+        found, logs, phi = integral(interpolated)
+    return logs, phi, error
+
+
+class _Weights:
+    """Log weights at any θ, from a few. `most` is the log of the number of orders in a row."""
+
+    def __init__(self, costs: Floats, most: float) -> None:
+        self._costs, self._most, self._ceiling = costs.astype(float), most, most + 1
+        self._known: list[tuple[float, Floats]] = []
+        self.spread = Interpolant(len(costs))
+
+    def __call__(self, thetas: Floats) -> Floats:
+        spread = np.clip(self.spread(np.log(thetas)), 0, self._ceiling)
+        return spread - np.outer(self._costs, thetas)
+
+    def add(self, theta: float, logs: Floats) -> None:
+        self._known.append((theta, logs))
+        excess, fresh = logs + theta * self._costs - self._most, self._known[-1:]
+        if excess.max() > 1:
+            # A cost was not the least. That leaves a slope too steep to interpolate, so the cost
+            # comes down as far as this weight proves that it can.
+            self._costs -= np.maximum(excess, 0) / theta
+            self._ceiling = 3 * self._most
+            self.spread, fresh = Interpolant(len(logs)), self._known
+        for at, values in fresh:
+            self.spread.add(math.log(at), values + at * self._costs)
+
+
+def _wanted(tolerance: float, log_shares: Floats, seats: int) -> float:
+    """Less than the tolerance, where that could tell two close rivals for the last seat apart."""
+    shares = np.exp(np.sort(log_shares))
+    lead = float(shares[-seats] - shares[-seats - 1])
+    return min(tolerance, max(lead / 10, 1e-9)) if lead > 1e-12 else tolerance

@@ -1,0 +1,113 @@
+"""Running several rules on one profile, under one time limit."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+
+from rules.ballots.profile import Profile
+from rules.ballots.tally import Tally
+from rules.budget import Budget
+from rules.counts.outcome import Outcome
+from rules.errors import InputError
+from rules.kernels import is_compiling
+from rules.registry import DEFAULT_RULES, RULES
+from rules.results.kinds import Result
+from rules.settings import DEFAULT_TIME_LIMIT, Settings, Unranked
+from rules.wording.prose import counted
+
+WATCH_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far the slowest rule has come, and the results of those that have finished."""
+
+    fraction: float
+    stage: str
+    so_far: Outcome
+
+
+def count(
+    profile: Profile,
+    rules: Iterable[str] = DEFAULT_RULES,
+    *,
+    phi: float | None = None,
+    unranked: Unranked = "last",
+    seats: int = 1,
+    seated: Iterable[str] = (),
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    watch: Callable[[Progress], None] | None = None,
+    earlier: Mapping[str, Result] | None = None,
+) -> Outcome:
+    """Count a profile by each rule, side by side.
+
+    `phi` is the voters' noise, between 0 and 1, or None to learn it from the ballots. Unranked
+    candidates tie for `last`, or are `ignored`. Of the `seats`, a proportional rule leaves one to
+    each candidate who is `seated` already. A rule that has not finished after `time_limit` seconds
+    reports what it knows, as not settled. `watch` is called in this thread a few times a second;
+    an exception from it stops the count. To continue a count with a longer limit, pass its results
+    as `earlier`: those that are `final` are kept.
+
+    >>> profile = Profile.from_rankings(["A", "B"], [["A", "B"], ["B", "A"]], [3, 1])
+    >>> result = count(profile, ["fb1"], phi=0.5).results["fb1"]
+    >>> result.winners, round(result.probability["A"], 6)
+    (('A',), 0.8)
+    """
+    phi = None if phi is None else float(phi)
+    settings = Settings(phi, unranked, float(time_limit), seats, tuple(seated))
+    chosen = list(dict.fromkeys([rules] if isinstance(rules, str) else rules))
+    check_rules(chosen, settings)
+    _check_candidates(profile, settings)
+    tally = Tally.of(profile, unranked)
+    kept = {rule: result for rule, result in (earlier or {}).items() if result.final}
+    budgets = {rule: Budget(time_limit) for rule in chosen if rule not in kept}
+    futures: dict[str, Future[Result]] = {}
+
+    def outcome() -> Outcome:
+        done = kept | {rule: future.result() for rule, future in futures.items() if future.done()}
+        return Outcome(tally, settings, {rule: done[rule] for rule in chosen if rule in done})
+
+    with ThreadPoolExecutor(len(chosen) or 1) as pool:
+        try:
+            for rule, budget in budgets.items():
+                futures[rule] = pool.submit(RULES[rule].decide, tally, settings, budget)
+            while wait(futures.values(), WATCH_SECONDS).not_done:
+                so_far = outcome()
+                running = [rule for rule in chosen if rule not in so_far.results]
+                if watch and running:
+                    slowest = min(running, key=lambda rule: budgets[rule].fraction)
+                    stage = f"{RULES[slowest].symbol}: {budgets[slowest].stage}"
+                    stage = "Compiling, which happens only once" if is_compiling() else stage
+                    watch(Progress(budgets[slowest].fraction, stage, so_far))
+        finally:
+            for budget in budgets.values():
+                budget.stop()
+    return outcome()
+
+
+def check_rules(rules: Iterable[str], settings: Settings) -> None:
+    """Refuse a rule that does not exist, or that cannot fill the seats as they are asked for."""
+    for rule in rules:
+        if rule not in RULES:
+            raise InputError(f"“{rule}” is not a rule. Choose from {', '.join(RULES)}.")
+        if settings.seats > 1 and not RULES[rule].many_seats:
+            raise InputError(
+                f"{RULES[rule].label} fills one seat only, since it does not order all the "
+                f"candidates. Choose another rule for {settings.seats:,} seats."
+            )
+        if settings.seated and not RULES[rule].proportional:
+            raise InputError(
+                f"{RULES[rule].label} is not proportional, so it cannot keep seats for those who "
+                "hold them. Strike them from the ballots and count the other seats."
+            )
+
+
+def _check_candidates(profile: Profile, settings: Settings) -> None:
+    if settings.seats > 1 and settings.seats >= len(profile.candidates):
+        raise InputError(
+            f"There must be more candidates than seats, and this is "
+            f"{counted(len(profile.candidates), 'candidate')} for {settings.seats:,} seats."
+        )
+    for name in settings.seated:
+        if name not in profile.candidates:
+            raise InputError(f"“{name}” is not a candidate, and so cannot hold a seat.")

@@ -1,0 +1,1 @@
+"""Checking a published record. docs/trust.md says what that shows."""

@@ -1,0 +1,1 @@
+"""What a rule returns. A kind that only one rule returns is in that rule's module."""

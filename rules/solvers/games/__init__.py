@@ -1,0 +1,1 @@
+"""Optimal strategies of symmetric games, and the urns' kernels."""

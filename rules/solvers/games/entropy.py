@@ -1,0 +1,70 @@
+"""The distribution of greatest entropy in a cone.
+
+Under Mp ≤ 0 it is in proportion to q = exp(−Mᵀλ), where the multipliers λ ≥ 0 minimise Σ q.
+Newton's method minimises over a working set of rows. The most violated row then joins, and a row
+leaves when its multiplier reaches 0. Residuals have many digits, so that the answer is right to a
+double's last.
+"""
+
+from decimal import Context, Decimal, localcontext
+
+import numpy as np
+
+from rules.arrays import Floats, Ints
+from rules.budget import Budget
+from rules.solvers.numerics.decimals import decimals, solve
+
+_DIGITS = 80
+_CONVERGED = Decimal("1e-56")
+_VIOLATED = Decimal("1e-20")
+_RIDGE = Decimal("1e-60")
+_WELL_CONDITIONED = 1e-12
+
+
+def greatest_entropy(rows: Ints, equalities: list[int], budget: Budget) -> Floats:
+    """The p with rows @ p ≤ 0. `equalities` are independent rows that any such p meets with 0."""
+    with localcontext(Context(prec=_DIGITS, traps=[])):
+        scaled = decimals(rows) / decimals(np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1))
+        rough = scaled.astype(float)
+        working, multipliers = list(equalities), decimals(np.zeros(len(rows)))
+        logs = decimals(np.zeros(rows.shape[1]))
+        while True:
+            budget.check()
+            q = np.exp(logs)
+            gradient = scaled[working] @ q
+            direction = _newton(scaled[working], rough[working], q, gradient, budget)
+            if (gain := gradient @ direction) < _CONVERGED:
+                violations = scaled @ q
+                violations[working] = 0
+                if violations.max() < _VIOLATED:
+                    return (q / q.sum()).astype(float)
+                working.append(int(violations.argmax()))
+                continue
+            bounded = list(zip(working, direction, strict=True))[len(equalities) :]
+            room = {row: multipliers[row] / -change for row, change in bounded if change < 0}
+            step, slopes = min([Decimal(1), *room.values()]), -direction @ scaled[working]
+            # A step that raises no logarithm by more than 1 is sure to lower Σ q.
+            while step * slopes.max() > 1 and (
+                np.exp(logs + step * slopes).sum() > q.sum() - step * gain / 4
+            ):
+                step /= 2
+            logs += step * slopes
+            multipliers[working] += step * direction
+            working = [row for row in working if room.get(row) != step]
+
+
+def _newton(
+    rows: np.ndarray, rough: Floats, q: np.ndarray, gradient: np.ndarray, budget: Budget
+) -> np.ndarray:
+    """Newton's direction, by a Hessian in doubles where that is good enough."""
+    if not len(rows):
+        return gradient
+    hessian = rough * q.astype(float) @ rough.T
+    values = np.linalg.eigvalsh(hessian)
+    if values[0] > _WELL_CONDITIONED * values[-1]:
+        return decimals(np.linalg.solve(hessian, gradient.astype(float)))
+    lines = []
+    for row in rows:
+        budget.check()
+        lines.append(rows @ (row * q))
+    return solve(np.array(lines) + np.diag([_RIDGE] * len(rows)), gradient, budget)

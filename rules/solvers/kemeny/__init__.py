@@ -1,0 +1,1 @@
+"""Finding an order of least cost, and proving it."""

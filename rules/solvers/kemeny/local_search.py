@@ -1,0 +1,93 @@
+"""Good orders, found by moving one candidate at a time. Nothing here is proven."""
+
+import numpy as np
+
+from rules.arrays import Ints
+from rules.budget import Budget
+from rules.kernels import kernel
+
+_KICKS_PER_STEP = 200
+
+
+@kernel
+def cost_of(margins: Ints, order: Ints) -> int:
+    """The total of the margins that an order goes against."""
+    total = 0
+    for place in range(len(order)):
+        for earlier in range(place):
+            total += max(0, margins[order[place], order[earlier]])
+    return total
+
+
+def by_score(margins: Ints) -> Ints:
+    """A first guess: most head-to-head wins first."""
+    return np.lexsort((-margins.sum(axis=1), -np.sign(margins).sum(axis=1)))
+
+
+def improved(margins: Ints, order: Ints, kicks: int, seed: int, budget: Budget) -> Ints:
+    """A local optimum no worse than `order`, after `kicks` tries at redoing a stretch of it.
+
+    Out of time, it gives the best so far.
+    """
+    order = order.copy()
+    _search(margins, order, 0, seed)
+    for done in range(0, kicks, _KICKS_PER_STEP):
+        if budget.remaining:
+            _search(margins, order, min(_KICKS_PER_STEP, kicks - done), seed + done + 1)
+    return order
+
+
+@kernel
+def _descend(margins: Ints, order: Ints) -> int:
+    """Move each candidate to their best place until none gains. Gives the total gain.
+
+    Moves that gain nothing are made too: with few ballots they are the way across a plateau.
+    """
+    total, idle = 0, 0
+    while idle < 2:
+        idle += 1
+        for start in range(len(order)):
+            mover = order[start]
+            row = margins[mover]
+            best, target, gain = 0, start, 0
+            for place in range(start - 1, -1, -1):
+                gain += row[order[place]]
+                if gain >= best:
+                    best, target = gain, place
+            gain = 0
+            for place in range(start + 1, len(order)):
+                gain -= row[order[place]]
+                if gain > best:
+                    best, target = gain, place
+            step = 1 if target > start else -1
+            for place in range(start, target, step):
+                order[place] = order[place + step]
+            order[target] = mover
+            if best:
+                total, idle = total + best, 0
+    return total
+
+
+@kernel
+def _search(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
+    """A stretch of an order can be redone alone: its cost against the rest stays the same."""
+    np.random.seed(seed)  # numba keeps a generator for each thread, apart from NumPy's.
+    m = len(order)
+    for _ in range(kicks):
+        length = min(m, int(6 * 12 ** np.random.random()))
+        start = min(m - length, max(0, np.random.randint(-length // 2, m - length // 2)))
+        stretch = order[start : start + length].copy()
+        gain = 0
+        for _ in range(length):
+            i = np.random.randint(length)
+            j = np.random.randint(length)
+            low, high = min(i, j), max(i, j)
+            mover = stretch[low]
+            for place in range(low, high):
+                gain -= margins[mover, stretch[place + 1]]
+                stretch[place] = stretch[place + 1]
+            stretch[high] = mover
+        if gain + _descend(margins, stretch) >= 0:
+            for place in range(length):  # Assigning to a slice would take seconds to compile.
+                order[start + place] = stretch[place]
+    _descend(margins, order)

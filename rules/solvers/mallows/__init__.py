@@ -1,0 +1,1 @@
+"""Sums over all orders: exact, pruned or sampled."""

@@ -1,0 +1,1 @@
+"""Integration, interpolation and exact arithmetic."""
