@@ -12,8 +12,8 @@ import rules
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
+from rules.prose.words import one_line
 from rules.settings import UNRANKED, Unranked
-from rules.wording.prose import one_line
 
 _OPTIONS = (
     click.argument(

@@ -17,9 +17,9 @@ from rules.counts.run import check_rules
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
+from rules.prose.words import one_line
 from rules.registry import DEFAULT_RULES
 from rules.settings import UNRANKED, Settings
-from rules.wording.prose import one_line
 
 _MAX_SECONDS = 10.0
 _SOURCES = ("file", "text", "rankings")

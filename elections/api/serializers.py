@@ -12,8 +12,8 @@ from elections.lifecycle import plans, readiness
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
 from rules import RULES
+from rules.prose.words import one_line
 from rules.settings import UNRANKED
-from rules.wording.prose import one_line
 
 
 class ContestSerializer(Strict):

@@ -21,7 +21,7 @@ from elections.errors import Conflict, Refused
 from elections.models import Ballot, Contest, Election, Tracker
 from rules import InputError
 from rules.ballots.profile import Ranking, encode_ranking
-from rules.wording.prose import counted, one_line
+from rules.prose.words import counted, one_line
 
 SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 """Room for 128 random bits or more, in hex or base64url."""

@@ -10,7 +10,7 @@ from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Ranking
 from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
-from rules.wording.prose import counted, listed
+from rules.prose.words import counted, listed
 
 _PLACES = 8
 

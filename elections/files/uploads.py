@@ -18,7 +18,7 @@ from rules.counts import consistency
 from rules.formats import orders
 from rules.formats.combining import Combined, Part
 from rules.formats.tables import by_candidate
-from rules.wording.prose import counted, one_line
+from rules.prose.words import counted, one_line
 
 PASTED = "pasted text"
 MAX_FILES = 100

@@ -11,8 +11,8 @@ from elections.forms.fields import HintedChoice, WithOptions, as_field_error
 from elections.lifecycle import plans
 from elections.lifecycle.plans import ContestPlan
 from rules import RULES
+from rules.prose.words import listed
 from rules.settings import parse_phi
-from rules.wording.prose import listed
 
 PHI_PRESETS = {
     "0.25": ("Reliable", "A voter gets a close pair right 4 times in 5."),

@@ -15,7 +15,7 @@ from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
 from rules.formats.tables import by_candidate
-from rules.wording.prose import listed
+from rules.prose.words import listed
 
 
 class _SeveralFiles(forms.FileInput):

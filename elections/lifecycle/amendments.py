@@ -10,7 +10,7 @@ from elections.db import locks
 from elections.errors import Conflict, Refused
 from elections.mail import reminders
 from elections.models import Election, Organiser
-from rules.wording.prose import one_line
+from rules.prose.words import one_line
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ from elections.models import Candidate, Contest, Election, Organiser
 from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.ballots.names import as_seen
-from rules.wording.prose import one_line
+from rules.prose.words import one_line
 
 
 @transaction.atomic

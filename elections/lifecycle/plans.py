@@ -9,8 +9,8 @@ from elections.errors import Refused
 from elections.models import Contest, Election
 from rules import RULES
 from rules.ballots.names import as_seen
+from rules.prose.words import counted, one_line
 from rules.settings import Unranked
-from rules.wording.prose import counted, one_line
 
 MAX_CONTESTS = 50
 MAX_CANDIDATES = 200

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from elections import links
 from elections.models import Election
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from elections.models import Code, Election, Mail, Organiser
 from elections.organisers import team
 from elections.roll import voters
 from rules.election.verify.history import FIXED_AT_OPENING
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 State = Election.State
 

@@ -9,7 +9,7 @@ from elections import links, log, queue
 from elections.db import bulk, locks
 from elections.errors import Conflict
 from elections.models import Election, Mail, Organiser, Voter
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 State = Mail.State
 

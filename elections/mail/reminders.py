@@ -10,7 +10,7 @@ from elections.db import locks
 from elections.errors import Conflict
 from elections.mail import outbox
 from elections.models import Election, Mail, Organiser
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 _BEFORE_DEADLINE = timedelta(hours=24)
 _WITHOUT_DEADLINE = timedelta(days=3)

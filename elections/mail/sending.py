@@ -21,7 +21,7 @@ from elections.db import locks
 from elections.errors import Conflict
 from elections.mail import messages, outbox
 from elections.models import Election, Lease, Mail
-from rules.wording.prose import one_line
+from rules.prose.words import one_line
 
 logger = logging.getLogger(__name__)
 

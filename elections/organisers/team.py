@@ -6,7 +6,7 @@ from elections import log
 from elections.db import locks
 from elections.errors import Forbidden, Refused
 from elections.models import Election, Organiser
-from rules.wording.prose import one_line
+from rules.prose.words import one_line
 
 
 def require_owner(election: Election, by: Organiser) -> None:

@@ -9,7 +9,7 @@ from django.core.validators import validate_email
 from elections.errors import Refused
 from elections.lifecycle.plans import MAX_NAME_LENGTH
 from rules.ballots.names import as_seen
-from rules.wording.prose import one_line
+from rules.prose.words import one_line
 
 MAX_VOTERS = 200_000
 

@@ -15,7 +15,7 @@ from elections.mail import outbox
 from elections.models import Code, Election, Mail, Organiser, Voter
 from elections.roll import entries
 from elections.roll.entries import Entry
-from rules.wording.prose import counted, one_line
+from rules.prose.words import counted, one_line
 
 _BATCH = 500
 

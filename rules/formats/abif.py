@@ -11,8 +11,8 @@ from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
 from rules.formats.text import feed, lines, quoted, whole
+from rules.prose.words import one_line
 from rules.settings import UNRANKED, Unranked
-from rules.wording.prose import one_line
 
 _ENCLOSED = r'\[[^\]]*+\]|"(?:[^"\\]|\\.)*+"|“[^”]*+”'
 _COMMENT = r"(?:##|(?<![^\s\]\"])#(?!\d)).*"

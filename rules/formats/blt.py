@@ -9,7 +9,7 @@ from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
 from rules.formats.text import Line, feed, lines, quoted, whole
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 _HEAD = re.compile(r"(\d+)\s+(\d+)[\s,]*(#.*)?")
 _BALLOT_ID = re.compile(r"^\([^()]*\)")

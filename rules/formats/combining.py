@@ -13,8 +13,8 @@ from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats.reading import Ambiguous, Reading
 from rules.formats.text import quoted
+from rules.prose.words import UNRANKED_MEANS, listed, one_line
 from rules.settings import Unranked
-from rules.wording.prose import UNRANKED_MEANS, listed, one_line
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
 from rules.formats.text import feed, lines, quoted
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 _OPTION = re.compile(r"[|/\s]*+option\s++(\w++)\s*+-*+>\s*+:(.*)", re.IGNORECASE)
 _VOTE = re.compile(r"v\s*:\s*+(\S*)", re.IGNORECASE)

@@ -13,8 +13,8 @@ from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats.reading import Reading
 from rules.formats.text import quoted
+from rules.prose.words import counted, listed, one_line
 from rules.settings import Unranked
-from rules.wording.prose import counted, listed, one_line
 
 Place = tuple[int, ...]
 

@@ -11,8 +11,8 @@ from rules.formats.gathering import REPEATED, Gathering
 from rules.formats.orders import OrderReader
 from rules.formats.reading import Reading
 from rules.formats.text import Line, feed, lines, quoted, whole
+from rules.prose.words import UNRANKED_MEANS, counted
 from rules.settings import Unranked
-from rules.wording.prose import UNRANKED_MEANS, counted
 
 _NAME_KEY = re.compile(r"ALTERNATIVE NAME ?([0-9]{1,9})")
 _OWN_HEADER = re.compile(r"#\s*(alternative\s+name|number\s+alternatives|data\s+type)", re.I)

@@ -8,7 +8,7 @@ from charset_normalizer import from_bytes
 
 from rules.errors import InputError
 from rules.limits import MAX_LINE
-from rules.wording.prose import one_line
+from rules.prose.words import one_line
 
 Line = tuple[int, str]
 Item = TypeVar("Item")

@@ -13,7 +13,7 @@ from rules.formats.sheets import Row
 from rules.formats.tables import body, by_candidate, by_rank, pairwise
 from rules.formats.tables.layout import Finder, Layout, Top, word
 from rules.formats.text import FENCE, feed, quoted
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 _HEADER_ROWS = 25
 _HEADER_CELLS = 10_000

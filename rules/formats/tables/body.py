@@ -8,7 +8,7 @@ from rules.formats.gathering import Gathering
 from rules.formats.sheets import Row
 from rules.formats.tables.layout import Take, word
 from rules.formats.text import FENCE, feed, quoted, whole
-from rules.wording.prose import counted, listed
+from rules.prose.words import counted, listed
 
 COUNT = "Count"
 _COUNTS = re.compile(r"count|weight|frequency|quantity|(number of )?(ballots|voters|votes)")

@@ -1,0 +1,1 @@
+"""The parts that sentences are made from. Nothing here knows of rules or elections."""

@@ -1,0 +1,41 @@
+"""Names, lists and counts as they stand in a sentence."""
+
+import unicodedata
+from collections.abc import Sequence
+
+UNRANKED_MEANS = {
+    "last": "Unranked candidates tie for last.",
+    "ignored": "Unranked candidates take part in no comparison.",
+}
+
+
+def one_line(text: str) -> str:
+    """A name or title with single spaces, and no control characters that could steer a terminal."""
+    printable = "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
+    visible = printable.replace("\u200b", "").replace("\ufeff", "")
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+def listed(names: Sequence[str], conjunction: str = "and", most: int = 6) -> str:
+    """Join names as in a sentence, shortening a long list.
+
+    >>> listed(["A", "B", "C"]), listed(list("ABCDEFGH"), most=3)
+    ('A, B and C', 'A, B and 6 others')
+    """
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "ballot"), counted(1200, "ballot")
+    ('1 ballot', '1,200 ballots')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def all_of(names: Sequence[str]) -> str:
+    """Join names with none left out, as those who are elected must be."""
+    return listed(names, most=len(names))
