@@ -26,7 +26,7 @@ from credence import paths, secret_key
 from elections.db import bulk
 from elections.errors import Refused
 from elections.lifecycle import restoration
-from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Staged
+from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Pending
 
 _FILE = "backup"
 _BATCH = 2_000
@@ -84,7 +84,7 @@ def _adopt(key: str, scratch: Path) -> None:
 
 
 def _kept() -> list[type[models.Model]]:
-    passing = (Allowance, KeyPrint, Lease, Staged)
+    passing = (Allowance, KeyPrint, Lease, Pending)
     own = [m for m in apps.get_app_config("elections").get_models() if m not in passing]
     return [*own, Election.co_organisers.through, Token]
 

@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 from elections.api.fields import Strict, TimeField
 from elections.ballots import casting
 from elections.counts import queueing
-from elections.lifecycle import plans
+from elections.limits import MAX_CONTESTS
 from elections.roll import entries, voters
 
 
@@ -17,7 +17,7 @@ def _secret(**options: object) -> s.RegexField:
 class Replace(Strict):
     rankings = s.ListField(
         child=s.ListField(child=s.ListField(child=s.CharField())),
-        max_length=plans.MAX_CONTESTS,
+        max_length=MAX_CONTESTS,
         help_text="One ranking for each contest. A ranking lists places from best to worst, and a "
         "place lists the names tied there.",
     )
@@ -70,7 +70,7 @@ class Deadline(Strict):
 
 
 class Candidate(Strict):
-    contest = s.IntegerField(default=1, min_value=1, max_value=plans.MAX_CONTESTS)
+    contest = s.IntegerField(default=1, min_value=1, max_value=MAX_CONTESTS)
     candidate = s.CharField()
 
 

@@ -30,7 +30,8 @@ class Strict(serializers.Serializer[Any]):
 )
 class PhiField(serializers.Field[Any, Any, Any, Any]):
     def get_attribute(self, instance: Any) -> Any:
-        return "auto" if instance.phi is None else instance.phi
+        phi = super().get_attribute(instance)
+        return "auto" if phi is None else phi
 
     def to_representation(self, value: Any) -> Any:
         return value

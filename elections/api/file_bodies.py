@@ -11,9 +11,10 @@ from elections.api import shapes
 from elections.api.fields import PhiField, Strict
 from elections.api.serializers import ElectionSerializer
 from elections.files import exports, uploads
-from elections.lifecycle import plans
+from elections.limits import MAX_NAME_LENGTH
 from rules import RULES, InputError, Profile, Reading, limits, read_bytes
 from rules.counts.run import check_rules
+from rules.election.settings import DEFAULT_RULE
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
@@ -117,8 +118,8 @@ def _parts(given: dict[str, Any]) -> list[Part]:
 
 
 class Import(PostedBallots):
-    title = s.CharField(max_length=plans.MAX_NAME_LENGTH, required=False)
-    rule = s.ChoiceField(list(RULES), default=plans.DEFAULT_RULE)
+    title = s.CharField(max_length=MAX_NAME_LENGTH, required=False)
+    rule = s.ChoiceField(list(RULES), default=DEFAULT_RULE)
     preview = s.BooleanField(default=False, help_text="Say what was read, and store nothing.")
 
 

@@ -22,6 +22,7 @@ from elections.files.downloads import file_response
 from elections.files.exports import Exports
 from elections.lifecycle.plans import ContestPlan
 from rules.counts import consistency
+from rules.election.settings import settings_among
 
 _TEXT = OpenApiExample("Typed", {"text": "3: Coast > Hills\n2: Hills > River"}, request_only=True)
 _counting = BoundedSemaphore(2)
@@ -46,7 +47,7 @@ class Posted(ElectionRequests):
         throttles.UPLOADS.spend(self.organiser.pk)
         given = self.given(file_bodies.Import)
         combined, reading = given["combined"], given["reading"]
-        counting = {name: given[name] for name in ("rule", "phi", "unranked", "seats")}
+        counting = settings_among(given)
         contest = ContestPlan(given.get("title", ""), reading.profile.candidates, **counting)
         warning = uploads.inconsistency(combined, contest)
         report = _report(given, warning)

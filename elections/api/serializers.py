@@ -6,43 +6,40 @@ from typing import Any
 from rest_framework import serializers as s
 
 from elections import links, times
-from elections.api.fields import PhiField, Strict, TimeField
+from elections.api.contest_settings import AnyField, setting_fields
+from elections.api.fields import Strict, TimeField
 from elections.errors import Refused
 from elections.lifecycle import plans, readiness
 from elections.lifecycle.plans import ContestPlan, Plan
+from elections.limits import (
+    MAX_CANDIDATES,
+    MAX_CONTESTS,
+    MAX_DESCRIPTION_LENGTH,
+    MAX_NAME_LENGTH,
+    MAX_STATEMENT_LENGTH,
+)
 from elections.models import Election
-from rules import RULES
+from rules.documents import parse
+from rules.election.settings import ContestSettings
 from rules.prose.words import one_line
-from rules.settings import UNRANKED
 
 
 class ContestSerializer(Strict):
-    title = s.CharField(max_length=plans.MAX_NAME_LENGTH)
+    title = s.CharField(max_length=MAX_NAME_LENGTH)
     candidates = s.ListField(
         source="names",
-        child=s.CharField(max_length=plans.MAX_NAME_LENGTH),
-        help_text=f"From 2 to {plans.MAX_CANDIDATES} different names.",
+        child=s.CharField(max_length=MAX_NAME_LENGTH),
+        help_text=f"From 2 to {MAX_CANDIDATES} different names.",
     )
     descriptions = s.DictField(
-        child=s.CharField(max_length=plans.MAX_STATEMENT_LENGTH, allow_blank=True),
+        child=s.CharField(max_length=MAX_STATEMENT_LENGTH, allow_blank=True),
         required=False,
         help_text="By candidate's name.",
     )
     withdrawn = s.ListField(source="race.withdrawn", child=s.CharField(), read_only=True)
-    seats = s.IntegerField(required=False, min_value=1, max_value=plans.MAX_CANDIDATES)
-    excludes = s.ListField(
-        child=s.IntegerField(),
-        required=False,
-        help_text="The numbers, from 1, of earlier contests whose winners cannot win this one.",
-    )
-    rule = s.ChoiceField(
-        list(RULES),
-        required=False,
-        allow_blank=True,
-        help_text=f"`{plans.DEFAULT_RULE}` by default. With a roll, choose it before opening.",
-    )
-    phi = PhiField(required=False, allow_null=True, help_text="`auto`, the default, learns it.")
-    unranked = s.ChoiceField(UNRANKED, required=False)
+
+    def get_fields(self) -> dict[str, AnyField]:
+        return super().get_fields() | setting_fields(ContestSettings)
 
     def validate_candidates(self, names: list[str]) -> list[str]:
         try:
@@ -58,15 +55,14 @@ class ContestSerializer(Strict):
         described = {one_line(name): text for name, text in given.pop("descriptions", {}).items()}
         for name in described.keys() - set(names):
             raise s.ValidationError({"descriptions": [f"“{name}” is not a candidate."]})
-        return ContestPlan(candidates=names, descriptions=described, **given)
+        settings = parse(ContestSettings, given.pop("settings", {}))
+        return ContestPlan(candidates=names, descriptions=described, **given, **vars(settings))
 
 
 class BallotPaper(Strict):
     id = s.CharField(read_only=True)
-    title = s.CharField(max_length=plans.MAX_NAME_LENGTH)
-    description = s.CharField(
-        max_length=plans.MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False
-    )
+    title = s.CharField(max_length=MAX_NAME_LENGTH)
+    description = s.CharField(max_length=MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False)
     access = s.ChoiceField(
         Election.Access.values,
         required=False,
@@ -75,7 +71,7 @@ class BallotPaper(Strict):
     live_results = s.BooleanField(required=False)
     closes_at = TimeField(required=False, allow_null=True)
     contests: "s.ListSerializer[Any]" = s.ListSerializer(
-        child=ContestSerializer(), min_length=1, max_length=plans.MAX_CONTESTS
+        child=ContestSerializer(), min_length=1, max_length=MAX_CONTESTS
     )
     state = s.ChoiceField(Election.State.values, read_only=True)
     paused = s.BooleanField(read_only=True, help_text="It was restored, and is not yet resumed.")

@@ -57,14 +57,14 @@ def start(
 def start_live(election: Election) -> None:
     """Queue the counts that follow the ballots while voting is open."""
     for contest in election.contests.all():
-        start(contest, Purpose.LIVE, contest.phi, Terms(contest.seats))
+        start(contest, Purpose.LIVE, contest.settings.phi, Terms(contest.settings.seats))
 
 
 def analyse(official: Count) -> None:
     """Queue the analysis of an official count that has just ended, in place of any earlier one."""
     contest = official.contest
     contest.counts.filter(purpose=Purpose.ANALYSIS).delete()
-    start(contest, Purpose.ANALYSIS, contest.phi, Terms(**official.terms))
+    start(contest, Purpose.ANALYSIS, contest.settings.phi, Terms(**official.terms))
 
 
 def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:

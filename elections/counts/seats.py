@@ -43,7 +43,7 @@ def advance(election: Election) -> None:
     counted = set(queueing.binding(election).values_list("contest", flat=True))
     for contest in election.contests.exclude(pk__in=counted):
         if terms := book.first_terms(contest.race):
-            queueing.start(contest, Count.Purpose.OFFICIAL, contest.phi, terms)
+            queueing.start(contest, Count.Purpose.OFFICIAL, contest.settings.phi, terms)
     if len(book.holders) == len(book.races) and not (election.is_held or election.published_at):
         Election.objects.filter(pk=election.pk).update(published_at=timezone.now())
         log.write(election, None, "published", "Published the results.")
@@ -91,5 +91,5 @@ def decline(election: Election, number: int, name: str, by: Organiser) -> None:
     text = f"{name} declined a seat in “{contest.title}”."
     log.write(election, by, "declined", text, contest=number, candidate=name)
     queueing.start(
-        contest, Count.Purpose.RECOUNT, contest.phi, book.decline(contest.race, name), name
+        contest, Count.Purpose.RECOUNT, contest.settings.phi, book.decline(contest.race, name), name
     )

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from elections.db import wipe
 from elections.errors import Conflict
-from elections.models import Election, Organiser, Staged
+from elections.models import Election, Organiser, Pending
 
 KEPT_FOR = timedelta(hours=1)
 _GONE = "That preview has been used, replaced or left for over an hour."
@@ -16,32 +16,32 @@ _GONE = "That preview has been used, replaced or left for over an hour."
 
 def keep(content: Any, organiser: Organiser, election: Election | None = None) -> str:
     """Hold content in place of this organiser's last here, and give its key."""
-    Staged.objects.filter(organiser=organiser, election=election).delete()
-    return str(Staged.objects.create(content=content, organiser=organiser, election=election).pk)
+    Pending.objects.filter(organiser=organiser, election=election).delete()
+    return str(Pending.objects.create(content=content, organiser=organiser, election=election).pk)
 
 
 def fetch(key: str, organiser: Organiser, election: Election | None = None) -> Any:
     """What is held under a key."""
     try:
-        return Staged.objects.get(pk=key, organiser=organiser, election=election).content
-    except (Staged.DoesNotExist, ValidationError):
+        return Pending.objects.get(pk=key, organiser=organiser, election=election).content
+    except (Pending.DoesNotExist, ValidationError):
         raise Conflict(_GONE) from None
 
 
 def discard(key: str) -> None:
     """Forget what has been used."""
-    Staged.objects.filter(pk=key).delete()
+    Pending.objects.filter(pk=key).delete()
 
 
 def use_up(key: str) -> None:
     """The same, in the transaction that stores it, so that confirming twice stores it once."""
-    if not Staged.objects.filter(pk=key).delete()[0]:
+    if not Pending.objects.filter(pk=key).delete()[0]:
         raise Conflict(_GONE)
 
 
 def discard_old() -> None:
     """Forget what was never confirmed."""
-    old = Staged.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    old = Pending.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
     had_voters = old.filter(election__isnull=False).exists()
     if old.delete()[0] and had_voters:
         wipe.erase_after_commit()

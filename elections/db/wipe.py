@@ -6,9 +6,9 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from elections.db import locks
-from elections.models import Code, Lease, Mail, Staged, Voter
+from elections.models import Code, Lease, Mail, Pending, Voter
 
-PERSONAL = (Voter, Code, Mail, Staged)
+PERSONAL = (Voter, Code, Mail, Pending)
 
 _OWED = "erase-traces"
 _TRIES, _TRY_MILLISECONDS = 20, 300

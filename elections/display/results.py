@@ -123,7 +123,7 @@ class ContestResults:
     @cached_property
     def winners(self) -> list[str]:
         """Those whom this count elects. Where no lot is drawn, all who tie."""
-        result = self.document["results"].get(self.contest.rule)
+        result = self.document["results"].get(self.contest.settings.rule)
         seating = self.document["seating"]
         tied = result["winners"] if result and result["settled"] else []
         return list(seating["elected"] if seating else tied)
@@ -132,7 +132,7 @@ class ContestResults:
     def order(self) -> list[str]:
         """All candidates, leaders first."""
         results = self.document["results"]
-        result = results.get(self.contest.rule) or next(iter(results.values()), None)
+        result = results.get(self.contest.settings.rule) or next(iter(results.values()), None)
         return list(result["ranking"] if result else self.document["candidates"])
 
     @cached_property
@@ -148,9 +148,14 @@ class ContestResults:
     def _is_grave(self, warning: ResultPart) -> bool:
         if warning["code"] == "tie" or (warning["code"] == "unsettled" and self.document["by_lot"]):
             return False  # The headline gives the official rule's.
-        if warning["code"] == "rules-disagree" and RULES[self.contest.rule].proportional:
-            return bool(self.contest.seats == 1)  # With several seats, it is meant to differ.
-        return warning["code"] != "lower-cycle" and warning["rule"] in (None, self.contest.rule)
+        if warning["code"] == "rules-disagree" and RULES[self.contest.settings.rule].proportional:
+            return bool(
+                self.contest.settings.seats == 1
+            )  # With several seats, it is meant to differ.
+        return warning["code"] != "lower-cycle" and warning["rule"] in (
+            None,
+            self.contest.settings.rule,
+        )
 
     @cached_property
     def model(self) -> Probabilities | None:
@@ -169,7 +174,7 @@ class ContestResults:
     @property
     def spoilers(self) -> list[ResultPart]:
         """The withdrawals of one loser that change the winners, or may."""
-        winners = set(self.document["results"][self.contest.rule]["winners"])
+        winners = set(self.document["results"][self.contest.settings.rule]["winners"])
         return [case for case in self.explanation["withdrawals"] if set(case["winners"]) != winners]
 
     @cached_property
@@ -196,7 +201,7 @@ class ContestResults:
     @cached_property
     def workings(self) -> Workings | None:
         """The official rule's, if it has any."""
-        result = self.document["by_lot"] or self.document["results"].get(self.contest.rule)
+        result = self.document["by_lot"] or self.document["results"].get(self.contest.settings.rule)
         return workings(result) if result else None
 
     @property

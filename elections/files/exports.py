@@ -81,7 +81,7 @@ class Exports:
         except InputError as error:
             raise Conflict(str(error)) from None
         notes = writer.notes(self.ballots)
-        if self.contest.excludes:
+        if self.contest.settings.excludes:
             notes.append("Winners of earlier contests, who could not win here, are still ranked.")
         media_type = "text/csv" if extension == "csv" else "text/plain"
         return File(f"{stem}-ballots.{extension}", media_type, pieces, notes)

@@ -11,10 +11,12 @@ from elections.ballots import sealing
 from elections.db import pending
 from elections.errors import Refused
 from elections.lifecycle import drafts, transitions
-from elections.lifecycle.plans import DEFAULT_RULE, ContestPlan, Plan
+from elections.lifecycle.plans import ContestPlan, Plan
+from elections.limits import MAX_NAME_LENGTH
 from elections.models import BallotBox, Election, Organiser
 from rules import InputError, Reading, count, limits
 from rules.counts import consistency
+from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
 from rules.formats.combining import Combined, Part
 from rules.formats.tables import by_candidate
@@ -73,7 +75,7 @@ def create(
     if len(longest := max(reading.profile.candidates, key=len)) > _LONGEST_NAME:
         raise Refused(f"“{longest[:30]}…” is longer than {_LONGEST_NAME} characters. Rename it.")
     counts = orders.write_counts(reading.profile.counts)
-    title = (contest.title or reading.title or source)[:200]
+    title = (contest.title or reading.title or source)[:MAX_NAME_LENGTH]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
     with transaction.atomic():
         if preview:

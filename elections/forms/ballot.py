@@ -48,7 +48,7 @@ class Section:
     @property
     def is_idle(self) -> bool:
         """Whether it ranks someone yet compares nobody, as when the others are of no opinion."""
-        return self.contest.unranked == "ignored" and sum(map(len, self.places)) == 1
+        return self.contest.settings.unranked == "ignored" and sum(map(len, self.places)) == 1
 
 
 class BallotForm(forms.Form):
@@ -66,7 +66,7 @@ class BallotForm(forms.Form):
         for contest in contests:
             shuffled = sorted(contest.standing, key=lot)
             fields = [self._add(contest, candidate) for candidate in shuffled]
-            barred_by = [contests[number - 1].title for number in contest.excludes]
+            barred_by = [contests[number - 1].title for number in contest.settings.excludes]
             self.sections.append(Section(contest, shuffled, fields, barred_by))
 
     def rankings(self) -> list[list[list[str]]]:

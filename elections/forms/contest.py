@@ -10,7 +10,9 @@ from django import forms
 from elections.forms.fields import HintedChoice, WithOptions, as_field_error
 from elections.lifecycle import plans
 from elections.lifecycle.plans import ContestPlan
+from elections.limits import MAX_NAME_LENGTH, MAX_STATEMENT_LENGTH
 from rules import RULES
+from rules.election.settings import DEFAULT_RULE, settings_among
 from rules.prose.words import listed
 from rules.settings import parse_phi
 
@@ -48,7 +50,7 @@ class CountingForm(WithOptions):
         "Which rule decides?",
         {rule.id: (rule.label, rule.summary) for rule in _RULES},
         rare=_RARE_RULES,
-        help_text=f"If you choose none, it is {RULES[plans.DEFAULT_RULE].label}. With a roll of "
+        help_text=f"If you choose none, it is {RULES[DEFAULT_RULE].label}. With a roll of "
         "voters, you are asked to choose before opening.",
     )
     phi = HintedChoice(
@@ -81,16 +83,19 @@ class CountingForm(WithOptions):
         with as_field_error():
             return parse_phi(typed or choice)
 
-    def contest(self, candidates: Sequence[str]) -> ContestPlan:
+    def chosen_settings(self) -> dict[str, Any]:
+        """The settings that this form has a field for, by name."""
         data = self.cleaned_data
-        counting = data["rule"], data["phi_number"], data["unranked"], data["seats"] or 1
-        return ContestPlan(data["title"], candidates, *counting)
+        return settings_among(data | {"phi": data["phi_number"], "seats": data["seats"] or 1})
+
+    def contest(self, candidates: Sequence[str]) -> ContestPlan:
+        return ContestPlan(self.cleaned_data["title"], candidates, **self.chosen_settings())
 
 
 class CandidatesForm(CountingForm):
     title = forms.CharField(
         help_text="The question or the post, such as “Who should chair the club?”",
-        max_length=plans.MAX_NAME_LENGTH,
+        max_length=MAX_NAME_LENGTH,
         error_messages={"required": "Give a title."},
     )
     candidates = forms.CharField(
@@ -122,16 +127,18 @@ class ContestForm(CandidatesForm):
 
     def __init__(self, data: Any, earlier: Sequence[ContestPlan], old: ContestPlan | None) -> None:
         super().__init__(data, initial=_initial(old) if old else None)
-        self._descriptions = old.descriptions if old else {}
         choices = [(n, f"Whoever wins “{other.title}”") for n, other in enumerate(earlier, 1)]
         self.fields["excludes"].choices = choices  # type: ignore[attr-defined]
         if not choices:
             del self.fields["excludes"]
 
-    def plan(self) -> ContestPlan:
-        contest = self.contest(self.cleaned_data["candidates"])
-        excludes = self.cleaned_data.get("excludes", [])
-        return replace(contest, excludes=excludes, descriptions=self._descriptions)
+    def clean_excludes(self) -> tuple[int, ...]:
+        return tuple(self.cleaned_data["excludes"])
+
+    def applied_to(self, contest: ContestPlan) -> ContestPlan:
+        """What the form has no field for stays as it is."""
+        title, candidates = self.cleaned_data["title"], self.cleaned_data["candidates"]
+        return replace(contest, title=title, candidates=candidates, **self.chosen_settings())
 
 
 def _initial(contest: ContestPlan) -> dict[str, Any]:
@@ -171,7 +178,7 @@ class DescriptionsForm(forms.Form):
                 label=name,
                 initial=contest.descriptions.get(name),
                 required=False,
-                max_length=plans.MAX_STATEMENT_LENGTH,
+                max_length=MAX_STATEMENT_LENGTH,
                 widget=forms.Textarea({"rows": 3}),
             )
 

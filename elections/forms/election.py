@@ -10,8 +10,8 @@ from django import forms
 from elections import times
 from elections.forms.contest import CandidatesForm
 from elections.forms.fields import ClockField, HintedChoice, WithOptions
-from elections.lifecycle import plans
 from elections.lifecycle.plans import Plan
+from elections.limits import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
 from elections.models import Election
 
 Access, Audience = Election.Access, Election.Audience
@@ -31,12 +31,12 @@ class ZoneField(forms.ChoiceField):
 
 class DetailsForm(WithOptions):
     title = forms.CharField(
-        max_length=plans.MAX_NAME_LENGTH, error_messages={"required": "Give a title."}
+        max_length=MAX_NAME_LENGTH, error_messages={"required": "Give a title."}
     )
     description = forms.CharField(
         label="Note to voters (optional)",
         required=False,
-        max_length=plans.MAX_DESCRIPTION_LENGTH,
+        max_length=MAX_DESCRIPTION_LENGTH,
         widget=forms.Textarea({"rows": 2}),
     )
     access = HintedChoice(

@@ -9,7 +9,7 @@ from elections.files import uploads
 from elections.files.previews import Question
 from elections.forms.contest import CountingForm
 from elections.forms.fields import BytesField, HintedChoice, WithOptions, as_field_error
-from elections.lifecycle import plans
+from elections.limits import MAX_NAME_LENGTH
 from rules import limits
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
@@ -95,7 +95,7 @@ class PreviewForm(CountingForm):
 
     title = forms.CharField(
         help_text="If you leave it empty, the file's name is used.",
-        max_length=plans.MAX_NAME_LENGTH,
+        max_length=MAX_NAME_LENGTH,
         required=False,
     )
     best = HintedChoice(
@@ -112,9 +112,7 @@ class PreviewForm(CountingForm):
     def __init__(self, data: Any, parts: Sequence[Part]) -> None:
         self._parts = parts
         self.as_read = Combined(parts, {})
-        super().__init__(
-            data, initial={"title": self.as_read.reading.title[: plans.MAX_NAME_LENGTH]}
-        )
+        super().__init__(data, initial={"title": self.as_read.reading.title[:MAX_NAME_LENGTH]})
         if all(by_candidate.LOWEST_IS_BEST not in part.reading.notes for part in parts):
             del self.fields["best"]
         for name, own in (("seats", self.as_read.seats), ("unranked", self.as_read.unranked)):
@@ -130,7 +128,7 @@ class PreviewForm(CountingForm):
             box = forms.TextInput({"list": "candidates", "aria-label": f"Count {name} as"})
             tick = forms.CheckboxInput({"aria-label": f"Drop {name}"})
             self.fields[count_as] = forms.CharField(
-                required=False, widget=box, max_length=plans.MAX_NAME_LENGTH
+                required=False, widget=box, max_length=MAX_NAME_LENGTH
             )
             self.fields[drop] = forms.BooleanField(required=False, widget=tick)
         self.combined = self.as_read

@@ -9,12 +9,16 @@ from django.utils import timezone
 from elections import log
 from elections.db import locks
 from elections.errors import Conflict, Refused
-from elections.lifecycle.plans import DEFAULT_RULE, MAX_NAME_LENGTH, Plan
+from elections.lifecycle.plans import ContestPlan, Plan
+from elections.limits import MAX_NAME_LENGTH
 from elections.models import Candidate, Contest, Election, Organiser
 from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.ballots.names import as_seen
+from rules.documents import plain
+from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_among
 from rules.prose.words import one_line
+from rules.registry import DEFAULT_RULES
 
 
 @transaction.atomic
@@ -57,6 +61,16 @@ def _title(typed: str) -> str:
     return title if as_seen(title) else "Untitled"
 
 
+def _settings(wanted: ContestPlan, election: Election) -> ContestSettings:
+    return replace(
+        ContestSettings(**settings_among(vars(wanted))),
+        excludes=tuple(sorted(set(wanted.excludes))),
+        # A roll's election is binding, so its rule is never left to a default.
+        rule=wanted.rule or ("" if election.has_roll else DEFAULT_RULE),
+        beside=DEFAULT_RULES,
+    )
+
+
 def _apply(election: Election, plan: Plan) -> Election:
     plan.check()
     for name in ("opens_at", "closes_at"):
@@ -72,12 +86,7 @@ def _apply(election: Election, plan: Plan) -> Election:
             election=election,
             number=number,
             title=_title(wanted.title),
-            seats=wanted.seats,
-            excludes=sorted(set(wanted.excludes)),
-            # A roll's election is binding, so its rule is never left to a default.
-            rule=wanted.rule or ("" if election.has_roll else DEFAULT_RULE),
-            phi=wanted.phi,
-            unranked=wanted.unranked,
+            stored_settings=plain(_settings(wanted, election)),
         )
         described = wanted.descriptions
         Candidate.objects.bulk_create(

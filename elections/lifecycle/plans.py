@@ -1,43 +1,34 @@
 """What an election will be, before it is stored, and what makes such a plan unsound."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
 from elections.errors import Refused
+from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_NAME_LENGTH
 from elections.models import Contest, Election
 from rules import RULES
 from rules.ballots.names import as_seen
+from rules.election.settings import ContestSettings
 from rules.prose.words import counted, one_line
-from rules.settings import Unranked
-
-MAX_CONTESTS = 50
-MAX_CANDIDATES = 200
-MAX_NAME_LENGTH = 200
-MAX_DESCRIPTION_LENGTH = 5_000
-MAX_STATEMENT_LENGTH = 2_000
-DEFAULT_RULE = "fb1"
 
 
 @dataclass(frozen=True)
-class ContestPlan:
-    """A contest. `rule` is empty if none is chosen, and `descriptions` goes by name."""
+class ContestPlan(ContestSettings):
+    """A contest, with the names of those who stand in it."""
 
     title: str
     candidates: Sequence[str]
-    rule: str = ""
-    phi: float | None = None
-    unranked: Unranked = "last"
-    seats: int = 1
-    excludes: Sequence[int] = ()
+    _: KW_ONLY
     descriptions: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, contest: Contest) -> Self:
-        race, names = contest.race, [candidate.name for candidate in contest.standing]
-        counting = race.rule, race.phi, race.unranked, race.seats, race.excludes
-        return cls(race.title, names, *counting, contest.descriptions)
+        names = [candidate.name for candidate in contest.standing]
+        return cls(
+            contest.title, names, descriptions=contest.descriptions, **vars(contest.settings)
+        )
 
     def check(self) -> None:
         """Refuse seats that these candidates or this rule cannot fill."""
@@ -87,7 +78,7 @@ class Plan:
     def without_contest(self, gone: int) -> Self:
         """With a contest removed, and the later ones renumbered."""
         contests = [
-            replace(contest, excludes=[n - (n > gone) for n in contest.excludes if n != gone])
+            replace(contest, excludes=tuple(n - (n > gone) for n in contest.excludes if n != gone))
             for number, contest in enumerate(self.contests, 1)
             if number != gone
         ]

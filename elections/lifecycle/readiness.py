@@ -27,9 +27,10 @@ def blockers(election: Election) -> list[Blocker]:
 
 def _blockers(election: Election) -> Iterator[Blocker]:
     edit = reverse("edit", args=[election.pk])
-    for contest in election.contests.filter(rule=""):
-        page = reverse("choose-rule", args=[election.pk, contest.number])
-        yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
+    for contest in election.contests.all():
+        if not contest.settings.rule:
+            page = reverse("choose-rule", args=[election.pk, contest.number])
+            yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
     if election.closes_at and election.closes_at <= timezone.now():
         yield Blocker("Move the deadline, which has passed.", edit)
     if election.roll_size is None:

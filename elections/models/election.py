@@ -12,10 +12,11 @@ from django.utils import timezone
 
 from elections.models.organiser import Organiser
 from rules.ballots.profile import Ranking
+from rules.documents import parse
 from rules.election import lot
 from rules.election.contest import Race
 from rules.election.record import ballots_needed
-from rules.settings import Unranked
+from rules.election.settings import ContestSettings
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
 
@@ -160,13 +161,7 @@ class Contest(models.Model):
     election = models.ForeignKey(Election, models.CASCADE, related_name="contests")
     number = models.PositiveSmallIntegerField(help_text="Its place on the ballot, from 1.")
     title = models.CharField(max_length=200)
-    seats = models.PositiveSmallIntegerField(default=1)
-    excludes = models.JSONField(
-        default=list, help_text="Numbers of contests whose winners it bars."
-    )
-    rule = models.CharField(max_length=30, blank=True, help_text="Empty until a roll's is chosen.")
-    phi = models.FloatField("φ", null=True, blank=True, help_text="Empty if it is learned.")
-    unranked = models.CharField(max_length=10)
+    stored_settings = models.JSONField(default=dict, help_text="Read it as `settings`.")
 
     class Meta:
         ordering = ["number"]
@@ -174,6 +169,11 @@ class Contest(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @cached_property
+    def settings(self) -> ContestSettings:
+        """How it is counted."""
+        return parse(ContestSettings, self.stored_settings)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -201,17 +201,13 @@ class Contest(models.Model):
 
     @cached_property
     def race(self) -> Race:
-        """Its settings, as the counting library takes them."""
+        """The contest as the counting library takes it."""
         return Race(
             self.number,
             self.title,
             self.names,
             [candidate.name for candidate in self.candidates.all() if candidate.withdrawn],
-            self.seats,
-            self.rule,
-            self.phi,
-            cast(Unranked, self.unranked),
-            self.excludes,
+            **vars(self.settings),
         )
 
 

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from elections.errors import Refused
-from elections.lifecycle.plans import MAX_NAME_LENGTH
+from elections.limits import MAX_NAME_LENGTH
 from rules.ballots.names import as_seen
 from rules.prose.words import one_line
 

@@ -152,7 +152,7 @@ def erase(election: Election, by: Organiser) -> None:
         if election.has_roll and not election.erased_at:
             election.voters.update(name="", email="", key=Cast("pk", CharField()))
             election.mail.all().delete()
-            election.staged.all().delete()
+            election.pending.all().delete()
             election.erased_at = timezone.now()
             election.save()
             log.write(election, by, "erased", "Deleted the voters' names and addresses.")

@@ -58,7 +58,7 @@ def longer_limits(count: Count) -> list[tuple[int, str]]:
 def rivals_in(contest: Contest, contests: Sequence[Contest]) -> list[tuple[Contest, list[str]]]:
     """Each contest whose winners this one excludes, with those who stand in both."""
     own = set(map(as_seen, contest.names))
-    others = [contests[number - 1] for number in contest.excludes]
+    others = [contests[number - 1] for number in contest.settings.excludes]
     return [(other, [name for name in other.names if as_seen(name) in own]) for other in others]
 
 

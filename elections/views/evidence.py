@@ -36,7 +36,7 @@ def pair(request: HttpRequest, election: Election, shown: ContestResults) -> Htt
 
 @counted_contest
 def by_rule(request: HttpRequest, election: Election, shown: ContestResults) -> HttpResponse:
-    rule = request.GET.get("rule", shown.contest.rule)
+    rule = request.GET.get("rule", shown.contest.settings.rule)
     result = all_results(shown.document).get(rule)
     if result is None:
         raise Http404

@@ -1,26 +1,21 @@
-"""A contest's settings, and what each count of it is asked to do."""
+"""A contest, and what each count of it is asked to do."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from rules.ballots.names import as_seen
+from rules.election.settings import ContestSettings
 from rules.registry import RULES
-from rules.settings import Unranked
 
 
 @dataclass(frozen=True)
-class Race:
-    """A contest as it stood at the close. `excludes` holds the numbers of earlier contests."""
+class Race(ContestSettings):
+    """A contest as it stood at the close."""
 
     number: int
     title: str
     candidates: Sequence[str]
     withdrawn: Sequence[str]
-    seats: int
-    rule: str
-    phi: float | None
-    unranked: Unranked
-    excludes: Sequence[int]
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ import json
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any
 
 from rules import limits
 from rules.ballots.no_opinion import among
 from rules.ballots.profile import Profile, Ranking
+from rules.documents import parse
 from rules.election.contest import Race
+from rules.election.settings import ContestSettings
 from rules.errors import InputError
 from rules.formats.text import decoded
 
@@ -50,8 +51,13 @@ def read(data: bytes) -> Record:
 
 
 def race_in(contest: Mapping[str, Any]) -> Race:
-    """The settings of one of a record's contests."""
-    return Race(**{field.name: contest[field.name] for field in fields(Race)})
+    """One of a record's contests. A setting that the record lacks has its default."""
+    try:
+        settings = parse(ContestSettings, contest)
+    except InputError as error:
+        raise InputError(f"The record is malformed: {error}.") from None
+    names = contest["candidates"], contest["withdrawn"]
+    return Race(contest["number"], contest["title"], *names, **vars(settings))
 
 
 def profile_in(contest: Mapping[str, Any]) -> Profile:

@@ -11,7 +11,6 @@ from rules.counts.outcome import Document, Outcome, plain, results_in
 from rules.counts.run import Progress, count
 from rules.election.contest import Race, Terms
 from rules.election.lot import Lot
-from rules.registry import DEFAULT_RULES
 from rules.settings import Settings
 from rules.stv import irv, stv
 from rules.wording.prose import ResultPart
@@ -45,14 +44,14 @@ class Question:
         watch: Callable[[Progress], None] | None = None,
         earlier: Document | None = None,
     ) -> Outcome:
-        """Count by the official rule, and by the four that are always shown beside it."""
+        """Count by the official rule, and by those that are shown beside it."""
         race, terms = self.race, self.terms
         if self.unopposed:
             settings = Settings(race.phi, race.unranked, time_limit, terms.seats)
             return Outcome(Tally.of(profile, race.unranked), settings, {})
         return count(
             without(profile, terms.struck),
-            [race.rule] if terms.seated else [*DEFAULT_RULES, race.rule],
+            [race.rule] if terms.seated else [*race.beside, race.rule],
             phi=race.phi,
             unranked=race.unranked,
             seats=terms.seats,

@@ -67,7 +67,7 @@ def make_roll(owner):
     """An election of voter1@example.org and so on. `codes` lists theirs, unless they are mailed."""
 
     def make_roll(size=3, contests=None, opened=True, shown=True, **details):
-        contests = contests or [ContestPlan("Chair", NAMES, "kemeny")]
+        contests = contests or [ContestPlan("Chair", NAMES, rule="kemeny")]
         election = drafts.create(owner, Plan("AGM", contests, access="roll", **details))
         entries = [Entry(f"Voter {n}", f"voter{n}@example.org") for n in range(1, size + 1)]
         listed = list(voters.add(election, entries, owner))

@@ -11,7 +11,13 @@ FORM = {"title": "Chair", "candidates": "Ash\r\n\r\n  Birch   Grove \r\nCedar"}
 
 def settings_of(election):
     contest = election.contests.get()
-    return contest.names, contest.rule, contest.phi, contest.unranked, election.live_results
+    return (
+        contest.names,
+        contest.settings.rule,
+        contest.settings.phi,
+        contest.settings.unranked,
+        election.live_results,
+    )
 
 
 def test_a_title_and_candidates_make_a_draft_with_safe_defaults(organiser):

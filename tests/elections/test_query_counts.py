@@ -21,7 +21,9 @@ def queries(action):
 
 @pytest.mark.parametrize("contests", [1, 12])
 def test_a_cast_makes_five_queries_however_many_contests_there_are(make_roll, contests):
-    election = make_roll(2, [ContestPlan(f"Post {n}", NAMES, "kemeny") for n in range(contests)])
+    election = make_roll(
+        2, [ContestPlan(f"Post {n}", NAMES, rule="kemeny") for n in range(contests)]
+    )
 
     def cast():
         ballot = {"rankings": [[["Ash"]]] * contests, "code": election.codes.pop()}

@@ -13,8 +13,8 @@ from tests.elections.steps import NAMES, close, record_of, vote, words
 @pytest.fixture
 def election(make_roll, owner):
     contests = [
-        ContestPlan("Chair", NAMES, "kemeny"),
-        ContestPlan("Committee", [*NAMES, "Damson", "Elm"], "fb1", seats=2, excludes=[1]),
+        ContestPlan("Chair", NAMES, rule="kemeny"),
+        ContestPlan("Committee", [*NAMES, "Damson", "Elm"], rule="fb1", seats=2, excludes=(1,)),
     ]
     election = make_roll(6, contests, quorum=4)
     election.receipts = vote(

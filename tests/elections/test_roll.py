@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from elections.ballots import casting
 from elections.errors import Refused
 from elections.lifecycle import drafts
-from elections.models import Election, Mail, Staged, Voter
+from elections.models import Election, Mail, Pending, Voter
 from tests.elections.steps import close, everything, logged, on_disk, record_of, vote, words
 
 CODE = r"\b\w{4}-\w{4}-\w{4}\b"
@@ -39,9 +39,9 @@ def test_a_list_is_previewed_with_its_problems_before_anyone_is_added(organiser,
 def test_an_unconfirmed_list_is_forgotten(organiser, make_roll, later):
     file = SimpleUploadedFile("members.csv", b"Name;Email\nElm;elm@example.org")
     add(organiser, make_roll(), file=file)
-    assert Staged.objects.get().content == [["Elm", "elm@example.org"]]
+    assert Pending.objects.get().content == [["Elm", "elm@example.org"]]
     later(minutes=61)
-    assert not Staged.objects.exists()
+    assert not Pending.objects.exists()
 
 
 def test_what_blocks_opening_is_listed_until_it_is_done(organiser):

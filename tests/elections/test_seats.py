@@ -33,8 +33,8 @@ def agm(make_roll):
 
     def agm(committee=FIVE, **details):
         contests = [
-            ContestPlan("Chair", ["ASH", "Birch", "Damson"], "kemeny"),
-            ContestPlan("Committee", committee, "fb1", seats=2, excludes=[1]),
+            ContestPlan("Chair", ["ASH", "Birch", "Damson"], rule="kemeny"),
+            ContestPlan("Committee", committee, rule="fb1", seats=2, excludes=(1,)),
         ]
         election = make_roll(contests=contests, **details)
         return close(election, f"3: ASH Birch Damson | {' '.join(committee)}")
@@ -80,7 +80,7 @@ def test_a_recount_for_the_chair_passes_over_the_committee(agm, owner):
 
 
 def test_under_stv_a_minoritys_declined_seat_stays_with_that_minority(make_roll, owner):
-    election = make_roll(10, [ContestPlan("Committee", FIVE, "stv", seats=2)])
+    election = make_roll(10, [ContestPlan("Committee", FIVE, rule="stv", seats=2)])
     close(election, "6: Ash Birch Cedar", "4: Damson Elm")
     seats.decline(election, 1, "Damson", owner)
     assert holders(election) == [["Ash", "Elm"]]
@@ -117,7 +117,7 @@ def test_a_tie_is_reported_and_the_documented_lot_decides(client, make_roll):
 
 
 def test_a_tie_across_the_last_seat_is_reported(client, make_roll):
-    election = make_roll(2, [ContestPlan("Committee", FIVE, "fb1", seats=2)])
+    election = make_roll(2, [ContestPlan("Committee", FIVE, rule="fb1", seats=2)])
     close(election, "1: Ash Birch Cedar", "1: Ash Cedar Birch")
     ((first, drawn),) = holders(election)
     assert (first, drawn in ("Birch", "Cedar")) == ("Ash", True)
@@ -200,7 +200,7 @@ def test_settings_that_cannot_work_are_refused(organiser, fields, message):
 
 
 def test_a_tie_within_a_runoff_is_drawn_there_and_the_rounds_agree(client, make_roll):
-    election = make_roll(7, [ContestPlan("Chair", NAMES, "irv")])
+    election = make_roll(7, [ContestPlan("Chair", NAMES, rule="irv")])
     close(election, "3: Ash", "2: Birch Cedar", "2: Cedar Birch")
     ((winner,),) = holders(election)
     loser = ({"Birch", "Cedar"} - {winner}).pop()

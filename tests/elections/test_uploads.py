@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import render_to_string
 
-from elections.models import BallotBox, Election, Staged
+from elections.models import BallotBox, Election, Pending
 from tests.elections.steps import count_of, on_disk, record_of, typed_into, words
 from tests.elections.test_record import run
 from tests.rules.files import PAIRS, rows_of, workbook
@@ -46,7 +46,7 @@ def test_a_file_is_previewed_and_then_becomes_a_closed_counted_election(organise
     assert "3 ballots ranked someone twice" in text
     assert count_of(election).document["source"] == "part1"
     assert "has been used" in words(send(organiser, page, confirm=""))
-    assert (Election.objects.count(), Staged.objects.count()) == (1, 0)
+    assert (Election.objects.count(), Pending.objects.count()) == (1, 0)
 
 
 def test_the_first_ballots_are_those_at_the_top_of_the_file(organiser):
@@ -125,7 +125,7 @@ def test_a_broken_file_is_refused_with_its_name_and_line_and_the_text_is_kept(or
     assert "part2 could not be read. Line 6: “3” is not the number" in words(page)
     assert typed_into(page, "text") == "A > B"
     assert "Choose a file, or paste" in words(preview(organiser))
-    assert not Staged.objects.exists()
+    assert not Pending.objects.exists()
 
 
 def test_a_preview_is_its_organisers_alone_and_can_be_discarded(client, organiser, outsider):
@@ -133,7 +133,7 @@ def test_a_preview_is_its_organisers_alone_and_can_be_discarded(client, organise
     client.force_login(outsider)
     assert "Birch" not in send(client, page, confirm="").text
     send(organiser, page, cancel="")
-    assert (Election.objects.count(), Staged.objects.count()) == (0, 0)
+    assert (Election.objects.count(), Pending.objects.count()) == (0, 0)
 
 
 def test_a_script_imports_files(script):

@@ -53,7 +53,9 @@ def test_a_wrong_code_is_explained_and_kept(client, election):
 
 
 def test_a_voter_sees_one_order_on_any_device_and_with_any_code(make_roll, owner):
-    election = make_roll(contests=[ContestPlan("Chair", [f"Tree {n}" for n in range(20)], "g")])
+    election = make_roll(
+        contests=[ContestPlan("Chair", [f"Tree {n}" for n in range(20)], rule="g")]
+    )
     ((_, second),) = voters.show_codes(election, election.voters.all()[:1], owner)
     pages = [
         Client().post(f"/v/{election.pk}/", {"key": code}, follow=True)
@@ -64,9 +66,9 @@ def test_a_voter_sees_one_order_on_any_device_and_with_any_code(make_roll, owner
 
 
 def test_contests_can_be_described_and_left_blank(client, make_roll):
-    chair = ContestPlan("Chair", NAMES, "g", descriptions={"Ash": "<b>Tall</b>"})
+    chair = ContestPlan("Chair", NAMES, rule="g", descriptions={"Ash": "<b>Tall</b>"})
     election = make_roll(
-        contests=[chair, ContestPlan("Committee", NAMES, "g", seats=2, excludes=[1])]
+        contests=[chair, ContestPlan("Committee", NAMES, rule="g", seats=2, excludes=(1,))]
     )
     path = f"/v/{election.pk}/"
     page = client.post(path, {"key": election.codes[0]}, follow=True)

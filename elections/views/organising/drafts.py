@@ -35,8 +35,12 @@ def edit(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
     form = ContestForm(posted(request), Plan.of(election).contests, None)
-    add = _revise(election, lambda plan: plan.with_contest(len(plan.contests) + 1, form.plan()))
-    return ask(request, "contest", add, form, election=election)
+
+    def change(plan: Plan) -> Plan:
+        added = form.contest(form.cleaned_data["candidates"])
+        return plan.with_contest(len(plan.contests) + 1, added)
+
+    return ask(request, "contest", _revise(election, change), form, election=election)
 
 
 @own_election
@@ -44,8 +48,11 @@ def edit_contest(request: HttpRequest, election: Election, number: int) -> HttpR
     plan = Plan.of(election)
     old = _contest(plan, number)
     form = ContestForm(posted(request), plan.contests[: number - 1], old)
-    save = _revise(election, lambda plan: plan.with_contest(number, form.plan()))
-    return ask(request, "contest", save, form, election=election, contest=old)
+
+    def change(plan: Plan) -> Plan:
+        return plan.with_contest(number, form.applied_to(_contest(plan, number)))
+
+    return ask(request, "contest", _revise(election, change), form, election=election, contest=old)
 
 
 @own_election

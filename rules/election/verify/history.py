@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.election import lot
-from rules.election.record import Record
+from rules.election.record import Record, race_in
 
 FIXED_AT_OPENING = ("id", "access", "quorum", "quorum_in_percent")
 
@@ -40,8 +40,8 @@ def contradictions(record: Record) -> Iterator[str]:
     if len(opening["contests"]) != len(record["contests"]):
         yield "The contests are not those that were logged at the opening."
     for then, contest in zip(opening["contests"], record["contests"], strict=False):
-        now = {name: contest[name] for name in then if name != "withdrawn"}
-        yield from _changes(f"“{contest['title']}”", then, now)
+        now = {name: value for name, value in vars(race_in(contest)).items() if name != "withdrawn"}
+        yield from _changes(f"“{contest['title']}”", vars(race_in(then)), now)
 
 
 def _changes(whose: str, then: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
