@@ -48,10 +48,11 @@ def plain(value: object, *, sentences: bool = True) -> Any:
         precision = "milliseconds" if value.microsecond else "seconds"
         return value.astimezone(UTC).isoformat(timespec=precision).replace("+00:00", "Z")
     if is_dataclass(value):
+        holder: Any = value
         return {
             name: plain(getattr(value, name), sentences=sentences)
-            for name, is_text in field_names(type(value)).items()
-            if sentences or not is_text or value.word() is None  # type: ignore[attr-defined]
+            for name, is_text in field_names(holder.__class__).items()
+            if sentences or not is_text or holder.word() is None
         }
     if isinstance(value, Mapping):
         return {key: plain(item, sentences=sentences) for key, item in value.items()}

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from elections import times
 from elections.api import bodies
 from elections.api.base import INVALID, MISSING, OWNER, REFUSALS, TOKEN, ElectionRequests, change
-from elections.api.serializers import ElectionSerializer, planned
+from elections.api.serializers import ElectionSerializer, Revised, planned
 from elections.counts import queueing, seats
 from elections.lifecycle import amendments, drafts, restoration, transitions
 from elections.lifecycle.plans import Plan
@@ -45,10 +45,12 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
         plan = planned(self.given(ElectionSerializer), Plan("", []))
         return self.described(drafts.create(self.organiser, plan), status.HTTP_201_CREATED)
 
-    @extend_schema(summary="Change a draft", responses={200: ElectionSerializer, **REFUSALS})
+    @extend_schema(summary="Change a draft", responses={200: Revised, **REFUSALS})
     def partial_update(self, request: Request, pk: str) -> Response:
-        election, changes = self.get_object(), self.given(ElectionSerializer, partial=True)
-        return self.described(drafts.revise(election, lambda plan: planned(changes, plan)))
+        # Read as `Revised`, so that an answer can be sent back as it is.
+        election, changes = self.get_object(), self.given(Revised, partial=True)
+        notes = drafts.revise(election, lambda plan: planned(changes, plan))
+        return Response(self.described(election).data | {"notes": notes})
 
     @extend_schema(summary="Delete an election", responses={204: None, **REFUSALS, **OWNER})
     def destroy(self, request: Request, pk: str) -> Response:

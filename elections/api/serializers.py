@@ -25,6 +25,11 @@ from rules.prose.words import one_line
 
 
 class ContestSerializer(Strict):
+    id = s.IntegerField(
+        required=False,
+        help_text="In a change to a draft, the contest that this one is. Without it, contests "
+        "are matched by title and then by position.",
+    )
     title = s.CharField(max_length=MAX_NAME_LENGTH)
     candidates = s.ListField(
         source="names",
@@ -34,7 +39,7 @@ class ContestSerializer(Strict):
     descriptions = s.DictField(
         child=s.CharField(max_length=MAX_STATEMENT_LENGTH, allow_blank=True),
         required=False,
-        help_text="By candidate's name.",
+        help_text="By candidate's name. If it is left out of a change, candidates keep theirs.",
     )
     withdrawn = s.ListField(source="race.withdrawn", child=s.CharField(), read_only=True)
 
@@ -52,9 +57,12 @@ class ContestSerializer(Strict):
         if "title" not in given or "names" not in given:
             raise s.ValidationError("A contest needs a title and candidates.")
         names = given.pop("names")
-        described = {one_line(name): text for name, text in given.pop("descriptions", {}).items()}
-        for name in described.keys() - set(names):
-            raise s.ValidationError({"descriptions": [f"“{name}” is not a candidate."]})
+        described = {}
+        if "descriptions" in given:
+            typed = {one_line(name): text for name, text in given.pop("descriptions").items()}
+            for name in typed.keys() - set(names):
+                raise s.ValidationError({"descriptions": [f"“{name}” is not a candidate."]})
+            described = dict.fromkeys(names, "") | typed
         settings = parse(ContestSettings, given.pop("settings", {}))
         return ContestPlan(candidates=names, descriptions=described, **given, **vars(settings))
 
@@ -113,6 +121,14 @@ class ElectionSerializer(BallotPaper):
         if zone not in times.zones():
             raise s.ValidationError("Give a time zone's name, such as Europe/London.")
         return zone
+
+
+class Revised(ElectionSerializer):
+    notes = s.ListField(
+        child=s.CharField(),
+        read_only=True,
+        help_text="Which descriptions went to a corrected name, or were removed with a name.",
+    )
 
 
 def planned(changes: dict[str, Any], plan: Plan) -> Plan:

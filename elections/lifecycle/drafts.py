@@ -1,14 +1,17 @@
 """Creating or copying an election, and changing it while it is a draft."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from elections import log
 from elections.db import locks
 from elections.errors import Conflict, Refused
+from elections.lifecycle import matching
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH
 from elections.models import Candidate, Contest, Election, Organiser
@@ -17,26 +20,32 @@ from elections.roll.entries import Entry
 from rules.ballots.names import as_seen
 from rules.documents import plain
 from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_among
-from rules.prose.words import one_line
+from rules.prose.words import listed, one_line
 from rules.registry import DEFAULT_RULES
+
+_WRITTEN = ("index", "name", "description")
+_written = attrgetter(*_WRITTEN)
 
 
 @transaction.atomic
 def create(owner: Organiser, plan: Plan) -> Election:
-    """Make a draft."""
-    election = _apply(Election(owner=owner), plan)
+    """Make a draft. Its contests are new, even if the plan was taken from another election."""
+    election = Election(owner=owner)
+    _apply(election, replace(plan, contests=[replace(c, id=None) for c in plan.contests]))
     log.write(election, owner, "created", "Created the election.")
     return election
 
 
 @transaction.atomic
-def revise(election: Election, change: Callable[[Plan], Plan]) -> Election:
-    """Change a draft as it now is, so that organisers who edit different parts lose nothing."""
+def revise(election: Election, change: Callable[[Plan], Plan]) -> list[str]:
+    """Change a draft as it now is, so that organisers who edit different parts lose nothing.
+
+    Gives a note on the descriptions that went to a corrected name, or were removed with a name.
+    """
     election = locks.draft(election)
     plan = change(Plan.of(election))
     if plan.access != Election.Access.ROLL and election.voters.exists():
         raise Refused("The roll has voters on it. Remove them first.", "access")
-    election.contests.all().delete()
     return _apply(election, plan)
 
 
@@ -71,7 +80,7 @@ def _settings(wanted: ContestPlan, election: Election) -> ContestSettings:
     )
 
 
-def _apply(election: Election, plan: Plan) -> Election:
+def _apply(election: Election, plan: Plan) -> list[str]:
     plan.check()
     for name in ("opens_at", "closes_at"):
         moment = plan.details[name]
@@ -81,16 +90,61 @@ def _apply(election: Election, plan: Plan) -> Election:
         setattr(election, name, value)
     election.title = _title(plan.title)
     election.save()
-    for number, wanted in enumerate(plan.contests, 1):
-        contest = Contest.objects.create(
-            election=election,
-            number=number,
-            title=_title(wanted.title),
-            stored_settings=plain(_settings(wanted, election)),
-        )
-        described = wanted.descriptions
-        Candidate.objects.bulk_create(
-            Candidate(contest=contest, index=index, name=name, description=described.get(name, ""))
-            for index, name in enumerate(wanted.candidates)
-        )
-    return election
+    return _store_contests(election, plan.contests)
+
+
+def _store_contests(election: Election, plans: Sequence[ContestPlan]) -> list[str]:
+    old = list(election.contests.all())
+    kept = {now: old[before] for now, before in matching.contests(old, plans).items()}
+    election.contests.exclude(pk__in=[contest.pk for contest in kept.values()]).delete()
+    # Numbers are unique after each row's change, so all first move past both old and new ones.
+    election.contests.update(number=F("number") + max(len(old), len(plans)))
+    notes = []
+    for position, wanted in enumerate(plans):
+        contest = kept.get(position) or Contest(election=election)
+        contest.number, contest.title = position + 1, _title(wanted.title)
+        contest.stored_settings = plain(_settings(wanted, election))
+        contest.save()
+        notes += _store_candidates(contest, wanted)
+    return notes
+
+
+def _store_candidates(contest: Contest, wanted: ContestPlan) -> list[str]:
+    old = list(contest.candidates.all())
+    matched = matching.candidates([candidate.name for candidate in old], wanted.candidates)
+    new = []
+    for index, name in enumerate(wanted.candidates):
+        candidate = Candidate(contest=contest, index=index, name=name)
+        if index in matched:
+            before = old[matched[index]]
+            candidate.pk = before.pk
+            if before.name == name or matching.likeness(before.name, name):
+                candidate.description = before.description
+        candidate.description = wanted.descriptions.get(name, candidate.description)
+        new.append(candidate)
+    kept = {candidate.pk: candidate for candidate in new if candidate.pk}
+    changed = [kept[c.pk] for c in old if c.pk in kept and _written(c) != _written(kept[c.pk])]
+    contest.candidates.exclude(pk__in=kept).delete()
+    # Indexes are unique too.
+    moving = contest.candidates.filter(pk__in=[candidate.pk for candidate in changed])
+    moving.update(index=F("index") + max(len(old), len(new)))
+    Candidate.objects.bulk_update(changed, _WRITTEN)
+    Candidate.objects.bulk_create(candidate for candidate in new if not candidate.pk)
+    return list(_notes(contest, old, kept))
+
+
+def _notes(contest: Contest, old: list[Candidate], kept: dict[int, Candidate]) -> Iterator[str]:
+    carried, dropped = [], []
+    for before in old:
+        now = kept.get(before.pk)
+        if not before.description or (now and now.name == before.name):
+            continue
+        if now and now.description == before.description:
+            carried.append(f"“{now}” keeps the description of “{before}”")
+        else:
+            dropped.append(f"“{before}”")
+    if carried:
+        yield f"In “{contest}”, {listed(carried, most=len(carried))}."
+    if dropped:
+        what = "descriptions" if dropped[1:] else "description"
+        yield f"In “{contest}”, this removed the {what} of {listed(dropped)}."

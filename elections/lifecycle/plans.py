@@ -21,13 +21,20 @@ class ContestPlan(ContestSettings):
     title: str
     candidates: Sequence[str]
     _: KW_ONLY
+    id: int | None = None
+    """The primary key of the stored contest that this describes, if that is known."""
     descriptions: Mapping[str, str] = field(default_factory=dict)
+    """By name. A candidate who is not named here keeps the description that is stored."""
 
     @classmethod
     def of(cls, contest: Contest) -> Self:
         names = [candidate.name for candidate in contest.standing]
         return cls(
-            contest.title, names, descriptions=contest.descriptions, **vars(contest.settings)
+            contest.title,
+            names,
+            id=contest.pk,
+            descriptions=contest.descriptions,
+            **vars(contest.settings),
         )
 
     def check(self) -> None:

@@ -24,6 +24,7 @@ def test_a_script_runs_an_election_of_two_contests(script):
     created = script.post("/api/v1/elections/", ELECTION | {"contests": [CONTEST, venue]})
     election = Election.objects.get()
     base = f"/api/v1/elections/{election.pk}/"
+    first, second = election.contests.values("id")
     plain = {"unranked": "last", "seats": 1, "excludes": [], "descriptions": {}, "withdrawn": []}
     assert (created.status_code, created.json()) == (
         201,
@@ -34,8 +35,8 @@ def test_a_script_runs_an_election_of_two_contests(script):
             "access": "open",
             "live_results": False,
             "contests": [
-                CONTEST | {"rule": "fb1", "phi": "auto"} | plain,
-                venue | plain,
+                CONTEST | {"rule": "fb1", "phi": "auto"} | plain | first,
+                venue | plain | second,
             ],
             "state": "draft",
             "turnout": 0,

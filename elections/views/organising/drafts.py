@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from elections.ballots import casting
 from elections.forms.ballot import BallotForm
@@ -16,8 +17,14 @@ from elections.models import Election
 from elections.views.organising.page import ask, own_election, posted
 
 
-def _revise(election: Election, change: Callable[[Plan], Plan]) -> Callable[[], HttpResponse]:
-    return lambda: redirect(drafts.revise(election, change))
+def _revise(
+    request: HttpRequest, election: Election, change: Callable[[Plan], Plan]
+) -> Callable[[], None]:
+    def save() -> None:
+        for note in drafts.revise(election, change):
+            messages.info(request, note)
+
+    return save
 
 
 def _contest(plan: Plan, number: int) -> ContestPlan:
@@ -29,7 +36,9 @@ def _contest(plan: Plan, number: int) -> ContestPlan:
 @own_election
 def edit(request: HttpRequest, election: Election) -> HttpResponse:
     form = DetailsForm(posted(request), initial=DetailsForm.initial_for(Plan.of(election)))
-    return ask(request, "edit", _revise(election, form.applied_to), form, election=election)
+    return ask(
+        request, "edit", _revise(request, election, form.applied_to), form, election=election
+    )
 
 
 @own_election
@@ -40,7 +49,7 @@ def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
         added = form.contest(form.cleaned_data["candidates"])
         return plan.with_contest(len(plan.contests) + 1, added)
 
-    return ask(request, "contest", _revise(election, change), form, election=election)
+    return ask(request, "contest", _revise(request, election, change), form, election=election)
 
 
 @own_election
@@ -52,7 +61,9 @@ def edit_contest(request: HttpRequest, election: Election, number: int) -> HttpR
     def change(plan: Plan) -> Plan:
         return plan.with_contest(number, form.applied_to(_contest(plan, number)))
 
-    return ask(request, "contest", _revise(election, change), form, election=election, contest=old)
+    return ask(
+        request, "contest", _revise(request, election, change), form, election=election, contest=old
+    )
 
 
 @own_election
@@ -63,7 +74,14 @@ def choose_rule(request: HttpRequest, election: Election, number: int) -> HttpRe
     def change(plan: Plan) -> Plan:
         return plan.with_contest(number, replace(_contest(plan, number), **form.cleaned_data))
 
-    return ask(request, "rule", _revise(election, change), form, election=election, contest=contest)
+    return ask(
+        request,
+        "rule",
+        _revise(request, election, change),
+        form,
+        election=election,
+        contest=contest,
+    )
 
 
 @own_election
@@ -75,14 +93,14 @@ def describe(request: HttpRequest, election: Election, number: int) -> HttpRespo
         described = replace(_contest(plan, number), descriptions=form.descriptions())
         return plan.with_contest(number, described)
 
-    save = _revise(election, change)
+    save = _revise(request, election, change)
     return ask(request, "describe", save, form, election=election, contest=contest)
 
 
 @own_election
 def remove_contest(request: HttpRequest, election: Election, number: int) -> HttpResponse:
     contest = _contest(Plan.of(election), number)
-    remove = _revise(election, lambda plan: plan.without_contest(number))
+    remove = _revise(request, election, lambda plan: plan.without_contest(number))
     return ask(request, "remove_contest", remove, election=election, contest=contest)
 
 
