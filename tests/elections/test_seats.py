@@ -180,7 +180,7 @@ def test_contests_are_added_edited_and_removed_on_the_page(organiser, draft):
     page = organiser.post(base + "1/remove/", follow=True)
     assert "Whoever wins “Treasurer”. Standing in both: Elm and Oak." in words(page)
     last = draft.contests.last()
-    assert (last.number, last.excludes, last.descriptions) == (2, [1], {"Elm": "Sturdy"})
+    assert (last.number, last.settings.excludes, last.descriptions) == (2, (1,), {"Elm": "Sturdy"})
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,11 @@ def test_a_files_own_settings_are_the_start_and_can_be_changed(organiser):
     assert 'value="ignored" checked' in page.text
     send(organiser, page, confirm="")
     send(organiser, preview(organiser, ballots), confirm="", seats=1, unranked="last")
-    stored = {(c.seats, c.unranked) for e in Election.objects.all() for c in e.contests.all()}
+    stored = {
+        (c.settings.seats, c.settings.unranked)
+        for e in Election.objects.all()
+        for c in e.contests.all()
+    }
     assert stored == {(2, "ignored"), (1, "last")}
 
 
