@@ -107,8 +107,8 @@ class ContestResults:
     @cached_property
     def repairs(self) -> list[str]:
         """What reading an uploaded file had to mend."""
-        boxes = BallotBox.objects.filter(contest=self.contest)
-        return boxes.values_list("repairs", flat=True).first() or []
+        box = BallotBox.objects.filter(contest=self.contest).only("repairs").first()
+        return [remark.text for remark in box.remarks] if box else []
 
     @cached_property
     def headline(self) -> Headline | None:

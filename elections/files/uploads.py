@@ -16,6 +16,7 @@ from elections.limits import MAX_NAME_LENGTH
 from elections.models import BallotBox, Election, Organiser
 from rules import InputError, Reading, count, limits
 from rules.counts import consistency
+from rules.documents import plain
 from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
 from rules.formats.combining import Combined, Part
@@ -25,9 +26,9 @@ from rules.prose.words import counted, one_line
 PASTED = "pasted text"
 MAX_FILES = 100
 _LONGEST_NAME = 600
-"""Files name web pages as well as people. A longer name would not fit PostgreSQL's indexes."""
+"""Long enough for a web page as a candidate. A longer name would not fit PostgreSQL's indexes."""
 _CHECK_SECONDS = 2.0
-"""For the whole, and as long again for the parts. Someone is waiting for the answer."""
+"""The time to count the files together, and again to count them apart. A request is waiting."""
 
 
 def check_sizes(sizes: Sequence[int]) -> None:
@@ -39,8 +40,9 @@ def check_sizes(sizes: Sequence[int]) -> None:
 
 def highest_first(part: Part) -> Part:
     """The file with its numbers read the other way, if it was read with the lowest best."""
-    numbered = by_candidate.LOWEST_IS_BEST in part.reading.notes
-    return Part(part.source, by_candidate.backwards(part.reading)) if numbered else part
+    if part.reading.has_remark("lowest-is-best"):
+        return Part(part.source, by_candidate.backwards(part.reading))
+    return part
 
 
 def inconsistency(combined: Combined, contest: ContestPlan) -> str:
@@ -75,6 +77,7 @@ def create(
     if len(longest := max(reading.profile.candidates, key=len)) > _LONGEST_NAME:
         raise Refused(f"“{longest[:30]}…” is longer than {_LONGEST_NAME} characters. Rename it.")
     counts = orders.write_counts(reading.profile.counts)
+    repairs = tuple(remark for remark in reading.remarks if remark.is_repair)
     title = (contest.title or reading.title or source)[:MAX_NAME_LENGTH]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
     with transaction.atomic():
@@ -90,7 +93,7 @@ def create(
             contest=election.contests.get(),
             counts=counts,
             source=one_line(source)[:255],
-            repairs=reading.repairs,
+            repairs=plain(repairs, sentences=False),
             inconsistency=inconsistency,
         )
         sealing.finish(election)

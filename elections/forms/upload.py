@@ -14,7 +14,6 @@ from rules import limits
 from rules.formats.combining import Combined, Part
 from rules.formats.reading import Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
-from rules.formats.tables import by_candidate
 from rules.prose.words import listed
 
 
@@ -113,7 +112,7 @@ class PreviewForm(CountingForm):
         self._parts = parts
         self.as_read = Combined(parts, {})
         super().__init__(data, initial={"title": self.as_read.reading.title[:MAX_NAME_LENGTH]})
-        if all(by_candidate.LOWEST_IS_BEST not in part.reading.notes for part in parts):
+        if not any(part.reading.has_remark("lowest-is-best") for part in parts):
             del self.fields["best"]
         for name, own in (("seats", self.as_read.seats), ("unranked", self.as_read.unranked)):
             field = self.fields[name]

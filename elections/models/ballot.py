@@ -3,6 +3,8 @@
 from django.db import models
 
 from elections.models.election import Contest, Election
+from rules.documents import parse
+from rules.formats.remarks import Remark
 
 
 class Ballot(models.Model):
@@ -27,6 +29,11 @@ class BallotBox(models.Model):
 
     def __str__(self) -> str:
         return "A ballot box"
+
+    @property
+    def remarks(self) -> tuple[Remark, ...]:
+        """The stored `repairs`, each of which words its own `text`."""
+        return parse(tuple[Remark, ...], self.repairs)
 
 
 class Tracker(models.Model):

@@ -11,10 +11,11 @@ from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats import orders, spreadsheet
+from rules.formats.preflib import DESCRIPTIONS
 from rules.formats.tables.body import COUNT
 from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
 from rules.settings import Unranked
-from rules.wording.prose import UNRANKED_MEANS, counted, one_line
+from rules.wording.prose import counted, one_line
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _preflib(ballots: Ballots) -> Iterator[str]:
     header = {
         "FILE NAME": f"ballots.{_preflib_type(ballots)}",
         "TITLE": one_line(ballots.title),
-        "DESCRIPTION": UNRANKED_MEANS[ballots.unranked],
+        "DESCRIPTION": DESCRIPTIONS[ballots.unranked],
         "DATA TYPE": _preflib_type(ballots),
         "MODIFICATION TYPE": "original",
         "NUMBER ALTERNATIVES": len(ballots.names),

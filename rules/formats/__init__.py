@@ -10,6 +10,7 @@ from rules.errors import InputError
 from rules.formats import abif, sheets, tables
 from rules.formats.reading import Reading, ReadOptions
 from rules.formats.registry import FORMATS, TableFormat, TextFormat
+from rules.formats.remarks import Remark
 from rules.formats.tables import by_candidate
 from rules.formats.text import decoded, lines
 
@@ -51,7 +52,7 @@ def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
     if reading is None:
         raise _not_found(options)
     if not reading.profile.counts:
-        reading = replace(reading, notes=(*reading.notes, "The file holds no ballots."))
+        reading = replace(reading, remarks=(*reading.remarks, Remark("no-ballots")))
     return by_candidate.backwards(reading) if options.best == "highest" else reading
 
 

@@ -10,13 +10,14 @@ from itertools import chain
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
-from rules.formats.text import feed, lines, quoted, whole
+from rules.formats.remarks import Remark
+from rules.formats.text import excerpt, feed, lines, quoted, whole
 from rules.prose.words import one_line
 from rules.settings import UNRANKED, Unranked
 
 _ENCLOSED = r'\[[^\]]*+\]|"(?:[^"\\]|\\.)*+"|“[^”]*+”'
 _COMMENT = r"(?:##|(?<![^\s\]\"])#(?!\d)).*"
-"""“C#” and “Option #1” are names."""
+"""Not every “#” starts a comment: “C#” and “Option #1” are names."""
 _ENTRY = re.compile(rf"\s*+({_ENCLOSED})?+((?:(?!{_COMMENT})[^>=,])*+)(?:([>=,])|{_COMMENT}|$)")
 _SCORED = re.compile(r"(.*)/\s*+(-?\d{1,15}(?:\.\d{1,15})?)")
 _COUNT = re.compile(r"(\d++(?:\.0)?|\d{1,3}(?:,\d{3})++)\s*+[:*]")
@@ -43,23 +44,20 @@ def may_be_typed(start: Sequence[str]) -> bool:
 def read(text: str) -> Reading:
     """Read ABIF or typed rankings."""
     file = _File()
-    if re.search(
-        r'\n[ \t]*+[=["]', "\n" + text.replace("\r", "\n")
-    ):  # A token may be declared after it is used.
+    # A token may be declared after it is used, so declarations are read first.
+    if re.search(r'\n[ \t]*+[=["]', "\n" + text.replace("\r", "\n")):
         feed((line for line in lines(text) if _declaration(line[1])), file.declare)
     declared = len(file.found.names)
     body = (line for line in lines(text) if line[1][0] != "#" and not _declaration(line[1]))
     first = next(body, None)
     if first and not declared and _is_title(first[1], first[0], text):
         file.title, first = first[1], None
-        file.found.notes.append(f"{quoted(file.title)} is taken as the title.")
+        file.found.remarks.append(Remark("taken-as-title", name=excerpt(file.title)))
     feed(chain([first] if first else [], body), file.take)
     _refuse_counts_in_names(file.found, declared, text)
     if declared and (more := len(file.found.names) - declared):
-        file.found.repairs.append(
-            f"Ballots name {more:,} more than the declared candidates, starting with "
-            f"{quoted(file.found.names[declared])}. They are counted too."
-        )
+        name = file.found.names[declared]
+        file.found.remarks.append(Remark("undeclared-candidates", number=more, name=name))
     return file.found.reading("abif", file.title, file.seats, file.unranked)
 
 

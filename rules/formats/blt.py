@@ -8,7 +8,8 @@ from rules import limits
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
-from rules.formats.text import Line, feed, lines, quoted, whole
+from rules.formats.remarks import Remark
+from rules.formats.text import Line, excerpt, feed, lines, quoted, whole
 from rules.prose.words import counted
 
 _HEAD = re.compile(r"(\d+)\s+(\d+)[\s,]*(#.*)?")
@@ -65,7 +66,7 @@ class _Ballots:
             if option[1] == "withdrawn":
                 self._withdraw(option[2].split())
             else:
-                self.found.notes.append(f"The option {quoted(line)} is not used.")
+                self.found.remarks.append(Remark("option-unused", name=excerpt(line)))
         elif line.startswith("-") and not self.found.ballots and not line.endswith(" 0"):
             self._withdraw([word.removeprefix("-") for word in line.split()])
         else:

@@ -12,6 +12,7 @@ from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats.reading import Ambiguous, Reading
+from rules.formats.remarks import Remark, about_names
 from rules.formats.text import quoted
 from rules.prose.words import UNRANKED_MEANS, listed, one_line
 from rules.settings import Unranked
@@ -27,7 +28,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Combined:
-    """The ballots of all `parts`. `changes` gives candidates a new name, or an empty one to go."""
+    """The ballots of all `parts`. `changes` renames candidates, and an empty name drops one."""
 
     parts: Sequence[Part]
     changes: Mapping[str, str]
@@ -104,34 +105,28 @@ class Combined:
             for each in self.profiles:
                 counts.update(each.counts)
             profile = Profile(profile.candidates, dict(counts))
-        repairs, notes = self._reports()
         one_title = len({part.reading.title for part in self.parts} - {""}) == 1
         title = max(part.reading.title for part in self.parts) if one_title else ""
-        return replace(first, profile=profile, title=title, repairs=repairs, notes=notes)
+        return replace(first, profile=profile, title=title, remarks=self._remarks())
 
-    def _reports(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        repairs, notes = [], []
-        seen: dict[object, str] = {}
+    def _remarks(self) -> tuple[Remark, ...]:
+        """Those on each file, and then those on the user's changes."""
+        remarks: list[Remark] = []
+        first_with: dict[frozenset[tuple[Ranking, int]], str] = {}
         for part, match, profile in zip(self.parts, self._matches, self.profiles, strict=True):
-            own = list(part.reading.repairs)
-            if absent := [n for n in self._final if n not in set(match.values())]:
-                own.append(
-                    f"Not in this file, so none of its ballots ranks them: {listed(absent)}."
-                )
-            own += [f"{quoted(a)} is counted as {quoted(b)}." for a, b in match.items() if a != b]
-            where = f"{part.source}: " if len(self.parts) > 1 else ""
-            repairs += [where + text for text in own]
-            notes += [where + text for text in part.reading.notes]
-            if where and (ballots := frozenset(profile.counts.items())) in seen:
-                notes.append(f"{where}Its ballots are those of {seen[ballots]}. Both are counted.")
-            elif where:
-                seen[ballots] = part.source
-        if dropped := [name for name in self.found if name not in self._final]:
-            repairs.append(f"Dropped from every ballot: {listed(dropped, most=len(dropped))}.")
-        repairs += [
-            f"{quoted(a)} is counted as {quoted(b)}." for a, b in self._final.items() if a != b
-        ]
-        return tuple(repairs), tuple(notes)
+            own, present = list(part.reading.remarks), set(match.values())
+            if absent := [name for name in self._final if name not in present]:
+                own.append(about_names("absent-from-file", absent))
+            own += _counted_as(match)
+            if len(self.parts) > 1:
+                if (ballots := frozenset(profile.counts.items())) in first_with:
+                    own.append(Remark("same-ballots", name=first_with[ballots]))
+                first_with.setdefault(ballots, part.source)
+                own = [replace(remark, source=part.source) for remark in own]
+            remarks += own
+        if dropped := tuple(name for name in self.found if name not in self._final):
+            remarks.append(Remark("dropped", names=dropped))
+        return (*remarks, *_counted_as(self._final))
 
     def seats(self, given: int | None = None) -> int:
         """The seats that the user gives, or else those on which the files agree."""
@@ -152,6 +147,12 @@ class Combined:
             doubt = "The files give different meanings to leaving a candidate unranked."
             raise Ambiguous(doubt, "unranked", UNRANKED_MEANS)
         return meant.pop() if meant else "last"
+
+
+def _counted_as(new_names: Mapping[str, str]) -> list[Remark]:
+    return [
+        Remark("counted-as", name=new, names=(old,)) for old, new in new_names.items() if old != new
+    ]
 
 
 def _leaves_unranked(profile: Profile) -> bool:

@@ -66,10 +66,10 @@ class _File:
         vote, times = _suffix(vote, "*", "a number of ballots after “*”")
         vote, weight = _suffix(vote, "^", "a weight after “^”")
         if weight != 1 and self._weighted:
-            self.found.mend("had a weight, and each counts as that many ballots", times)
+            self.found.mend("weight-counted", times)
             times *= weight
         elif weight != 1:
-            self.found.mend("had a weight that the file does not allow: each counts once", times)
+            self.found.mend("weight-ignored", times)
         if vote.strip().upper() in _BLANK:
             self.found.add([], times)
             return
@@ -84,7 +84,7 @@ class _File:
                 raise InputError(f"{name} is ranked twice, which this format does not allow.")
             seen.add(candidate)
         if not all(named):
-            self.found.mend("ranked someone who is not a listed candidate, and is left out", times)
+            self.found.mend("unlisted-candidate", times)
         self.found.add([tuple(chain(*place)) for place in places if any(place)], times)
 
     def _named(self, name: str, times: int) -> Place:

@@ -12,14 +12,12 @@ from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats.reading import Reading
-from rules.formats.text import quoted
-from rules.prose.words import counted, listed, one_line
+from rules.formats.remarks import BallotRepairCode, Remark, about_names
+from rules.prose.words import one_line
 from rules.settings import Unranked
 
 Place = tuple[int, ...]
 
-REPEATED = "ranked someone twice: the best rank counts"
-SKIPPED = "skipped a rank: the later ranks close up"
 _WHOLE_WITH_POINT = re.compile(r"^(\d+)\.0$")
 _SPELLINGS_KEPT = 50_000
 
@@ -30,8 +28,7 @@ class Gathering:
     def __init__(self) -> None:
         self.names: list[str] = []
         self.ballots = 0
-        self.repairs: list[str] = []
-        self.notes: list[str] = []
+        self.remarks: list[Remark] = []
         self._labels: list[object] = []
         self._exact: dict[str, Place] = {}
         self._folded: dict[str, Place] = {}
@@ -39,7 +36,7 @@ class Gathering:
         self._spelt: dict[str, tuple[Place, str]] = {}
         self._counts: dict[Ranking, int] = {}
         self._abstaining = False
-        self._mended: Counter[str] = Counter()
+        self._mended: Counter[BallotRepairCode] = Counter()
 
     def declare(self, name: str, label: object = None) -> Place:
         """Add a candidate whom the file tells apart from all others, by its `label` or position."""
@@ -80,11 +77,14 @@ class Gathering:
         """Add ballots. If `unranked` is given, they have no opinion on anyone else not ranked."""
         ranking = best_only(places)
         if ranking != tuple(places):
-            self.mend(REPEATED, times * (sum(map(len, ranking)) < sum(map(len, places))))
+            if sum(map(len, ranking)) < sum(map(len, places)):
+                self.mend("ranked-twice", times)
             filled = [bool(place) for place in places]
-            self.mend(SKIPPED, times * (not all(filled[: sum(filled)])))
+            if not all(filled[: sum(filled)]):
+                self.mend("skipped-rank", times)
         if unranked is not None:
-            # Whether it leaves anyone out is known only once all candidates are.
+            # More candidates may follow, so assume for now that the ballot leaves someone out.
+            # `_settled` corrects that once their number is known.
             ranking, self._abstaining = among(ranking, unranked, limits.MAX_CANDIDATES + 1), True
         self.add_ranking(ranking, times)
 
@@ -95,10 +95,10 @@ class Gathering:
             limits.check_ballots(self.ballots)
             self._counts[ranking] = self._counts.get(ranking, 0) + times
 
-    def mend(self, what: str, times: int) -> None:
-        """Count a repair. `what` follows the number of ballots in a sentence."""
+    def mend(self, code: BallotRepairCode, times: int) -> None:
+        """Record that so many ballots needed this repair."""
         if times:
-            self._mended[what] += times
+            self._mended[code] += times
 
     def reading(
         self,
@@ -111,22 +111,19 @@ class Gathering:
         """All that was gathered."""
         if len(withdrawn) == len(self.names):
             raise InputError("The file has no candidates and no ballots to count.", line=1)
-        repairs: list[str] = []
-        names = _distinct(self._commonest(repairs), self._labels, repairs)
-        repairs += [f"{counted(n, 'ballot')} {what}." for what, n in self._mended.items()]
+        remarks: list[Remark] = []
+        names = _distinct(self._commonest(remarks), self._labels, remarks)
+        remarks += [Remark(code, number=times) for code, times in self._mended.items()]
         gone = [names[c] for c in sorted(withdrawn)]
         profile = without(Profile(names, self._settled()), gone)
         if gone:
-            repairs.append(f"Withdrawn, and so taken off every ballot: {listed(gone)}.")
+            remarks.append(about_names("withdrawn", gone))
         if seats is not None and not 0 < seats < max(2, len(profile.candidates)):
-            repairs.append(
-                f"The file's {counted(seats, 'seat')} cannot be contested by "
-                f"{counted(len(profile.candidates), 'candidate')}, so that number is not used."
-            )
+            remarks.append(Remark("seats-unusable", number=len(profile.candidates), stated=seats))
             seats = None
-        self.notes += _lookalikes([names[c] for (c,) in self._met])
-        report = (*repairs, *self.repairs), tuple(self.notes)
-        return Reading(profile, format, one_line(title), *report, seats, unranked)
+        remarks += self.remarks
+        remarks += _lookalikes([names[c] for (c,) in self._met])
+        return Reading(profile, format, one_line(title), tuple(remarks), seats, unranked)
 
     def _settled(self) -> dict[Ranking, int]:
         if not self._abstaining:
@@ -137,40 +134,36 @@ class Gathering:
             counts[places if rest is None else among(places, rest, len(self.names))] += times
         return dict(counts)
 
-    def _commonest(self, repairs: list[str]) -> list[str]:
+    def _commonest(self, remarks: list[Remark]) -> list[str]:
+        """Each name in its commonest spelling. The other spellings are added to `remarks`."""
         names = list(self.names)
         for (c,), spellings in self._met.items():
             # Of equally common spellings, “Ann” is likelier to be meant than “ANN” or “ann”.
             names[c] = max(spellings, key=lambda s: (spellings[s], s not in (s.upper(), s.lower())))
-            if others := [quoted(other) for other in spellings if other != names[c]]:
-                times = counted(spellings.total() - spellings[names[c]], "time")
-                repairs.append(f"{quoted(names[c])} was also spelt {listed(others)}, {times}.")
+            if others := [other for other in spellings if other != names[c]]:
+                times = spellings.total() - spellings[names[c]]
+                remarks.append(about_names("other-spellings", others, name=names[c], number=times))
         return names
 
 
 def _key(name: str) -> str:
-    """A table with gaps, saved by a program, has 3 in one column and 3.0 in the next."""
+    """What spellings of one name share. Programs write 3 as 3.0 in a column that has gaps."""
     return _WHOLE_WITH_POINT.sub(r"\1", as_seen(name))
 
 
-def _lookalikes(names: list[str]) -> list[str]:
+def _lookalikes(names: list[str]) -> list[Remark]:
     """Names that differ only in accents, spaces or punctuation. The user can tell, and merge."""
     alike = defaultdict(list)
     for name in names:
         letters = unicodedata.normalize("NFKD", name.casefold())
-        alike["".join(filter(str.isalnum, letters)) or name].append(quoted(name))
-    groups = (group for group in alike.values() if len(group) > 1)
-    return [f"{listed(group)} look alike, but are counted apart." for group in groups]
+        alike["".join(filter(str.isalnum, letters)) or name].append(name)
+    return [about_names("lookalikes", group) for group in alike.values() if len(group) > 1]
 
 
-def _distinct(names: list[str], labels: list[object], repairs: list[str]) -> tuple[str, ...]:
+def _distinct(names: list[str], labels: list[object], remarks: list[Remark]) -> tuple[str, ...]:
     """Different ids are different candidates, so a shared name gets the id after it."""
     uses = Counter(names)
-    repairs += [
-        f"{times} candidates are named {quoted(name)}: each has their number added."
-        for name, times in uses.items()
-        if times > 1
-    ]
+    remarks += [Remark("shared-name", number=n, name=name) for name, n in uses.items() if n > 1]
     taken, distinct = set(names), []
     for name, label in zip(names, labels, strict=True):
         if uses[name] > 1:

@@ -7,12 +7,20 @@ from itertools import chain, islice, takewhile
 
 from rules import limits
 from rules.errors import InputError
-from rules.formats.gathering import REPEATED, Gathering
+from rules.formats.gathering import Gathering
 from rules.formats.orders import OrderReader
 from rules.formats.reading import Reading
+from rules.formats.remarks import Remark
 from rules.formats.text import Line, feed, lines, quoted, whole
-from rules.prose.words import UNRANKED_MEANS, counted
+from rules.prose.words import counted
 from rules.settings import Unranked
+
+DESCRIPTIONS: dict[Unranked, str] = {
+    "last": "Unranked candidates tie for last.",
+    "ignored": "Unranked candidates take part in no comparison.",
+}
+"""PrefLib has no key for the meaning of unranked, so exports give it as the DESCRIPTION. Files that
+were exported earlier hold these exact words, so they are never reworded or translated."""
 
 _NAME_KEY = re.compile(r"ALTERNATIVE NAME ?([0-9]{1,9})")
 _OWN_HEADER = re.compile(r"#\s*(alternative\s+name|number\s+alternatives|data\s+type)", re.I)
@@ -84,8 +92,8 @@ def _current_header(body: Iterator[Line]) -> tuple[_Header, Iterator[Line]]:
             header.declare(int(named[1]), value, number)
         elif key == "TITLE":
             header.title = value
-        elif key == "DESCRIPTION" and value == UNRANKED_MEANS["ignored"]:
-            header.unranked = "ignored"  # The format has no key for it, so exports say it here.
+        elif key == "DESCRIPTION" and value == DESCRIPTIONS["ignored"]:
+            header.unranked = "ignored"
         elif key == "DATA TYPE" and value and value.lower() not in _ORDINAL_TYPES:
             raise InputError(f"This file holds {quoted(value)} data, not rankings.", line=number)
         elif key == "NUMBER ALTERNATIVES":
@@ -122,18 +130,21 @@ def _ballots(header: _Header, body: Iterable[Line], separator: str, layout: str)
         ranking, repeated = reader.read(order.strip())
         found.add_ranking(ranking, count)
         if repeated:
-            found.mend(REPEATED, count)
+            found.mend("ranked-twice", count)
 
     feed(body, take)
-    found.repairs += _check_total(header, found.ballots)
+    found.remarks += _check_total(header, found.ballots)
     return found.reading(layout, header.title, unranked=header.unranked)
 
 
-def _check_total(header: _Header, ballots: int) -> list[str]:
+def _check_total(header: _Header, ballots: int) -> list[Remark]:
     if header.voters is None or header.voters[1] == ballots:
         return []
     line, stated = header.voters
-    found = f"The file declares {counted(stated, 'ballot')} but holds {ballots:,}."
     if ballots < stated:
-        raise InputError(f"{found} It may have been cut short. If not, mend this line.", line=line)
-    return [f"{found} All are counted."]
+        raise InputError(
+            f"The file declares {counted(stated, 'ballot')} but holds {ballots:,}. It may have "
+            "been cut short. If not, mend this line.",
+            line=line,
+        )
+    return [Remark("more-ballots-than-stated", number=ballots, stated=stated)]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from rules.ballots.profile import Profile
 from rules.errors import InputError
+from rules.formats.remarks import Code, Remark
 from rules.settings import Unranked
 
 
@@ -26,16 +27,29 @@ class ReadOptions:
 class Reading:
     """A file's profile and format, with its own title, seats and meaning of unranked, if any.
 
-    `repairs` tell what was mended, and `notes` what was assumed or passed over.
+    `repairs` and `notes` are the sentences for its `remarks`.
     """
 
     profile: Profile
     format: str
     title: str
-    repairs: tuple[str, ...]
-    notes: tuple[str, ...] = ()
+    remarks: tuple[Remark, ...] = ()
     seats: int | None = None
     unranked: Unranked | None = None
+
+    @property
+    def repairs(self) -> tuple[str, ...]:
+        """What was mended."""
+        return tuple(remark.text for remark in self.remarks if remark.is_repair)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed or passed over."""
+        return tuple(remark.text for remark in self.remarks if not remark.is_repair)
+
+    def has_remark(self, code: Code) -> bool:
+        """Whether any remark has this code."""
+        return any(remark.code == code for remark in self.remarks)
 
 
 class Ambiguous(InputError):

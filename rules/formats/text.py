@@ -14,6 +14,7 @@ Line = tuple[int, str]
 Item = TypeVar("Item")
 
 _LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{MAX_LINE}}}+(\r\n?|\n)?")
+_EXCERPT_LETTERS = 60
 FENCE = "```"
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -47,7 +48,7 @@ def lines(text: str) -> Iterator[Line]:
 
 
 def feed(numbered: Iterable[tuple[int, Item]], take: Callable[[Item], object]) -> None:
-    """Pass on each line, and put its number to any error."""
+    """Call `take` on each item, and add the item's line number to any error that lacks one."""
     for number, item in numbered:
         try:
             take(item)
@@ -69,6 +70,12 @@ def whole(text: str, meaning: str, line: int | None = None) -> int:
     return int(digits)
 
 
+def excerpt(text: str) -> str:
+    """A piece of a file, short and safe enough to show or store."""
+    start = one_line(text[:_EXCERPT_LETTERS])
+    return f"{start}…" if len(text) > _EXCERPT_LETTERS else start
+
+
 def quoted(text: str) -> str:
-    """A piece of a file, short and safe enough for a message."""
-    return f"“{one_line(text[:60])}{'…' * (len(text) > 60)}”"
+    """An excerpt in quotation marks."""
+    return f"“{excerpt(text)}”"

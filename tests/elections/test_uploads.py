@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import render_to_string
 
 from elections.models import BallotBox, Election, Pending
+from rules.formats.remarks import WORDING
 from tests.elections.steps import count_of, on_disk, record_of, typed_into, words
 from tests.elections.test_record import run
 from tests.rules.files import PAIRS, rows_of, workbook
@@ -47,6 +48,40 @@ def test_a_file_is_previewed_and_then_becomes_a_closed_counted_election(organise
     assert count_of(election).document["source"] == "part1"
     assert "has been used" in words(send(organiser, page, confirm=""))
     assert (Election.objects.count(), Pending.objects.count()) == (1, 0)
+
+
+def test_repairs_are_stored_as_codes_and_worded_when_shown(organiser, monkeypatch):
+    page = preview(organiser, TREES)
+    held = str(Pending.objects.get().content)
+    assert ("ranked-twice" in held, "someone twice" in held) == (True, False)
+    monkeypatch.setitem(WORDING, "ranked-twice", lambda remark: f"Doubles: {remark.number}.")
+    assert "Doubles: 3." in words(send(organiser, page))
+    results = send(organiser, page, confirm="")
+    (stored,) = BallotBox.objects.get().repairs
+    assert {key: value for key, value in stored.items() if value} == {
+        "code": "ranked-twice",
+        "number": 3,
+    }
+    monkeypatch.setitem(WORDING, "ranked-twice", lambda remark: f"Repeats: {remark.number}.")
+    assert "Repeats: 3." in words(organiser.get(results.wsgi_request.path))
+
+
+def test_a_repair_from_the_first_release_is_shown_as_written(organiser):
+    results = send(organiser, preview(organiser, TREES), confirm="")
+    BallotBox.objects.update(repairs=[{"code": "as-written", "text": "1 ballot was torn."}])
+    assert "1 ballot was torn." in words(organiser.get(results.wsgi_request.path))
+
+
+def test_which_number_is_best_is_asked_however_its_note_is_worded(organiser, monkeypatch):
+    assert "Which number is best?" not in words(preview(organiser, TREES))
+    page = preview(organiser, "Ash,Birch\n1,2\n")
+    monkeypatch.setitem(WORDING, "lowest-is-best", lambda remark: "Small is good.")
+    text = words(send(organiser, page))
+    for shown in ("Which number is best?", "Small is good.", "Ash, then Birch."):
+        assert shown in text
+    text = words(send(organiser, page, best="highest"))
+    assert "Birch, then Ash." in text
+    assert "Small is good." not in text
 
 
 def test_the_first_ballots_are_those_at_the_top_of_the_file(organiser):

@@ -9,11 +9,11 @@ from rules.errors import InputError
 from rules.formats import sheets
 from rules.formats.gathering import Gathering
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
+from rules.formats.remarks import Remark
 from rules.formats.sheets import Row
 from rules.formats.tables import body, by_candidate, by_rank, pairwise
 from rules.formats.tables.layout import Finder, Layout, Top, word
 from rules.formats.text import FENCE, feed, quoted
-from rules.prose.words import counted
 
 _HEADER_ROWS = 25
 _HEADER_CELLS = 10_000
@@ -37,7 +37,7 @@ class _Sheet:
                 break
 
     def questions(self, shapes: Mapping[str, Finder], headed: bool = True) -> list["_Question"]:
-        """Those under the first row that any shape takes for its header."""
+        """The questions under the first row that any shape accepts as its header."""
         rows = [cells for _, cells in self.sample]
         tried = min(_HEADER_ROWS, len(rows), 2 + _HEADER_CELLS // max(map(len, rows), default=1))
         for start in range(1, tried + 1) if headed else [0]:
@@ -76,7 +76,7 @@ class _Question:
     def read(self, options: ReadOptions, ragged: bool) -> Reading:
         found, layout = Gathering(), self.layout
         if self.start > 1:
-            found.notes.append(f"Passed over {counted(self.start - 1, 'row')} above the header.")
+            found.remarks.append(Remark("rows-above-header", number=self.start - 1))
         rows: Iterator[Row] = chain(self.sheet.sample[self.start :], self.sheet.rest)
         if not (ragged and self.headings):
             rows = body.within(len(self.headings) or len(layout.columns), rows)
@@ -119,7 +119,8 @@ def read_text(text: str, shapes: Mapping[str, Finder], options: ReadOptions) -> 
 
 
 def _is_data(above: list[str], row: list[str], below: Sequence[str] = ()) -> bool:
-    """Whether a row has numbers where the next has, under one as full. No header does."""
+    """Whether `row` is no header: it has numbers just where the next row has, and the row above
+    is at least as full."""
     kinds = [cell.isdecimal() for cell in row]
     full = sum(map(bool, above)) >= sum(map(bool, row)) > 1
     return full and any(kinds) and kinds == [cell.isdecimal() for cell in below]

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering
+from rules.formats.remarks import MOST_KEPT, Remark, about_names
 from rules.formats.sheets import Row
 from rules.formats.tables.layout import Take, word
-from rules.formats.text import FENCE, feed, quoted, whole
-from rules.prose.words import counted, listed
+from rules.formats.text import FENCE, excerpt, feed, whole
 
 COUNT = "Count"
 _COUNTS = re.compile(r"count|weight|frequency|quantity|(number of )?(ballots|voters|votes)")
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "total:")
 _HELD = 30_000
-"""Equal rows are read once. So many cells of different ones are held at a time."""
+"""Equal rows are grouped and read once. This is the most cells that are held for grouping."""
 
 
 def is_count(heading: str) -> bool:
@@ -28,10 +28,10 @@ def add_rows(
     """Read these columns of each row, and the count if there is one. No other cell is kept."""
     counts = [c for c, heading in enumerate(headings) if is_count(heading) and c not in columns][:1]
     for column in counts:
-        found.notes.append(f"{quoted(headings[column])} gives each row's number of ballots.")
+        found.remarks.append(Remark("count-column", name=excerpt(headings[column])))
     used = dict.fromkeys([*columns, *counts])
-    if others := [quoted(h) for c, h in enumerate(headings) if h and c not in used]:
-        found.notes.append(f"Columns that are not read: {listed(others, most=12)}.")
+    if others := [excerpt(h) for c, h in enumerate(headings) if h and c not in used]:
+        found.remarks.append(about_names("columns-unread", others))
 
     def add(alike: tuple[tuple[str, ...], int]) -> None:
         cells, times = alike
@@ -51,14 +51,12 @@ def _ballot_rows(found: Gathering, headings: list[str], rows: Iterable[Row]) -> 
             continue
         # Where candidates are numbered, a ballot can look just like the header.
         if (again and not first.isdecimal()) or underline or first.lower() in _TOTALS:
-            aside.append(str(number))
+            aside.append(number)
         else:
             yield number, cells
     if aside:
-        found.repairs.append(
-            f"Left out as totals or as more header: {counted(len(aside), 'row')}, at line "
-            f"{listed(aside)}."
-        )
+        lines = tuple(aside[:MOST_KEPT])
+        found.remarks.append(Remark("rows-left-out", lines=lines, total=len(aside)))
 
 
 def within(width: int, rows: Iterable[Row]) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from rules.ballots.profile import Profile
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
+from rules.formats.remarks import Remark
 from rules.formats.tables import body, ordinals
 from rules.formats.tables.layout import MISSING, NOTHING, Layout, Take, Top, is_about_voter, word
 from rules.formats.text import quoted
@@ -19,7 +20,6 @@ FORMAT = "by-candidate"
 NO_OPINION = "No opinion"
 EXPORTED = "Rank of ["
 """How exports head a column, so that no name can be taken for anything else."""
-LOWEST_IS_BEST = "The lowest number is taken as the best: 1 is first."
 
 _NO_OPINION, _UNRANKED = -1.0, -2.0
 _ENOUGH_ROWS, _FEW_COLUMNS = 8, 50
@@ -60,7 +60,8 @@ def _plain(top: Top) -> Iterator[Layout]:
         return  # A title, or a row of groups, does not reach over every column.
     own = [c for c, h in enumerate(headings) if not (is_about_voter(h) or body.is_count(h))]
     ranks = _in_range(top, [c for c in own if c in numeric])
-    # “No” and “Ward” may be candidates, and “Table” may not be. The numbers tell.
+    # A heading such as “No” or “Ward” may be about the voter or name a candidate. It is taken as
+    # a candidate if its numbers fit among the other ranks.
     doubtful = [c for c in numeric if headings[c] and is_about_voter(headings[c])]
     ranks += [c for c in doubtful if _fits_among(top, c, ranks or doubtful, len(numeric))]
     columns = sorted(_without_stray(top, ranks) + [c for c in own if not top.filled(c)])
@@ -150,7 +151,7 @@ def _mark(cell: str) -> float | None:
 
 
 def _check_sense(sample: list[list[float]], candidates: int, options: ReadOptions) -> None:
-    """Refuse numbers that would be counted without a murmur, and wrongly."""
+    """Refuse a table that seems to have its voters in columns, or scores in place of ranks."""
 
     def is_order(ranks: Sequence[float]) -> bool:
         return sorted(ranks) == list(range(1, len(ranks) + 1))
@@ -177,7 +178,7 @@ def _reader(
 ) -> Take:
     _check_sense(sample, len(names), options)
     alone = [found.declare(name) for name in names]
-    found.notes.append(LOWEST_IS_BEST)
+    found.remarks.append(Remark("lowest-is-best"))
     zero = options.zero or ("number" if options.best == "highest" else None)
 
     def take(cells: Sequence[str], times: int) -> None:
@@ -199,7 +200,7 @@ def _reader(
             levels[mark] = levels[mark] + candidate if mark in levels else candidate
         abstains, unranked = levels.pop(_NO_OPINION, None), levels.pop(_UNRANKED, ())
         if any(cells[candidate] for candidate in unranked):
-            found.mend("had a dash, 0 or the like in place of a rank, which means unranked", times)
+            found.mend("mark-for-unranked", times)
         found.add([levels[rank] for rank in sorted(levels)], times, unranked if abstains else None)
 
     return take
@@ -208,15 +209,14 @@ def _reader(
 def backwards(reading: Reading) -> Reading:
     """The reading if the highest number is best. Other formats say themselves what comes first."""
     if reading.format != FORMAT:
-        note = "This format has no numbers whose direction could be changed."
-        return replace(reading, notes=(*reading.notes, note))
+        return replace(reading, remarks=(*reading.remarks, Remark("no-numbers-to-reverse")))
     counts = {}
     for ranking, times in reading.profile.counts.items():
         places = parts(ranking)[0]
         counts[places[::-1] + ranking[len(places) :]] = times
+    kept = (remark for remark in reading.remarks if remark.code != "lowest-is-best")
     return replace(
         reading,
         profile=Profile(reading.profile.candidates, counts),
-        repairs=(*reading.repairs, "The highest number is taken as the best."),
-        notes=tuple(note for note in reading.notes if note != LOWEST_IS_BEST),
+        remarks=(*kept, Remark("highest-is-best")),
     )

@@ -4,9 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 
 from rules.formats.gathering import Gathering
 from rules.formats.reading import ReadOptions
+from rules.formats.remarks import BallotRepairCode, Remark
 from rules.formats.tables import by_candidate, ordinals
 from rules.formats.tables.layout import (
     MISSING,
@@ -103,9 +105,9 @@ def _title(headings: list[str], question: str) -> str:
 
 def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int], seen: set[str]) -> Take:
     if not ranks:
-        found.notes.append("There is no header, so each row is taken as a ranking, best first.")
+        found.remarks.append(Remark("no-header"))
     elif missing := set(range(1, ranks[-1])).difference(ranks):
-        found.repairs.append(f"No column is headed as rank {min(missing)}. Later ranks close up.")
+        found.remarks.append(Remark("rank-without-column", number=min(missing)))
 
     @lru_cache(maxsize=4096)
     def tied(cell: str) -> list[str]:
@@ -117,17 +119,17 @@ def _reader(found: Gathering, options: ReadOptions, ranks: Sequence[int], seen: 
         gaps = list(map(_gap, cells))
         pairs = zip(cells, gaps, strict=True)
         found.add([named(found, tied(c), times) if g is None else () for c, g in pairs], times)
-        for repair in dict.fromkeys(filter(None, gaps)):
+        for repair in dict.fromkeys(chain.from_iterable(filter(None, gaps))):
             found.mend(repair, times)
 
     return take
 
 
 @lru_cache(maxsize=4096)
-def _gap(cell: str) -> str | None:
-    """None for a name. For a cell that ranks nobody, the repair to report, if any."""
+def _gap(cell: str) -> tuple[BallotRepairCode, ...] | None:
+    """None for a name. For a cell that ranks nobody, the repairs to report."""
     if cell in (*MISSING, "None"):
-        return "had “NA” or the like, which is taken as an empty cell"
+        return ("missing-value",)
     if word(cell) in _OVERVOTES:
-        return "had an overvote, which is passed over like a skipped rank"
-    return "" if word(cell) in _UNDERVOTES else None
+        return ("overvote",)
+    return () if word(cell) in _UNDERVOTES else None

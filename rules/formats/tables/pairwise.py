@@ -37,7 +37,7 @@ def find(top: Top) -> Iterator[Layout]:
 
 
 def _picked_from(top: Top, at: dict[str, int], winner: int) -> Iterator[tuple[str, str]]:
-    """Two columns, one or the other of which the winner's always repeats. Ranks are not such."""
+    """Two columns, not headed as ranks, such that each row's winner is in one of them."""
     rows = [list(map(word, row)) for row in top.rows[:_SAMPLE] if len(row) >= len(top.headings)]
     rows = [row for row in rows if row[winner] not in (*_TIES, *NOTHING)]
     repeats = [
@@ -77,7 +77,7 @@ def _with_sides(found: Gathering, options: ReadOptions, sides: tuple[str, str]) 
             places = [left + right]
         elif winner in NOTHING:
             places = []
-            found.mend("named no winner, and so each is blank", times)
+            found.mend("no-winner", times)
         elif (chosen := found.find(cells[2])) in (left, right):
             places = [left, right] if chosen == left else [right, left]
         else:
