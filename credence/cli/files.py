@@ -121,5 +121,5 @@ def complaint(error: Exception) -> str:
 
 def remarks(contest: Combined) -> list[str]:
     """Each repair and assumption, for standard error."""
-    where = f"{contest.source}: " * (len(contest.parts) == 1)
+    where = f"{contest.source}: " if len(contest.parts) == 1 else ""
     return [where + text for text in (*contest.reading.repairs, *contest.reading.notes)]

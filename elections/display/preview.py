@@ -17,13 +17,16 @@ _PLACES = 8
 
 @dataclass(frozen=True)
 class Preview:
-    """Each file with its format and ballots, each candidate with firsts and rankings, and so on."""
+    """The figures and sentences of the preview page."""
 
     files: list[tuple[str, str, int]]
+    """Each file's name, format and number of ballots."""
     ballots: int
     blanks: int
     candidates: list[tuple[str, int, int]]
+    """Each name, with the ballots that put it alone in first place, and those that rank it."""
     first: list[tuple[int, str]]
+    """The first rankings in words, each after its number of ballots."""
     repairs: tuple[str, ...]
     notes: tuple[str, ...]
 
@@ -58,10 +61,12 @@ def in_words(ranking: Ranking, profile: Profile) -> str:
     if not places:
         return "Blank."
     tied = ([profile.candidates[c] for c in place] for place in places[:_PLACES])
-    said = ", then ".join(f"{listed(names)}{' equally' * (len(names) > 1)}" for names in tied)
-    more = f", then {counted(len(places) - _PLACES, 'more rank')}" * (len(places) > _PLACES)
+    ranks = [f"{listed(names)} equally" if len(names) > 1 else listed(names) for names in tied]
+    if len(places) > _PLACES:
+        ranks.append(counted(len(places) - _PLACES, "more rank"))
+    said = ", then ".join(ranks)
     if unranked is None:
-        return f"{said}{more}."
+        return f"{said}."
     present = set(unranked).union(*places)
     absent = [name for c, name in enumerate(profile.candidates) if c not in present]
-    return f"{said}{more}. No opinion on {listed(absent, most=3)}."
+    return f"{said}. No opinion on {listed(absent, most=3)}."
