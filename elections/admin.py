@@ -71,7 +71,7 @@ class ElectionAdmin(ReadOnlyAdmin):
 @admin.register(Count)
 class CountAdmin(ReadOnlyAdmin):
     list_display = ("contest", "purpose", "state", "progress", "heartbeat")
-    fields = [*list_display, "phi", "time_limit", "queue", "attempt", "stage"]
+    fields = [*list_display, "phi", "time_limit", "queue", "attempt", "stage_in_words"]
     list_filter = ["state", "purpose"]
     actions = ["retry"]
     view_on_site = False

@@ -1,51 +1,74 @@
 """Writing and reading an election's public log."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
-from typing import Any
+from itertools import takewhile
 
 from django.db import transaction
 from django.utils import timezone
 
 from elections import visibility
 from elections.models import Election, LogEntry, Organiser
+from rules.documents import plain
+from rules.election.events import Event
+from rules.election.log import CREDENCE, Entry, Fingerprints
 
 logger = logging.getLogger(__name__)
-
-_NAMES_WINNERS = ("declined", "recounted")
 
 
 @dataclass(frozen=True)
 class Line:
-    """An entry as it is published. `by` is a label, since an organiser's address is private."""
+    """An entry, with its author for those who may know."""
 
-    at: datetime
-    by: str
-    action: str
-    text: str
-    facts: dict[str, Any]
+    entry: Entry
     organiser: Organiser | None
 
 
-def write(election: Election, by: Organiser | None, action: str, text: str, **facts: Any) -> None:
+@dataclass(frozen=True)
+class Log:
+    """The `lines` that one reader may see. A draft has no `fingerprints`, since it can change."""
+
+    lines: list[Line]
+    fingerprints: Fingerprints | None
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [line.entry for line in self.lines]
+
+
+def write(election: Election, by: Organiser | None, event: Event) -> None:
     """Log a change, in the transaction that makes it. `by` is None for what Credence does."""
+    # Even if the clock is set back, no entry is dated before the last.
+    at = max([timezone.now(), *election.log.reverse().values_list("at", flat=True)[:1]])
     LogEntry.objects.create(
-        election=election, at=timezone.now(), by=by, action=action, text=text, facts=facts
+        election=election, at=at, by=by, action=event.action, facts=plain(event)
     )
-    transaction.on_commit(partial(logger.info, "Election %s: %s.", election.pk, action))
+    transaction.on_commit(partial(logger.info, "Election %s: %s.", election.pk, event.action))
 
 
-def read(election: Election, reader: visibility.Reader) -> list[Line]:
+def read(election: Election, reader: visibility.Reader) -> Log:
     """The log in order. Entries that give a result away are kept for those who may see it."""
-    if election.state == Election.State.DRAFT and not reader.organiser:
-        return []
-    with_results = visibility.allows(election, reader)
-    labels = {None: "Credence", election.owner_id: "Organiser 1"}
-    lines = []
-    for entry in election.log.select_related("by"):
-        label = labels.setdefault(entry.by_id, f"Organiser {len(labels)}")
-        if with_results or entry.action not in _NAMES_WINNERS:
-            lines.append(Line(entry.at, label, entry.action, entry.text, entry.facts, entry.by))
-    return lines
+    if election.state == Election.State.DRAFT:
+        return Log(list(_lines(election)) if reader.organiser else [], None)
+    lines, with_results = list(_lines(election)), visibility.allows(election, reader)
+
+    def is_shown(line: Line) -> bool:
+        return with_results or not line.entry.event.tells_result
+
+    # With a hidden entry in it, a fingerprint would let that entry be guessed.
+    unbroken = [line.entry for line in takewhile(is_shown, lines)]
+    return Log(list(filter(is_shown, lines)), Fingerprints.of(election.frozen, unbroken))
+
+
+def fingerprints(election: Election) -> Fingerprints:
+    """Of the whole log, for mail to voters."""
+    return Fingerprints.of(election.frozen, [line.entry for line in _lines(election)])
+
+
+def _lines(election: Election) -> Iterator[Line]:
+    labels = {None: CREDENCE, election.owner_id: "Organiser 1"}
+    for row in election.log.select_related("by"):
+        label = labels.setdefault(row.by_id, f"Organiser {len(labels)}")
+        yield Line(Entry(row.at, label, row.action, str(row), row.facts), row.by)

@@ -1,4 +1,4 @@
-"""Times as organisers enter them and as messages state them."""
+"""Times as organisers enter them."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -28,10 +28,3 @@ def instant(moment: datetime, zone: str, field: str) -> datetime:
                 field,
             )
     return moment.astimezone(UTC)
-
-
-def stated(moment: datetime, zone: str) -> str:
-    """A time on the clocks of a zone, with that zone's name."""
-    local = moment.astimezone(ZoneInfo(zone))
-    place = "UTC" if zone == "UTC" else f"{zone.rpartition('/')[2].replace('_', ' ')} time"
-    return f"{local:%A} {local.day} {local:%B %Y, %H:%M} ({place})"

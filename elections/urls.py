@@ -37,6 +37,7 @@ own_election = [
     path("close/", running.close_voting, name="close"),
     path("release/", running.release, name="release"),
     path("decline/", running.decline, name="decline"),
+    path("refill/", running.refill, name="refill"),
     path("counts/<int:count_id>/cancel/", running.cancel_count, name="cancel-count"),
     path("counts/<int:count_id>/continue/", running.continue_count, name="continue-count"),
 ]
@@ -57,7 +58,6 @@ public_election = [
     path("results/<int:number>/pair/", evidence.pair, name="pair"),
     path("results/<int:number>/by-rule/", evidence.by_rule, name="by-rule"),
     path("results/<int:number>/urns/", urns.of_contest, name="contest-urns"),
-    path("results/<int:number>/document/", results.document, name="document"),
     *files.exports,
 ]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from elections.models import Contest, Count, Election
+from elections.models import Election
 
 State, Audience = Election.State, Election.Audience
 
@@ -45,12 +45,3 @@ def allows(election: Election, reader: Reader) -> bool:
     except Hidden:
         return False
     return True
-
-
-def visible_counts(election: Election, reader: Reader) -> list[tuple[Contest, Count | None]]:
-    """Each contest with the count to show, which is None until that count can start."""
-    check(election, reader)
-    purpose = Count.Purpose.LIVE if election.state == State.OPEN else Count.Purpose.OFFICIAL
-    found = Count.objects.filter(contest__election=election, purpose=purpose)
-    by_contest = {count.contest_id: count for count in found}
-    return [(contest, by_contest.get(contest.pk)) for contest in election.contests.all()]

@@ -18,13 +18,17 @@ from rules.analyses.explanation import Explanation, explain
 from rules.ballots.profile import Profile
 from rules.ballots.tally import Tally
 from rules.counts.outcome import Outcome
-from rules.counts.run import Progress, count
+from rules.counts.progress import Progress
+from rules.counts.run import count
 from rules.counts.warnings import PropertyWarning
 from rules.errors import InputError
 from rules.formats import read, read_bytes
 from rules.formats.reading import Ambiguous, Reading, ReadOptions
+from rules.methods.kemeny import KemenyResult
 from rules.registry import RULES
-from rules.results.kinds import BayesResult, KemenyResult, Result, ScoreResult
+from rules.results.probabilities import BayesResult
+from rules.results.result import Result
+from rules.results.scores import ScoreResult
 from rules.version import __version__
 
 __all__ = [

@@ -1,6 +1,7 @@
 """How a solver learns that it must stop, and says how far it has come."""
 
 import math
+from dataclasses import dataclass
 from threading import Event
 
 from rules.kernels import clock
@@ -8,6 +9,16 @@ from rules.kernels import clock
 
 class OutOfTime(Exception):
     """Raised inside a solver, so that its rule can report what is known so far."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a count is doing, or why it stopped. `rules.counts.progress` words each `code`."""
+
+    code: str
+    figure: float = 0
+    rule: str = ""
+    detail: str = ""
 
 
 class Budget:
@@ -18,7 +29,7 @@ class Budget:
         self._deadline = clock() + seconds
         self._stopped = stopped or Event()
         self._done = 0.0
-        self.stage = "Starting"
+        self.stage = Stage("starting")
 
     @property
     def remaining(self) -> float:
@@ -48,7 +59,11 @@ class Budget:
         """A budget with a part of the time that is left, which still stops with this one."""
         return Budget(self.remaining * part, self._stopped)
 
-    def report(self, stage: str, done: float = 0.0) -> None:
-        """Say what is being done. The share of the work that is done never goes back."""
-        self.stage = stage
+    def report(self, code: str, done: float = 0.0, figure: float = 0) -> None:
+        """Say which stage the work is at."""
+        self.stage = Stage(code, figure)
+        self.advance(done)
+
+    def advance(self, done: float) -> None:
+        """Say what share of the work is done. It never goes back."""
         self._done = max(self._done, min(1.0, done))

@@ -6,11 +6,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from rules.analyses.confidence import confidence
+from rules.analyses.confidence import confidence_in
 from rules.analyses.explanation import Explanation
-from rules.analyses.reweighting import Reweighting, distinct_ballots
 from rules.analyses.stability import stability
 from rules.ballots.profile import Profile
+from rules.ballots.reweighting import Reweighting, distinct_ballots
 from rules.budget import Budget
 from rules.counts.run import count
 from rules.settings import Unranked
@@ -100,7 +100,7 @@ def _trial(sample: Profile, right: tuple[str, ...], unranked: Unranked) -> list[
         return []
     tallies = Reweighting(outcome.tally, unranked, Budget())
     found = stability(outcome, _RULE, tallies, Budget(), _REWEIGHTINGS)
-    sure = confidence(Explanation(_RULE, {_RULE: found}).added_to(outcome.document()), _RULE)
+    sure = confidence_in(outcome.report(), Explanation(_RULE, {_RULE: found}), _RULE)
     if sure is None or sure.probability is None:
         return []
     return [[result.winners[0] in right, sure.probability, sure.stability, sure.value]]

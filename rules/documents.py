@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -14,6 +14,9 @@ from rules.prose.sentence import is_sentence
 
 Document = dict[str, Any]
 """A JSON object, as `json.loads` gives it."""
+
+Moment = Annotated[datetime, msgspec.Meta(tz=True)]
+"""A time with its zone. JSON holds it to the millisecond."""
 
 Value = TypeVar("Value")
 
@@ -50,16 +53,22 @@ def plain(value: object, *, sentences: bool = True) -> Any:
     if is_dataclass(value):
         holder: Any = value
         return {
-            name: plain(getattr(value, name), sentences=sentences)
+            name: plain(getattr(holder, name), sentences=sentences)
             for name, is_text in field_names(holder.__class__).items()
             if sentences or not is_text or holder.word() is None
         }
     if isinstance(value, Mapping):
         return {key: plain(item, sentences=sentences) for key, item in value.items()}
-    return None if value == -math.inf else value
+    if isinstance(value, float):
+        return None if value == -math.inf else float(value)
+    return value
+
+
+def field_names(kind: Any) -> dict[str, bool]:
+    """A dataclass's fields, and whether each is a sentence."""
+    return _field_names(kind)
 
 
 @cache
-def field_names(kind: Any) -> dict[str, bool]:
-    """A dataclass's fields, and whether each is a sentence."""
+def _field_names(kind: Any) -> dict[str, bool]:
     return {field.name: is_sentence(kind, field.name) for field in fields(kind)}

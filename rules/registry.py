@@ -1,22 +1,30 @@
 """The table of rules. Pages, the API and the command line offer whatever is listed here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.methods.borda import borda
+from rules.errors import InputError
+from rules.methods.borda import PointsResult, borda
 from rules.methods.fb1 import fb1
 from rules.methods.fb2 import fb2
-from rules.methods.g import g
-from rules.methods.kemeny import kemeny
+from rules.methods.g import DefeatsResult, g
+from rules.methods.kemeny import KemenyResult, kemeny
 from rules.methods.lotteries import bipartisan, maximal_lottery
-from rules.methods.markov import markov
-from rules.methods.schulze import schulze
-from rules.methods.top_cycle import top_cycle
-from rules.results.kinds import Result
+from rules.methods.markov import TitleResult, markov
+from rules.methods.schulze import PathsResult, schulze
+from rules.methods.top_cycle import CycleResult, top_cycle
+from rules.models.condorcet import CondorcetModel
+from rules.models.mallows import MallowsModel
+from rules.models.model import Model
+from rules.results.lottery import LotteryResult
+from rules.results.probabilities import BayesResult
+from rules.results.result import Result
 from rules.settings import Settings
 from rules.stv import irv, stv
+from rules.transfers.result import TransferResult
 
 
 @dataclass(frozen=True)
@@ -30,17 +38,33 @@ class Rule:
     trade_off: str
     """What it guarantees and what it gives up, for an organiser who must choose."""
     decide: Callable[[Tally, Settings, Budget], Result]
+    result: type[Result]
+    """What `decide` returns. It says how the figures are stored, shown and checked."""
+    model: Model | None = None
+    """What the probabilities mean, if the result has any. Otherwise `REFERENCE_RULE` lends its."""
     many_seats: bool = True
     """Whether it can fill more than one seat."""
     proportional: bool = False
     """Whether a minority gets its share of the seats. If not, a bare majority can take them all."""
     lottery: bool = False
     """Whether a draw among the `tied` is weighted by the result's `lottery`."""
+    shortlist: bool = False
+    """Whether it is meant to name several candidates, so that they are not called a tie."""
+    with_lot: Callable[[Tally, Settings, Budget, Sequence[str]], TransferResult] | None = None
+    """For a rule that meets ties within its count: that count, with the lots drawn."""
+    costly: bool = False
+    """Whether it is too slow to repeat hundreds of times, unless among few candidates."""
+    compared: Literal["never", "always", "in-cycles", "for-several-seats"] = "never"
+    """When an election's analysis also shows what this rule would say."""
 
     @property
     def label(self) -> str:
         """The name in words, with the symbol after it."""
         return f"{self.name} ({self.symbol})"
+
+    def reads(self, parameter: str) -> bool:
+        """Whether a model's parameter, such as `phi`, can change its result."""
+        return self.model is not None and parameter in self.model.parameters
 
 
 RULES: Mapping[str, Rule] = {
@@ -54,6 +78,8 @@ RULES: Mapping[str, Rule] = {
             "Someone who beats every rival head to head always wins, but it gives no probability, "
             "and a count with many candidates can be slow.",
             kemeny,
+            KemenyResult,
+            costly=True,
         ),
         Rule(
             "fb1",
@@ -63,6 +89,9 @@ RULES: Mapping[str, Rule] = {
             "It has the best chance of finding the best candidate if voters are judging the same "
             "thing, but in a close race it can pass over a majority’s first choice.",
             fb1,
+            BayesResult,
+            MallowsModel(),
+            costly=True,
         ),
         Rule(
             "fb2",
@@ -72,6 +101,8 @@ RULES: Mapping[str, Rule] = {
             "It is quick for any number of candidates and allows for preferences that run in a "
             "circle, but it can pass over a majority’s first choice.",
             fb2,
+            BayesResult,
+            CondorcetModel(),
         ),
         Rule(
             "g",
@@ -82,6 +113,7 @@ RULES: Mapping[str, Rule] = {
             "hand, but it ignores how large the wins are, and similar candidates can change the "
             "result.",
             g,
+            DefeatsResult,
         ),
         Rule(
             "borda",
@@ -92,6 +124,8 @@ RULES: Mapping[str, Rule] = {
             "It rewards broad support and is easy to check by hand, but a majority’s first choice "
             "can lose, and adding similar candidates or ranking a rival last can sway it.",
             borda,
+            PointsResult,
+            compared="always",
         ),
         Rule(
             "schulze",
@@ -101,6 +135,8 @@ RULES: Mapping[str, Rule] = {
             "Someone who beats every rival head to head always wins and similar candidates do not "
             "split the vote, but it is hard to follow by hand when majorities run in a circle.",
             schulze,
+            PathsResult,
+            compared="always",
         ),
         Rule(
             "irv",
@@ -111,6 +147,9 @@ RULES: Mapping[str, Rule] = {
             "but someone who beats every rival can be dropped early, and extra support can "
             "backfire.",
             irv,
+            TransferResult,
+            with_lot=irv,
+            compared="always",
             many_seats=False,
         ),
         Rule(
@@ -122,6 +161,9 @@ RULES: Mapping[str, Rule] = {
             "Each large enough group of voters gets its share of the seats, but the order of "
             "exclusions can decide the last seat, and extra support can backfire.",
             stv,
+            TransferResult,
+            with_lot=stv,
+            compared="for-several-seats",  # For one seat, it is instant runoff.
             proportional=True,
         ),
         Rule(
@@ -132,6 +174,9 @@ RULES: Mapping[str, Rule] = {
             "It never picks someone from outside the leading group, but when nobody beats every "
             "rival it leaves the whole group tied.",
             top_cycle,
+            CycleResult,
+            shortlist=True,
+            compared="in-cycles",
             many_seats=False,
         ),
         Rule(
@@ -142,6 +187,9 @@ RULES: Mapping[str, Rule] = {
             "Someone who beats every rival head to head always wins, but otherwise chance "
             "decides, and a narrow win counts as much as a landslide.",
             bipartisan,
+            LotteryResult,
+            shortlist=True,
+            compared="in-cycles",
             many_seats=False,
             lottery=True,
         ),
@@ -155,6 +203,9 @@ RULES: Mapping[str, Rule] = {
             "split the vote, but otherwise chance decides, and extra support can lower a "
             "candidate’s odds.",
             maximal_lottery,
+            LotteryResult,
+            shortlist=True,
+            compared="in-cycles",
             many_seats=False,
             lottery=True,
         ),
@@ -166,8 +217,29 @@ RULES: Mapping[str, Rule] = {
             "The winner always comes from the leading group and beating strong rivals counts for "
             "more, but a narrow win counts as much as a landslide.",
             markov,
+            TitleResult,
+            compared="in-cycles",
             many_seats=False,
         ),
     )
 }
 DEFAULT_RULES = ("kemeny", "fb1", "fb2", "g")
+"""What is counted unless rules are named, and beside a new contest's official rule."""
+REFERENCE_RULE = "fb1"
+"""Its model says how sure a result is, where the rule has no model of its own."""
+
+
+def rule_named(rule: str) -> Rule:
+    """The row for an id that a user or a file gave."""
+    if rule not in RULES:
+        raise InputError(f"“{rule}” is not a rule. Choose from {', '.join(RULES)}.")
+    return RULES[rule]
+
+
+def model_for(rule: str, seats: int = 1) -> tuple[str, Model]:
+    """The model that judges a rule's winners, and the id of the rule that has it."""
+    own, lent = RULES[rule].model, RULES[REFERENCE_RULE].model
+    if own and own.covers(seats):
+        return rule, own
+    assert lent
+    return REFERENCE_RULE, lent

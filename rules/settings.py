@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from rules.errors import InputError
 
 Unranked = Literal["last", "ignored"]
 UNRANKED: tuple[Unranked, ...] = get_args(Unranked)
 DEFAULT_TIME_LIMIT = 60.0
+MAX_TIME_LIMIT = 7_200
+"""The longest that an election's count may be continued for."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,26 @@ class Settings:
             raise InputError(
                 f"The time limit must be a number of seconds above 0, not {self.time_limit}."
             )
+
+
+@dataclass(frozen=True)
+class StatedSettings:
+    """The settings as a result document states them."""
+
+    phi: float | Literal["auto"]
+    unranked: Unranked
+    seats: int
+    time_limit: float
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        phi: float | Literal["auto"] = "auto" if settings.phi is None else settings.phi
+        return cls(phi, settings.unranked, settings.seats, settings.time_limit)
+
+    @property
+    def given_phi(self) -> float | None:
+        """None if it is learned."""
+        return None if self.phi == "auto" else self.phi
 
 
 def parse_phi(text: str) -> float | None:

@@ -1,33 +1,18 @@
 """The single transferable vote by the Scottish rules, and instant runoff, its one-seat form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import comb
 
 from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
 from rules.errors import InputError
-from rules.results.kinds import Result
 from rules.settings import Settings
 from rules.transfers.branches import Branches, TooManyOutcomes, outcomes
+from rules.transfers.course import Course
 from rules.transfers.papers import Papers
 from rules.transfers.positions import Ending, Position, Setup
-from rules.transfers.rounds import Course, Round
-from rules.wording.prose import counted
-
-
-@dataclass(frozen=True)
-class TransferResult(Result):
-    """`winners` are elected however the count's lots fall, except the `tied`, who may be.
-
-    `outcomes` lists the sets that can be elected, and is empty if any choice among the `tied` can.
-    Where there are lots, `rounds` and `ranking` follow one way that they can fall.
-    """
-
-    quota: int
-    rounds: tuple[Round, ...]
-    outcomes: tuple[tuple[str, ...], ...]
-    notes: str
+from rules.transfers.result import Lots, TransferResult
 
 
 def stv(
@@ -62,7 +47,7 @@ def _count(tally: Tally, setup: Setup, budget: Budget, lot: Sequence[str] | None
     branches = Branches(first, budget)
     quota = setup.quota // setup.papers.one
 
-    def result(winners: frozenset[int], notes: str, settled: bool) -> TransferResult:
+    def result(winners: frozenset[int], lots: Lots, settled: bool) -> TransferResult:
         ranking = sorted(course.ranking, key=lambda c: c not in winners)
         return TransferResult(
             winners=tally.names(ranking[: len(winners)]),
@@ -71,25 +56,26 @@ def _count(tally: Tally, setup: Setup, budget: Budget, lot: Sequence[str] | None
             quota=quota,
             rounds=tuple(course.rounds),
             outcomes=(),
-            notes=notes,
+            lots=lots,
+            runoff=setup.runoff,
         )
 
     try:
-        budget.report("Transferring votes")
+        budget.report("transferring")
         course.follow(first, budget)
         in_doubt = course.lots and lot is None
         endings = branches.endings() if in_doubt else {Ending(frozenset(course.winners))}
         winners, tied, possible = _summed_up(endings)
     except OutOfTime:
-        return result(branches.contenders, "Out of time before every course was followed", False)
+        return result(branches.contenders, "out-of-time", False)
     except TooManyOutcomes:
-        return result(branches.contenders, "Lots can elect too many different sets to list", False)
-    notes = counted(len(course.rounds), "round") + ("" if setup.runoff else f", quota {quota:,}")
+        return result(branches.contenders, "too-many", False)
+    lots: Lots = "none"
     if course.lots:
-        notes += "; a lot decides" if tied else "; no lot matters" if in_doubt else "; lots drawn"
+        lots = "decide" if tied else "no-effect" if in_doubt else "drawn"
     course.ranking.sort(key=lambda c: c not in winners - tied)
     return replace(
-        result(winners, notes, True),
+        result(winners, lots, True),
         tied=tally.names([c for c in course.ranking if c in tied]),
         outcomes=tuple(sorted(tuple(sorted(names[c] for c in chosen)) for chosen in possible)),
     )

@@ -59,9 +59,9 @@ def hurry() -> None:
 
 def no_analyses() -> None:
     """Leave out the explanation that follows a count, which takes far longer than the count."""
-    from elections.counts import analysis
+    from elections.counts import queueing
 
-    analysis.is_wanted = lambda document: False
+    queueing.analyse = lambda official: None
 
 
 def queries() -> None:

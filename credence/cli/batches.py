@@ -8,35 +8,35 @@ from pathlib import Path
 import rules
 from credence.cli.files import HowToRead, Unreadable, remarks
 from rules.counts import consistency
-from rules.counts.outcome import Document
+from rules.counts.progress import Watch
+from rules.election.outcome import ContestOutcome
 from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
+from rules.prose.words import listed
 from rules.settings import Unranked
-from rules.wording.prose import listed
-
-Watch = Callable[[rules.Progress], None]
 
 
 @dataclass
 class Done:
-    """One contest's document for each φ, and what to tell on standard error."""
+    """One contest's outcome for each φ, and what to tell on standard error."""
 
     title: str = ""
     format: str = ""
-    documents: list[Document] = field(default_factory=list)
+    outcomes: list[ContestOutcome] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     failed: bool = False
 
 
 @dataclass(frozen=True)
-class Order:
-    """What to do with each contest. `explained` names the rule to analyse, if any."""
+class Batch:
+    """What to do with each contest. The `main` rule is the one that is drawn and explained."""
 
     how: HowToRead
     chosen: Sequence[str]
     phis: Sequence[float | None]
     time_limit: float
-    explained: str | None
+    main: str
+    explain: bool
 
     def count(self, files: Sequence[Path], watch: Watch | None = None) -> Done:
         """Count files as one contest. Bad input is reported in the answer, and not raised."""
@@ -48,10 +48,11 @@ class Order:
         done = Done(contest.reading.title, listed(list(formats)), remarks=remarks(contest))
         try:
             outcomes = list(self._outcomes(contest, seats, unranked, watch))
-            done.documents = [self._document(contest, outcome, watch) for outcome in outcomes]
+            done.outcomes = [self._finished(contest, outcome, watch) for outcome in outcomes]
         except rules.InputError as error:
-            own = " The seats are the file's own: --seats changes them." * (seats != self.how.seats)
-            done.remarks.append(f"{contest.source}: {error}{own * (seats > 1)}")
+            from_file = seats > 1 and seats != self.how.seats
+            advice = " The seats are the file's own: --seats changes them." if from_file else ""
+            done.remarks.append(f"{contest.source}: {error}{advice}")
             done.failed = True
             return done
         if not all(result.final for each in outcomes for result in each.results.values()):
@@ -76,19 +77,21 @@ class Order:
                 earlier=free_of_phi,
             )
             results = outcome.results.items()
-            free_of_phi = {rule: r for rule, r in results if not isinstance(r, rules.BayesResult)}
+            free_of_phi = {rule: r for rule, r in results if not rules.RULES[rule].reads("phi")}
             yield outcome
 
-    def _document(self, contest: Combined, outcome: rules.Outcome, watch: Watch | None) -> Document:
-        document = consistency.document(contest, outcome)
-        if self.explained is None:
-            return document
-        found = rules.explain(outcome, self.explained, time_limit=self.time_limit, watch=watch)
-        return found.added_to(document)
+    def _finished(
+        self, contest: Combined, outcome: rules.Outcome, watch: Watch | None
+    ) -> ContestOutcome:
+        inconsistency, explanation = consistency.check(contest.profiles, outcome), None
+        if self.explain:
+            explanation = rules.explain(outcome, self.main, time_limit=self.time_limit, watch=watch)
+        report = outcome.report(contest.source)
+        return ContestOutcome.of_file(report, inconsistency, self.main, explanation)
 
 
 def in_processes(
-    order: Order, contests: Sequence[Sequence[Path]], jobs: int, finished: Callable[[], None]
+    batch: Batch, contests: Sequence[Sequence[Path]], jobs: int, finished: Callable[[], None]
 ) -> Generator[Done, None, None]:
     """Count side by side, and answer in the order given. `finished` is called as each one ends."""
     # Slow to import, and most counts are of one file.
@@ -106,7 +109,7 @@ def in_processes(
     ignoring = (signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(jobs, context, signal.signal, ignoring) as pool:
         try:
-            futures = [pool.submit(order.count, files) for files in contests]
+            futures = [pool.submit(batch.count, files) for files in contests]
             for future in futures:
                 future.add_done_callback(ended)
             for files in contests:

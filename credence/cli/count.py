@@ -11,17 +11,17 @@ import click
 from rich.console import Console
 
 import rules
-from credence.cli.batches import Done, Order, in_processes
+from credence.cli.batches import Batch, Done, in_processes
 from credence.cli.explained import explained
 from credence.cli.files import HowToRead, complaint, reads_files, shown
 from credence.cli.progress import Bars
 from credence.cli.tables import report
-from rules.counts.outcome import Document
 from rules.counts.run import check_rules
+from rules.election.outcome import ContestOutcome
 from rules.exports import tables
 from rules.exports.results import RESULT_FILES
 from rules.formats import spreadsheet
-from rules.registry import DEFAULT_RULES
+from rules.registry import DEFAULT_RULES, REFERENCE_RULE
 from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
 
 
@@ -99,38 +99,38 @@ def count(
         raise click.UsageError(str(error)) from None
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both. --save writes both kinds.")
-    analysed = "fb1" if chosen == DEFAULT_RULES else chosen[0]
-    order = Order(how, chosen, phis, time_limit, analysed if explain else None)
+    main = REFERENCE_RULE if chosen == DEFAULT_RULES else chosen[0]
+    batch = Batch(how, chosen, phis, time_limit, main, explain)
     contests = [files] if together else [(file,) for file in files]
     if as_csv:
         _print_rows([tables.SUMMARY])
     failed, bars, stems = False, Bars(len(contests)), set[str]()
-    with closing(_counted(order, contests, jobs, bars)) as answers:
+    with closing(_counted(batch, contests, jobs, bars)) as answers:
         for own, done in zip(contests, answers, strict=True):
             failed |= done.failed
             for remark in done.remarks:
                 click.echo(remark, err=True)
-            for document in done.documents:
-                _print(document, done, as_json, as_csv)
+            for outcome in done.outcomes:
+                _print(outcome, done, as_json, as_csv)
                 if save:
                     stem = "together" if together else own[0].stem
-                    _save(document, save, stem, len(phis) > 1, stems)
+                    _save(outcome, save, stem, len(phis) > 1, stems)
     sys.exit(int(failed))
 
 
 def _counted(
-    order: Order, contests: Sequence[Sequence[Path]], jobs: int, bars: Bars
+    batch: Batch, contests: Sequence[Sequence[Path]], jobs: int, bars: Bars
 ) -> Generator[Done, None, None]:
     """Each contest's answer, with the bars out of the way while it is printed."""
 
     def here() -> Generator[Done, None, None]:
         for files in contests:
-            done = order.count(files, bars.watch)
+            done = batch.count(files, bars.watch)
             bars.finished()
             yield done
 
     jobs = min(jobs, len(contests), os.cpu_count() or 1)
-    answers = here() if jobs == 1 else in_processes(order, contests, jobs, bars.finished)
+    answers = here() if jobs == 1 else in_processes(batch, contests, jobs, bars.finished)
     try:
         bars.show()
         for done in answers:
@@ -142,33 +142,34 @@ def _counted(
         bars.hide()
 
 
-def _print(document: Document, done: Done, as_json: bool, as_csv: bool) -> None:
+def _print(outcome: ContestOutcome, done: Done, as_json: bool, as_csv: bool) -> None:
     if as_json:
-        click.echo(json.dumps(document, allow_nan=False))
+        click.echo(json.dumps(outcome.document(), allow_nan=False))
     elif as_csv:
-        _print_rows(list(tables.summary(document)))
+        _print_rows(list(tables.summary(outcome)))
     else:
         page = Console(highlight=False, markup=False, emoji=False)
-        page.print(report(document, done.title, done.format))
-        if "explanation" in document:
-            page.print(explained(document))
+        page.print(report(outcome, done.title, done.format))
+        if outcome.explanation:
+            page.print(explained(outcome, outcome.explanation))
 
 
 def _print_rows(rows: Sequence[Sequence[object]]) -> None:
     click.echo("".join(map(spreadsheet.line, rows)).encode(), nl=False)
 
 
-def _save(document: Document, folder: Path, stem: str, by_phi: bool, taken: set[str]) -> None:
-    stem += f"-phi-{document['settings']['phi']}" * by_phi
+def _save(outcome: ContestOutcome, folder: Path, stem: str, by_phi: bool, taken: set[str]) -> None:
+    if by_phi:
+        stem += f"-phi-{outcome.count.settings.phi}"
     # Files from different folders may have one name.
     stems = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
     taken.add(stem := next(free for free in stems if free not in taken))
     for name, kind in RESULT_FILES.items():
         try:
-            content = kind.write(document).encode()
+            content = kind.write(outcome).encode()
             folder.mkdir(parents=True, exist_ok=True)
             (folder / f"{stem}-{name}").write_bytes(content)
         except rules.InputError as error:
-            click.echo(f"{document['source']}: {error}", err=True)
+            click.echo(f"{outcome.count.source}: {error}", err=True)
         except OSError as error:
             raise click.ClickException(f"{shown(folder)}: {complaint(error)}") from None

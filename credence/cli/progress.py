@@ -7,7 +7,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 import rules
-from rules.wording import prose
+from rules.prose import words
 
 _QUIET_SECONDS = 5.0
 
@@ -33,7 +33,7 @@ class Bars:
 
     @property
     def _tally(self) -> str:
-        return f"{self._done:,} of {prose.counted(self._total, 'file')}"
+        return f"{self._done:,} of {words.counted(self._total, 'file')}"
 
     def watch(self, progress: rules.Progress) -> None:
         """Show how far a count has come and, if it is the only one, each winner as it comes."""
@@ -43,8 +43,8 @@ class Bars:
         for rule, result in progress.so_far.results.items():
             if rule not in self._told and self._console.is_terminal and self._total == 1:
                 self._told.add(rule)
-                verdict = prose.verdict(vars(result))
-                self._console.print(Text(f"{rules.RULES[rule].label}: {verdict}", style="dim"))
+                label = rules.RULES[rule].label
+                self._console.print(Text(f"{label}: {result.verdict}", style="dim"))
 
     def finished(self) -> None:
         """One more contest is counted."""

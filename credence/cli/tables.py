@@ -1,4 +1,4 @@
-"""A result document as tables for the terminal."""
+"""An outcome as tables for the terminal."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,95 +8,84 @@ from rich.table import Table
 from rich.text import Text
 
 from rules import RULES
-from rules.counts.outcome import Document
-from rules.wording import prose
+from rules.analyses.findings import Findings
+from rules.election.count import ContestCount
+from rules.election.outcome import ContestOutcome
+from rules.prose import words
+from rules.prose.numbers import steady
+from rules.results.result import Column, Result
+from rules.transfers.result import TransferResult
+from rules.transfers.rounds import Round
 
 _ROWS = 20
 
 
 @group()
-def report(document: Document, title: str, format: str) -> Iterator[RenderableType]:
-    """The winners, each candidate's figures, and the warnings."""
-    source = document["source"]
-    yield Text(f"{title} ({source})" if title else source, style="bold")
-    seats = document["settings"]["seats"]
+def report(outcome: ContestOutcome, title: str, format: str) -> Iterator[RenderableType]:
+    """The winners, each candidate's figures, and the count's warnings."""
+    count, seats = outcome.count, outcome.count.settings.seats
+    yield Text(f"{title} ({count.source})" if title else count.source, style="bold")
     yield Text(
-        f"{prose.counted(document['ballots'], 'ballot')}, "
-        f"{prose.counted(len(document['candidates']), 'candidate')}"
+        f"{words.counted(count.ballots, 'ballot')}, "
+        f"{words.counted(len(count.candidates), 'candidate')}"
         f"{f', {seats:,} seats' if seats > 1 else ''}. "
-        f"{prose.UNRANKED_MEANS[document['settings']['unranked']]} Format: {format}."
+        f"{words.UNRANKED_MEANS[count.settings.unranked]} Format: {format}."
     )
-    yield _winners(document)
-    yield _candidates(document)
-    for rule, result in document["results"].items():
-        if result.get("rounds"):
-            yield _rounds(RULES[rule].label, result["rounds"])
-    for warning in document["warnings"]:
-        yield Text.assemble(("Warning: ", "yellow"), warning["message"])
+    yield _winners(count)
+    yield _candidates(count)
+    for rule, result in count.results.items():
+        if isinstance(result, TransferResult) and result.rounds:
+            yield _rounds(RULES[rule].label, result.rounds)
+    for warning in outcome.warnings:
+        if warning.code not in Findings.CODES:
+            yield Text.assemble(("Warning: ", "yellow"), warning.message)
     yield Text()
 
 
-def _winners(document: Document) -> Table:
-    table = Table(
-        "Rule",
-        "Winners" if document["settings"]["seats"] > 1 else "Winner",
-        "Notes",
-        box=box.SIMPLE_HEAD,
-    )
-    for rule, result in document["results"].items():
-        notes = prose.method_notes(result, document["settings"])
-        table.add_row(RULES[rule].label, Text(prose.verdict(result)), Text(notes))
+def _winners(count: ContestCount) -> Table:
+    heading = "Winners" if count.settings.seats > 1 else "Winner"
+    table = Table("Rule", heading, "Notes", box=box.SIMPLE_HEAD)
+    for rule, result in count.results.items():
+        notes = result.describe(count.settings)
+        table.add_row(RULES[rule].label, Text(result.verdict), Text(notes))
     return table
-
-
-def _place(result: prose.ResultPart, name: str) -> str:
-    if name in result["tied"]:
-        return f"={len(result['winners']) - len(result['tied']) + 1}"
-    return str(result["ranking"].index(name) + 1)
 
 
 def _number(value: float) -> str:
     """Whole numbers in full, and others to two decimal places."""
-    return f"{value:,.0f}" if value == int(value) else f"{value:,.2f}"
+    return f"{value:,.0f}" if value == int(value) else f"{steady(value):,.2f}"
 
 
-def _rounds(label: str, rounds: Sequence[prose.ResultPart]) -> Table:
+def _rounds(label: str, rounds: Sequence[Round]) -> Table:
     """A row for each round, which fits a terminal however many rounds there are."""
     table = Table("Round", "Votes", "Exhausted", "Then", title=label, box=box.SIMPLE_HEAD)
-    for number, figures in list(enumerate(rounds, 1))[-_ROWS:]:
-        leaders = sorted(figures["votes"].items(), key=lambda item: -item[1])
-        votes = prose.listed([f"{name} {_number(n)}" for name, n in leaders], most=8)
-        table.add_row(
-            str(number), Text(votes), _number(figures["exhausted"]), Text(figures["action"])
-        )
+    for number, each in list(enumerate(rounds, 1))[-_ROWS:]:
+        leaders = sorted(each.votes.items(), key=lambda item: -item[1])
+        votes = words.listed([f"{name} {_number(n)}" for name, n in leaders], most=8)
+        table.add_row(str(number), Text(votes), _number(each.exhausted), Text(each.action))
     if len(rounds) > _ROWS:
         table.caption = f"The last {_ROWS} of {len(rounds):,} rounds. --json gives all."
     return table
 
 
-def _candidates(document: Document) -> Table:
-    results = document["results"]
-    order = (results.get("fb1") or next(iter(results.values())))["ranking"]
-    shown = order[:_ROWS]
-    columns: dict[str, list[str]] = {}
-    for rule, result in results.items():
-        symbol = RULES[rule].symbol
-        if "probability" in result:
-            columns[f"{symbol}\nprobability"] = [prose.chance(result, name) for name in shown]
-            columns[f"{symbol}\nrisk"] = [prose.risk(result, name) for name in shown]
-        elif "score" in result:
-            columns[f"{symbol}\nscore"] = [_number(result["score"][name]) for name in shown]
-        elif "lottery" in result:
-            weights = [result["lottery"].get(name, 0) for name in shown]
-            columns[f"{symbol}\nweight"] = [f"{weight:.3g}" for weight in weights]
-        else:
-            columns[f"{symbol}\nplace"] = [_place(result, name) for name in shown]
+def _places(result: Result, names: Sequence[str]) -> Column:
+    """For a rule with no figures. An equals sign marks a tie."""
+    cells = {n: f"{'=' if n in result.tied else ''}{result.place_of(n)}" for n in names}
+    return Column("place", cells)
+
+
+def _candidates(count: ContestCount) -> Table:
+    names = count.order[:_ROWS]
     table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1))
     table.add_column("Candidate", overflow="fold")
-    for heading in columns:
-        table.add_column(heading, justify="right", no_wrap=True)
-    for name, *cells in zip(shown, *columns.values(), strict=True):
-        table.add_row(Text(name), *cells)
-    if len(order) > _ROWS:
-        table.caption = f"The first {_ROWS} of {len(order):,}. --json gives all."
+    columns = []
+    for rule, result in count.results.items():
+        for column in result.columns or [_places(result, names)]:
+            heading = f"{RULES[rule].symbol}\n{column.heading}"
+            table.add_column(heading, justify="right", no_wrap=True)
+            columns.append(column)
+    for name in names:
+        table.add_row(Text(name), *(column.cells[name] for column in columns))
+    if len(count.order) > _ROWS:
+        table.caption = f"The first {_ROWS} of {len(count.order):,}. --json gives all."
     return table

@@ -4,9 +4,9 @@ from rest_framework import serializers as s
 
 from elections.api.fields import Strict, TimeField
 from elections.ballots import casting
-from elections.counts import queueing
 from elections.limits import MAX_CONTESTS
 from elections.roll import entries, voters
+from rules.settings import MAX_TIME_LIMIT
 
 
 def _secret(**options: object) -> s.RegexField:
@@ -75,6 +75,4 @@ class Candidate(Strict):
 
 
 class Continue(Strict):
-    time_limit = s.IntegerField(
-        min_value=1, max_value=queueing.MAX_TIME_LIMIT, help_text="Seconds."
-    )
+    time_limit = s.IntegerField(min_value=1, max_value=MAX_TIME_LIMIT, help_text="Seconds.")

@@ -125,6 +125,10 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
         seats.decline(election, who["contest"], who["candidate"], self.organiser)
         return self.described(election)
 
+    @change("Recount for an empty seat that someone is free to take", "refill")
+    def refill(self, request: Request, pk: str) -> Response:
+        return self.described(seats.refill(self.get_object(), self.organiser))
+
     @change("Delete the voters' names and addresses", "erase-voters")
     def erase_voters(self, request: Request, pk: str) -> Response:
         election = self.get_object()

@@ -22,6 +22,8 @@ from elections.files.downloads import file_response
 from elections.files.exports import Exports
 from elections.lifecycle.plans import ContestPlan
 from rules.counts import consistency
+from rules.counts.warnings import Warnings
+from rules.election.outcome import ContestOutcome
 from rules.election.settings import settings_among
 
 _TEXT = OpenApiExample("Typed", {"text": "3: Coast > Hills\n2: Hills > River"}, request_only=True)
@@ -77,12 +79,14 @@ class Posted(ElectionRequests):
             with file_bodies.blamed_on("seats"):
                 outcome = rules.count(reading.profile, given["rules"], **settings)
             report = {"repairs": reading.repairs, "notes": reading.notes}
-            return Response(consistency.document(combined, outcome) | report)
+            inconsistency = consistency.check(combined.profiles, outcome)
+            counted = ContestOutcome.of_file(outcome.report(combined.source), inconsistency)
+            return Response(counted.document() | report)
         finally:
             _counting.release()
 
 
-def _report(given: dict[str, Any], inconsistency: str) -> dict[str, Any]:
+def _report(given: dict[str, Any], inconsistency: Warnings) -> dict[str, Any]:
     reading = given["reading"]
     return {
         "files": [
@@ -96,7 +100,7 @@ def _report(given: dict[str, Any], inconsistency: str) -> dict[str, Any]:
         "unranked": given["unranked"],
         "repairs": reading.repairs,
         "notes": reading.notes,
-        "inconsistency": inconsistency,
+        "inconsistency": " ".join(warning.message for warning in inconsistency),
     }
 
 

@@ -1,6 +1,5 @@
 """The requests that need no token: voting, and reading what is published."""
 
-from dataclasses import asdict
 from statistics import fmean
 
 from django.http import StreamingHttpResponse
@@ -16,11 +15,11 @@ from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.api.serializers import BallotPaper
 from elections.ballots import casting, trackers
-from elections.counts import queueing, seats
+from elections.counts import outcomes
 from elections.errors import Conflict, Forbidden, Refused
 from elections.files.downloads import record_response
 from elections.models import Count, Election
-from rules.analyses.confidence import confidence
+from elections.models.job import stage
 
 VOTER_KEY = OpenApiParameter(
     "Voter-Key",
@@ -34,14 +33,6 @@ _A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
 def _receipt(receipt: casting.Receipt) -> dict[str, str]:
     keys = {"tracker": receipt.tracker, "secret": receipt.secret}
     return keys | ({"detail": receipt.detail} if receipt.detail else {})
-
-
-def _analysis(count: Count | None) -> dict[str, object] | None:
-    if not (count and count.document):
-        return None
-    found = confidence(count.document, count.document["rule"])
-    added = {key: count.document[key] for key in ("explanation", "comparisons", "warnings")}
-    return added | {"confidence": found and asdict(found)}
 
 
 class Voting(ElectionRequests):
@@ -139,35 +130,20 @@ class Published(ElectionRequests):
     )
     @action(detail=True)
     def results(self, request: Request, pk: str) -> Response:
-        election, reader = self.reading()
-        shown = visibility.visible_counts(election, reader)
-        recounts = list(seats.recounts(election))
-        found = [count or Count(stage="Not started") for _, count in shown] + recounts
-        for count in found:
-            if not (count.unfinished or count.has_whole_document):
-                raise Conflict(f"The count of “{count.contest}” did not finish. {count.stage}")
-        started = [count for count in found if count.pk]
-        if 0 < len(started) < len(found) and not any(count.unfinished for count in started):
+        contests = outcomes.load(*self.reading())
+        recounts = sorted((job for c in contests for job in c.recount_jobs), key=lambda j: j.pk)
+        jobs = [each.job or Count(stage=stage("waiting")) for each in contests] + recounts
+        for job in jobs:
+            if not (job.unfinished or job.has_whole_document):
+                raise Conflict(f"The count of “{job.contest}” did not finish. {job.stage_in_words}")
+        started = [job for job in jobs if job.pk]
+        if 0 < len(started) < len(jobs) and not any(job.unfinished for job in started):
             raise Conflict("A contest is not settled, and a later one waits for its winners.")
         live = Count.Purpose.LIVE
-        if not all(c.has_whole_document and (c.purpose == live or not c.unfinished) for c in found):
-            progress = {"progress": fmean(count.progress for count in found), "counts": found}
+        if not all(j.has_whole_document and (j.purpose == live or not j.unfinished) for j in jobs):
+            progress = {"progress": fmean(job.progress for job in jobs), "counts": jobs}
             return Response(shapes.Counting(progress).data, status.HTTP_202_ACCEPTED)
-        holders, analyses = seats.ledger(election).holders, queueing.analyses(election)
-        contests = [
-            count.document
-            | {
-                "elected": holders.get(contest.number),
-                "analysis": _analysis(analyses.get(contest.pk)),
-                "recounts": [
-                    {"declined": recount.declined, "result": recount.document}
-                    for recount in recounts
-                    if recount.contest == contest
-                ],
-            }
-            for (contest, _), count in zip(shown, found, strict=False)
-        ]
-        return Response({"contests": contests})
+        return Response({"contests": [c.outcome.document() for c in contests if c.outcome]})
 
     @extend_schema(
         summary="Download the record",
@@ -191,4 +167,4 @@ class Published(ElectionRequests):
     )
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:
-        return Response(shapes.Log({"log": log.read(*self.reading())}).data)
+        return Response(shapes.Log(log.read(*self.reading())).data)

@@ -41,7 +41,7 @@ class ContestSerializer(Strict):
         required=False,
         help_text="By candidate's name. If it is left out of a change, candidates keep theirs.",
     )
-    withdrawn = s.ListField(source="race.withdrawn", child=s.CharField(), read_only=True)
+    withdrawn = s.ListField(source="frozen.withdrawn", child=s.CharField(), read_only=True)
 
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | setting_fields(ContestSettings)

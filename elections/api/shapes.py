@@ -1,10 +1,11 @@
-"""The shapes of answers. Result documents are passed on as stored, and only described here."""
+"""The shapes of answers. A contest's outcome writes its own JSON, which is only described here."""
 
 from typing import Any
 
 from rest_framework import serializers as s
 
 from elections.models import Count, Election, Mail
+from rules.documents import plain
 
 # Named here so that the schema can tell the three kinds of state apart.
 COUNT_STATES = Count.State.values
@@ -39,6 +40,9 @@ class RuleResult(s.Serializer[Any]):
     place = s.DictField(child=s.IntegerField(), required=False)
     quota = s.IntegerField(required=False)
     rounds = s.ListField(child=s.DictField(), required=False)
+    lots = s.CharField(required=False, allow_null=True, help_text="What its lots are known to do.")
+    runoff = s.BooleanField(required=False, allow_null=True)
+    by_paths = s.BooleanField(required=False, allow_null=True)
     outcomes = s.ListField(
         child=_names(), required=False, help_text="The sets that lots can elect."
     )
@@ -63,6 +67,7 @@ class PropertyWarning(s.Serializer[Any]):
     message = s.CharField()
     candidates = _names()
     margins = Margin(many=True)
+    arguments = s.DictField(allow_null=True, help_text="What else the message is made from.")
 
 
 class Seating(s.Serializer[Any]):
@@ -95,6 +100,10 @@ class ResultDocument(s.Serializer[Any]):
 
 class Recount(s.Serializer[Any]):
     declined = s.CharField()
+    declined_in = s.IntegerField(
+        help_text="The contest of that seat. If another, they were freed for an empty seat here."
+    )
+    passed_over = _names(help_text="Left out, for holding a seat that may not go with this one.")
     result = ResultDocument()
 
 
@@ -109,6 +118,8 @@ class Analysis(s.Serializer[Any]):
 
 class ContestResult(ResultDocument):
     elected = _names(allow_null=True, help_text="Who holds the seats now. Null if not decided.")
+    withdrawn = _names()
+    ballots_needed = s.IntegerField(help_text="The quorum, or 0.")
     recounts = Recount(many=True)
     analysis = Analysis(allow_null=True, help_text="Null until it is done. No winner waits for it.")
 
@@ -120,8 +131,13 @@ class Results(s.Serializer[Any]):
 class CountProgress(s.Serializer[Any]):
     state = s.ChoiceField(COUNT_STATES)
     progress = s.FloatField(help_text="From 0 to 1.")
-    stage = s.CharField(allow_blank=True)
-    document = s.DictField(help_text="A result document of the rules finished so far, or `{}`.")
+    stage = s.CharField(source="stage_in_words", allow_blank=True)
+    document = s.SerializerMethodField(
+        help_text="A result document of the rules finished so far, or `{}`."
+    )
+
+    def get_document(self, count: Count) -> dict[str, Any]:
+        return plain(count.counted) or {}
 
 
 class Counting(s.Serializer[Any]):
@@ -151,8 +167,15 @@ class LogLine(s.Serializer[Any]):
     facts = s.DictField(help_text="What `verify` holds the record to.")
 
 
+class Fingerprints(s.Serializer[Any]):
+    now = s.CharField(help_text="Of the frozen settings and the log, as `verify` gives it.")
+    at_opening = s.CharField(allow_null=True)
+    at_publication = s.CharField(allow_null=True)
+
+
 class Log(s.Serializer[Any]):
-    log = LogLine(many=True)
+    log = LogLine(source="entries", many=True)
+    fingerprints = Fingerprints(allow_null=True, help_text="Null for a draft.")
 
 
 class Message(s.Serializer[Any]):

@@ -5,15 +5,13 @@ be repeated or run twice at once. Only the last, which rewrites whole tables, ho
 for more than a batch.
 """
 
-from collections import Counter
-
 from django.db import transaction
 from django.utils import timezone
 
 from elections.counts import seats
 from elections.db import bulk, locks, wipe
-from elections.models import Ballot, BallotBox, Code, Contest, Count, Election, Mail, Tracker, Voter
-from rules.ballots.profile import Ranking
+from elections.models import Ballot, BallotBox, Code, Count, Election, Mail, Tracker, Voter
+from rules.election.lot import ballots_digest
 from rules.formats import orders
 
 _BATCH = 500
@@ -46,16 +44,6 @@ def finish(election: Election) -> None:
     seats.advance(election)
 
 
-def loose_counts(contest: Contest) -> Counter[Ranking]:
-    """How many of the ballots that are not yet sealed give each ranking in a contest.
-
-    The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
-    """
-    ballots = Ballot.objects.filter(election=contest.election_id)
-    rankings = ballots.values_list(f"rankings__{contest.number - 1}", flat=True)
-    return Counter(map(contest.among_standing, rankings.iterator()))
-
-
 def _fill_boxes(election: Election) -> None:
     trackers = sorted(election.ballots.values_list("pk", flat=True))
     for start in locks.giving_way(range(0, len(trackers), _BATCH)):
@@ -64,12 +52,13 @@ def _fill_boxes(election: Election) -> None:
         _beat(election)
     boxes = []
     for contest in election.contests.all():
-        boxes.append(BallotBox(contest=contest, counts=orders.write_counts(loose_counts(contest))))
+        boxes.append(BallotBox(contest=contest, counts=orders.write_counts(contest.loose_counts())))
         _beat(election)
+    digest = ballots_digest(election.seed, trackers, [box.counts for box in boxes])
     with transaction.atomic():
         # No ballot is deleted before this commits, so whoever gets here first has read them all.
         unsealed = Election.objects.filter(pk=election.pk, sealed_ballots=None)
-        if unsealed.update(sealed_ballots=len(trackers)):
+        if unsealed.update(sealed_ballots=len(trackers), ballots_digest=digest):
             BallotBox.objects.bulk_create(boxes)
 
 

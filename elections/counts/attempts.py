@@ -3,21 +3,26 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from queue import SimpleQueue
+from typing import cast
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 import rules
-from elections.ballots import sealing
-from elections.counts import analysis, queueing, seats
+from elections.counts import queueing, seats
 from elections.db import locks
 from elections.models import Count, Election
-from rules.counts.outcome import Document
-from rules.election.contest import Terms
+from elections.models.job import stage
+from rules.documents import Document, plain
+from rules.election import events
+from rules.election.analysis import analyse
+from rules.election.count import ContestCount
+from rules.election.count import Purpose as CountPurpose
 from rules.election.lot import Lot
-from rules.election.seating import Question
+from rules.election.seating import Assignment
 from rules.formats import orders
 from rules.settings import parse_phi
 
@@ -40,7 +45,7 @@ def run(count_id: int) -> None:
             heartbeat=timezone.now(),
             outdated=False,
             progress=0,
-            stage="Reading the ballots",
+            stage=stage("reading"),
         )
         if not claimed:
             return
@@ -51,7 +56,7 @@ def run(count_id: int) -> None:
     except (_Superseded, Election.DoesNotExist):
         return
     except rules.InputError as error:
-        attempt.mine.update(state=State.FAILED, stage=str(error)[:200])
+        attempt.mine.update(state=State.FAILED, stage=stage("as-written", str(error)[:200]))
     except Exception:
         # Left running with no heartbeat, so the sweep tries it again a bounded number of times.
         logger.exception("Count %s failed.", count_id)
@@ -64,34 +69,35 @@ def run(count_id: int) -> None:
         queueing.catch_up(Count.objects.filter(pk=count_id))
 
 
+@dataclass(frozen=True)
+class _Work:
+    """A document that is ready to store, with the count in it unless it is an analysis."""
+
+    document: Document
+    counted: ContestCount | None = None
+
+    @classmethod
+    def of(cls, counted: ContestCount) -> "_Work":
+        return cls(plain(counted, sentences=False), counted)
+
+
 class _Attempt:
-    """Counts in a second thread, which never touches the database, while this one reports."""
+    """A second thread does all the work and never touches the database. This one only reports.
+
+    So however long a step takes, the heartbeat goes on.
+    """
 
     def __init__(self, count: Count) -> None:
         self.mine = Count.objects.filter(pk=count.pk, state=State.RUNNING, attempt=count.attempt)
         self._count = count
         self._progress: rules.Progress | None = None
         self._stopped = False
-        self._is_live = count.purpose == Purpose.LIVE
-        self._shows_parts = not (
-            count.has_whole_document or self._is_live or count.purpose == Purpose.ANALYSIS
-        )
-        self._rules_stored = 0
+        self._parts: SimpleQueue[_Work] = SimpleQueue()
+        self._rules_done = 0
 
     def run(self) -> None:
-        count = self._count
-        self._question = _question(count)
-        ballots, self._source = _ballots(count)
-        earlier = None if self._is_live else count.document
-        if count.purpose == Purpose.ANALYSIS:
-            earlier = count.contest.counts.get(purpose=Purpose.OFFICIAL).document
-
-        def work() -> Document:
-            question, limit = self._question, count.time_limit
-            if earlier and count.purpose == Purpose.ANALYSIS:
-                return analysis.analysis(question, ballots(), earlier, limit, self._watch)
-            return self._document(question.count(ballots(), limit, self._watch, earlier))
-
+        is_analysis = self._count.purpose == Purpose.ANALYSIS
+        work = self._analysis() if is_analysis else self._counting()
         with ThreadPoolExecutor(1) as pool:
             future = pool.submit(work)
             try:
@@ -99,12 +105,38 @@ class _Attempt:
                     self._beat()
             finally:
                 self._stopped = True
-        self._store(
-            future.result(), state=State.DONE, progress=1, stage="", has_whole_document=True
-        )
+        self._finish(future.result())
 
-    def _document(self, outcome: rules.Outcome) -> Document:
-        return self._question.document(outcome, self._source) | {"purpose": self._count.purpose}
+    def _analysis(self) -> Callable[[], _Work]:
+        count = self._count
+        ballots, _ = _ballots(count)
+        official = count.contest.counts.get(purpose=Purpose.OFFICIAL)
+
+        def work() -> _Work:
+            assert official.counted
+            found = analyse(official.counted, ballots(), count.time_limit, self._watch)
+            return _Work(plain(found, sentences=False))
+
+        return work
+
+    def _counting(self) -> Callable[[], _Work]:
+        count, is_live = self._count, self._count.purpose == Purpose.LIVE
+        ballots, source = _ballots(count)
+        assignment = _assignment(count, source)
+
+        def watch(progress: rules.Progress) -> None:
+            self._watch(progress)
+            done = len(progress.so_far.results)
+            # A first document fills up rule by rule. A whole one is only replaced by another.
+            if done > self._rules_done and not (is_live or count.has_whole_document):
+                self._rules_done = done
+                self._parts.put(_Work.of(assignment.summed_up(progress.so_far)))
+
+        def work() -> _Work:
+            earlier = None if is_live else count.counted
+            return _Work.of(assignment.carry_out(ballots(), count.time_limit, watch, earlier))
+
+        return work
 
     def _watch(self, progress: rules.Progress) -> None:
         if self._stopped:
@@ -112,37 +144,43 @@ class _Attempt:
         self._progress = progress
 
     def _beat(self) -> None:
+        while not self._parts.empty():
+            self._store(self._parts.get())
         changes: dict[str, object] = {"heartbeat": timezone.now()}
         if progress := self._progress:
-            changes |= {"progress": progress.fraction, "stage": progress.stage}
-            if self._shows_parts and len(progress.so_far.results) > self._rules_stored:
-                self._rules_stored = len(progress.so_far.results)
-                self._store(self._document(progress.so_far))
+            changes |= {"progress": progress.fraction, "stage": plain(progress.at)}
         if not self.mine.update(**changes):
             raise _Superseded
 
     @transaction.atomic
-    def _store(self, document: Document, **changes: object) -> None:
+    def _store(self, work: _Work, **changes: object) -> None:
         election = locks.exclusive(self._count.contest.election)
-        if not self.mine.update(document=document, **changes):
+        if not self.mine.update(document=work.document, **changes):
             raise _Superseded
-        if self._count.purpose in Count.BINDING and document["seating"]:
-            seats.decided(election, self._count, document["seating"]["elected"])
-        ended = self._count.purpose == Purpose.OFFICIAL and "state" in changes
-        if ended and analysis.is_wanted(document):
-            queueing.analyse(self._count)
+        if work.counted and work.counted.seating:
+            seats.decided(election, self._count, work.counted.seating.elected)
+
+    @transaction.atomic
+    def _finish(self, work: _Work) -> None:
+        count, counted = self._count, work.counted
+        self._store(work, state=State.DONE, progress=1, stage=None, has_whole_document=True)
+        if counted and counted.short_rules:
+            queueing.log_of(count, None, events.StoppedShort)
+        if counted and counted.has_evidence and count.purpose == Purpose.OFFICIAL:
+            queueing.analyse(count)
 
 
-def _question(count: Count) -> Question:
+def _assignment(count: Count, source: str) -> Assignment:
     contest, election = count.contest, count.contest.election
-    question = Question(replace(contest.race, phi=parse_phi(count.phi)), Terms(**count.terms))
+    frozen = replace(contest.frozen, phi=parse_phi(count.phi))
+    assignment = Assignment(frozen, count.asked, cast(CountPurpose, count.purpose), source)
     if count.purpose == Purpose.LIVE:
-        return question
-    question = replace(question, quorate=election.turnout >= election.ballots_needed)
+        return assignment
+    assignment = replace(assignment, quorate=election.turnout >= election.ballots_needed)
     if count.purpose not in Count.BINDING:
-        return question
+        return assignment
     trackers = election.trackers.values_list("pk", flat=True)
-    return replace(question, lot=Lot.of(election.seed, contest.number, trackers))
+    return replace(assignment, lot=Lot.of(election.seed, contest.number, trackers))
 
 
 def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
@@ -150,7 +188,7 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     contest = count.contest
     names, source = contest.names, f"election {contest.election_id}"
     if count.purpose == Purpose.LIVE:
-        loose = sealing.loose_counts(contest)
+        loose = contest.loose_counts()
         return lambda: rules.Profile(names, loose), source
     box = contest.box
     return (

@@ -1,23 +1,24 @@
 """Asking for counts: official ones, recounts, live ones and what-ifs."""
 
-from dataclasses import asdict
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Length
 from django.utils import timezone
 
 from elections import log, queue
-from elections.counts import analysis
 from elections.db import locks
 from elections.errors import Conflict
 from elections.models import BallotBox, Contest, Count, Election, Organiser
+from elections.models.job import stage
+from rules.documents import parse, plain
+from rules.election import events
 from rules.election.contest import Terms
+from rules.election.ledger import Seat
 from rules.settings import DEFAULT_TIME_LIMIT
 
 Purpose, State = Count.Purpose, Count.State
 
-MAX_TIME_LIMIT = 7_200
+ANALYSIS_TIME_LIMIT = 40
 LIVE_TIME_LIMIT = 10
 WHAT_IFS_AT_ONCE = 2
 WHAT_IFS_IN_ALL = 10
@@ -32,7 +33,11 @@ def phi_text(phi: float | None) -> str:
 
 
 def start(
-    contest: Contest, purpose: Count.Purpose, phi: float | None, terms: Terms, declined: str = ""
+    contest: Contest,
+    purpose: Count.Purpose,
+    phi: float | None,
+    terms: Terms,
+    declined: Seat | None = None,
 ) -> Count:
     """Queue a count, unless it exists."""
     boxes = BallotBox.objects.filter(contest=contest).annotate(size=Length("counts"))
@@ -43,11 +48,15 @@ def start(
     name, time_limit = {
         Purpose.LIVE: (usual[0], LIVE_TIME_LIMIT),
         Purpose.WHAT_IF: (queue.SPARE, DEFAULT_TIME_LIMIT),
-        Purpose.ANALYSIS: (queue.SPARE, analysis.TIME_LIMIT),
+        Purpose.ANALYSIS: (queue.SPARE, ANALYSIS_TIME_LIMIT),
     }.get(purpose, usual)
-    defaults = {"terms": asdict(terms), "queue": name, "time_limit": time_limit}
+    defaults = {"terms": plain(terms), "queue": name, "time_limit": time_limit}
     count, created = contest.counts.get_or_create(
-        purpose=purpose, phi=phi_text(phi), declined=declined, defaults=defaults
+        purpose=purpose,
+        phi=phi_text(phi),
+        declined=declined.name if declined else "",
+        declined_in=declined.contest if declined else 0,
+        defaults=defaults,
     )
     if created:
         queue.publish("count", count.pk, queue=count.queue)
@@ -64,7 +73,7 @@ def analyse(official: Count) -> None:
     """Queue the analysis of an official count that has just ended, in place of any earlier one."""
     contest = official.contest
     contest.counts.filter(purpose=Purpose.ANALYSIS).delete()
-    start(contest, Purpose.ANALYSIS, contest.settings.phi, Terms(**official.terms))
+    start(contest, Purpose.ANALYSIS, contest.settings.phi, official.asked)
 
 
 def requeue(counts: QuerySet[Count], to: str = "", **changes: object) -> None:
@@ -109,7 +118,7 @@ def what_if(contest: Contest, phi: float | None) -> Count:
     finished = asked.exclude(state__in=Count.UNFINISHED).order_by("-pk")
     asked.filter(pk__in=list(finished.values_list("pk", flat=True)[WHAT_IFS_KEPT:])).delete()
     asked.filter(state=State.FAILED).delete()
-    return start(contest, Purpose.WHAT_IF, phi, Terms(**terms))
+    return start(contest, Purpose.WHAT_IF, phi, parse(Terms, terms))
 
 
 def binding(election: Election) -> QuerySet[Count]:
@@ -118,32 +127,29 @@ def binding(election: Election) -> QuerySet[Count]:
     return found.order_by("pk")
 
 
-def analyses(election: Election) -> dict[int, Count]:
-    """By the contest's id."""
-    found = Count.objects.filter(contest__election=election, purpose=Purpose.ANALYSIS)
-    return {count.contest_id: count for count in found}
-
-
 @transaction.atomic
 def cancel(count: Count, by: Organiser) -> None:
     """Stop a count. Its worker notices at the next heartbeat, and what it had finished stays."""
+    locks.exclusive(count.contest.election)
     running = Count.objects.filter(pk=count.pk, state__in=Count.UNFINISHED)
     if running.exclude(purpose=Purpose.LIVE).update(
-        state=State.CANCELLED, stage="It was cancelled."
+        state=State.CANCELLED, stage=stage("cancelled")
     ):
-        _log(count, by, "Cancelled")
+        log_of(count, by, events.CancelledCount)
 
 
 @transaction.atomic
 def resume(count: Count, time_limit: float, by: Organiser) -> None:
     """Run the rules that a stopped count left unfinished. Results that were final stay."""
     if count.can_continue:
+        locks.exclusive(count.contest.election)
         stopped = Count.objects.filter(pk=count.pk, state=count.state, attempt=count.attempt)
         requeue(stopped, queue.LONG, time_limit=time_limit, resends=0, crashes=0, progress=0)
-        _log(count, by, "Continued")
+        log_of(count, by, events.ContinuedCount)
 
 
-def _log(count: Count, by: Organiser, verb: str) -> None:
+def log_of(count: Count, by: Organiser | None, kind: type[events.InContest]) -> None:
+    """Log what happens to a count, if it is one that elects."""
+    contest = count.contest
     if count.purpose in Count.BINDING:
-        text = f"{verb} the count of “{count.contest}”."
-        log.write(count.contest.election, by, f"{verb.lower()}-count", text)
+        log.write(contest.election, by, kind(contest=contest.number, title=contest.title))

@@ -1,7 +1,8 @@
 """Filling the seats: counting contests in turn, publishing, and refilling a declined seat."""
 
+from collections.abc import Iterable, Sequence
+
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from elections import log
@@ -9,29 +10,34 @@ from elections.counts import queueing
 from elections.db import locks
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
-from elections.models import Count, Election, Mail, Organiser
-from rules.election.contest import Ledger
-from rules.wording.prose import listed, one_line
+from elections.models import Contest, Count, Election, Mail, Organiser
+from rules.election import events
+from rules.election.ledger import Ledger, Vacancy
+from rules.prose.words import one_line
 
 
 def ledger(election: Election) -> Ledger:
     """Who holds which seat now, after every count and decline so far."""
-    races = {c.pk: c.race for c in election.contests.prefetch_related("candidates")}
-    book = Ledger(list(races.values()))
-    steps = queueing.binding(election).values_list("contest", "declined", "elected")
-    for contest, declined, elected in steps:
-        if declined:
-            book.decline(races[contest], declined)
-        if elected is not None:
-            book.fill(races[contest], elected)
+    contests = election.contests.prefetch_related("candidates")
+    return replay(contests, queueing.binding(election).defer("document"))
+
+
+def replay(contests: Iterable[Contest], binding: Iterable[Count]) -> Ledger:
+    """The same, from rows that are at hand. The counts must be in the order of their ids."""
+    frozen = {contest.pk: contest.frozen for contest in contests}
+    book = Ledger(list(frozen.values()))
+    for count in binding:
+        number = frozen[count.contest_id].number
+        if count.declined:
+            book.reopen(vacancy_of(count, number, book))
+        if count.elected is not None:
+            book.fill(number, count.asked, count.elected)
     return book
 
 
-def recounts(election: Election) -> QuerySet[Count]:
-    """One for each seat that was declined, in order."""
-    return (
-        queueing.binding(election).filter(purpose=Count.Purpose.RECOUNT).select_related("contest")
-    )
+def vacancy_of(recount: Count, number: int, book: Ledger) -> Vacancy:
+    """Why there is this recount of the contest with this number."""
+    return Vacancy(number, book.seat(recount.declined_in, recount.declined))
 
 
 def advance(election: Election) -> None:
@@ -42,21 +48,25 @@ def advance(election: Election) -> None:
     book = ledger(election)
     counted = set(queueing.binding(election).values_list("contest", flat=True))
     for contest in election.contests.exclude(pk__in=counted):
-        if terms := book.first_terms(contest.race):
+        if terms := book.first_terms(contest.number):
             queueing.start(contest, Count.Purpose.OFFICIAL, contest.settings.phi, terms)
-    if len(book.holders) == len(book.races) and not (election.is_held or election.published_at):
+    if book.all_decided and not (election.is_held or election.published_at):
         Election.objects.filter(pk=election.pk).update(published_at=timezone.now())
-        log.write(election, None, "published", "Published the results.")
+        log.write(election, None, events.Published(digest=election.ballots_digest or None))
         outbox.post(election, Mail.Kind.RESULTS, election.voters.all())
 
 
-def decided(election: Election, count: Count, elected: list[str]) -> None:
+def decided(election: Election, count: Count, elected: Sequence[str]) -> None:
     """Note whom a binding count has elected. That is final: only the first call counts."""
-    if Count.objects.filter(pk=count.pk, elected__isnull=True).update(elected=elected):
-        if count.declined:
-            found = f"elected {listed(elected)}" if elected else "left the seat empty"
-            log.write(election, None, "recounted", f"The recount of “{count.contest}” {found}.")
+    if not Count.objects.filter(pk=count.pk, elected__isnull=True).update(elected=list(elected)):
+        return
+    if not count.declined:
         advance(election)
+        return
+    book = ledger(election)
+    log.write(election, None, book.end_of(vacancy_of(count, count.contest.number, book), elected))
+    if vacancy := book.refill_due():
+        _recount(election, book, vacancy, None)
 
 
 @transaction.atomic
@@ -68,7 +78,7 @@ def release(election: Election, by: Organiser) -> Election:
     if not election.released_at:
         election.released_at = timezone.now()
         election.save()
-        log.write(election, by, "released", "Released the results.")
+        log.write(election, by, events.Released())
         advance(election)
     return election
 
@@ -81,15 +91,44 @@ def decline(election: Election, number: int, name: str, by: Organiser) -> None:
     if contest is None:
         raise Refused(f"There is no contest {number}.", "contest")
     book = ledger(election)
-    if name in book.declined.get(number, []):
+    seat = book.seat(number, name)
+    if seat in book.declined:
         return
-    pending = queueing.binding(election).filter(elected__isnull=True)
-    if len(book.holders) < len(book.races) or pending.exists():
+    if not _is_at_rest(election, book):
         raise Conflict("Wait until every count so far has been decided.")
     if name not in book.holders[number]:
         raise Refused(f"“{name}” holds no seat in “{contest.title}”.", "candidate")
-    text = f"{name} declined a seat in “{contest.title}”."
-    log.write(election, by, "declined", text, contest=number, candidate=name)
-    queueing.start(
-        contest, Count.Purpose.RECOUNT, contest.settings.phi, book.decline(contest.race, name), name
-    )
+    _recount(election, book, Vacancy(number, seat), by)
+
+
+def fillable(election: Election) -> Contest | None:
+    """A contest with an empty seat that someone is free to take.
+
+    That seat's recount starts by itself, so there is one only where release 0.1.0 left it.
+    """
+    book = ledger(election)
+    vacancy = book.refill_due()
+    if vacancy and _is_at_rest(election, book):
+        return election.contests.get(number=vacancy.contest)
+    return None
+
+
+@transaction.atomic
+def refill(election: Election, by: Organiser) -> Election:
+    """Queue the recount for such a seat, if there is one."""
+    election = locks.closed(election)
+    book = ledger(election)
+    if (vacancy := book.refill_due()) and _is_at_rest(election, book):
+        _recount(election, book, vacancy, by)
+    return election
+
+
+def _is_at_rest(election: Election, book: Ledger) -> bool:
+    return book.all_decided and not queueing.binding(election).filter(elected__isnull=True).exists()
+
+
+def _recount(election: Election, book: Ledger, vacancy: Vacancy, by: Organiser | None) -> None:
+    contest = election.contests.get(number=vacancy.contest)
+    log.write(election, by, book.cause_of(vacancy))
+    terms = book.reopen(vacancy)
+    queueing.start(contest, Count.Purpose.RECOUNT, contest.settings.phi, terms, vacancy.declined)

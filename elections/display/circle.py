@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Self
 
-from elections.display.noise import rough
-from elections.display.verdicts import all_results
-from rules.counts.outcome import Document
+from rules.election.outcome import ContestOutcome
+from rules.prose.numbers import weight
+from rules.results.lottery import LotteryResult
 
 _SHOWN = 15
+_RULES = ("top-cycle", "bipartisan", "maximal-lottery")
 
 
 @dataclass(frozen=True)
@@ -19,21 +20,16 @@ class Circle:
     odds: list[tuple[str, str, str]]
 
     @classmethod
-    def of(cls, document: Document) -> Self | None:
+    def of(cls, outcome: ContestOutcome) -> Self | None:
         """None if there is a Condorcet winner, or until the analysis has solved the games."""
-        results = all_results(document)
-        found = [results.get(rule) for rule in ("top-cycle", "bipartisan", "maximal-lottery")]
-        solved = [result for result in found if result and result["settled"]]
-        if len(solved) < len(found) or not solved[0]["tied"]:
+        top, on_wins, on_margins = map(outcome.all_results.get, _RULES)
+        if not (isinstance(on_wins, LotteryResult) and isinstance(on_margins, LotteryResult)):
             return None
-        top, on_wins, on_margins = solved
-        names = sorted(top["winners"], key=on_margins["ranking"].index)
+        if not (top and top.tied and on_wins.settled and on_margins.settled):
+            return None
+        names = sorted(top.winners, key=on_margins.ranking.index)
         odds = [
-            (name, _weight(on_wins["lottery"][name]), _weight(on_margins["lottery"][name]))
+            (name, weight(on_wins.lottery[name]), weight(on_margins.lottery[name]))
             for name in names[:_SHOWN]
         ]
-        return cls(names, on_wins["winners"], odds)
-
-
-def _weight(weight: float) -> str:
-    return rough(weight) if 0 < weight < 1 else f"{weight:.0%}"
+        return cls(names, list(on_wins.winners), odds)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.core.paginator import Page
 
-from rules.counts.outcome import Document
+from rules.counts.report import Report
 
 _SHADES = 4
 
@@ -43,10 +43,10 @@ class Matrix:
         return len(self.columns) > 3
 
 
-def window(document: Document, rows: "Page[str]", columns: "Page[str]") -> Matrix:
+def window(report: Report, rows: "Page[str]", columns: "Page[str]") -> Matrix:
     """The margins of one page of candidates over another."""
-    index = {name: i for i, name in enumerate(document["candidates"])}
-    margins, wins = document["margins"], document["wins"]
+    index = {name: i for i, name in enumerate(report.candidates)}
+    margins, wins = report.margins, report.wins
     largest = max(1, *map(max, margins))
 
     def cell(a: str, b: str) -> Cell | None:

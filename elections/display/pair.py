@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass
 
-from elections.display.noise import rough
-from rules.counts.outcome import Document
-from rules.wording.prose import counted
+from rules.election.outcome import ContestOutcome
+from rules.prose.numbers import rough, share
+from rules.prose.words import counted
 
 
 @dataclass(frozen=True)
 class Pair:
-    document: Document
+    outcome: ContestOutcome
     a: str
     b: str
 
     @property
     def votes(self) -> tuple[int, int]:
-        i, j = map(self.document["candidates"].index, (self.a, self.b))
-        return self.document["wins"][i][j], self.document["wins"][j][i]
+        count = self.outcome.count
+        return count.preferring(self.a, self.b), count.preferring(self.b, self.a)
 
     @property
     def answer(self) -> str:
@@ -29,16 +29,16 @@ class Pair:
     @property
     def bars(self) -> list[tuple[str, int, str]]:
         """Each kind of ballot, its number and its percentage."""
-        total = self.document["ballots"]
+        total = self.outcome.count.ballots
         kinds = (f"Prefer {self.a}", f"Prefer {self.b}", "Tied, or no opinion")
         numbers = (*self.votes, total - sum(self.votes))
-        return [(k, n, f"{100 * n / total:.1f}") for k, n in zip(kinds, numbers, strict=True)]
+        return [(k, n, share(n / total)) for k, n in zip(kinds, numbers, strict=True)]
 
     @property
     def chance(self) -> str:
         """That the first is truly the better, where the analysis has it."""
-        truth = self.document.get("explanation", {}).get("truth")
-        if not truth or not {self.a, self.b} <= set(truth["leaders"]):
+        truth = self.outcome.explanation and self.outcome.explanation.truth
+        if not truth or not {self.a, self.b} <= set(truth.leaders):
             return ""
-        i, j = map(truth["leaders"].index, (self.a, self.b))
-        return rough(truth["pairs"][i][j])
+        i, j = map(truth.leaders.index, (self.a, self.b))
+        return rough(truth.pairs[i][j])

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from elections.display.noise import rough
-from rules.wording.prose import ResultPart
+from rules.models.truth import Truth
+from rules.prose.numbers import rough, steady
 
 _SHOWN = 10
 _SHADES = 6
@@ -19,13 +19,17 @@ class PlaceRow:
     average: str
 
 
-def place_rows(truth: ResultPart) -> list[PlaceRow]:
+def place_rows(truth: Truth) -> list[PlaceRow]:
     """The leaders, and as many places."""
     return [
         PlaceRow(
             name,
-            [(rough(p), math.ceil(_SHADES * p) if p >= 0.01 else 0) for p in chances[:_SHOWN]],
-            f"{truth['expected_rank'][name]:.1f}",
+            [(rough(p), _shade(p)) for p in chances[:_SHOWN]],
+            f"{steady(truth.expected_rank[name]):.1f}",
         )
-        for name, chances in zip(truth["leaders"][:_SHOWN], truth["places"], strict=False)
+        for name, chances in zip(truth.leaders[:_SHOWN], truth.places, strict=False)
     ]
+
+
+def _shade(probability: float) -> int:
+    return math.ceil(steady(_SHADES * probability)) if steady(probability) >= 0.01 else 0

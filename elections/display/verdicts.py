@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from elections.display.workings import workings
-from rules import RULES
-from rules.counts.outcome import Document
-from rules.registry import DEFAULT_RULES, Rule
-from rules.wording import prose
-from rules.wording.prose import ResultPart, listed
+from rules.election.outcome import ContestOutcome
+from rules.prose.words import listed
+from rules.registry import RULES, Rule
+from rules.results.probabilities import ProbabilityResult
 
 
 @dataclass(frozen=True)
@@ -22,32 +21,16 @@ class Verdict:
     has_workings: bool = False
 
 
-def all_results(document: Document) -> dict[str, ResultPart]:
-    """By the count's own rules, and by those that the analysis compared."""
-    return {**document["results"], **document.get("comparisons", {})}
-
-
-def main_verdicts(document: Document) -> list[Verdict]:
-    """The official rule's, and those of the four that are always counted."""
-    return [_verdict(document, rule) for rule in dict.fromkeys([document["rule"], *DEFAULT_RULES])]
-
-
-def other_verdicts(document: Document) -> list[Verdict]:
-    return [_verdict(document, rule) for rule in RULES if rule in document.get("comparisons", {})]
-
-
-def _verdict(document: Document, rule: str) -> Verdict:
-    official, result = rule == document["rule"], all_results(document).get(rule)
+def verdict(outcome: ContestOutcome, rule: str) -> Verdict:
+    """By one of the count's own rules, or by one that the analysis compared."""
+    row, settings = RULES[rule], outcome.count.settings
+    official, result = rule == outcome.count.rule, outcome.all_results.get(rule)
     if result is None:
-        return Verdict(RULES[rule], official)
-    one = result["settled"] and document["settings"]["seats"] == 1
-    known = one and "probability" in result and result["error"] < 1
-    among = one and result["tied"] and (RULES[rule].lottery or rule == "top-cycle")
-    return Verdict(
-        RULES[rule],
-        official,
-        listed(result["tied"], "or") if among else prose.verdict(result),
-        prose.method_notes(result, document["settings"]),
-        prose.chance(result, result["winners"][0]) if known else "",
-        workings(result) is not None,
-    )
+        return Verdict(row, official)
+    probability = ""
+    one_winner = result.settled and settings.seats == 1
+    if one_winner and isinstance(result, ProbabilityResult) and result.error_bound < 1:
+        probability = result.chance(result.winners[0])
+    winner = listed(result.tied, "or") if row.shortlist and result.tied else result.verdict
+    has_workings = workings(result) is not None
+    return Verdict(row, official, winner, result.describe(settings), probability, has_workings)

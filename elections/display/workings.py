@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from elections.display.noise import rough
-from rules.wording.prose import ResultPart
+from rules.prose.numbers import decimal
+from rules.results.probabilities import ProbabilityResult
+from rules.results.result import Result
+from rules.transfers.result import TransferResult
 
 _ROUNDS = 30
 _ROWS = 25
-
-
-def _votes(number: float) -> str:
-    return f"{number:,.5f}".rstrip("0").rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -24,25 +22,26 @@ class Workings:
     left_out: int = 0
 
 
-def workings(result: ResultPart) -> Workings | None:
-    """None for a rule that has no such table. Of very many rounds, it shows the last."""
-    names = result["ranking"][: max(_ROWS, len(result["winners"]))]
-    left_out = len(result["ranking"]) - len(names)
-    if rounds := result.get("rounds", [])[-_ROUNDS:]:
-        first = len(result["rounds"]) - len(rounds) + 1
-        rows = [
-            (name, [_votes(r["votes"][name]) if name in r["votes"] else "" for r in rounds])
-            for name in names
-        ]
-        rows.append(("Held by nobody", [_votes(r["exhausted"]) for r in rounds]))
-        headings = [f"Round {first + i}" for i in range(len(rounds))]
-        return Workings(headings, rows, [r["action"] for r in rounds], first, left_out)
-    if "lottery" in result:
-        weights = result["lottery"]
-        shown = {0: "0", 1: "100%"}
-        rows = [(name, [shown.get(weights[name]) or rough(weights[name])]) for name in names]
-        return Workings(["Weight"], rows, [], left_out=left_out)
-    if "score" in result:
-        rows = [(name, [_votes(result["score"][name])]) for name in names]
-        return Workings(["Score"], rows, [], left_out=left_out)
-    return None
+def workings(result: Result) -> Workings | None:
+    """None for a rule that has no figures, or whose probabilities have bars of their own."""
+    names = result.ranking[: max(_ROWS, len(result.winners))]
+    left_out = len(result.ranking) - len(names)
+    if isinstance(result, TransferResult):
+        return _rounds(result, names, left_out) if result.rounds else None
+    if isinstance(result, ProbabilityResult) or not (columns := result.columns):
+        return None
+    rows = [(name, [column.cells[name] for column in columns]) for name in names]
+    return Workings([column.heading.capitalize() for column in columns], rows, [], 1, left_out)
+
+
+def _rounds(result: TransferResult, names: tuple[str, ...], left_out: int) -> Workings:
+    """Of very many rounds, it shows the last."""
+    rounds = result.rounds[-_ROUNDS:]
+    first = len(result.rounds) - len(rounds) + 1
+    rows = [
+        (name, [decimal(each.votes[name]) if name in each.votes else "" for each in rounds])
+        for name in names
+    ]
+    rows.append(("Held by nobody", [decimal(each.exhausted) for each in rounds]))
+    headings = [f"Round {first + i}" for i in range(len(rounds))]
+    return Workings(headings, rows, [each.action for each in rounds], first, left_out)

@@ -7,16 +7,15 @@ from functools import cached_property
 from django.http import Http404
 
 from elections import visibility
-from elections.counts import seats
+from elections.counts import outcomes
 from elections.errors import Conflict
-from elections.models import Count, Election
+from elections.models import Election
 from rules import InputError, Profile
 from rules.ballots.edits import without
-from rules.counts.outcome import Document
+from rules.election.outcome import ContestOutcome
 from rules.exports.ballots import WRITERS, Ballots
 from rules.exports.results import RESULT_FILES
 from rules.formats import orders
-from rules.wording.prose import one_line
 
 NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
 
@@ -37,45 +36,40 @@ class Exports:
     def __init__(
         self, election: Election, reader: visibility.Reader, number: int, phi: str | None = None
     ) -> None:
-        shown = visibility.visible_counts(election, reader)
+        shown = outcomes.load(election, reader)
         if election.state != Election.State.CLOSED:
             raise Conflict("Files can be downloaded once voting has closed.")
         if not 1 <= number <= len(shown):
             raise Http404
-        self.contest, self._count = shown[number - 1]
-        if phi is not None:
-            self._count = self.contest.counts.filter(
-                purpose=Count.Purpose.WHAT_IF, phi=one_line(phi)
-            ).first()
-            if self._count is None:
-                raise Http404
+        counted = shown[number - 1] if phi is None else shown[number - 1].what_if(phi)
+        if counted is None:
+            raise Http404
+        self.contest, self._counted = counted.contest, counted
 
     @cached_property
     def ballots(self) -> Ballots:
-        race = self.contest.race
-        counts = orders.read_counts(self.contest.box.counts, len(race.candidates))
-        profile = without(Profile(tuple(race.candidates), counts), race.withdrawn)
-        return Ballots(profile, race.title, race.seats, race.unranked)
+        frozen = self.contest.frozen
+        counts = orders.read_counts(self.contest.box.counts, len(frozen.candidates))
+        profile = without(Profile(tuple(frozen.candidates), counts), frozen.withdrawn)
+        return Ballots(
+            profile, frozen.title, frozen.seats, frozen.unranked, frozen.rule, frozen.phi
+        )
 
     @property
-    def _document(self) -> Document:
-        if not (self._count and self._count.has_whole_document):
+    def _outcome(self) -> ContestOutcome:
+        if not (self._counted.is_whole and self._counted.outcome):
             raise Conflict("The count is not done.")
-        document: Document = self._count.document
-        if self._count.purpose == Count.Purpose.WHAT_IF:
-            return document
-        holders = seats.ledger(self.contest.election).holders
-        return document | {"elected": holders.get(self.contest.number)}
+        return self._counted.outcome
 
     def file(self, name: str) -> File:
         """One of `NAMES`. Raises `Conflict` if there is no such file for this contest."""
         stem = f"credence-{self.contest.election_id}-{self.contest.number}"
         try:
             if kind := RESULT_FILES.get(name):
-                document = self._document
-                if document["purpose"] == Count.Purpose.WHAT_IF:
-                    stem += f"-what-if-{document['settings']['phi']}"
-                return File(f"{stem}-{name}", kind.media_type, [kind.write(document)], [])
+                outcome = self._outcome
+                if outcome.count.purpose == "what-if":
+                    stem += f"-what-if-{outcome.count.settings.phi}"
+                return File(f"{stem}-{name}", kind.media_type, [kind.write(outcome)], [])
             writer = WRITERS[name.removeprefix("ballots.")]
             pieces, extension = writer.write(self.ballots), writer.extension(self.ballots)
         except InputError as error:

@@ -2,69 +2,66 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
-
-from django.core.serializers.json import DjangoJSONEncoder
 
 from elections import log, visibility
-from elections.counts import seats
+from elections.counts import outcomes
 from elections.errors import Conflict
 from elections.models import Election
 from rules import __version__
 from rules.ballots.no_opinion import parts
-from rules.election.record import FORMAT, KIND
+from rules.documents import Document, field_names, plain
+from rules.election.record import FORMAT, KIND, Details, RecordedRecount, Seed
 from rules.formats import orders
-
-_DETAILS = ("id", "title", "description", "access", "quorum", "quorum_in_percent", "time_zone")
-_TIMES = ("opened_at", "closes_at", "closed_at")
 
 
 def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
     """The record as JSON, in pieces: an upload can hold millions of different rankings."""
-    shown = visibility.visible_counts(election, reader)
+    entries = log.read(election, reader).entries
+    contests = outcomes.load(election, reader)
     if election.state != Election.State.CLOSED:
         raise Conflict("The record is published once voting has closed and the count is done.")
-    recounts = list(seats.recounts(election))
-    every = [count for _, count in shown] + list(recounts)
-    if not all(count and count.has_whole_document for count in every):
+    if not all(each.is_whole for each in contests):
         raise Conflict("The record is published once the count is done.")
-    holders = seats.ledger(election).holders
-    contests = [
-        asdict(contest.race)
-        | {
-            "elected": holders.get(contest.number),
-            "result": count and count.document,
-            "ballots": _ballots(contest.box.counts, len(contest.names)),
+    if election.log.count() != len(entries):
+        raise Conflict("The election changed just now. Ask for the record again.")
+    recounts = [(job, each.contest.number) for each in contests for job in each.recount_jobs]
+    return _pieces(
+        {
+            "kind": KIND,
+            "format": FORMAT,
+            "version": __version__,
+            "election": plain(_details(election)),
+            "lot": plain(Seed(election.commitment, election.seed)),
+            "log": map(plain, entries),
+            "contests": iter([_contest(each) for each in contests]),
+            "recounts": (
+                plain(RecordedRecount(number, job.declined, job.counted, job.declined_in))
+                for job, number in sorted(recounts, key=lambda pair: pair[0].pk)
+                if job.counted
+            ),
+            "trackers": iter(sorted(election.trackers.values_list("pk", flat=True))),
         }
-        for contest, count in shown
-    ]
-    record = {
-        "kind": KIND,
-        "format": FORMAT,
-        "version": __version__,
-        "election": {name: getattr(election, name) for name in (*_DETAILS, *_TIMES)}
-        | {"voters": election.roll_size, "ballots": election.turnout},
-        "lot": {"commitment": election.commitment, "seed": election.seed},
-        "log": iter(
-            [
-                {key: getattr(line, key) for key in ("at", "by", "action", "text", "facts")}
-                for line in log.read(election, reader)
-            ]
-        ),
-        "contests": iter(contests),
-        "recounts": iter(
-            [
-                {"contest": c.contest.number, "declined": c.declined, "result": c.document}
-                for c in recounts
-            ]
-        ),
-        "trackers": iter(sorted(election.trackers.values_list("pk", flat=True))),
+    )
+
+
+def _details(election: Election) -> Details:
+    sources = {name: name for name in field_names(Details)}
+    sources |= {"voters": "roll_size", "ballots": "turnout"}
+    return Details(**{name: getattr(election, source) for name, source in sources.items()})
+
+
+def _contest(counted: outcomes.Counted) -> Document:
+    contest, outcome = counted.contest, counted.outcome
+    assert outcome
+    return {
+        **plain(contest.frozen),
+        "elected": plain(outcome.elected),
+        "result": plain(outcome.count),
+        "ballots": _ballots(contest.box.counts, len(contest.names)),
     }
-    return _pieces(record)
 
 
-def _ballots(box: str, candidates: int) -> Iterator[dict[str, Any]]:
+def _ballots(box: str, candidates: int) -> Iterator[Document]:
     for ranking, count in orders.each_count(box, candidates):
         places, unranked = parts(ranking)
         yield {"count": count, "ranking": places} | (
@@ -72,7 +69,7 @@ def _ballots(box: str, candidates: int) -> Iterator[dict[str, Any]]:
         )
 
 
-def _pieces(value: Any) -> Iterator[str]:
+def _pieces(value: object) -> Iterator[str]:
     """JSON in which an iterator is a list with a line for each item."""
     if isinstance(value, Iterator):
         yield "["
@@ -86,4 +83,4 @@ def _pieces(value: Any) -> Iterator[str]:
             yield from _pieces(part)
         yield "\n}"
     else:
-        yield json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
+        yield json.dumps(value, ensure_ascii=False)

@@ -16,12 +16,15 @@ from elections.limits import MAX_NAME_LENGTH
 from elections.models import BallotBox, Election, Organiser
 from rules import InputError, Reading, count, limits
 from rules.counts import consistency
+from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import plain
+from rules.election import events
+from rules.election.lot import ballots_digest
 from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
 from rules.formats.combining import Combined, Part
 from rules.formats.tables import by_candidate
-from rules.prose.words import counted, one_line
+from rules.prose.words import one_line
 
 PASTED = "pasted text"
 MAX_FILES = 100
@@ -45,11 +48,11 @@ def highest_first(part: Part) -> Part:
     return part
 
 
-def inconsistency(combined: Combined, contest: ContestPlan) -> str:
+def inconsistency(combined: Combined, contest: ContestPlan) -> Warnings:
     """A warning if the files agree under the official rule, yet give another result together."""
     contest.check()
     if len(combined.parts) < 2:
-        return ""
+        return Warnings()
     whole = count(
         combined.reading.profile,
         [contest.rule or DEFAULT_RULE],
@@ -58,7 +61,7 @@ def inconsistency(combined: Combined, contest: ContestPlan) -> str:
         seats=contest.seats,
         time_limit=_CHECK_SECONDS,
     )
-    return "".join(warning.message for warning in consistency.check(combined.profiles, whole))
+    return consistency.check(combined.profiles, whole)
 
 
 def create(
@@ -67,7 +70,7 @@ def create(
     source: str,
     contest: ContestPlan,
     description: str = "",
-    inconsistency: str = "",
+    inconsistency: Sequence[PropertyWarning] = (),
     preview: str = "",
 ) -> Election:
     """Store a file's ballots as a closed election of one contest, and queue its count.
@@ -80,21 +83,28 @@ def create(
     repairs = tuple(remark for remark in reading.remarks if remark.is_repair)
     title = (contest.title or reading.title or source)[:MAX_NAME_LENGTH]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
+    source, seed = one_line(source)[:255], transitions.new_seed()
+    digest = ballots_digest(seed, [], [counts])
     with transaction.atomic():
         if preview:
             pending.use_up(preview)
         plan = Plan(title, [contest], description, Election.Access.UPLOAD)
         election = drafts.create(owner, plan)
-        election.closed_at, election.seed = timezone.now(), transitions.new_seed()
-        election.sealed_ballots = reading.profile.ballots
-        uploaded = counted(reading.profile.ballots, "ballot")
-        log.write(election, owner, "uploaded", f"Uploaded {uploaded} that were cast elsewhere.")
+        election.closed_at, election.seed, election.ballots_digest = timezone.now(), seed, digest
+        election.sealed_ballots = ballots = reading.profile.ballots
+        uploaded = events.Uploaded(
+            **vars(election.frozen),
+            ballots=ballots,
+            source=source or f"election {election.pk}",
+            closed_at=election.closed_at,
+        )
+        log.write(election, owner, uploaded)
         BallotBox.objects.create(
             contest=election.contests.get(),
             counts=counts,
-            source=one_line(source)[:255],
+            source=source,
             repairs=plain(repairs, sentences=False),
-            inconsistency=inconsistency,
+            warnings=plain(tuple(inconsistency), sentences=False),
         )
         sealing.finish(election)
     election.refresh_from_db()

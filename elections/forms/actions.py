@@ -5,10 +5,10 @@ from typing import Any
 
 from django import forms
 
-from elections.counts import queueing
 from elections.forms.election import ZoneField
 from elections.forms.fields import ClockField, HintedChoice
 from elections.models import Contest
+from rules.settings import MAX_TIME_LIMIT
 
 
 class DeadlineForm(forms.Form):
@@ -45,4 +45,4 @@ class OrganiserForm(forms.Form):
 
 
 class ContinueForm(forms.Form):
-    time_limit = forms.IntegerField(min_value=1, max_value=queueing.MAX_TIME_LIMIT, required=False)
+    time_limit = forms.IntegerField(min_value=1, max_value=MAX_TIME_LIMIT, required=False)

@@ -12,6 +12,7 @@ from elections.jobs import health
 from elections.lifecycle import schedule
 from elections.mail import sending
 from elections.models import Count, Election, Lease
+from elections.models.job import stage
 
 State = Count.State
 
@@ -51,9 +52,7 @@ def _resume_sealing(now: datetime) -> None:
 
 def _restart_crashed(now: datetime) -> None:
     crashed = Count.objects.filter(state=State.RUNNING, heartbeat__lt=now - STALE)
-    crashed.filter(crashes__gte=MAX_CRASHES).update(
-        state=State.FAILED, stage="The worker stopped each time that it tried."
-    )
+    crashed.filter(crashes__gte=MAX_CRASHES).update(state=State.FAILED, stage=stage("crashed"))
     queueing.requeue(crashed, crashes=F("crashes") + 1, resends=0)
 
 
@@ -64,4 +63,4 @@ def _resend_lost(now: datetime) -> None:
         if resends < MAX_RESENDS:
             queueing.requeue(lost, resends=resends + 1)
         else:
-            lost.update(state=State.FAILED, stage="No worker took it up.")
+            lost.update(state=State.FAILED, stage=stage("lost"))

@@ -5,11 +5,13 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from elections import log, times
+from elections import log
 from elections.db import locks
 from elections.errors import Conflict, Refused
 from elections.mail import reminders
 from elections.models import Election, Organiser
+from rules.election import events
+from rules.prose.times import stated
 from rules.prose.words import one_line
 
 
@@ -21,14 +23,12 @@ def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> 
     if deadline == earlier:
         return election
     if deadline <= max(earlier or timezone.now(), timezone.now()):
-        after = times.stated(earlier, zone) if earlier and election.takes_votes else "now"
+        after = stated(earlier, zone) if earlier and election.takes_votes else "now"
         raise Refused(f"The new deadline must be later than {after}.", "closes_at")
     election.closes_at, election.time_zone = deadline, zone
     election.remind_at = reminders.next_time(election)
     election.save()
-    moved = f"Extended the deadline from {times.stated(earlier, zone)}" if earlier else None
-    text = f"{moved or 'Set the deadline'} to {times.stated(deadline, zone)}."
-    log.write(election, by, "extended", text)
+    log.write(election, by, events.Extended(before=earlier, closes_at=deadline, time_zone=zone))
     return election
 
 
@@ -48,8 +48,8 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
         raise Conflict(f"{candidate} is the last candidate in “{contest.title}”.")
     candidate.withdrawn = True
     candidate.save()
-    text = f"Withdrew {candidate} from “{contest.title}”."
-    log.write(election, by, "withdrew", text, contest=number, candidate=candidate.name)
+    withdrew = events.Withdrew(contest=number, title=contest.title, candidate=candidate.name)
+    log.write(election, by, withdrew)
 
 
 def _unseen(election: Election, refusal: str) -> Election:

@@ -19,6 +19,7 @@ from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.ballots.names import as_seen
 from rules.documents import plain
+from rules.election import events
 from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_among
 from rules.prose.words import listed, one_line
 from rules.registry import DEFAULT_RULES
@@ -32,7 +33,7 @@ def create(owner: Organiser, plan: Plan) -> Election:
     """Make a draft. Its contests are new, even if the plan was taken from another election."""
     election = Election(owner=owner)
     _apply(election, replace(plan, contests=[replace(c, id=None) for c in plan.contests]))
-    log.write(election, owner, "created", "Created the election.")
+    log.write(election, owner, events.Created())
     return election
 
 

@@ -5,12 +5,12 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from elections import log, times
+from elections import log
 from elections.db import locks
 from elections.errors import Conflict
 from elections.mail import outbox
 from elections.models import Election, Mail, Organiser
-from rules.prose.words import counted
+from rules.election import events
 
 
 def hold(made_at: datetime) -> list[Election]:
@@ -20,17 +20,15 @@ def hold(made_at: datetime) -> list[Election]:
     for election in running:
         election.paused, election.restored_at = True, now
         election.save()
-        text = (
-            f"Restored a backup from {times.stated(made_at, election.time_zone)}, which holds "
-            f"{counted(election.turnout, 'ballot')}. Ballots and changes that came after that are "
-            "lost. Voting is paused."
+        restored = events.Restored(
+            made_at=made_at, time_zone=election.time_zone, ballots=election.turnout
         )
-        log.write(election, None, "restored", text)
+        log.write(election, None, restored)
     # One of these may have opened since the backup, and must not quietly start afresh.
     for election in Election.objects.filter(state=Election.State.DRAFT, opens_at__lte=now):
         election.opens_at = None
         election.save()
-        log.write(election, None, "missed-opening", "Restored a backup from before the opening.")
+        log.write(election, None, events.MissedOpening(restored=True))
     return running
 
 
@@ -43,6 +41,6 @@ def resume(election: Election, by: Organiser) -> Election:
         if not election.takes_votes:
             raise Conflict("The deadline has passed. Extend it first, or close voting.")
         election.save()
-        log.write(election, by, "resumed", "Resumed voting.")
+        log.write(election, by, events.Resumed())
         outbox.post(election, Mail.Kind.REMINDER, election.voters.filter(has_voted=False))
     return election

@@ -8,6 +8,7 @@ from elections.db import locks
 from elections.lifecycle import readiness, transitions
 from elections.mail import reminders
 from elections.models import Election
+from rules.election import events
 
 State = Election.State
 
@@ -35,4 +36,4 @@ def _open(election: Election) -> None:
     # Left scheduled, it would open at the first voter added, with the roll half made.
     election.opens_at = None
     election.save()
-    log.write(election, None, "missed-opening", "Did not open on time: the election was not ready.")
+    log.write(election, None, events.MissedOpening())

@@ -1,13 +1,11 @@
 """Opening, closing and deleting. Asking again for what is already so succeeds."""
 
 import secrets
-from dataclasses import asdict
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from elections import log, queue, times
+from elections import log, queue
 from elections.counts import queueing
 from elections.db import locks
 from elections.errors import Conflict
@@ -16,8 +14,7 @@ from elections.mail import outbox, reminders
 from elections.models import Code, Election, Mail, Organiser
 from elections.organisers import team
 from elections.roll import voters
-from rules.election.verify.history import FIXED_AT_OPENING
-from rules.prose.words import counted
+from rules.election import events, lot
 
 State = Election.State
 
@@ -40,28 +37,23 @@ def open_voting(election: Election, by: Organiser | None = None) -> Election:
     election.state, election.opened_at, election.seed = State.OPEN, timezone.now(), new_seed()
     election.remind_at = reminders.next_time(election)
     election.save()
-    log.write(election, by, "opened", _opening(election), **_fixed(election))
+    log.write(election, by, _opening(election))
     outbox.post(election, Mail.Kind.INVITATION, election.voters.all())
     if election.live_results:
         queueing.start_live(election)
     return election
 
 
-def _fixed(election: Election) -> dict[str, Any]:
-    """What may not change from here on. `verify` holds the record to it."""
-    contests = election.contests.prefetch_related("candidates")
-    return {
-        **{name: getattr(election, name) for name in FIXED_AT_OPENING},
-        "commitment": election.commitment,
-        "contests": [asdict(contest.race) for contest in contests],
-    }
-
-
-def _opening(election: Election) -> str:
-    size, deadline = election.roll_size, election.closes_at
-    who = f"to a roll of {counted(size, 'voter')}" if size else "to anyone with the link"
-    until = f", until {times.stated(deadline, election.time_zone)}" if deadline else ""
-    return f"Opened voting {who}{until}. The lot's commitment is {election.commitment}."
+def _opening(election: Election) -> events.Opened:
+    return events.Opened(
+        **vars(election.frozen),
+        commitment=lot.commitment(election.seed),
+        voters=election.roll_size,
+        results_for=election.results_for,
+        time_zone=election.time_zone,
+        opened_at=election.opened_at,
+        closes_at=election.closes_at,
+    )
 
 
 @transaction.atomic
@@ -75,8 +67,7 @@ def close_voting(election: Election, by: Organiser | None = None) -> Election:
         election.state, election.remind_at, election.paused = State.CLOSING, None, False
         election.closed_at, election.sealing_heartbeat = min(now, deadline or now), now
         election.save()
-        when = "" if not deadline else " before the deadline" if now < deadline else " on time"
-        log.write(election, by, "closed", f"Closed voting{when}.")
+        log.write(election, by, events.Closed(closed_at=election.closed_at, closes_at=deadline))
         queue.publish("seal", election.pk)
     return election
 

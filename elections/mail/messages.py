@@ -1,14 +1,17 @@
 """What each message says. It is plain text, and never holds a receipt or a result."""
 
+from datetime import datetime
 from email.utils import formataddr, make_msgid, parseaddr
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
-from elections import codes, links, times
+from elections import codes, links, log
 from elections.models import Election, Mail
+from rules.prose.times import stated
 
 Kind = Mail.Kind
 
@@ -34,7 +37,8 @@ def write(mail: Mail) -> EmailMessage:
         "code": code,
         "address": address.url,
         "link": address.with_key(code).url,
-        "deadline": election.closes_at and times.stated(election.closes_at, election.time_zone),
+        "deadline": election.closes_at and stated(election.closes_at, election.time_zone),
+        "fingerprint": _fingerprint(election, mail.kind == Kind.RESULTS, election.opened_at),
     }
     recipient = mail.voter or mail.tester
     return EmailMessage(
@@ -54,6 +58,15 @@ def from_credence() -> dict[str, Any]:
         "Message-ID": make_msgid(domain=address.rpartition("@")[2]),
     }
     return {"from_email": formataddr((name or "Credence", address)), "headers": headers}
+
+
+@lru_cache(maxsize=16)
+def _fingerprint(election: Election, of_results: bool, opened_at: datetime | None) -> str | None:
+    """It is the same for every voter, and a long log takes a while. A draft has none yet."""
+    if opened_at is None:
+        return None
+    found = log.fingerprints(election)
+    return found.at_publication if of_results else found.at_opening
 
 
 def _code(mail: Mail) -> str:

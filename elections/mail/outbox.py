@@ -9,7 +9,7 @@ from elections import links, log, queue
 from elections.db import bulk, locks
 from elections.errors import Conflict
 from elections.models import Election, Mail, Organiser, Voter
-from rules.prose.words import counted
+from rules.election import events
 
 State = Mail.State
 
@@ -53,7 +53,7 @@ def retry(election: Election, by: Organiser) -> int:
     election = locks.exclusive(election)
     again = {"state": State.QUEUED, "attempts": 0, "due": timezone.now(), "error": ""}
     if number := stuck(election).update(**again):
-        log.write(election, by, "retried-mail", f"Tried {counted(number, 'message')} again.")
+        log.write(election, by, events.RetriedMail(messages=number))
         queue.publish("send_mail")
     return number
 

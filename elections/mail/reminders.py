@@ -10,7 +10,7 @@ from elections.db import locks
 from elections.errors import Conflict
 from elections.mail import outbox
 from elections.models import Election, Mail, Organiser
-from rules.prose.words import counted
+from rules.election import events
 
 _BEFORE_DEADLINE = timedelta(hours=24)
 _WITHOUT_DEADLINE = timedelta(days=3)
@@ -46,13 +46,14 @@ def send_now(election: Election, by: Organiser) -> int:
 
 
 def _sent_lately(election: Election) -> bool:
-    return election.log.filter(action="reminded", at__gt=timezone.now() - _LEAST_GAP).exists()
+    return election.log.filter(
+        action=events.Reminded.action, at__gt=timezone.now() - _LEAST_GAP
+    ).exists()
 
 
 def _remind(election: Election, by: Organiser | None) -> int:
     uninvited = election.mail.filter(kind__in=Mail.INVITING).exclude(state=Mail.State.SENT)
     waiting = election.voters.filter(has_voted=False).exclude(pk__in=uninvited.values("voter"))
     if number := outbox.post(election, Mail.Kind.REMINDER, waiting):
-        text = f"Queued a reminder to {counted(number, 'voter')} who had not voted."
-        log.write(election, by, "reminded", text)
+        log.write(election, by, events.Reminded(voters=number))
     return number

@@ -3,6 +3,7 @@
 from django.db import models
 
 from elections.models.election import Contest, Election
+from rules.counts.warnings import Warnings
 from rules.documents import parse
 from rules.formats.remarks import Remark
 
@@ -25,7 +26,7 @@ class BallotBox(models.Model):
     counts = models.TextField(help_text="A line such as “5: 1,{2,3}” for each ranking.")
     source = models.CharField(max_length=255, blank=True, help_text="An uploaded file's name.")
     repairs = models.JSONField(default=list, help_text="What reading that file had to mend.")
-    inconsistency = models.TextField(blank=True, help_text="How several files' results disagree.")
+    warnings = models.JSONField(default=list, help_text="How several files' results disagree.")
 
     def __str__(self) -> str:
         return "A ballot box"
@@ -34,6 +35,11 @@ class BallotBox(models.Model):
     def remarks(self) -> tuple[Remark, ...]:
         """The stored `repairs`, each of which words its own `text`."""
         return parse(tuple[Remark, ...], self.repairs)
+
+    @property
+    def inconsistency(self) -> Warnings:
+        """The stored `warnings`."""
+        return parse(Warnings, self.warnings)
 
 
 class Tracker(models.Model):

@@ -1,6 +1,8 @@
 """An election, its contests and their candidates."""
 
 import secrets
+from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Self, cast
 
@@ -12,9 +14,10 @@ from django.utils import timezone
 
 from elections.models.organiser import Organiser
 from rules.ballots.profile import Ranking
-from rules.documents import parse
+from rules.documents import field_names, parse
 from rules.election import lot
-from rules.election.contest import Race
+from rules.election.contest import FrozenContest
+from rules.election.events import Frozen
 from rules.election.record import ballots_needed
 from rules.election.settings import ContestSettings
 
@@ -94,6 +97,7 @@ class Election(models.Model):
     seed = models.CharField(max_length=64, editable=False, help_text="Secret until the results.")
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
+    ballots_digest = models.CharField(max_length=64, editable=False, help_text="Once sealed.")
 
     objects = Elections.as_manager()
 
@@ -154,6 +158,13 @@ class Election(models.Model):
         """The hash of the lot's seed, public from the opening. An upload never opened."""
         return lot.commitment(self.seed) if self.opened_at else None
 
+    @property
+    def frozen(self) -> Frozen:
+        """What may not change after the opening."""
+        contests = self.contests.prefetch_related("candidates")
+        own = {name: getattr(self, name) for name in field_names(Frozen) if name != "contests"}
+        return Frozen(contests=tuple(replace(c.frozen, withdrawn=()) for c in contests), **own)
+
 
 class Contest(models.Model):
     """One question on the ballot, with how it is counted. Frozen when the election opens."""
@@ -195,18 +206,26 @@ class Contest(models.Model):
         places = (tuple(c for c in place if c in self._standing_indexes) for place in ranking)
         return tuple(filter(None, places))
 
+    def loose_counts(self) -> Counter[Ranking]:
+        """How many of the ballots that are not yet sealed give each ranking.
+
+        The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
+        """
+        rankings = self.election.ballots.values_list(f"rankings__{self.number - 1}", flat=True)
+        return Counter(map(self.among_standing, rankings.iterator()))
+
     @cached_property
     def _standing_indexes(self) -> set[int]:
         return {candidate.index for candidate in self.standing}
 
     @cached_property
-    def race(self) -> Race:
+    def frozen(self) -> FrozenContest:
         """The contest as the counting library takes it."""
-        return Race(
+        return FrozenContest(
             self.number,
             self.title,
             self.names,
-            [candidate.name for candidate in self.candidates.all() if candidate.withdrawn],
+            tuple(candidate.name for candidate in self.candidates.all() if candidate.withdrawn),
             **vars(self.settings),
         )
 

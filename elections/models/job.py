@@ -1,6 +1,8 @@
 """Background work. The row is the truth; a message only asks a worker to look at it."""
 
 import json
+from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -8,7 +10,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.election import Contest
-from rules.counts.outcome import Document, results_in
+from rules.budget import Stage
+from rules.counts.progress import in_words
+from rules.documents import Document, parse
+from rules.election.analysis import Analysis
+from rules.election.contest import Terms
+from rules.election.count import ContestCount
 from rules.settings import DEFAULT_TIME_LIMIT
 
 
@@ -22,8 +29,13 @@ class DocumentField(models.TextField):
         return json.dumps(value, allow_nan=False)
 
 
+def stage(code: str, detail: str = "") -> Document:
+    """A value for a count's `stage`."""
+    return asdict(Stage(code, detail=detail))
+
+
 class Count(models.Model):
-    """One contest counted by every rule, as a job and then as a stored result document."""
+    """One count or analysis of a contest: first a job, and then its stored `document`."""
 
     class Purpose(models.TextChoices):
         OFFICIAL = "official"
@@ -45,7 +57,8 @@ class Count(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="counts")
     purpose = models.CharField(max_length=10, choices=Purpose)
     phi = models.CharField("φ", max_length=30, help_text="A number, or “auto”.")
-    declined = models.TextField(blank=True, help_text="Whose seat a recount fills.")
+    declined = models.TextField(blank=True, help_text="Whose decline led to a recount.")
+    declined_in = models.PositiveSmallIntegerField(default=0, help_text="That contest's number.")
     terms = models.JSONField(help_text="The seats to fill, and who is struck or seated.")
     time_limit = models.FloatField(default=DEFAULT_TIME_LIMIT)
     queue = models.CharField(max_length=10)
@@ -56,7 +69,9 @@ class Count(models.Model):
     heartbeat = models.DateTimeField(default=timezone.now)
     outdated = models.BooleanField(default=False, help_text="Ballots came after it started.")
     progress = models.FloatField(default=0)
-    stage = models.CharField(max_length=200, blank=True)
+    stage = models.JSONField(
+        null=True, blank=True, help_text="What it is doing, or why it stopped."
+    )
     document: "models.Field[Document, Document]" = DocumentField(default=dict, blank=True)
     has_whole_document = models.BooleanField(
         default=False, help_text="A first one fills up rule by rule. A whole one stays so."
@@ -65,7 +80,9 @@ class Count(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint("contest", "purpose", "phi", "declined", name="count_once")
+            models.UniqueConstraint(
+                "contest", "purpose", "phi", "declined", "declined_in", name="count_once"
+            )
         ]
 
     def __str__(self) -> str:
@@ -77,6 +94,27 @@ class Count(models.Model):
             return reverse("results", args=[election])
         return reverse("what-if", args=[election, self.contest.number], query={"phi": self.phi})
 
+    @cached_property
+    def counted(self) -> ContestCount | None:
+        """What a count has stored so far."""
+        is_count = self.document and self.purpose != self.Purpose.ANALYSIS
+        return parse(ContestCount, self.document) if is_count else None
+
+    @cached_property
+    def analysis(self) -> Analysis | None:
+        """What an analysis has stored."""
+        is_analysis = self.document and self.purpose == self.Purpose.ANALYSIS
+        return parse(Analysis, self.document) if is_analysis else None
+
+    @property
+    def asked(self) -> Terms:
+        """The stored `terms`."""
+        return parse(Terms, self.terms)
+
+    @property
+    def stage_in_words(self) -> str:
+        return in_words(parse(Stage, self.stage)) if self.stage else ""
+
     @property
     def unfinished(self) -> bool:
         """Whether it is waiting for a worker or being counted."""
@@ -86,5 +124,5 @@ class Count(models.Model):
     def can_continue(self) -> bool:
         """Whether it has stopped with something left to find out."""
         if self.state == self.State.DONE:
-            return not all(result.final for result in results_in(self.document).values())
+            return bool(self.counted and not self.counted.final)
         return not self.unfinished

@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import models
 
 from elections.models.election import Election
+from rules.documents import parse
+from rules.election.events import EVENTS
 
 
 class LogEntry(models.Model):
@@ -13,11 +15,11 @@ class LogEntry(models.Model):
     at = models.DateTimeField()
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=20)
-    text = models.TextField()
-    facts = models.JSONField(default=dict, help_text="What `verify` checks a record against.")
+    text = models.TextField(blank=True, help_text="Only where release 0.1.0 wrote the entry.")
+    facts = models.JSONField(default=dict, help_text="The fields of the action's event.")
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.text
+        return self.text or parse(EVENTS[self.action], self.facts).say()

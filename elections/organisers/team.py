@@ -6,6 +6,7 @@ from elections import log
 from elections.db import locks
 from elections.errors import Forbidden, Refused
 from elections.models import Election, Organiser
+from rules.election import events
 from rules.prose.words import one_line
 
 
@@ -24,7 +25,7 @@ def add(election: Election, email: str, by: Organiser) -> None:
         raise Refused(f"{email} has no account. Whoever runs this server can make one.", "email")
     if other != by and not election.co_organisers.contains(other):
         election.co_organisers.add(other)
-        log.write(election, by, "added-organiser", "Added a co-organiser.")
+        log.write(election, by, events.AddedOrganiser())
 
 
 @transaction.atomic
@@ -33,4 +34,4 @@ def remove(election: Election, email: str, by: Organiser) -> None:
     require_owner(locks.exclusive(election), by)
     if other := election.co_organisers.filter(email=one_line(email).lower()).first():
         election.co_organisers.remove(other)
-        log.write(election, by, "removed-organiser", "Removed a co-organiser.")
+        log.write(election, by, events.RemovedOrganiser())

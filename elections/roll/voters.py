@@ -15,7 +15,8 @@ from elections.mail import outbox
 from elections.models import Code, Election, Mail, Organiser, Voter
 from elections.roll import entries
 from elections.roll.entries import Entry
-from rules.prose.words import counted, one_line
+from rules.election import events
+from rules.prose.words import one_line
 
 _BATCH = 500
 
@@ -66,8 +67,7 @@ def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[V
         entries.check_size(election.voters.count())
         added = election.voters.filter(pk__gt=last.pk if last else 0)
         if number := added.count():
-            text = f"Added {counted(number, 'voter')} to the roll."
-            log.write(election, by, "added-voters", text, voters=number)
+            log.write(election, by, events.AddedVoters(voters=number))
             if election.state == Election.State.OPEN:
                 outbox.post(election, Mail.Kind.INVITATION, added)
     return added
@@ -78,8 +78,7 @@ def remove(election: Election, voter_id: int, by: Organiser) -> None:
     """Take someone off the roll, with their codes. A ballot cannot be found to be taken back."""
     election = _changeable(election)
     _yet_to_vote(election, voter_id, "removed").delete()
-    text = "Removed 1 voter, who had not voted, from the roll."
-    log.write(election, by, "removed-voters", text, voters=-1)
+    log.write(election, by, events.RemovedVoters(voters=-1))
 
 
 @transaction.atomic
@@ -88,8 +87,7 @@ def clear(election: Election, by: Organiser) -> None:
     election = locks.draft(election)
     if size := election.roll_size:
         drop(election)
-        text = f"Removed {counted(size, 'voter')}: the whole roll."
-        log.write(election, by, "removed-voters", text, voters=-size)
+        log.write(election, by, events.RemovedVoters(voters=-size, whole_roll=True))
 
 
 def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
@@ -115,7 +113,7 @@ def show_codes(
     election: Election, chosen: Iterable[Voter], by: Organiser
 ) -> list[tuple[Voter, str]]:
     """New codes for an organiser to hand out. Only their hashes are kept."""
-    removals = election.log.filter(action="removed-voters")
+    removals = election.log.filter(action=events.RemovedVoters.action)
     removed, voters = removals.count(), list(chosen)
     batch = codes.Batch(election, voters, codes.BY_ORGANISER)
     with transaction.atomic():
@@ -123,8 +121,7 @@ def show_codes(
         if removals.count() != removed:
             raise Conflict("Someone was taken off the roll just now. Ask for the codes again.")
         if voters:
-            text = f"Was shown {counted(len(voters), 'voting code')}."
-            log.write(election, by, "shown-codes", text)
+            log.write(election, by, events.ShownCodes(codes=len(voters)))
         batch.store()
     return list(zip(voters, batch.codes, strict=True))
 
@@ -135,7 +132,7 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
     election = _changeable(election)
     voter = _yet_to_vote(election, voter_id, "given a new code")
     voter.codes.all().delete()
-    log.write(election, by, "replaced-code", "Replaced the code of 1 voter, who had not voted.")
+    log.write(election, by, events.ReplacedCode())
     only = election.voters.filter(pk=voter.pk)
     mailable = settings.SENDS_MAIL and voter.email and election.state == Election.State.OPEN
     if mailable:
@@ -155,7 +152,7 @@ def erase(election: Election, by: Organiser) -> None:
             election.pending.all().delete()
             election.erased_at = timezone.now()
             election.save()
-            log.write(election, by, "erased", "Deleted the voters' names and addresses.")
+            log.write(election, by, events.Erased())
             wipe.erase_after_commit()
 
 

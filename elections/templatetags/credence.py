@@ -8,17 +8,17 @@ from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from elections import times
 from elections.jobs import health
 from elections.models import Contest, Count, Election
 from rules import RULES
 from rules.ballots.names import as_seen
-from rules.wording import prose
+from rules.prose import words
+from rules.prose.times import stated
 
 register = template.Library()
-register.filter("counted", prose.counted)
-register.filter("shortlisted", prose.listed)
-register.filter("listed", lambda names: prose.listed(names, most=len(names)))
+register.filter("counted", words.counted)
+register.filter("shortlisted", words.listed)
+register.filter("listed", lambda names: words.listed(names, most=len(names)))
 
 
 @register.filter
@@ -30,13 +30,13 @@ def rule_label(rule: str) -> str:
 @register.filter
 def unranked_meaning(unranked: str) -> str:
     """What leaving a candidate unranked means, as a sentence."""
-    return prose.UNRANKED_MEANS[unranked]
+    return words.UNRANKED_MEANS[unranked]
 
 
 @register.filter
 def stated_in(moment: datetime, election: Election) -> str:
     """A time on the election's clocks."""
-    return times.stated(moment, election.time_zone)
+    return stated(moment, election.time_zone)
 
 
 @register.filter

@@ -3,49 +3,47 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from elections.display.evidence import Evidence
 from elections.display.pair import Pair
 from elections.display.results import ContestResults
-from elections.display.verdicts import all_results
 from elections.display.workings import workings
-from elections.models import Election
-from elections.views.results import counted_contest
+from elections.views.results import with_evidence
 from rules import RULES
-from rules.wording import prose
 
 
-@counted_contest
-def candidates(request: HttpRequest, election: Election, shown: ContestResults) -> HttpResponse:
-    return render(request, "results/candidates.html", {"election": election, "shown": shown})
+def _page(request: HttpRequest, name: str, shown: ContestResults, **more: object) -> HttpResponse:
+    context = {"election": shown.contest.election, "shown": shown}
+    return render(request, f"results/{name}.html", context | more)
 
 
-@counted_contest
-def matrix(request: HttpRequest, election: Election, shown: ContestResults) -> HttpResponse:
-    window = shown.matrix_page(request.GET.get("rows"), request.GET.get("columns"))
-    context = {"election": election, "shown": shown, "matrix": window}
-    return render(request, "results/matrix.html", context)
+@with_evidence
+def candidates(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> HttpResponse:
+    return _page(request, "candidates", shown)
 
 
-@counted_contest
-def pair(request: HttpRequest, election: Election, shown: ContestResults) -> HttpResponse:
-    a, b = request.GET.get("a", shown.order[0]), request.GET.get("b", shown.order[:2][-1])
-    if not {a, b} <= set(shown.order):
+@with_evidence
+def matrix(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> HttpResponse:
+    window = evidence.matrix_page(request.GET.get("rows"), request.GET.get("columns"))
+    return _page(request, "matrix", shown, matrix=window)
+
+
+@with_evidence
+def pair(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> HttpResponse:
+    leaders = evidence.order[:2]
+    a, b = request.GET.get("a", leaders[0]), request.GET.get("b", leaders[-1])
+    if not {a, b} <= set(evidence.order):
         raise Http404
-    context = {"election": election, "shown": shown, "pair": Pair(shown.document, a, b)}
-    return render(request, "results/pair.html", context)
+    return _page(request, "pair", shown, pair=Pair(evidence.outcome, a, b))
 
 
-@counted_contest
-def by_rule(request: HttpRequest, election: Election, shown: ContestResults) -> HttpResponse:
-    rule = request.GET.get("rule", shown.contest.settings.rule)
-    result = all_results(shown.document).get(rule)
+@with_evidence
+def by_rule(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> HttpResponse:
+    count = evidence.outcome.count
+    rule = request.GET.get("rule", count.rule)
+    result = count.decisive if rule == count.rule else evidence.outcome.all_results.get(rule)
     if result is None:
         raise Http404
-    context = {
-        "election": election,
-        "shown": shown,
-        "rule": RULES[rule],
-        "verdict": prose.verdict(result),
-        "notes": prose.method_notes(result, shown.document["settings"]),
-        "workings": workings(result),
-    }
-    return render(request, "results/by_rule.html", context)
+    notes, table = result.describe(count.settings), workings(result)
+    return _page(
+        request, "by_rule", shown, rule=RULES[rule], result=result, notes=notes, workings=table
+    )

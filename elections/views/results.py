@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from elections import links, log, throttles, visibility
 from elections.ballots import casting
 from elections.counts import queueing
+from elections.display.evidence import Evidence
 from elections.display.results import ContestResults
 from elections.errors import Conflict, Refused
 from elections.forms.contest import PHI_PRESETS
-from elections.models import Count, Election
+from elections.models import Election
 from elections.views import booth
 from rules import InputError
 from rules.settings import parse_phi
-from rules.wording.prose import one_line
 
 View = Callable[..., HttpResponse]
 
@@ -76,23 +76,22 @@ def _asked_for(request: HttpRequest, official: ContestResults) -> ContestResults
     """The what-if that the address names, if it names one."""
     if "phi" not in request.GET:
         return official
-    what_ifs = official.contest.counts.filter(purpose=Count.Purpose.WHAT_IF)
-    count = what_ifs.filter(phi=one_line(request.GET["phi"])).first()
-    if count is None:
+    counted = official.counted.what_if(request.GET["phi"])
+    if counted is None:
         raise Http404
-    return ContestResults(official.contest, count, official)
+    return ContestResults(counted, official)
 
 
-def counted_contest(view: Callable[[HttpRequest, Election, ContestResults], HttpResponse]) -> View:
+def with_evidence(view: Callable[[HttpRequest, ContestResults, Evidence], HttpResponse]) -> View:
     """Give a view one contest's count, or the what-if that the address names."""
 
     @_visible
     @wraps(view)
     def found(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
         shown = _asked_for(request, official)
-        if not shown.has_evidence:
+        if shown.evidence is None:
             raise Http404
-        return view(request, election, shown)
+        return view(request, shown, shown.evidence)
 
     return found
 
@@ -104,11 +103,11 @@ def results(request: HttpRequest, election: Election, shown: list[ContestResults
 
 @_visible
 def sheet(request: HttpRequest, election: Election, shown: list[ContestResults]) -> HttpResponse:
-    if election.state != Election.State.CLOSED or not all(c.holders is not None for c in shown):
+    if election.state != Election.State.CLOSED or not all(each.elected for each in shown):
         return redirect("results", election.pk)
     link = links.results_link(request, election)
-    lines = log.read(election, booth.reader(request, election))
-    context = {"election": election, "contests": shown, "lines": lines, "link": link}
+    read = log.read(election, booth.reader(request, election))
+    context = {"election": election, "contests": shown, "log": read, "link": link}
     return render(request, "results/sheet.html", context)
 
 
@@ -130,12 +129,3 @@ def what_if(request: HttpRequest, election: Election, official: ContestResults) 
         official.typed_phi, official.phi_error = typed, str(error)
         return _page(request, election, [official], status=400)
     return redirect(count)
-
-
-@_visible
-def document(request: HttpRequest, election: Election, official: ContestResults) -> HttpResponse:
-    name = f"credence-{election.pk}-{official.contest.number}.json"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    if document := _asked_for(request, official).document:
-        return JsonResponse(document, headers=headers)
-    raise Http404

@@ -17,7 +17,7 @@ from elections.views.results import hidden
 def public_log(request: HttpRequest, election_id: str) -> HttpResponse:
     election = get_object_or_404(Election, pk=election_id)
     reader = booth.reader(request, election)
-    context = {"election": election, "reader": reader, "lines": log.read(election, reader)}
+    context = {"election": election, "reader": reader, "log": log.read(election, reader)}
     return render(request, "results/log.html", context)
 
 

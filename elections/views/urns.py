@@ -9,11 +9,11 @@ from django.shortcuts import render
 
 from elections import throttles
 from elections.display import chart
+from elections.display.evidence import Evidence
 from elections.display.results import ContestResults
 from elections.display.urns import UrnRun
 from elections.forms.urns import UrnForm
-from elections.models import Election
-from elections.views.results import counted_contest
+from elections.views.results import with_evidence
 from rules.ballots import majority
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES, Game
@@ -26,20 +26,20 @@ def built_in(request: HttpRequest) -> HttpResponse:
     return _page(request, lambda asked: CYCLES[asked["cycle"]].game)
 
 
-@counted_contest
-def of_contest(request: HttpRequest, election: Election, shown: ContestResults) -> HttpResponse:
-    document = shown.document
-    margins = np.array(document["margins"])
+@with_evidence
+def of_contest(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> HttpResponse:
+    count = evidence.outcome.count
+    margins = np.array(count.margins)
     tiers = majority.tiers(margins)
     leaders = sorted([c for tier in tiers for c in tier][:MAX_CANDIDATES])
-    names, among = [document["candidates"][c] for c in leaders], margins[np.ix_(leaders, leaders)]
+    names, among = [count.candidates[c] for c in leaders], margins[np.ix_(leaders, leaders)]
 
     def game(asked: dict[str, Any]) -> Game:
         if asked["judge"] == "voter":
-            return Game.of_voters(names, among, document["ballots"])
+            return Game.of_voters(names, among, count.ballots)
         return Game.of_majorities(names, among)
 
-    context = {"election": election, "shown": shown, "most": MAX_CANDIDATES}
+    context = {"election": shown.contest.election, "shown": shown, "most": MAX_CANDIDATES}
     return _page(request, None if len(tiers[0]) > MAX_CANDIDATES else game, **context)
 
 

@@ -1,11 +1,14 @@
 """The one figure for how sure a result is, from the model's probability and from stability."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rules.counts.outcome import Document
-from rules.registry import RULES
+from rules.analyses.explanation import Explanation
+from rules.counts.report import Report
+from rules.documents import Document, parse
+from rules.models.model import Estimate
+from rules.registry import RULES, model_for
+from rules.results.probabilities import ProbabilityResult
 
 GRADES = {
     "certain": "There was no other candidate",
@@ -52,26 +55,36 @@ def confidence(document: Document, rule: str) -> Confidence | None:
 
     None if they are tied or not settled, or if either figure is missing.
     """
-    result, seats = document["results"][rule], document["settings"]["seats"]
-    winners = result["winners"]
-    found = document.get("explanation", {}).get("stability", {}).get(rule)
-    if not found or not result["settled"] or len(winners) != seats:
+    # In the API's answer, the explanation stands under `analysis`.
+    part = (document.get("analysis") or document).get("explanation")
+    if not part:
         return None
-    if len(document["candidates"]) == 1:
+    return confidence_in(parse(Report, document), parse(Explanation, part), rule)
+
+
+def confidence_in(report: Report, explanation: Explanation, rule: str) -> Confidence | None:
+    """The same, from typed values."""
+    result, seats, ballots = report.results[rule], report.settings.seats, report.ballots
+    found = explanation.stability.get(rule)
+    if not found or not result.settled or len(result.winners) != seats:
+        return None
+    if len(report.candidates) == 1:
         return Confidence(1.0, "certain", 1.0, 1.0)
-    steady = _discounted(found["share"], found["reweightings"], document["ballots"])
+    steady = _discounted(found.share, found.reweightings, ballots)
     if seats > 1 and RULES[rule].proportional:
-        # Reweighting a handful of like ballots changes nothing. This is Laplace's rule for them.
-        value = min(steady, (document["ballots"] + 1) / (document["ballots"] + 2))
-        return Confidence(value, _grade(value), None, found["share"])
-    chances, error = _chances(document, rule)
-    if not chances:
+        # A few ballots that all agree are perfectly stable, which proves little. So the figure is
+        # capped by Laplace's rule of succession.
+        value = min(steady, (ballots + 1) / (ballots + 2))
+        return Confidence(value, _grade(value), None, found.share)
+    estimate = _best_estimate(report, explanation, rule)
+    if estimate is None:
         return None
-    weakest = min(chances[name] for name in winners)
-    rival = max(chance for name, chance in chances.items() if name not in winners)
+    chances, error = estimate.probability, estimate.error
+    weakest = min(chances[name] for name in result.winners)
+    rival = max(chance for name, chance in chances.items() if name not in result.winners)
     value = max(0.0, min(steady, weakest - error))
     disputed = rival > weakest + 2 * error + 1e-9 and _whole_percent(steady) >= _FLOORS["likely"]
-    return Confidence(value, "disputed" if disputed else _grade(value), weakest, found["share"])
+    return Confidence(value, "disputed" if disputed else _grade(value), weakest, found.share)
 
 
 def _discounted(share: float, reweightings: int, ballots: int) -> float:
@@ -90,12 +103,11 @@ def _grade(value: float) -> str:
     return next(grade for grade, floor in _FLOORS.items() if _whole_percent(value) >= floor)
 
 
-def _chances(document: Document, rule: str) -> tuple[Mapping[str, float], float]:
-    """Each candidate's probability of deserving a seat, by the rule's own model or Mallows'."""
-    own = rule == "fb2" and document["settings"]["seats"] == 1
-    sources = []
-    if result := document["results"].get("fb2" if own else "fb1"):
-        sources.append((result["probability"], result["error"]))
-    if not own and (truth := document["explanation"].get("truth")):
-        sources.append((truth["seat_probability"], truth["error"]))
-    return min((s for s in sources if s[1] < 1), key=lambda source: source[1], default=({}, 1.0))
+def _best_estimate(report: Report, explanation: Explanation, rule: str) -> Estimate | None:
+    """Each candidate's probability of deserving a seat, from the count or from its analysis."""
+    modelled, model = model_for(rule, report.settings.seats)
+    result, estimates = report.results.get(modelled), [model.second_estimate(explanation.truth)]
+    if isinstance(result, ProbabilityResult):
+        estimates.insert(0, Estimate(result.probability, result.error_bound))
+    known = [each for each in estimates if each and each.error < 1]
+    return min(known, key=lambda each: each.error, default=None)

@@ -7,8 +7,9 @@ from typing import Literal
 from rules.ballots.profile import Profile
 from rules.counts.outcome import Outcome
 from rules.counts.run import count
+from rules.prose import words
 from rules.registry import RULES
-from rules.wording import prose
+from rules.results.probabilities import ProbabilityResult
 
 Ballots = Mapping[str, int]
 """How many ballots give each order, which is written as the candidates' initials."""
@@ -74,17 +75,18 @@ class Counterexample:
     def _finding(self, outcomes: list[Outcome]) -> str:
         rule, last = RULES[self.rule].label, outcomes[-1]
         if self.principle == "consistent":
-            north, south, whole = (prose.listed(o.results[self.rule].winners) for o in outcomes)
+            north, south, whole = (words.listed(o.results[self.rule].winners) for o in outcomes)
             return (
                 f"{rule} elects {north} in the north and {south} in the south, "
                 f"but {whole} when their ballots are counted together."
             )
         if self.principle == "least-risk":
-            odds = last.document()["results"]["fb1"]
-            best, elected = odds["winners"][0], last.results[self.rule].winners[0]
+            odds = last.results["fb1"]
+            assert isinstance(odds, ProbabilityResult)
+            best, elected = odds.winners[0], last.results[self.rule].winners[0]
             return (
                 f"{rule} elects {elected}, whose chance of being the best is "
-                f"{prose.chance(odds, elected)}. {best}’s is {prose.chance(odds, best)}."
+                f"{odds.chance(elected)}. {best}’s is {odds.chance(best)}."
             )
         code = f"{self.principle}-winner-loses"
         return next(warning.message for warning in last.warnings if warning.code == code)

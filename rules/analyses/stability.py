@@ -1,18 +1,17 @@
 """Stability: how often other voters like these would elect the same. It assumes no model."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rules.analyses.reweighting import Reweighting
+from rules.ballots.reweighting import Reweighting
 from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
 from rules.counts.outcome import Outcome
 from rules.models.window import Window
 from rules.registry import RULES
-from rules.results.kinds import BayesResult, Result
+from rules.results.result import Result
 from rules.solvers.kemeny import local_search
 
 REWEIGHTINGS = 500
@@ -21,7 +20,6 @@ _UNANIMOUS = 100
 _FEWEST = 50
 _STEPS = 4_000_000_000
 """Steps of tallying, over all reweightings: some seconds."""
-_HARD_RULES = ("kemeny", "fb1")
 _WINDOW = 14
 
 
@@ -29,8 +27,8 @@ _WINDOW = 14
 class Stability:
     """The `share` of some `reweightings` of the ballots that gave the same winners.
 
-    `elected` is how often each candidate took a seat, a tie counting in part. A hard rule is solved
-    for the `among` candidates nearest the last seat in each reweighting; None means for everyone.
+    `elected` is how often each candidate took a seat, a tie counting in part. A costly rule is
+    solved for the `among` candidates nearest the last seat in each reweighting, or None for all.
     """
 
     share: float
@@ -43,7 +41,7 @@ class Stability:
 def stability(
     outcome: Outcome, rule: str, tallies: Reweighting, budget: Budget, most: int = REWEIGHTINGS
 ) -> Stability:
-    """Recount reweighted ballots by a rule whose result is settled. A learned φ is held fixed."""
+    """Recount reweighted ballots by a rule whose result is settled. What it learned is held."""
     recount = _Recount(outcome, rule, tallies.scale, budget)
     winners, m = set(outcome.results[rule].winners), len(outcome.tally.candidates)
     steps = len(outcome.tally.profile.counts) * m * min(m, 30) + 50 * m * m
@@ -56,7 +54,7 @@ def stability(
             same += shares.keys() == winners
             for name, share in shares.items():
                 elected[name] += share
-            budget.report("", done / wanted)
+            budget.advance(done / wanted)
             if done == wanted or same == done == _UNANIMOUS:
                 break
     except OutOfTime:
@@ -73,11 +71,9 @@ class _Recount:
     def __init__(self, outcome: Outcome, rule: str, scale: int, budget: Budget) -> None:
         tally, result = outcome.tally, outcome.results[rule]
         self._decide, self._settings, self._budget = RULES[rule].decide, outcome.settings, budget
-        if isinstance(result, BayesResult):
-            # φ^w stays the same when margins are `scale` times as large.
-            phi = min(result.phi ** (1 / scale), math.nextafter(1, 0))
-            self._settings = replace(self._settings, phi=phi)
-        self.windowed = rule in _HARD_RULES and len(tally.candidates) > _WINDOW
+        if model := RULES[rule].model:
+            self._settings = model.held(self._settings, result, scale)
+        self.windowed = RULES[rule].costly and len(tally.candidates) > _WINDOW
         order = np.array([tally.candidates.index(name) for name in result.ranking])
         self._order = self._improved(tally, order) if self.windowed else order
 

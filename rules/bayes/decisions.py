@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rules.arrays import Floats
+from rules.arrays import Floats, descending
 from rules.ballots.tally import Tally
 from rules.bayes import ties
 from rules.bayes.posterior import Posterior
 from rules.budget import Budget
-from rules.results.kinds import BayesResult
+from rules.results.probabilities import BayesResult, Logarithms
 from rules.settings import Settings
 
 
@@ -19,7 +19,7 @@ def best_candidates(
     The risk of electing c is then 1 − P(c is among them), and the winners are those of least risk.
     """
     shortlist, settled = ties.most_probable(posterior, tally.margins, settings.phi, budget)
-    by_odds = np.argsort(-posterior.log_odds, kind="stable").tolist()
+    by_odds = descending(posterior.log_odds)
     safe = [c for c in by_odds if c in shortlist.safe]
     winners = safe + shortlist.contenders
     leaders = winners if settled else safe + [c for c in by_odds if c in shortlist.contenders]
@@ -32,11 +32,11 @@ def best_candidates(
         tied=tally.names(shortlist.contenders) if settled else (),
         settled=settled,
         ranking=tally.names(list(dict.fromkeys(leaders + by_odds))),
-        phi=posterior.phi,
+        phi=float(posterior.phi),
         method=posterior.method,
-        error=posterior.error,
+        error=float(posterior.error),
         probability=by_name(np.exp(posterior.log_probability)),
         risk=by_name(np.exp(posterior.log_risk)),
-        log_probability=by_name(posterior.log_probability),
-        log_risk=by_name(posterior.log_risk),
+        log_probability=Logarithms(by_name(posterior.log_probability)),
+        log_risk=Logarithms(by_name(posterior.log_risk)),
     )

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from rules.arrays import Floats
+from rules.results.probabilities import Method
 from rules.solvers.mallows.gaps import Gap
 from rules.solvers.numerics.quadrature import log_sum
 
@@ -57,7 +58,7 @@ class Posterior:
     shortlist: Shortlist
     """As far as the method's error tells the candidates apart."""
     algebra: Algebra | None
-    method: str = "exact"
+    method: Method = "exact"
     error: float = 0.0
 
     @property

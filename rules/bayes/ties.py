@@ -29,7 +29,7 @@ def most_probable(
     shortlist, settled = by_structure(margins, posterior.shortlist, budget.extended(0.3))
     if settled or posterior.algebra is None:
         return shortlist, settled
-    budget.report("Separating close leaders")
+    budget.report("separating")
     try:
         groups = _tied_groups(posterior.algebra, shortlist.contenders, phi)
         while shortlist.contenders:

@@ -1,30 +1,20 @@
 """Running several rules on one profile, under one time limit."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import replace
 
 from rules.ballots.profile import Profile
 from rules.ballots.tally import Tally
-from rules.budget import Budget
+from rules.budget import Budget, Stage
 from rules.counts.outcome import Outcome
+from rules.counts.progress import WATCH_SECONDS, Progress, Watch
 from rules.errors import InputError
 from rules.kernels import is_compiling
-from rules.registry import DEFAULT_RULES, RULES
-from rules.results.kinds import Result
+from rules.prose.words import counted
+from rules.registry import DEFAULT_RULES, RULES, rule_named
+from rules.results.result import Result
 from rules.settings import DEFAULT_TIME_LIMIT, Settings, Unranked
-from rules.wording.prose import counted
-
-WATCH_SECONDS = 0.25
-
-
-@dataclass(frozen=True)
-class Progress:
-    """How far the slowest rule has come, and the results of those that have finished."""
-
-    fraction: float
-    stage: str
-    so_far: Outcome
 
 
 def count(
@@ -36,7 +26,7 @@ def count(
     seats: int = 1,
     seated: Iterable[str] = (),
     time_limit: float = DEFAULT_TIME_LIMIT,
-    watch: Callable[[Progress], None] | None = None,
+    watch: Watch | None = None,
     earlier: Mapping[str, Result] | None = None,
 ) -> Outcome:
     """Count a profile by each rule, side by side.
@@ -76,8 +66,8 @@ def count(
                 running = [rule for rule in chosen if rule not in so_far.results]
                 if watch and running:
                     slowest = min(running, key=lambda rule: budgets[rule].fraction)
-                    stage = f"{RULES[slowest].symbol}: {budgets[slowest].stage}"
-                    stage = "Compiling, which happens only once" if is_compiling() else stage
+                    stage = replace(budgets[slowest].stage, rule=slowest)
+                    stage = Stage("compiling") if is_compiling() else stage
                     watch(Progress(budgets[slowest].fraction, stage, so_far))
         finally:
             for budget in budgets.values():
@@ -88,16 +78,15 @@ def count(
 def check_rules(rules: Iterable[str], settings: Settings) -> None:
     """Refuse a rule that does not exist, or that cannot fill the seats as they are asked for."""
     for rule in rules:
-        if rule not in RULES:
-            raise InputError(f"“{rule}” is not a rule. Choose from {', '.join(RULES)}.")
-        if settings.seats > 1 and not RULES[rule].many_seats:
+        row = rule_named(rule)
+        if settings.seats > 1 and not row.many_seats:
             raise InputError(
-                f"{RULES[rule].label} fills one seat only, since it does not order all the "
+                f"{row.label} fills one seat only, since it does not order all the "
                 f"candidates. Choose another rule for {settings.seats:,} seats."
             )
-        if settings.seated and not RULES[rule].proportional:
+        if settings.seated and not row.proportional:
             raise InputError(
-                f"{RULES[rule].label} is not proportional, so it cannot keep seats for those who "
+                f"{row.label} is not proportional, so it cannot keep seats for those who "
                 "hold them. Strike them from the ballots and count the other seats."
             )
 

@@ -9,7 +9,7 @@ from typing import Self
 
 def commitment(seed: str) -> str:
     """What is published at opening. It fixes the seed without showing it."""
-    return _sha256([seed])
+    return sha256([seed])
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,11 @@ class Lot:
 
     @classmethod
     def of(cls, seed: str, contest: int, trackers: Iterable[str]) -> Self:
-        return cls(_sha256([seed, str(contest), *sorted(trackers)]))
+        return cls(sha256([seed, str(contest), *sorted(trackers)]))
 
     def ticket(self, name: str) -> str:
         """A candidate's ticket. The lowest wins."""
-        return _sha256([self.key, name])
+        return sha256([self.key, name])
 
     def draw(self, names: Iterable[str], seats: int) -> list[str]:
         """Those who get the seats, each as likely as any other."""
@@ -38,5 +38,11 @@ class Lot:
         return next(name for name, end in zip(names, ends, strict=True) if point < end)
 
 
-def _sha256(lines: Iterable[str]) -> str:
+def ballots_digest(seed: str, trackers: Iterable[str], boxes: Iterable[str]) -> str:
+    """It fixes the sealed ballots. The seed keeps anyone from guessing them while it is secret."""
+    return sha256([seed, *sorted(trackers), *(sha256([box]) for box in boxes)])
+
+
+def sha256(lines: Iterable[str]) -> str:
+    """The hash of some lines, each with a newline after it."""
     return hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()

@@ -1,123 +1,153 @@
 """Counting a contest under given terms, and saying whom that elects."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from rules.ballots.edits import without
 from rules.ballots.profile import Profile
 from rules.ballots.tally import Tally
-from rules.budget import Budget
-from rules.counts.outcome import Document, Outcome, plain, results_in
-from rules.counts.run import Progress, count
-from rules.election.contest import Race, Terms
+from rules.budget import Budget, Stage
+from rules.counts.outcome import Outcome
+from rules.counts.progress import Progress, Watch, watched
+from rules.counts.run import count
+from rules.election.contest import FrozenContest, Terms
+from rules.election.count import ContestCount, Purpose, Seating
 from rules.election.lot import Lot
+from rules.registry import RULES
+from rules.results.lottery import LotteryResult
+from rules.results.result import Result
 from rules.settings import Settings
-from rules.stv import irv, stv
-from rules.wording.prose import ResultPart
-
-_TRANSFERS = {"irv": irv, "stv": stv}
+from rules.transfers.result import TransferResult
 
 
 @dataclass(frozen=True)
-class Question:
-    """One count of a contest. With no `lot`, as in a live count or a what-if, it elects nobody."""
+class Assignment:
+    """One count to be made. With no `lot`, as in a live count or a what-if, it elects nobody."""
 
-    race: Race
+    contest: FrozenContest
     terms: Terms
+    purpose: Purpose
+    source: str = ""
     lot: Lot | None = None
     quorate: bool = True
 
     @property
-    def standing(self) -> list[str]:
-        """The candidates who are not struck."""
-        return [name for name in self.race.candidates if name not in self.terms.struck]
+    def rules(self) -> list[str]:
+        """The official rule, and those shown beside it. Only the first can keep members seated."""
+        beside = () if self.terms.seated else self.contest.beside
+        able = [rule for rule in beside if self.terms.seats == 1 or RULES[rule].many_seats]
+        return [] if self.unopposed is not None else list(dict.fromkeys([*able, self.contest.rule]))
 
     @property
-    def unopposed(self) -> bool:
-        """Whether there is a seat for everyone who is left, so that no rule is needed."""
-        return len(self.standing) <= self.terms.seats and len(self.race.candidates) > 1
+    def unopposed(self) -> tuple[str, ...] | None:
+        """Those who are left, if there is a seat for each of them, so that no rule is needed."""
+        everyone = self.contest.candidates
+        left = tuple(name for name in everyone if name not in self.terms.struck)
+        return left if len(left) <= self.terms.seats and len(everyone) > 1 else None
+
+    def carry_out(
+        self,
+        profile: Profile,
+        time_limit: float,
+        watch: Watch | None = None,
+        earlier: ContestCount | None = None,
+    ) -> ContestCount:
+        """Count, and draw any lots. What an `earlier` attempt finished is kept."""
+        outcome = self.count(profile, time_limit, watch, earlier)
+        by_lot = earlier.by_lot if earlier else None
+        if not self.needs_lots(outcome.results.get(self.contest.rule)):
+            # A draw that has filled seats stays on show, even if no lot turns out to matter.
+            return self.summed_up(outcome, by_lot)
+        return self.summed_up(outcome, by_lot or self.with_lots_drawn(outcome, watch))
 
     def count(
         self,
         profile: Profile,
         time_limit: float,
-        watch: Callable[[Progress], None] | None = None,
-        earlier: Document | None = None,
+        watch: Watch | None = None,
+        earlier: ContestCount | None = None,
     ) -> Outcome:
-        """Count by the official rule, and by those that are shown beside it."""
-        race, terms = self.race, self.terms
-        if self.unopposed:
-            settings = Settings(race.phi, race.unranked, time_limit, terms.seats)
-            return Outcome(Tally.of(profile, race.unranked), settings, {})
+        """Each rule's result, before any lot."""
+        contest, terms = self.contest, self.terms
+        if self.unopposed is not None:
+            settings = Settings(contest.phi, contest.unranked, float(time_limit), terms.seats)
+            return Outcome(Tally.of(profile, contest.unranked), settings, {})
         return count(
             without(profile, terms.struck),
-            [race.rule] if terms.seated else [*race.beside, race.rule],
-            phi=race.phi,
-            unranked=race.unranked,
+            self.rules,
+            phi=contest.phi,
+            unranked=contest.unranked,
             seats=terms.seats,
             seated=terms.seated,
             time_limit=time_limit,
             watch=watch,
-            earlier=results_in(earlier) if earlier else None,
+            earlier=earlier.results if earlier else None,
         )
 
-    def document(self, outcome: Outcome, source: str = "") -> Document:
-        """The result document, with the contest's part in it."""
-        document = outcome.document(source) | {
-            "title": self.race.title,
-            "rule": self.race.rule,
-            "struck": list(self.terms.struck),
-            "unopposed": self.standing if self.unopposed else None,
-            "quorate": self.quorate,
-            "by_lot": self._by_lot(outcome),
-        }
-        return document | {"seating": self.seating(document)}
+    def needs_lots(self, result: Result | None) -> bool:
+        """Whether a tie within a transfer count is what stands between it and its winners.
 
-    def _by_lot(self, outcome: Outcome) -> ResultPart | None:
-        """STV and instant runoff meet their ties within the count, so the lot is drawn there."""
-        result, transfer = outcome.results.get(self.race.rule), _TRANSFERS.get(self.race.rule)
-        if not (self.lot and result and transfer) or (result.settled and not result.tied):
+        A count that ran out of time before any tie is simply unfinished.
+        """
+        if not (self.lot and isinstance(result, TransferResult)):
+            return False
+        return bool(result.tied) if result.settled else result.met_lot
+
+    def with_lots_drawn(self, outcome: Outcome, watch: Watch | None) -> TransferResult | None:
+        """The one course that the lot picks, under the same limit again. None if time runs out."""
+        recount, budget = RULES[self.contest.rule].with_lot, Budget(outcome.settings.time_limit)
+        if not (self.lot and recount):
             return None
         order = sorted(outcome.tally.candidates, key=self.lot.ticket)
-        drawn: ResultPart = plain(transfer(outcome.tally, outcome.settings, Budget(), order))
-        return drawn
+        stage = Stage("drawing", rule=self.contest.rule)
+        work = partial(recount, outcome.tally, outcome.settings, budget, order)
+        result = watched(work, budget, watch, lambda: Progress(budget.fraction, stage, outcome))
+        return result if result.settled else None
 
-    def seating(self, document: Document) -> dict[str, list[str]] | None:
-        """Who is `elected`, and which of them were `drawn` by lot. None until that is settled."""
-        result = document["results"].get(self.race.rule)
+    def summed_up(self, outcome: Outcome, by_lot: TransferResult | None = None) -> ContestCount:
+        """The count as it is stored. Some rules may still be missing from the outcome."""
+        counted = ContestCount(
+            **vars(outcome.report(self.source)),
+            title=self.contest.title,
+            rule=self.contest.rule,
+            struck=self.terms.struck,
+            unopposed=self.unopposed,
+            quorate=self.quorate,
+            by_lot=by_lot,
+            seating=None,
+            purpose=self.purpose,
+        )
+        return replace(counted, seating=self.seating(counted))
+
+    def seating(self, counted: ContestCount) -> Seating | None:
+        """Whom a count's results elect. None until they settle it."""
+        result, by_lot = counted.official, counted.by_lot
         if self.lot is None:
             return None
-        if not (self.quorate and document["ballots"]):
+        if not (self.quorate and counted.ballots):
             return self._seated([], [])
-        if self.unopposed:
-            return self._seated(self.standing, [])
+        if self.unopposed is not None:
+            return self._seated(self.unopposed, [])
         if result is None:
             return None
-        if not has_preferences(document):
+        if not counted.has_preferences:
             return self._seated([], [])
-        certain = [name for name in result["winners"] if name not in result["tied"]]
-        if by_lot := document["by_lot"]:
-            certain = certain if result["settled"] else []
-            return self._seated(certain, [n for n in by_lot["winners"] if n not in certain])
-        if not result["settled"]:
+        if by_lot:
+            certain = result.outright if result.settled else by_lot.elected_before_lot
+            return self._seated(certain, [name for name in by_lot.winners if name not in certain])
+        if not result.settled or self.needs_lots(result):
             return None
-        return self._seated(certain, _drawn(result, self.lot, self.terms.seats - len(certain)))
+        return self._seated(result.outright, self._drawn(result, self.lot))
 
-    def _seated(self, certain: Sequence[str], drawn: Sequence[str]) -> dict[str, list[str]]:
-        elected = [name for name in (*certain, *drawn) if name not in self.terms.seated]
-        return {"elected": elected, "drawn": list(drawn)}
+    def _drawn(self, result: Result, lot: Lot) -> list[str]:
+        if result.tied and RULES[self.contest.rule].lottery:
+            assert isinstance(result, LotteryResult)
+            return [lot.draw_weighted({name: result.lottery[name] for name in result.tied})]
+        return lot.draw(result.tied, self.terms.seats - len(result.outright))
 
+    def _seated(self, certain: Sequence[str], drawn: Sequence[str]) -> Seating:
+        def new(names: Sequence[str]) -> tuple[str, ...]:
+            return tuple(name for name in names if name not in self.terms.seated)
 
-def has_preferences(document: Document) -> bool:
-    """Whether the ballots give the official rule any ground to choose."""
-    result = document["results"].get(document["rule"])
-    return any(map(any, document["wins"])) or bool(
-        result and result["settled"] and len(result["tied"]) < len(document["candidates"])
-    )
-
-
-def _drawn(result: ResultPart, lot: Lot, seats: int) -> list[str]:
-    tied = result["tied"]
-    if tied and "lottery" in result:
-        return [lot.draw_weighted({name: result["lottery"][name] for name in tied})]
-    return lot.draw(tied, seats)
+        return Seating(new([*certain, *drawn]), new(drawn))

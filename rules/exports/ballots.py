@@ -14,8 +14,8 @@ from rules.formats import orders, spreadsheet
 from rules.formats.preflib import DESCRIPTIONS
 from rules.formats.tables.body import COUNT
 from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
+from rules.prose.words import counted, one_line
 from rules.settings import Unranked
-from rules.wording.prose import counted, one_line
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Ballots:
     title: str = ""
     seats: int = 1
     unranked: Unranked = "last"
+    rule: str = ""
+    """Empty for ballots that come from a file, and so have no rule or φ to lose."""
+    phi: float | None = None
 
     @cached_property
     def counts(self) -> list[tuple[Ranking, int]]:
@@ -76,9 +79,13 @@ class Writer:
 
     def notes(self, ballots: Ballots) -> list[str]:
         """What whoever counts the file must be told besides. It is ASCII, to fit in a header."""
-        lost = ballots.seats > 1 and not self.holds_seats
-        seats = [f"The file cannot say that there are {ballots.seats:,} seats."] * lost
-        return seats + self.caution(ballots)
+        notes = []
+        if ballots.rule:
+            phi = "learned from the ballots" if ballots.phi is None else ballots.phi
+            notes.append(f"The file cannot say that the rule is {ballots.rule}, with phi {phi}.")
+        if ballots.seats > 1 and not self.holds_seats:
+            notes.append(f"The file cannot say that there are {ballots.seats:,} seats.")
+        return notes + self.caution(ballots)
 
     def write(self, ballots: Ballots) -> Iterator[str]:
         """The file, in pieces."""
@@ -146,16 +153,18 @@ def _csv(ballots: Ballots) -> Iterator[str]:
 
 
 def _about_unranked(ballots: Ballots) -> list[str]:
-    matters = ballots.unranked == "ignored" and not ballots.is_complete
-    return [
-        "Other tools must be told that unranked candidates take part in no comparison."
-    ] * matters
+    if ballots.unranked == "ignored" and not ballots.is_complete:
+        return ["Other tools must be told that unranked candidates take part in no comparison."]
+    return []
 
 
 def _about_blt(ballots: Ballots) -> list[str]:
-    ties = ["Ties are written as 2=3, which some tools take for an overvote."] * ballots.has_ties
-    lost = ["The file cannot say that unranked candidates take part in no comparison."]
-    return lost * len(_about_unranked(ballots)) + ties
+    notes = []
+    if _about_unranked(ballots):
+        notes.append("The file cannot say that unranked candidates take part in no comparison.")
+    if ballots.has_ties:
+        notes.append("Ties are written as 2=3, which some tools take for an overvote.")
+    return notes
 
 
 WRITERS = {

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from rules.counts.outcome import Document
+from rules.election.outcome import ContestOutcome
 from rules.errors import InputError
 from rules.exports import graph_layout
-from rules.registry import RULES
-from rules.wording import prose
+from rules.prose import words
+from rules.wording import headline
 
 _INK, _MUTED, _EDGE, _LINE = "#1b2322", "#56615f", "#7b8684", "#d8dcd7"
 _ACCENT, _WASH, _TRACK = "#0f6b62", "#e3f2ef", "#f1f2ee"
@@ -16,21 +16,16 @@ _MARGIN = 16
 _BARS, _BAR_ROW, _BAR_WIDTH = 20, 38, 520
 
 
-def graph(document: Document) -> str:
+def graph(outcome: ContestOutcome) -> str:
     """The weighted majority graph of the leaders."""
-    results, candidates = document["results"], document["candidates"]
-    if not results or len(candidates) < 2:
+    everyone = len(outcome.count.candidates)
+    if not outcome.count.results or everyone < 2:
         raise InputError("No candidates were compared, so there is no graph.")
-    result = results.get(document.get("rule", "fb1")) or next(iter(results.values()))
-    names = result["ranking"][: graph_layout.MAX_NODES]
-    at = [candidates.index(name) for name in names]
-    margins = [[document["margins"][a][b] for b in at] for a in at]
-    drawn = graph_layout.layout(names, margins, _marked(document, result))
-    some = f" These are the first {len(names)} of {len(candidates):,}." * (
-        len(at) < len(candidates)
-    )
-    caption = f"An arrow runs from the winner of a pair to the loser, with the margin.{some}"
-    return _file(document, "Head to head", caption, drawn.width, drawn.height, _graph(drawn))
+    drawn = graph_layout.of_leaders(outcome)
+    caption = "An arrow runs from the winner of a pair to the loser, with the margin."
+    if len(drawn.nodes) < everyone:
+        caption += f" These are the first {len(drawn.nodes)} of {everyone:,}."
+    return _file(outcome, "Head to head", caption, drawn.width, drawn.height, _graph(drawn))
 
 
 def _graph(drawn: graph_layout.Graph) -> Iterator[str]:
@@ -50,48 +45,54 @@ def _graph(drawn: graph_layout.Graph) -> Iterator[str]:
         yield from (_text(line, node.x, y, 13, "middle") for line, y in node.lines)
 
 
-def bars(document: Document) -> str:
-    """The leaders' probabilities, under the official rule if it has any."""
-    results = document["results"]
-    able = [r for r in results if "probability" in results[r] and results[r]["error"] < 1]
-    if not able:
+def bars(outcome: ContestOutcome) -> str:
+    """The leaders' probabilities, which are those on the page."""
+    shown, settings = outcome.probabilities, outcome.count.settings
+    if shown is None:
         raise InputError("No rule in this count gives probabilities, so there are no bars.")
-    rule = min(able, key=lambda rule: (rule != document.get("rule"), rule != "fb1"))
-    result, seats = results[rule], document["settings"]["seats"]
-    names = result["ranking"][:_BARS]
+    result = shown.result
+    names = [n for at, n in enumerate(result.ranking) if at < _BARS or n in (outcome.elected or ())]
     shapes = []
     for row, name in enumerate(names):
-        y, length = row * _BAR_ROW + 14, _BAR_WIDTH * result["probability"][name]
-        star = " ★" * (name in _marked(document, result))
+        y, length = row * _BAR_ROW + 14, _BAR_WIDTH * result.probability[name]
+        label = f"{name[:50]}…" if len(name) > 50 else name
         shapes += [
-            _text(name[:50] + "…" * (len(name) > 50) + star, 0, y, 14),
-            _text(prose.chance(result, name), _BAR_WIDTH, y, 14, "end"),
+            _text(f"{label} ★" if name in outcome.starred else label, 0, y, 14),
+            _text(result.chance(name), _BAR_WIDTH, y, 14, "end"),
             f'<rect y="{y + 6}" width="{_BAR_WIDTH}" height="9" fill="{_TRACK}"/>',
             f'<rect y="{y + 6}" width="{length:.1f}" height="9" fill="{_ACCENT}"/>',
         ]
-    what = "unbeaten" if rule == "fb2" else "best" if seats == 1 else f"among the best {seats:,}"
-    caption = f"{RULES[rule].label}: {prose.method_notes(result, document['settings'])}."
-    if len(names) < len(result["ranking"]):
-        caption += f" These are the first {len(names)} of {len(result['ranking']):,}."
-    height = len(names) * _BAR_ROW
-    return _file(document, f"Probability of being {what}", caption, _BAR_WIDTH, height, shapes)
+    caption = ": ".join(filter(None, [shown.rule.label, result.describe(settings)])) + "."
+    if len(names) < len(result.ranking):
+        caption += f" These are the first {len(names)} of {len(result.ranking):,}."
+    heading = f"Probability of being {shown.model.heading(settings.seats)}"
+    return _file(outcome, heading, caption, _BAR_WIDTH, len(names) * _BAR_ROW, shapes)
 
 
-def _marked(document: Document, result: prose.ResultPart) -> list[str]:
-    """Those who hold an election's seats, or else the rule's winners."""
-    if document.get("elected") is not None or not document.get("quorate", True):
-        return list(document.get("elected") or [])
-    return list(result["winners"]) if result["settled"] else []
+def _context(outcome: ContestOutcome, contest: str) -> Iterator[str]:
+    """What someone who sees only this figure must know."""
+    count = outcome.count
+    if count.purpose == "what-if":
+        yield "A what-if, and not the official result."
+    yield f"{contest}, {words.counted(count.ballots, 'ballot')}."
+    if not count.quorate:
+        yield "The quorum was missed, so nobody is elected."
+    elif outcome.elected is not None:
+        yield headline.elected(outcome.elected)
+    if outcome.recounts:
+        yield "These figures are from the first count, before anyone declined."
 
 
 def _file(
-    document: Document, heading: str, caption: str, width: int, height: int, shapes: Iterable[str]
+    outcome: ContestOutcome,
+    heading: str,
+    caption: str,
+    width: int,
+    height: int,
+    shapes: Iterable[str],
 ) -> str:
-    contest = prose.one_line(document.get("title") or document["source"])
-    what_if = "A what-if, and not the official result. " * (document.get("purpose") == "what-if")
-    ballots = prose.counted(document["ballots"], "ballot")
-    missed = "The quorum was missed, so nobody is elected. " * (not document.get("quorate", True))
-    lines = textwrap.wrap(f"{what_if}{contest}, {ballots}. {missed}{caption}", width // 7)
+    contest = words.one_line(outcome.count.title or outcome.count.source)
+    lines = textwrap.wrap(" ".join([*_context(outcome, contest), caption]), width // 7)
     left, top = -_MARGIN, -_MARGIN - 36
     wide, high = width + 2 * _MARGIN, height + 36 + 16 * len(lines) + 8 + 2 * _MARGIN
     return "\n".join(

@@ -5,6 +5,8 @@ import textwrap
 from dataclasses import dataclass
 from itertools import combinations
 
+from rules.election.outcome import ContestOutcome
+
 MAX_NODES = 6
 WIDTH = 400
 _HALF_WIDTH, _HALF_HEIGHT = 56, 22
@@ -46,6 +48,14 @@ class Graph:
     edges: list[Edge]
     height: int
     width: int = WIDTH
+
+
+def of_leaders(outcome: ContestOutcome) -> Graph:
+    """The graph that the page and the SVG file both draw."""
+    count = outcome.count
+    names = list(count.order[:MAX_NODES])
+    at = [count.candidates.index(name) for name in names]
+    return layout(names, [[count.margins[a][b] for b in at] for a in at], list(outcome.starred))
 
 
 def layout(names: list[str], margins: list[list[int]], winners: list[str]) -> Graph:

@@ -1,10 +1,10 @@
-"""The files that a result document can become."""
+"""The files that a contest's outcome can become."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.counts.outcome import Document
+from rules.election.outcome import ContestOutcome
 from rules.exports import drawings, tables
 from rules.formats import spreadsheet
 
@@ -15,19 +15,19 @@ class ResultFile:
 
     name: str
     media_type: str
-    write: Callable[[Document], str]
+    write: Callable[[ContestOutcome], str]
 
 
 RESULT_FILES = {
     "results.csv": ResultFile(
         "Each candidate's figures, as CSV",
         "text/csv",
-        lambda document: spreadsheet.written([tables.CANDIDATES, *tables.candidates(document)]),
+        lambda outcome: spreadsheet.written([tables.CANDIDATES, *tables.candidates(outcome)]),
     ),
     "results.json": ResultFile(
         "Every figure, as JSON",
         "application/json",
-        lambda document: json.dumps(document, allow_nan=False) + "\n",
+        lambda outcome: json.dumps(outcome.document(), allow_nan=False) + "\n",
     ),
     "probabilities.svg": ResultFile("The probability bars, as SVG", "image/svg+xml", drawings.bars),
     "graph.svg": ResultFile("The majority graph, as SVG", "image/svg+xml", drawings.graph),

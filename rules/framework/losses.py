@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from rules.arrays import Floats
+from rules.arrays import Floats, descending
 from rules.budget import Budget
 from rules.errors import InputError
 from rules.framework.beliefs import Belief, Order
@@ -42,7 +42,7 @@ def least(
     choices: Sequence[Choice], risks: Floats, exact: bool, seats: int = 1
 ) -> Decision[Choice]:
     """The decision that takes the `seats` choices of least risk."""
-    rising = np.argsort(risks, kind="stable")
+    rising = np.array(descending(-risks / (np.abs(risks).max() or 1)))
     last = risks[rising[seats - 1]]
     taken = rising[risks[rising] <= last + _ROUNDING * np.abs(risks).max()]
     risk = dict(zip(choices, risks.tolist(), strict=True))

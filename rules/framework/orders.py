@@ -8,6 +8,7 @@ import numpy as np
 from rules.arrays import Floats
 from rules.ballots.tally import Tally
 from rules.bayes.mallows.likelihood import Mallows
+from rules.bayes.mallows.methods import Task
 from rules.bayes.mallows.sampled import draws
 from rules.budget import Budget
 from rules.framework.beliefs import UNIFORM, Belief, Noise, Prior, Truths, no_weight
@@ -17,8 +18,6 @@ from rules.solvers.mallows.marginals import Places
 from rules.solvers.mallows.spread import sampling_error
 from rules.solvers.numerics.quadrature import log_sum
 
-_LISTED = 8
-_EXACT = 14
 LEADERS = 30
 """How many candidates a sample's error is measured on, from the top of a good order."""
 
@@ -32,9 +31,9 @@ def mallows(
     over orders. Beyond that it is from a seeded sample of a fixed size.
     """
     phi, budget, m = Settings(phi).phi, budget or Budget(), len(tally.candidates)
-    if m <= _LISTED:
+    if Task.ORDERS.is_exact(m):
         return _listed(tally, phi, prior, budget)
-    if m <= _EXACT and prior.order is None:
+    if Task.PLACES.is_exact(m) and prior.order is None:
         return _by_subsets(tally, phi, prior, budget)
     return _from_truths(tally, *_sample(tally, phi, prior, budget))
 

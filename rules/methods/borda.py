@@ -6,18 +6,23 @@ import numpy as np
 
 from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.results import cutoff
-from rules.results.kinds import Result
-from rules.settings import Settings
+from rules.prose.sentence import sentence
+from rules.results.scores import ScoreResult, top
+from rules.settings import Settings, StatedSettings
 
 
 @dataclass(frozen=True)
-class PointsResult(Result):
+class PointsResult(ScoreResult):
     """Each candidate's points, which may end in a half, out of the `most` that anyone could get."""
 
-    score: dict[str, float]
     most: int
-    notes: str
+    notes: str = sentence()
+
+    def word(self) -> str:
+        return f"Top score {max(self.score.values()):,} of a possible {self.most:,}"
+
+    def describe(self, settings: StatedSettings) -> str:
+        return self.notes
 
 
 def borda(tally: Tally, settings: Settings, budget: Budget) -> PointsResult:
@@ -29,7 +34,7 @@ def borda(tally: Tally, settings: Settings, budget: Budget) -> PointsResult:
     most = (tally.ballots - tally.blanks) * (len(tally.candidates) - 1)
     halves = most + tally.margins.sum(axis=1)
     points = [half / 2 if half % 2 else half // 2 for half in halves.tolist()]
-    winners, tied = cutoff.top(halves.tolist(), settings.seats)
+    winners, tied = top(halves.tolist(), settings.seats)
     return PointsResult(
         winners=tally.names(winners),
         tied=tally.names(tied),
@@ -37,5 +42,4 @@ def borda(tally: Tally, settings: Settings, budget: Budget) -> PointsResult:
         ranking=tally.names(np.argsort(-halves, kind="stable").tolist()),
         score=dict(zip(tally.candidates, points, strict=True)),
         most=most,
-        notes=f"Top score {max(points):,} of a possible {most:,}",
     )

@@ -1,23 +1,17 @@
 """f_B¹: the candidate most likely to be first in the true order, under Mallows' model."""
 
 import math
-from contextlib import suppress
 
 import numpy as np
 
 from rules.ballots.tally import Tally
 from rules.bayes.decisions import best_candidates
-from rules.bayes.mallows.concentrated import concentrated
-from rules.bayes.mallows.exact import ExactMallows
+from rules.bayes.mallows import methods
 from rules.bayes.mallows.likelihood import Mallows
-from rules.bayes.mallows.sampled import sample
-from rules.bayes.posterior import Posterior, Shortlist, unopposed
+from rules.bayes.posterior import Posterior, Shortlist
 from rules.budget import Budget, OutOfTime
-from rules.results.kinds import BayesResult
+from rules.results.probabilities import BayesResult
 from rules.settings import Settings
-from rules.solvers.kemeny.ordering import good_order
-from rules.solvers.mallows import subsets
-from rules.solvers.mallows.pruned import TooDiffuse
 
 
 def fb1(tally: Tally, settings: Settings, budget: Budget) -> BayesResult:
@@ -28,7 +22,7 @@ def fb1(tally: Tally, settings: Settings, budget: Budget) -> BayesResult:
     """
     m, phi, seats = len(tally.candidates), settings.phi, settings.seats
     try:
-        posterior = _posterior(Mallows(tally), phi, seats, budget)
+        posterior = methods.posterior(Mallows(tally), phi, seats, budget)
     except OutOfTime:
         even, shortlist = (
             np.full(m, math.log(seats / (m - seats))),
@@ -36,16 +30,3 @@ def fb1(tally: Tally, settings: Settings, budget: Budget) -> BayesResult:
         )
         posterior = Posterior(even, phi or 0.5, shortlist, None, "unfinished", 1.0)
     return best_candidates(posterior, tally, settings, budget)
-
-
-def _posterior(model: Mallows, phi: float | None, seats: int, budget: Budget) -> Posterior:
-    """By the most exact method that applies."""
-    if len(model.margins) == 1:
-        return unopposed(phi)
-    if len(model.margins) <= subsets.MAX_CANDIDATES:
-        return ExactMallows(model, budget, seats).posterior(phi)
-    budget.report("Finding a good order")
-    order = good_order(model.margins, budget)
-    with suppress(TooDiffuse):
-        return concentrated(model, order, phi, budget, seats=seats)
-    return sample(model, order, phi, budget, seats=seats)

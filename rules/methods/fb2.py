@@ -4,7 +4,7 @@ from rules.ballots.tally import Tally
 from rules.bayes.condorcet import Condorcet
 from rules.bayes.decisions import best_candidates
 from rules.budget import Budget
-from rules.results.kinds import BayesResult
+from rules.results.probabilities import BayesResult
 from rules.settings import Settings
 
 

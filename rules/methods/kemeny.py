@@ -1,10 +1,47 @@
 """Kemeny's rule: the top of the order that disagrees least with the ballots."""
 
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Self
+
 from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.results.kinds import KemenyResult
-from rules.settings import Settings
+from rules.prose.words import counted
+from rules.results.differences import differs
+from rules.results.result import Result
+from rules.settings import Settings, StatedSettings
 from rules.solvers.kemeny.best_orders import best_orders
+
+
+@dataclass(frozen=True)
+class KemenyResult(Result):
+    """`ranking` has `distance` disagreements with the ballots; `proven` if no order has fewer."""
+
+    distance: int
+    proven: bool
+    lower_bound: int
+
+    @property
+    def final(self) -> bool:
+        return self.settled and self.proven
+
+    def describe(self, settings: StatedSettings) -> str:
+        bound = f"not proven least; no fewer than {self.lower_bound:,}"
+        proof = "proven least" if self.proven else bound
+        return f"{counted(self.distance, 'disagreement')}, {proof}"
+
+    def differences(self, found: Self, tally: Tally, seats: int) -> Iterator[str]:
+        """Any best order will do, so the ranking is held to its distance."""
+        distance = tally.distance([tally.candidates.index(name) for name in self.ranking])
+        yield from differs("the distance of the ranking", self.distance, distance)
+        if self.lower_bound > min(distance, found.distance):
+            yield from differs("the least distance", self.lower_bound, found.distance)
+        if self.proven != (self.lower_bound == self.distance):
+            yield "“proven” does not fit the distance and its lower bound."
+
+    def leaders(self, seats: int) -> Collection[str]:
+        """Only a best order must start with winners, and it need not hold all who tie."""
+        return self.ranking[:seats] if self.proven else ()
 
 
 def kemeny(tally: Tally, settings: Settings, budget: Budget) -> KemenyResult:

@@ -1,12 +1,15 @@
 """The Markov solution: who holds the title longest when the winner stays on."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from rules.arrays import Ints
 from rules.ballots import majority
 from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
-from rules.methods.lotteries import LotteryResult, lottery_result
+from rules.prose.numbers import steady
+from rules.results.lottery import LotteryResult
 from rules.settings import Settings
 from rules.solvers.numerics import rational
 from rules.tournaments.chain import stationary
@@ -15,7 +18,17 @@ _CLOSE = 1e-6
 """Above the worst relative error of the stationary law, which grows as m³ roundings."""
 
 
-def markov(tally: Tally, settings: Settings, budget: Budget) -> LotteryResult:
+@dataclass(frozen=True)
+class TitleResult(LotteryResult):
+    """Each weight is the share of the time for which a candidate holds the title."""
+
+    def word(self) -> str:
+        if not self.settled:
+            return "Out of time, with close leaders"
+        return f"Holds the title {steady(100 * max(self.lottery.values())):.3g}% of the time"
+
+
+def markov(tally: Tally, settings: Settings, budget: Budget) -> TitleResult:
     """Elect the likeliest under p[∞], with challengers drawn uniformly and a coin for a tie.
 
     Close leaders are compared in whole numbers. Costs m³. Daniels (1969).
@@ -28,12 +41,11 @@ def markov(tally: Tally, settings: Settings, budget: Budget) -> LotteryResult:
         try:
             exact = _exact_law(signs[np.ix_(top, top)], budget)
         except OutOfTime:
-            return lottery_result(tally, weights, leaders, "Out of time, with close leaders", False)
+            return TitleResult.of(tally, weights, leaders, settled=False)
         most, total = max(exact), sum(exact)
         weights[top] = [weight / total for weight in exact]
         leaders = [c for c, weight in zip(top, exact, strict=True) if weight == most]
-    notes = f"Holds the title {100 * weights.max():.3g}% of the time"
-    return lottery_result(tally, weights, leaders, notes)
+    return TitleResult.of(tally, weights, leaders)
 
 
 def _exact_law(signs: Ints, budget: Budget) -> list[int]:

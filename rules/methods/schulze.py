@@ -1,6 +1,9 @@
 """Schulze's rule: the strongest chains of head-to-head wins."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -8,11 +11,31 @@ from rules.arrays import Ints
 from rules.ballots import majority
 from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.results.tiers import PlacesResult, from_tiers
-from rules.settings import Settings
+from rules.prose.sentence import sentence
+from rules.results.tiers import TierResult
+from rules.settings import Settings, StatedSettings
 
 
-def schulze(tally: Tally, settings: Settings, budget: Budget) -> PlacesResult:
+@dataclass(frozen=True)
+class PathsResult(TierResult):
+    """`by_paths` is false if the leader beats everyone head to head. Release 0.1.0 left it out."""
+
+    by_paths: bool | None = None
+    notes: str = sentence()
+
+    def word(self) -> str | None:
+        if self.by_paths is None:
+            return None
+        return "Strongest paths, by winning votes" if self.by_paths else "The leader beats everyone"
+
+    def describe(self, settings: StatedSettings) -> str:
+        return self.notes
+
+    def differences(self, found: Self, tally: Tally, seats: int) -> Iterator[str]:
+        return self._fields_that_differ(found, "by_paths" if self.by_paths is None else "")
+
+
+def schulze(tally: Tally, settings: Settings, budget: Budget) -> PathsResult:
     """Elect those whose strongest path to each rival is as strong as the rival's path back.
 
     A win is the stronger for more votes in favour, and then for fewer against. A path is as strong
@@ -27,8 +50,7 @@ def schulze(tally: Tally, settings: Settings, budget: Budget) -> PlacesResult:
         for group in groups
         for tier in _tiers(strength[np.ix_(group, group)], unhurried)
     ]
-    notes = "Strongest paths, by winning votes" if groups[0][1:] else "The leader beats everyone"
-    return from_tiers(tiers, tally, settings.seats, notes)
+    return PathsResult.of(tiers, tally, settings.seats, by_paths=len(groups[0]) > 1)
 
 
 def _tiers(paths: Ints, budget: Budget) -> list[list[int]]:

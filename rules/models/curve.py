@@ -3,27 +3,21 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from rules.arrays import Floats, Ints
+from rules.arrays import Floats, Ints, descending
+from rules.ballots.tally import Tally
 from rules.bayes import ties
-from rules.bayes.condorcet import Condorcet
-from rules.bayes.mallows.exact import ExactMallows
-from rules.bayes.mallows.likelihood import Mallows
-from rules.bayes.mallows.sampled import glance
 from rules.bayes.posterior import Posterior
 from rules.budget import Budget
-from rules.counts.outcome import Outcome
 from rules.framework.losses import least_regret
 from rules.models.window import Window
+from rules.settings import Settings
 
 _POINTS = 41
 _HALVINGS = 14
-_EXACT = 18
-_WINDOW = 60
 _NEAR = 6
 _LINES = 10
 
@@ -57,18 +51,32 @@ class Curve:
     regret: float | None
 
 
+Posteriors = Callable[[Tally, int], Callable[[float], Posterior]]
+"""For a tally and its seats, a model's posterior as a function of φ."""
+
+
 def curve(
-    outcome: Outcome, rule: str, order: Ints, supported: tuple[float, float], budget: Budget
+    rule: str,
+    tally: Tally,
+    settings: Settings,
+    order: Ints,
+    supported: tuple[float, float],
+    size: int,
+    posteriors: Posteriors,
+    budget: Budget,
 ) -> Curve:
-    """Count by `fb1` or `fb2` at many φ. A lead that begins and ends between two is missed."""
+    """Count at many φ, among the `size` candidates who are nearest the last seat in a good order.
+
+    A lead that begins and ends between two values is missed.
+    """
     m = len(order)
-    window = Window.around(order, outcome.settings.seats, _WINDOW if rule == "fb1" else m)
-    across = _Across(outcome, rule, window, budget.share(1))
-    thetas = _grid(int(outcome.tally.margins.max()), supported, outcome.settings.phi)
+    window = Window.around(order, settings.seats, size)
+    across = _Across(window.tally(tally), window.seats, posteriors, budget.share(1))
+    thetas = _grid(int(tally.margins.max()), supported, settings.phi)
     points = []
     for theta in thetas:
         points.append(across.at(theta))
-        budget.report("", len(points) / len(thetas))
+        budget.advance(len(points) / len(thetas))
     chances = np.exp([point.log_probability for point in points])
     error = max(point.error for point in points)
     decided = [(t, won) for t, p in zip(thetas, points, strict=True) if (won := across.winners(p))]
@@ -77,9 +85,9 @@ def curve(
     edges = [0.0, *(math.exp(-theta) for theta, _ in changes), 1.0]
     reigns = [winners for _, winners in decided[:1] + changes]
     regret = least_regret(across.names, -chances, not error)
-    steady = regret.choices if outcome.settings.seats == 1 else ()
+    steady = regret.choices if settings.seats == 1 else ()
     shown = _shown(chances, reigns, window.seats)
-    above = outcome.tally.names(window.above)
+    above = tally.names(window.above)
     return Curve(
         rule,
         tuple(np.exp(-thetas).tolist()),
@@ -108,7 +116,7 @@ def _grid(largest: int, supported: tuple[float, float], given: float | None) -> 
 def _shown(chances: Floats, reigns: list[tuple[int, ...]], seats: int) -> list[int]:
     """Those who win or lose a seat somewhere, and then those nearest the last seat."""
     changing = [c for won in reigns for c in won if not all(c in other for other in reigns)]
-    by_chance = np.argsort(-chances.mean(axis=0), kind="stable")
+    by_chance = np.array(descending(chances.mean(axis=0)))
     shown = list(dict.fromkeys(changing + Window.around(by_chance, seats, _NEAR).members))[:_LINES]
     return [c for c in by_chance.tolist() if c in shown]
 
@@ -120,17 +128,9 @@ Point = tuple[float, tuple[int, ...]]
 class _Across:
     """One rule on one window, as a function of θ."""
 
-    def __init__(self, outcome: Outcome, rule: str, window: Window, budget: Budget) -> None:
-        tally, seats = window.tally(outcome.tally), window.seats
+    def __init__(self, tally: Tally, seats: int, posteriors: Posteriors, budget: Budget) -> None:
         self.names, self._margins, self._budget = tally.candidates, tally.margins, budget
-        model, order = Mallows(tally), np.arange(len(window.members))
-        self._posterior: Callable[[float], Posterior]
-        if rule == "fb2":
-            self._posterior = partial(Condorcet(tally, budget).posterior, seats=seats)
-        elif len(order) <= _EXACT:
-            self._posterior = ExactMallows(model, budget, seats).posterior
-        else:
-            self._posterior = partial(glance, model, order, budget=budget, seats=seats)
+        self._posterior = posteriors(tally, seats)
 
     def at(self, theta: float) -> Posterior:
         self._budget.check()

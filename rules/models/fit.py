@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rules.analyses.reweighting import distinct_ballots, seeded
 from rules.arrays import Floats, Ints
 from rules.ballots.no_opinion import parts
+from rules.ballots.reweighting import distinct_ballots, seeded
+from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.counts.outcome import Outcome
 from rules.models.window import Window
+from rules.settings import Settings, Unranked
 
 _CANDIDATES = 8
 _BALLOTS = 1_000
@@ -44,14 +45,14 @@ class Fit:
         return _is_notable(self.camps, _NOTABLE_CAMPS, self.camps_p)
 
 
-def fit(outcome: Outcome, order: Ints, phi: float, budget: Budget) -> Fit:
+def fit(tally: Tally, settings: Settings, order: Ints, phi: float, budget: Budget) -> Fit:
     """Simulate ballots of the same shapes from a best order and the learned φ, and compare.
 
     The model restricted to a stretch of its true order is the same model, with the same φ.
     """
-    tally, random = outcome.tally, seeded(outcome.tally)
-    members = Window.around(order, outcome.settings.seats, _CANDIDATES).members
-    levels = _levels(outcome, members, random)
+    random = seeded(tally)
+    members = Window.around(order, settings.seats, _CANDIDATES).members
+    levels = _levels(tally, settings.unranked, members, random)
     leads, spread = _figures(levels)
     simulated = []
     for _ in range(_SIMULATIONS):
@@ -88,15 +89,17 @@ def _is_notable(size: float, enough: float, p: float) -> bool:
     return size >= enough and p <= 1 / (1 + _SIMULATIONS)
 
 
-def _levels(outcome: Outcome, members: list[int], random: np.random.Generator) -> Floats:
+def _levels(
+    tally: Tally, unranked_means: Unranked, members: list[int], random: np.random.Generator
+) -> Floats:
     """A row for each sampled ballot, with each member's place on it, or NaN for no opinion."""
-    rankings, counts = distinct_ballots(outcome.tally.profile)
-    taken = random.multivariate_hypergeometric(counts, min(_BALLOTS, outcome.tally.ballots))
+    rankings, counts = distinct_ballots(tally.profile)
+    taken = random.multivariate_hypergeometric(counts, min(_BALLOTS, tally.ballots))
     rows = []
     for i in np.flatnonzero(taken).tolist():
         ranked, unranked = parts(rankings[i])
         levels: dict[int, float] = {}
-        if outcome.settings.unranked == "last":
+        if unranked_means == "last":
             levels = dict.fromkeys(members if unranked is None else unranked, len(ranked))
         levels |= {c: level for level, place in enumerate(ranked) for c in place}
         rows += [[levels.get(c, math.nan) for c in members]] * taken[i]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rules.arrays import descending
 from rules.framework import KENDALL, RANK, Belief
 from rules.framework.orders import LEADERS
 
@@ -31,7 +32,7 @@ class Truth:
 def truth(belief: Belief, seats: int) -> Truth:
     """The tables hold only the leaders by expected rank, and as many places."""
     ranks, kendall = replace(RANK, seats=seats).decide(belief), KENDALL.decide(belief)
-    leaders = np.argsort(list(ranks.risk.values()), kind="stable")[:LEADERS]
+    leaders = descending(-np.array(list(ranks.risk.values())))[:LEADERS]
     on_top = belief.places[:, :seats].sum(axis=1).clip(0, 1).tolist()
     return Truth(
         tuple(belief.candidates[c] for c in leaders),

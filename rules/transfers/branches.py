@@ -34,7 +34,7 @@ class Branches:
 
     def endings(self) -> set[Ending]:
         """Search with every leap first. If that may have found too much, check what it found."""
-        self._budget.report("Following every lot")
+        self._budget.report("following-lots")
         found: set[Ending] = set()
         for ending in self._search(found, exact=False):
             found.add(ending)

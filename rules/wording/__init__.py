@@ -1,1 +1,1 @@
-"""The parts that sentences are made from. Nothing here knows of rules or elections."""
+"""A contest's outcome in sentences, for pages and files alike."""

@@ -8,8 +8,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from rules.election import record
-from rules.election.verify.audit import verify
+from tests.elections.steps import audited
 from tests.server import Server
 
 RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())
@@ -18,7 +17,7 @@ pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: fol
 
 
 def records(release):
-    return [record.read(file.read_bytes()) for file in sorted(release.glob("record-*.json"))]
+    return [json.loads(file.read_bytes()) for file in sorted(release.glob("record-*.json"))]
 
 
 def holds(later, earlier):
@@ -31,7 +30,7 @@ def holds(later, earlier):
 
 
 def test_its_records_verify(release):
-    assert [verify(each).differences for each in records(release)] == [(), ()]
+    assert [audited(each).differences for each in records(release)] == [(), ()]
 
 
 @pytest.mark.parametrize("way", ["in place", "restored"])

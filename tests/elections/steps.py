@@ -17,6 +17,8 @@ from elections.files import record
 from elections.lifecycle import transitions
 from elections.models import Ballot, Count, Election
 from elections.visibility import Reader
+from rules.election.record import read
+from rules.election.verify.audit import verify
 
 NAMES = ("Ash", "Birch", "Cedar")
 
@@ -57,11 +59,19 @@ def stored():
 
 
 def logged(election):
-    return list(election.log.values_list("text", flat=True))
+    return list(map(str, election.log.all()))
 
 
 def record_of(election):
     return json.loads("".join(record.text(Election.objects.get(pk=election.pk), Reader(True))))
+
+
+def audited(record):
+    return verify(read(json.dumps(record).encode()))
+
+
+def audit_of(election):
+    return audited(record_of(election))
 
 
 def on_disk():

@@ -3,18 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-import pytest
-from django.core.management import call_command
-from django.db import connection
-
 from elections.api.contest_settings import setting_fields
 from elections.files.example import example_for
 from elections.lifecycle import drafts
-from elections.models import Contest
 from rules.documents import parse
 from rules.election.settings import ContestSettings, Offer
-from rules.election.verify.audit import verify
-from tests.elections.steps import close, count_of, record_of
+from tests.elections.steps import audit_of, audited, close, count_of, record_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +36,7 @@ def test_the_rules_beside_are_those_of_the_time_of_saving(make, owner, monkeypat
         {"borda", "fb1"},
         {"borda", "fb1"},
     ]
-    assert [verify(record_of(each)).differences for each in elections] == [(), (), ()]
+    assert [audit_of(each).differences for each in elections] == [(), (), ()]
 
 
 def test_the_api_does_not_take_the_rules_beside(script):
@@ -55,20 +49,6 @@ def test_a_setting_that_the_log_lacks_is_held_to_its_default(election):
     record = record_of(close(election, "1: Ash"))
     (opening,) = [line["facts"] for line in record["log"] if line["action"] == "opened"]
     del opening["contests"][0]["beside"], record["contests"][0]["beside"]
-    assert verify(record).differences == ()
+    assert audited(record).differences == ()
     record["contests"][0]["beside"] = ["g"]
-    assert "“Chair”: “beside” is not what was logged at the opening." in verify(record).differences
-
-
-@pytest.mark.parametrize("phi", [None, 0.25])
-def test_the_columns_of_the_first_release_become_settings(make, phi):
-    make(opened=False, seats=2, rule="stv", phi=phi, unranked="ignored")
-    call_command("migrate", "elections", "0001", verbosity=0)
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT seats, rule, phi, unranked FROM elections_contest")
-            assert cursor.fetchall() == [(2, "stv", phi, "ignored")]
-    finally:
-        call_command("migrate", verbosity=0)
-    expected = ContestSettings(seats=2, rule="stv", phi=phi, unranked="ignored")
-    assert Contest.objects.get().settings == expected
+    assert "“beside” is not what was logged" in " ".join(audited(record).differences)

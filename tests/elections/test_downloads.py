@@ -5,7 +5,7 @@ from elections.counts import queueing, seats
 from elections.files import exports, uploads
 from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
-from tests.elections.steps import close, count_of, vote, words
+from tests.elections.steps import close, vote, words
 from tests.rules.files import ballots, read
 
 
@@ -29,7 +29,12 @@ def test_the_page_and_the_api_give_the_same_files(client, election):
         if name.startswith("ballots"):
             assert ballots(rules.read_bytes(content)) == {"Birch > Ash = Cedar": 3, "Cedar": 1}
     document = client.get(page(election, "results.json"))
-    assert json.loads(document.getvalue()) == count_of(election).document | {"elected": ["Birch"]}
+    (contest,) = client.get(f"/api/v1/elections/{election.pk}/results/").json()["contests"]
+    assert json.loads(document.getvalue()) == contest
+    assert (contest["elected"], 0 < contest["analysis"]["confidence"]["value"] < 1) == (
+        ["Birch"],
+        True,
+    )
 
 
 def test_live_results_give_no_ballots_before_the_close(client, make):

@@ -8,8 +8,7 @@ from elections.counts import attempts
 from elections.models import Count
 from rules.analyses import counterexamples
 from rules.election.lot import Lot
-from rules.election.verify.audit import verify
-from tests.elections.steps import close, count_of, record_of, words
+from tests.elections.steps import audit_of, close, count_of, record_of, words
 
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
 CAMPS = ("21: Ash Birch Cedar Damson", "20: Birch Ash Cedar Damson")
@@ -100,7 +99,7 @@ def test_an_official_lottery_is_drawn_from_the_seed_and_verifies(client, make):
     record = record_of(election)
     weights = count_of(election).document["results"]["maximal-lottery"]["lottery"]
     assert Lot.of(election.seed, 1, record["trackers"]).draw_weighted(weights) == winner
-    assert verify(record).elected == (("Chair", (winner,)),)
+    assert audit_of(election).elected == (("Chair", (winner,)),)
     assert f"{winner} wins the draw." in page(client, election)
     assert "The chances were Ash 55.6%, Cedar 33.3% and Birch 11.1%." in page(client, election)
 

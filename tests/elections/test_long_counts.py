@@ -23,7 +23,7 @@ def cancelled(queued, organiser, monkeypatch):
     election, pages = queued.contest.election, []
 
     def endless(tally, settings, budget):
-        budget.report("Sampling", 0.4)
+        budget.report("sampling", 0.4)
         while budget.remaining:
             Event().wait(0.01)
 
@@ -44,7 +44,7 @@ def test_the_quick_rules_and_real_progress_show_while_a_hard_one_runs(cancelled)
     _, page = cancelled
     assert "Counting… f_B¹: Sampling." in words(page)
     assert "Smallest defeats (g) Ash" in words(page)
-    assert 0.4 <= page.context["contests"][0].count.progress < 1
+    assert 0.4 <= page.context["contests"][0].job.progress < 1
 
 
 def test_a_cancelled_count_names_no_winner_and_can_be_continued(cancelled, organiser, script):

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -72,12 +73,16 @@ def test_the_official_rule_decides_the_headline(client, make):
 
 def test_a_what_if_is_marked_and_leaves_the_official_result_alone(client, make):
     election = close(make("ABCDEF", phi=0.5), "6: A B C D E F", "4: B C D E F A")
-    official = page(client, election, "1/document/").json()
+
+    def downloaded(query=""):
+        return json.loads(page(client, election, f"1/downloads/results.json{query}").getvalue())
+
+    official = downloaded()
     text = words(ask(client, election, "0.75"))
     assert "This is a what-if, with φ = 0.75. The official result stands: A wins." in text
     assert "B would win." in text
-    assert page(client, election, "1/document/?phi=0.75").json()["purpose"] == "what-if"
-    assert page(client, election, "1/document/").json() == official
+    assert downloaded("?phi=0.75")["purpose"] == "what-if"
+    assert downloaded() == official
 
 
 def test_a_bad_what_if_is_explained_and_kept(client, election):

@@ -150,7 +150,7 @@ def test_a_copy_has_the_ballot_and_the_roll_but_no_votes_or_codes(organiser, own
         "voters",
         "",
     )
-    assert copy.contests.get().race == election.contests.get().race
+    assert copy.contests.get().frozen == election.contests.get().frozen
     assert [(v.has_voted, v.codes.count()) for v in copy.voters.all()] == [(False, 0)] * 3
     assert not drafts.copy(election, owner, with_roll=False).voters.exists()
 

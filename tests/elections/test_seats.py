@@ -8,8 +8,7 @@ from elections.errors import Conflict, Refused
 from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
 from elections.models import Election
-from rules.election.verify.audit import verify
-from tests.elections.steps import NAMES, close, count_of, logged, record_of, vote, words
+from tests.elections.steps import NAMES, audit_of, close, count_of, logged, vote, words
 
 FIVE = (*NAMES, "Damson", "Elm")
 
@@ -20,7 +19,7 @@ def results(client, election):
 
 def holders(election):
     """Who sits, which the record must bear out."""
-    verdict = verify(record_of(election))
+    verdict = audit_of(election)
     assert verdict.differences == ()
     found = [list(names) for _, names in verdict.elected]
     assert found == list(seats.ledger(election).holders.values())
@@ -67,7 +66,7 @@ def test_a_declined_seat_is_refilled_in_public_and_nobody_is_unseated(client, or
     assert holders(election) == [["Birch"], ["Cedar", "Damson"]]
     assert logged(election)[-4:-2] == [
         "Birch declined a seat in “Committee”.",
-        "The recount of “Committee” elected Damson.",
+        "The recount of “Committee” elected Damson. It passed over Ash, for holding another seat.",
     ]
     page = results(client, election)
     assert "Cedar and Damson are elected. Birch declined, and the recount elected Damson." in page

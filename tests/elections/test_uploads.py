@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.template.loader import render_to_string
 
 from elections.models import BallotBox, Election, Pending
 from rules.formats.remarks import WORDING
@@ -144,8 +143,11 @@ def test_files_that_agree_alone_and_not_together_are_warned_of(organiser):
     assert "each file alone" not in words(send(organiser, page, rule="borda"))
     send(organiser, page, rule="kemeny", confirm="")
     election = Election.objects.get()
-    context = {"election": election, "shown": {"contest": election.contests.get()}}
-    assert warning in render_to_string("results/parts/inconsistency.html", context)
+    assert warning in words(organiser.get(f"/v/{election.pk}/results/"))
+    assert warning in words(organiser.get(f"/v/{election.pk}/results/sheet/"))
+    downloaded = organiser.get(f"/v/{election.pk}/results/1/downloads/results.json").getvalue()
+    assert warning in downloaded.decode()
+    assert "each file" not in str(BallotBox.objects.get().warnings)
 
 
 @pytest.mark.parametrize("rule", ["fb1", "stv"])

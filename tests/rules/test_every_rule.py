@@ -5,7 +5,8 @@ import pytest
 
 import rules
 from rules import RULES, Profile
-from rules.counts.outcome import results_in
+from rules.counts.report import Report
+from rules.documents import parse
 from tests.rules.profiles import random_profile, typed
 from tests.rules.test_axioms import named
 
@@ -38,5 +39,6 @@ def test_with_no_preferences_everyone_ties(profile):
 def test_results_come_back_from_their_document():
     outcome = rules.count(typed("ABCD", "4: A B=C", "3: B C A", "2: C A B"), RULES, phi=0.5)
     assert (
-        results_in(json.loads(json.dumps(outcome.document(), allow_nan=False))) == outcome.results
+        parse(Report, json.loads(json.dumps(outcome.document(), allow_nan=False)))
+        == outcome.report()
     )

@@ -8,10 +8,13 @@ import pytest
 
 import rules
 from rules.analyses import stability
-from rules.analyses.reweighting import Reweighting
+from rules.ballots.reweighting import Reweighting
+from rules.bayes.mallows import methods
+from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
 from rules.calibration import calibrate
-from rules.counts.outcome import results_in
+from rules.counts.report import Report
+from rules.documents import parse
 from rules.models import curve, fit
 from tests.rules import brute_force
 from tests.rules.profiles import mallows_profile, noisy_profile, random_profile, typed
@@ -89,7 +92,7 @@ def fit_of(profile, unranked="last"):
     outcome = rules.count(profile, ["fb1"], unranked=unranked)
     result = outcome.results["fb1"]
     order = np.array([profile.candidates.index(name) for name in result.ranking])
-    return fit.fit(outcome, order, result.phi, Budget())
+    return fit.fit(outcome.tally, outcome.settings, order, result.phi, Budget())
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -141,10 +144,15 @@ def test_the_curve_is_the_rule_at_each_phi_and_finds_where_the_winner_changes(ru
 
 def test_a_sampled_curve_is_within_its_error(monkeypatch):
     outcome = rules.count(noisy_profile(0, 9, 5, 3), ["fb1"], seats=2)
-    arguments = outcome, "fb1", np.arange(9), (0.5, 0.7), Budget()
+
+    def across_phi(tally, seats):
+        return methods.across_phi(Mallows(tally), seats, Budget())
+
+    counted = "fb1", outcome.tally, outcome.settings
+    arguments = *counted, np.arange(9), (0.5, 0.7), 9, across_phi, Budget()
     monkeypatch.setattr(curve, "_POINTS", 5)
     exact = curve.curve(*arguments)
-    monkeypatch.setattr(curve, "_EXACT", 0)
+    monkeypatch.setattr(methods.Task, "is_exact", lambda task, candidates: False)
     found = curve.curve(*arguments)
     for name in exact.probability.keys() & found.probability.keys() | {"c0"}:
         assert found.probability[name] == pytest.approx(exact.probability[name], abs=found.error)
@@ -180,7 +188,7 @@ def test_the_document_is_plain_json_and_the_same_each_time_in_any_order_of_ballo
     assert json.loads(json.dumps(document, allow_nan=False)) == document
     assert explained(backwards, others=["kemeny", "stv"]) == document
     assert all(0 < result["stability"] < 1 for result in document["results"].values())
-    assert results_in(document) == rules.count(YOUNG, ["fb1", "kemeny", "stv"]).results
+    assert parse(Report, document).results == rules.count(YOUNG, ["fb1", "kemeny", "stv"]).results
 
 
 def test_with_no_time_it_says_what_is_missing_and_can_be_replaced():
@@ -197,7 +205,7 @@ def test_a_watcher_can_stop_it(monkeypatch):
     def watch(progress):
         raise KeyboardInterrupt(progress.stage)
 
-    monkeypatch.setattr("rules.analyses.explanation.WATCH_SECONDS", 0.01)
+    monkeypatch.setattr("rules.counts.progress.WATCH_SECONDS", 0.01)
     with pytest.raises(KeyboardInterrupt):
         rules.explain(rules.count(noisy_profile(0, 60, 5, 30), ["g"]), "g", watch=watch)
 

@@ -9,6 +9,8 @@ import pytest
 import rules
 from rules import InputError, Profile, Tally
 from rules.ballots.no_opinion import among
+from rules.counts.warnings import Warnings
+from rules.election.outcome import ContestOutcome
 from rules.exports.ballots import WRITERS, Ballots
 from rules.exports.results import RESULT_FILES
 from tests.rules.files import PAIRS, read
@@ -112,21 +114,22 @@ def test_a_pairwise_log_keeps_its_tally(format):
 
 
 @pytest.fixture(scope="module")
-def document():
+def outcome():
     profile = Profile.from_rankings(["=1+1", "<b>&"], [["=1+1"], ["<b>&"]], [3, 1])
-    return rules.count(profile, ["fb1", "kemeny"], phi=0.5).document("@file")
+    report = rules.count(profile, ["fb1", "kemeny"], phi=0.5).report("@file")
+    return ContestOutcome.of_file(report, Warnings())
 
 
-def test_results_as_csv_hold_no_formula(document):
-    rows = list(csv.reader(io.StringIO(RESULT_FILES["results.csv"].write(document))))
+def test_results_as_csv_hold_no_formula(outcome):
+    rows = list(csv.reader(io.StringIO(RESULT_FILES["results.csv"].write(outcome))))
     assert rows[1][:5] == ["fb1", "1", "'=1+1", "yes", "True"]
     assert float(rows[1][5]) == pytest.approx(0.8)
     assert rows[4][:6] == ["kemeny", "2", "<b>&", "no", "True", ""]
 
 
-def test_figures_are_well_formed_and_keep_names_as_text(document):
+def test_figures_are_well_formed_and_keep_names_as_text(outcome):
     graph, bars = (
-        set(ElementTree.fromstring(RESULT_FILES[name].write(document)).itertext())
+        set(ElementTree.fromstring(RESULT_FILES[name].write(outcome)).itertext())
         for name in ("graph.svg", "probabilities.svg")
     )
     assert {"=1+1 beats <b>& by 2", "<b>&", "2"} <= graph

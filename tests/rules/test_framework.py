@@ -8,7 +8,8 @@ import pytest
 
 import rules
 from rules import framework
-from rules.framework import BEST, KENDALL, RANK, OrderLoss, PlaceLoss, Prior, orders, top
+from rules.bayes.mallows.methods import Task
+from rules.framework import BEST, KENDALL, RANK, OrderLoss, PlaceLoss, Prior, top
 from tests.rules import brute_force
 from tests.rules.profiles import noisy_profile, random_profile, typed
 
@@ -34,7 +35,8 @@ def kendall(ranking, truth):
 
 @pytest.fixture(params=["listed", "by subsets"])
 def method(request, monkeypatch):
-    monkeypatch.setattr(orders, "_LISTED", 8 if request.param == "listed" else 0)
+    exact = Task.ORDERS if request.param == "listed" else Task.PLACES
+    monkeypatch.setattr(Task, "is_exact", lambda task, candidates: task is exact)
 
 
 @SEEDS
@@ -130,8 +132,7 @@ def test_the_supported_range_holds_95_percent_of_phi():
 def test_a_sampled_belief_is_within_its_error(prior, monkeypatch):
     tally = rules.Tally.of(noisy_profile(0, 7, 3, 3))
     exact = framework.mallows(tally, prior=prior)
-    monkeypatch.setattr(orders, "_LISTED", 0)
-    monkeypatch.setattr(orders, "_EXACT", 0)
+    monkeypatch.setattr(Task, "is_exact", lambda task, candidates: False)
     found = framework.mallows(tally, prior=prior)
     miss = max(np.abs(found.places - exact.places).max(), np.abs(found.pairs - exact.pairs).max())
     assert 0 < miss <= found.error < 0.05

@@ -11,7 +11,8 @@ from rules.bayes.mallows.concentrated import concentrated
 from rules.bayes.mallows.exact import ExactMallows
 from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
-from rules.counts.outcome import results_in
+from rules.counts.report import Report
+from rules.documents import parse
 from rules.solvers.kemeny import local_search
 from rules.solvers.kemeny.ordering import good_order
 from rules.solvers.mallows import chains, pruned, spread, symmetry
@@ -123,7 +124,7 @@ def test_the_best_method_is_chosen_and_gives_the_same_each_time(profile, phi, me
     result = first.results["fb1"]
     assert (result.method, result.settled) == (method, True)
     assert sum(result.probability.values()) == pytest.approx(1)
-    assert second.results == first.results == results_in(first.document())
+    assert second.results == first.results == parse(Report, first.document()).results
 
 
 def test_leaders_that_the_error_cannot_separate_are_unsettled_not_tied(monkeypatch):

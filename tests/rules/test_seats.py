@@ -15,7 +15,6 @@ from rules.budget import Budget
 from rules.solvers.kemeny import best_orders, prefixes
 from rules.solvers.kemeny.ordering import good_order
 from rules.solvers.mallows import subsets, top_sets
-from rules.wording import prose
 from tests.rules import brute_force
 from tests.rules.profiles import (
     names,
@@ -152,12 +151,12 @@ def test_out_of_time_everyone_who_may_take_a_seat_is_named():
 def test_several_winners_are_no_tie_and_no_disagreement():
     outcome = rules.count(typed("CBAD", "7: A B C D", "2: B A D C"), seats=2)
     assert outcome.warnings == ()
-    assert {prose.verdict(vars(result)) for result in outcome.results.values()} == {"A and B"}
+    assert {result.verdict for result in outcome.results.values()} == {"A and B"}
 
 
 def test_a_tie_across_the_last_seat_names_only_those_in_it():
     outcome = rules.count(typed("ABCD", "2: A B C D", "2: A C B D"), ["fb1"], seats=2)
-    assert prose.verdict(vars(outcome.results["fb1"])) == "A; then a tie: B and C"
+    assert outcome.results["fb1"].verdict == "A; then a tie: B and C"
     assert [warning.message for warning in outcome.warnings] == [
         "B and C tie exactly for 1 seat under Most likely best (f_B¹). B is level with C."
     ]

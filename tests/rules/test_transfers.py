@@ -30,7 +30,9 @@ def possible(result, seats):
 def test_a_runoff_ends_at_a_majority_of_the_votes_in_play():
     result = count(typed("ABCD", "8: A", "7: B", "3: C B", "2: D", "5:"), "irv")
     assert result.ranking == ("B", "A", "C", "D")
-    assert result.rounds == (
+    assert tuple(
+        {key: r[key] for key in ("votes", "exhausted", "action")} for r in result.rounds
+    ) == (
         {"votes": {"A": 8, "B": 7, "C": 3, "D": 2}, "exhausted": 0, "action": "D is excluded."},
         {"votes": {"A": 8, "B": 7, "C": 3}, "exhausted": 2, "action": "C is excluded."},
         {"votes": {"A": 8, "B": 10}, "exhausted": 2, "action": "B is elected."},

@@ -17,6 +17,7 @@ from elections.forms.upload import MeaningForm, PreviewForm, UploadForm
 from elections.lifecycle.plans import ContestPlan
 from elections.views.organising.page import ask, organiser, posted
 from rules import InputError
+from rules.counts.warnings import Warnings
 
 
 @login_required
@@ -56,20 +57,20 @@ def preview(request: HttpRequest, key: UUID) -> HttpResponse:
 
 def _check(request: HttpRequest, key: str, form: PreviewForm) -> HttpResponse:
     """Show the ballots as the form now has them, or store them if that is asked for."""
-    contest, warning = None, ""
+    contest, warnings = None, Warnings()
     if form.is_valid():
         contest = form.contest(form.combined.reading.profile.candidates)
     elif not (form.is_bound or form.fields["seats"].required or form.fields["unranked"].required):
         own, names = form.combined, form.combined.reading.profile.candidates
         contest = ContestPlan("", names, unranked=own.unranked(), seats=own.seats())
     try:
-        warning = uploads.inconsistency(form.combined, contest) if contest else ""
+        warnings = uploads.inconsistency(form.combined, contest) if contest else warnings
         if contest and "confirm" in request.POST:
             reading, source = form.combined.reading, form.combined.source
             by = organiser(request)
-            election = uploads.create(by, reading, source, contest, "", warning, key)
+            election = uploads.create(by, reading, source, contest, "", warnings, key)
             return redirect("results", election.pk)
     except Refused as error:
         form.add_error(error.field if error.field in form.fields else None, str(error))
-    context = {"form": form, "read": arranged(form.combined), "warning": warning}
+    context = {"form": form, "read": arranged(form.combined), "warnings": warnings}
     return render(request, "organise/upload_preview.html", context)

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from elections import links, visibility
+from elections.counts import seats
 from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
 from elections.files.example import example_for
@@ -48,6 +49,7 @@ def manage(request: HttpRequest, election: Election) -> HttpResponse:
         "contests": election.contests.prefetch_related("candidates"),
         "blockers": readiness.blockers(election),
         "missed_opening": election.log.filter(action="missed-opening").exists,
+        "fillable": election.state == Election.State.CLOSED and seats.fillable(election),
         "roll": RollSummary(election, organiser(request)),
         "ballot_link": links.ballot_link(request, election),
         "results_link": links.results_link(request, election),

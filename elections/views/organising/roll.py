@@ -16,7 +16,7 @@ from elections.models import Election
 from elections.roll import handouts, voters
 from elections.roll.entries import Entry
 from elections.views.organising.page import ask, organiser, own_election, posted
-from rules.wording.prose import counted
+from rules.prose.words import counted
 
 _PAGE = 100
 

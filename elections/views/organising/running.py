@@ -10,6 +10,7 @@ from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm
 from elections.lifecycle import amendments, restoration, transitions
 from elections.models import Count, Election
 from elections.views.organising.page import ask, organiser, own_election, posted
+from rules.wording.recounts import passing_over
 
 
 @own_election
@@ -72,15 +73,23 @@ def release(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def decline(request: HttpRequest, election: Election) -> HttpResponse:
-    holders = seats.ledger(election).holders
-    names = [(c, name) for c in election.contests.all() for name in holders.get(c.number, [])]
+    book, contests = seats.ledger(election), election.contests.all()
+    names = [(c, name) for c in contests for name in book.holders.get(c.number, [])]
+    held = [contest for contest in contests if book.holders.get(contest.number)]
+    passing = [(contest, passing_over(book.barred(contest.number))) for contest in held]
     form = CandidateForm(posted(request), "Who declines?", names)
 
     def recount() -> HttpResponse:
         seats.decline(election, *form.chosen(), organiser(request))
         return redirect("results", election.pk)
 
-    return ask(request, "decline", recount, form, election=election)
+    return ask(request, "decline", recount, form, election=election, passing=passing)
+
+
+@own_election
+@require_POST
+def refill(request: HttpRequest, election: Election) -> HttpResponse:
+    return redirect("results", seats.refill(election, organiser(request)).pk)
 
 
 @own_election

@@ -22,7 +22,7 @@ def concentrated(
     model: Mallows, order: Ints, phi: float | None, budget: Budget, seats: int = 1
 ) -> Posterior:
     """Raises `TooDiffuse` where the method does not apply. `order` should be a best order."""
-    budget.report("Summing over the likely orders")
+    budget.report("summing-likely")
     weights = _Weights(model, order, seats, budget, whole=phi is None)
     if phi is None:
         costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(

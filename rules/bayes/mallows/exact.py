@@ -7,15 +7,15 @@ from rules.bayes.mallows.learning import learn
 from rules.bayes.mallows.likelihood import Mallows
 from rules.bayes.posterior import Contrast, Posterior, log_odds_of, shortlist_for
 from rules.budget import Budget
+from rules.results.probabilities import ALWAYS_EXACT
 from rules.solvers.mallows.gaps import order_gap
 from rules.solvers.mallows.subsets import Subsets
 from rules.solvers.mallows.top_sets import TopSets
 
 _EXACT = 1e-9
 """An integral over φ that has converged this far is reported as exact."""
-_EXACT_CANDIDATES = 22
 _INTERPOLATED = 1e-5
-"""With more candidates each value of φ costs enough to stop here, unless the leaders are closer."""
+"""Above `ALWAYS_EXACT`, each φ costs enough to stop here, unless the leaders are closer."""
 
 
 class ExactMallows:
@@ -34,7 +34,7 @@ class ExactMallows:
         if phi is None:
             costs = self._subsets.first_costs()
             log_weights = partial(self._subsets.log_weights, least=costs.min())
-            tolerance = _EXACT if m <= _EXACT_CANDIDATES else _INTERPOLATED
+            tolerance = _EXACT if m <= ALWAYS_EXACT else _INTERPOLATED
             logs, phi, error = learn(
                 self._model, log_weights, costs, tolerance, self._budget, seats
             )

@@ -55,7 +55,7 @@ def learn(
         error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats)
         and len(interpolated.spread.nodes) < _MAX_NODES
     ):
-        budget.report("Learning φ", math.log(error) / math.log(tolerance))
+        budget.report("learning-phi", math.log(error) / math.log(tolerance))
         thetas, before = found.thetas, interpolated(found.thetas)
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
         log_shares = np.minimum(logs - log_sum(logs) + log_times, 0)

@@ -16,12 +16,12 @@ from rules.bayes.mallows.likelihood import Mallows
 from rules.bayes.posterior import Posterior, log_odds_of, shortlist_for
 from rules.budget import Budget, OutOfTime
 from rules.kernels import THREADS
+from rules.results.probabilities import TARGET_ERROR
 from rules.solvers.kemeny import local_search
 from rules.solvers.kemeny.ordering import Search
 from rules.solvers.mallows import chains
 from rules.solvers.mallows.spread import sampling_error
 
-TARGET_ERROR = 0.005
 _CHAINS = 32
 _FIRST_LOOK = 8
 """Batches before the first estimate."""
@@ -116,9 +116,9 @@ def _report(budget: Budget, posterior: Posterior, seats: int) -> None:
     second, first = np.sort(np.exp(posterior.log_probability))[[-seats - 1, -seats]]
     wanted = min(TARGET_ERROR, (first - second) / 2) if first > second else TARGET_ERROR
     close = posterior.error <= TARGET_ERROR
-    stage = "Separating close leaders" if close else "Sampling"
+    stage = "separating-sample" if close else "sampling-to"
     # The work grows as the inverse square of the error.
-    budget.report(f"{stage}, now to within {posterior.error:.2%}", (wanted / posterior.error) ** 2)
+    budget.report(stage, (wanted / posterior.error) ** 2, posterior.error)
 
 
 class _Sampler:
@@ -132,7 +132,7 @@ class _Sampler:
         self._seeds = itertools.count(int(self._random.integers(2**30)))
         best = local_search.cost_of(self._margins, order)
         theta = model.likeliest_theta(best) if phi is None else -math.log(phi)
-        budget.report("Sampling")
+        budget.report("sampling")
         self.chains = [self._chain(start, theta) for start in self._starts(theta, best)]
 
     def _starts(self, theta: float, best: int) -> list[Ints]:

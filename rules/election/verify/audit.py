@@ -1,111 +1,229 @@
 """Recounting a published record, and naming whatever does not match."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile
-from rules.counts.outcome import Document
-from rules.counts.run import Progress
-from rules.election import lot
-from rules.election.contest import Ledger, Race, Terms
-from rules.election.record import Record, ballots_needed, profile_in, race_in
-from rules.election.seating import Question
-from rules.election.verify import history
-from rules.election.verify.comparison import compare, differs
+from rules.counts.progress import Watch
+from rules.election import events
+from rules.election.contest import Terms
+from rules.election.count import ContestCount, Purpose
+from rules.election.ledger import Ledger, Vacancy
+from rules.election.log import Fingerprints
+from rules.election.lot import Lot, ballots_digest
+from rules.election.record import Record, RecordedContest, RecordedRecount
+from rules.election.seating import Assignment
+from rules.election.verify.comparison import compare
+from rules.election.verify.history import History, sealed_early
+from rules.election.verify.sentences import Reworded
 from rules.errors import InputError
-from rules.wording.prose import counted
+from rules.formats import orders
+from rules.prose.words import all_of, counted
+from rules.registry import rule_named
+from rules.results.differences import differs
+from rules.settings import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT
+
+_QUICK_CANDIDATES = 10
+_QUICK_RANKINGS = 10_000
+"""No machine runs out of time on a contest that is within both."""
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """`differences` is empty only if the whole record holds. `elected` is by the recount."""
+class Audit:
+    """`differences` is empty only if the whole record holds. `notes` are worth a look even so.
+
+    `elected` gives each contest's title, and who holds its seats by the recount.
+    """
 
     differences: tuple[str, ...]
+    notes: tuple[str, ...]
     elected: tuple[tuple[str, tuple[str, ...] | None], ...]
+    fingerprints: Fingerprints
 
 
-def verify(
-    record: Record,
-    time_limit: float | None = None,
-    watch: Callable[[Progress], None] | None = None,
-) -> Verdict:
+def verify(record: Record, time_limit: float | None = None, watch: Watch | None = None) -> Audit:
     """Repeat every count, lot and recount. Each gets its own time limit, unless one is given."""
     try:
-        audit = _Audit(record, time_limit, watch)
-        differences = tuple(audit.differences())
+        return _Auditor(record, time_limit, watch).audit()
     except InputError:
         raise
-    except KeyError as error:
-        raise InputError(f"The record is incomplete: {error} is missing or unknown.") from error
-    except (AttributeError, IndexError, TypeError, ValueError) as error:
+    except (ArithmeticError, LookupError, ValueError) as error:
         raise InputError(f"The record is malformed: {error}.") from error
-    holders = {number: tuple(names) for number, names in audit.ledger.holders.items()}
-    return Verdict(differences, tuple((r.title, holders.get(r.number)) for r in audit.races))
 
 
-class _Audit:
-    def __init__(
-        self, record: Record, time_limit: float | None, watch: Callable[[Progress], None] | None
-    ) -> None:
+class _Auditor:
+    def __init__(self, record: Record, time_limit: float | None, watch: Watch | None) -> None:
         self._record, self._time_limit, self._watch = record, time_limit, watch
-        self.races = [race_in(contest) for contest in record["contests"]]
-        self._profiles = [profile_in(contest) for contest in record["contests"]]
-        self.ledger = Ledger(self.races)
-        election = record["election"]
-        needed = ballots_needed(
-            election["quorum"], election["quorum_in_percent"], election["voters"]
-        )
-        self._quorate = election["ballots"] >= needed
-
-    def differences(self) -> Iterator[str]:
-        yield from self._turnout()
-        yield from history.contradictions(self._record)
-        if [race.number for race in self.races] != list(range(1, len(self.races) + 1) or [1]):
+        self._contests = {contest.number: contest for contest in record.contests}
+        if [c.number for c in record.contests] != list(range(1, max(1, len(record.contests)) + 1)):
             raise InputError("The record's contests are not numbered from 1.")
-        contests = list(zip(self.races, self._profiles, self._record["contests"], strict=True))
-        for race, profile, contest in contests:
-            if terms := self.ledger.first_terms(race):
-                yield from self._recount(race, terms, profile, contest["result"], "")
-            else:
-                yield f"“{race.title}” cannot be checked, since it depends on an undecided contest."
-        for recount in self._record["recounts"]:
-            race, profile, _ = contests[recount["contest"] - 1]
-            name = recount["declined"]
-            if len(self.ledger.holders) < len(contests):
-                yield f"The recount after {name} declined follows an undecided contest."
-            elif name not in self.ledger.holders[race.number]:
-                yield f"“{race.title}”: {name} is said to decline a seat that they did not hold."
-            else:
-                terms, when = self.ledger.decline(race, name), f", after {name} declined"
-                yield from self._recount(race, terms, profile, recount["result"], when)
-        for race, _, contest in contests:
-            found = self.ledger.holders.get(race.number)
-            yield from differs(f"“{race.title}”: who is elected", contest["elected"], found)
+        for contest in record.contests:
+            for rule in (contest.rule, *contest.beside):
+                rule_named(rule)
+            if not all(0 < earlier < contest.number for earlier in contest.excludes):
+                raise InputError(f"“{contest.title}” can exclude only earlier contests.")
+        self._profiles = {contest.number: contest.profile() for contest in record.contests}
+        self._ledger = Ledger([contest.frozen for contest in record.contests])
+        self._events: list[events.Event] = []
+        """What the log must say of the recounts."""
+        self._notes: list[str] = []
+
+    def audit(self) -> Audit:
+        record = self._record
+        found = [*self._turnout(), *self._counts()]
+        boxes = (orders.write_counts(profile.counts) for profile in self._profiles.values())
+        digest = ballots_digest(record.lot.seed, record.trackers, boxes)
+        found += History(record, self._events, digest).contradictions()
+        holders = {number: tuple(names) for number, names in self._ledger.holders.items()}
+        reworded = [f"Worded otherwise: {each}" for each in found if isinstance(each, Reworded)]
+        return Audit(
+            tuple(dict.fromkeys(each for each in found if not isinstance(each, Reworded))),
+            (*self._notes, *reworded),
+            tuple((contest.title, holders.get(contest.number)) for contest in record.contests),
+            Fingerprints.of(record.frozen, record.log),
+        )
 
     def _turnout(self) -> Iterator[str]:
-        election, trackers = self._record["election"], self._record["trackers"]
-        ballots = election["ballots"]
-        if election["access"] != "upload" and len(set(trackers)) != ballots:
+        election, trackers = self._record.election, self._record.trackers
+        ballots = election.ballots
+        if election.access != "upload" and len(set(trackers)) != ballots:
             yield f"There are {counted(len(set(trackers)), 'tracker')} for {ballots:,} ballots."
         if len(set(trackers)) != len(trackers):
             yield "A tracker is listed twice."
-        if election["access"] == "roll" and ballots > election["voters"]:
-            yield f"There are {ballots:,} ballots from {counted(election['voters'], 'voter')}."
-        for race, profile in zip(self.races, self._profiles, strict=True):
+        if trackers != sorted(trackers):
+            yield "The trackers are not sorted."
+        if election.voters is not None and ballots > election.voters:
+            yield f"There are {ballots:,} ballots from {counted(election.voters, 'voter')}."
+        for number, contest in self._contests.items():
+            profile = self._profiles[number]
             if profile.ballots != ballots:
                 held = counted(profile.ballots, "ballot")
-                yield f"“{race.title}” holds {held}, and the election {ballots:,}."
+                yield f"“{contest.title}” holds {held}, and the election {ballots:,}."
+            if Counter(contest.withdrawn) - Counter(contest.candidates):
+                yield f"“{contest.title}”: someone who was no candidate is said to have withdrawn."
+            elif contest.withdrawn and _ranks_any(profile, contest.withdrawn):
+                yield f"“{contest.title}”: a sealed ballot ranks someone who withdrew."
 
-    def _recount(
-        self, race: Race, terms: Terms, profile: Profile, stated: Document, when: str
+    def _counts(self) -> Iterator[str]:
+        for contest in self._contests.values():
+            if terms := self._ledger.first_terms(contest.number):
+                yield from self._count(contest, terms, contest.result, "official", "")
+            else:
+                yield f"“{contest.title}” cannot be checked: it depends on an undecided contest."
+        pending = False
+        for recount in self._record.recounts:
+            if pending or not self._ledger.all_decided:
+                yield f"The recount after {recount.declined} declined follows an undecided count."
+            else:
+                yield from self._recount(recount)
+            pending = recount.result.seating is None
+        for contest in self._contests.values():
+            found = self._ledger.holders.get(contest.number)
+            yield from _others_elected(contest.elected, found, f"“{contest.title}”: ")
+
+    def _recount(self, recount: RecordedRecount) -> Iterator[str]:
+        ledger, number, name = self._ledger, recount.contest, recount.declined
+        declined_in = number if recount.declined_in is None else recount.declined_in
+        if not {number, declined_in} <= self._contests.keys():
+            yield f"The recount after {name} declined names a contest that there is not."
+            return
+        contest, vacancy = self._contests[number], Vacancy(number, ledger.seat(declined_in, name))
+        title = contest.title
+        if vacancy.is_refill and vacancy != ledger.refill_due():
+            yield f"“{title}”: no empty seat was due to be filled after {name} declined."
+            return
+        if not vacancy.is_refill and name not in ledger.holders[number]:
+            yield f"“{title}”: {name} is said to decline a seat that they did not hold."
+            return
+        self._events.append(ledger.cause_of(vacancy))
+        terms = ledger.reopen(vacancy)
+        sitting = len(ledger.holders[number])
+        yield from self._count(
+            contest, terms, recount.result, "recount", f", after {name} declined"
+        )
+        if recount.result.seating:
+            self._events.append(ledger.end_of(vacancy, ledger.holders[number][sitting:]))
+
+    def _count(
+        self,
+        contest: RecordedContest,
+        terms: Terms,
+        stated: ContestCount,
+        purpose: Purpose,
+        when: str,
     ) -> Iterator[str]:
-        draw = lot.Lot.of(self._record["lot"]["seed"], race.number, self._record["trackers"])
-        question = Question(race, terms, draw, self._quorate)
-        limit = self._time_limit or stated["settings"]["time_limit"]
-        found = question.document(question.count(profile, limit, self._watch))
-        for difference in compare(stated, found):
-            yield f"“{race.title}”{when}: {difference}"
-        if stated["seating"] and not question.seating(stated):
-            yield f"“{race.title}”{when}: the record fills seats from a count that is not settled."
-        if found["seating"]:
-            self.ledger.fill(race, found["seating"]["elected"])
+        record, election = self._record, self._record.election
+        lot = Lot.of(record.lot.seed, contest.number, record.trackers)
+        uploaded = election.access == "upload"
+        source = record.contests[0].result.source if uploaded else f"election {election.id}"
+        assignment = Assignment(contest.frozen, terms, purpose, source, lot, election.is_quorate)
+        # A record cannot hide behind a short limit of its own.
+        own_limit = min(max(stated.settings.time_limit, DEFAULT_TIME_LIMIT), MAX_TIME_LIMIT)
+        limit, profile = self._time_limit or own_limit, self._profiles[contest.number]
+        outcome = assignment.count(profile, limit, self._watch)
+        draws = stated.by_lot or assignment.needs_lots(outcome.results.get(contest.rule))
+        by_lot = assignment.with_lots_drawn(outcome, self._watch) if draws else None
+        found = assignment.summed_up(outcome, by_lot)
+        remarks = list(compare(stated, found, outcome.tally))
+        if all(isinstance(each, Reworded) for each in remarks):
+            remarks += _seating(assignment, stated, found)
+        elif stated.seating and found.seating:
+            remarks += _others_elected(stated.seating.elected, found.seating.elected)
+        remarks += self._unfinished(contest, stated, found)
+        yield from (type(each)(f"“{contest.title}”{when}: {each}") for each in remarks)
+        if stated.seating and found.seating:
+            self._ledger.fill(contest.number, terms, found.seating.elected)
+
+    def _unfinished(
+        self, contest: RecordedContest, stated: ContestCount, found: ContestCount
+    ) -> Iterator[str]:
+        """A count that stopped short claims less, so that claim needs evidence of its own."""
+        short = [rule for rule in stated.short_rules if rule not in found.short_rules]
+        if not short:
+            return
+        logged = [entry.event for entry in self._record.log]
+        rankings = len(self._profiles[contest.number].counts)
+        large = len(found.candidates) > _QUICK_CANDIDATES or rankings > _QUICK_RANKINGS
+        is_logged = events.StoppedShort(contest=contest.number, title=contest.title) in logged
+        if not (is_logged or (large and sealed_early(self._record))):
+            yield (
+                f"the record has {all_of(short)} as not settled or not finished. The recount "
+                "finishes, and nothing shows that the count could not."
+            )
+        elif found.seating and not stated.seating:
+            elected = all_of(found.seating.elected) or "nobody"
+            self._notes.append(
+                f"“{contest.title}” was left undecided. Continuing its count would elect {elected}."
+            )
+        else:
+            self._notes.append(f"In “{contest.title}”, {all_of(short)} stopped short.")
+
+
+def _seating(assignment: Assignment, stated: ContestCount, found: ContestCount) -> Iterator[str]:
+    """The seats must follow from the record's own results, and go to those the recount elects."""
+    due = assignment.seating(stated)
+    if stated.seating and not due:
+        yield "the record fills seats from a count that is not settled."
+    elif not stated.seating:
+        yield from differs("who is elected", None, due and due.elected)
+    elif due:
+        drawn = tuple(name for name in stated.seating.drawn if name not in assignment.terms.seated)
+        yield from differs("who is elected", stated.seating.elected, due.elected)
+        yield from differs("who is drawn", drawn, due.drawn)
+        yield from _others_elected(due.elected, found.seating.elected if found.seating else None)
+
+
+def _others_elected(
+    stated: Sequence[str] | None, found: Sequence[str] | None, where: str = ""
+) -> Iterator[str]:
+    """In any order, since rounding may order those who are equally placed."""
+    ours, theirs = (None if names is None else sorted(names) for names in (stated, found))
+    return differs(f"{where}who is elected", ours, theirs)
+
+
+def _ranks_any(profile: Profile, names: tuple[str, ...]) -> bool:
+    wanted = set(map(profile.candidates.index, names))
+    places = (place for ranking in profile.counts for place in parts(ranking)[0])
+    return any(map(wanted.intersection, places))

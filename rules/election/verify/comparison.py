@@ -1,90 +1,133 @@
-"""Comparing a published result document with that of a recount."""
+"""Comparing a count that a record states with its recount."""
 
-import math
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
+from rules.ballots.tally import Tally
+from rules.counts import principles
+from rules.documents import field_names
+from rules.election.count import ContestCount
+from rules.election.verify.sentences import Sentences
+from rules.prose.sentence import as_written
+from rules.prose.words import listed
+from rules.results.differences import differs
+from rules.results.result import Result
+from rules.settings import MAX_TIME_LIMIT
+from rules.transfers.result import TransferResult
 
-from rules.counts.outcome import Document
-from rules.wording.prose import ResultPart, listed
+_TALLIED = ("candidates", "ballots", "blanks", "firsts")
+_GIVEN = ("format", "source", "title", "rule", "purpose", "struck", "unopposed", "quorate")
+_ALWAYS_WARNED = (
+    "no-preferences",
+    "majority-winner-loses",
+    "condorcet-winner-loses",
+    "unsettled",
+    "never-compared",
+    "tie",
+    "rules-disagree",
+    "cycle",
+    "lower-cycle",
+)
+"""The warnings that every release gives. An older record may lack any that is added later."""
 
-_ROUNDING = 1e-7
-_TALLY = ("candidates", "ballots", "blanks", "firsts", "rule", "struck", "unopposed", "quorate")
 
-
-def compare(stated: Document, found: Document) -> Iterator[str]:
-    """Each way in which a record's document differs from a recount's."""
-    for key in _TALLY:
-        yield from differs(f"“{key}”", stated[key], found[key])
-    for key in ("phi", "unranked", "seats"):
-        yield from differs(f"the setting “{key}”", stated["settings"][key], found["settings"][key])
-    if stated["candidates"] != found["candidates"]:
+def compare(stated: ContestCount, found: ContestCount, tally: Tally) -> Iterator[str]:
+    """Each way in which they differ, except in who is seated."""
+    for name in (*_TALLIED, *_GIVEN):
+        yield from differs(f"“{name}”", getattr(stated, name), getattr(found, name))
+    for name in ("phi", "unranked", "seats"):
+        ours, theirs = getattr(stated.settings, name), getattr(found.settings, name)
+        yield from differs(f"the setting “{name}”", repr(ours), repr(theirs))
+    if not 0 < stated.settings.time_limit <= MAX_TIME_LIMIT:
+        yield "no count has such a time limit."
+    yield from differs("the rules counted", sorted(stated.results), sorted(found.results))
+    if stated.candidates != found.candidates or stated.results.keys() != found.results.keys():
         return
-    names = found["candidates"]
-    for table, what in (("wins", "ballots with {} above {}"), ("margins", "margin of {} over {}")):
-        wrong = (
-            (f"the {what.format(a, b)}", ours, theirs)
-            for a, *rows in zip(names, stated[table], found[table], strict=True)
-            for b, ours, theirs in zip(names, *rows, strict=True)
-            if ours != theirs
-        )
-        yield from differs(*next(wrong, ("", 0, 0)))
-    yield from differs("the rules counted", sorted(stated["results"]), sorted(found["results"]))
-    for rule in stated["results"].keys() & found["results"].keys():
-        ours, theirs = stated["results"][rule], found["results"][rule]
-        for difference in (*_winners(ours, theirs), *_figures(ours, theirs, found)):
-            yield f"under {rule}, {difference}"
-    if stated["by_lot"] and found["by_lot"]:
-        yield from _winners(stated["by_lot"], found["by_lot"])
-    for key in ("elected", "drawn"):
-        seatings = [(document["seating"] or {}).get(key) for document in (stated, found)]
-        yield from differs(f"who is {key}", *seatings)
+    yield from _table("ballots with {} above {}", stated.wins, found.wins, found.candidates)
+    yield from _table("margin of {} over {}", stated.margins, found.margins, found.candidates)
+    seats, sentences = found.settings.seats, Sentences(found.candidates)
+    pairs = [(f"under {rule}", stated.results[rule], each) for rule, each in found.results.items()]
+    if stated.by_lot and found.by_lot:
+        pairs.append(("with the lots drawn", stated.by_lot, found.by_lot))
+    elif stated.by_lot:
+        yield "the recount did not come to the lots that the record draws."
+    if misshapen := [f"{how}, {flaw}" for how, ours, _ in pairs for flaw in _flaws(ours, tally)]:
+        yield from misshapen
+        return
+    for how, ours, theirs in pairs:
+        for difference in (*_winners(ours, theirs, seats), *ours.differences(theirs, tally, seats)):
+            yield f"{how}, {difference}"
+        for what, written, true in _texts(ours, theirs):
+            yield from sentences.compare(f"{how}, {what}", written, true)
+    yield from _warnings(stated, found, tally, sentences)
 
 
-def _winners(stated: ResultPart, found: ResultPart) -> Iterator[str]:
-    if stated["settled"] and not found["settled"]:
+def _table(
+    what: str, stated: list[list[int]], found: list[list[int]], names: tuple[str, ...]
+) -> Iterator[str]:
+    """The first cell that differs."""
+    if list(map(len, stated)) != list(map(len, found)):
+        yield "a table does not have a row and a column for each candidate."
+    elif stated != found:
+        i = next(i for i, row in enumerate(found) if row != stated[i])
+        j = next(j for j, cell in enumerate(found[i]) if cell != stated[i][j])
+        yield from differs(f"the {what.format(names[i], names[j])}", stated[i][j], found[i][j])
+
+
+def _flaws(result: Result, tally: Tally) -> Iterator[str]:
+    """What no result can be like, whatever the ballots."""
+    everyone = sorted(tally.candidates)
+    for name, listing in {"ranking": result.ranking, **result.figures}.items():
+        if sorted(listing) != everyone:
+            yield f"“{name}” does not list each candidate once."
+    for name, some, of in (
+        ("winners", result.winners, everyone),
+        ("tied", result.tied, result.winners),
+    ):
+        if len(set(of).intersection(some)) < len(some):
+            yield f"“{name}” names someone twice, or someone who cannot be there."
+    if result.tied and not result.settled:
+        yield "a count that is not settled cannot know of a tie."
+
+
+def _winners(stated: Result, found: Result, seats: int) -> Iterator[str]:
+    if stated.settled and not found.settled:
         yield "the recount ran out of time, so it confirms nothing. Give it a longer limit."
-    elif stated["settled"]:
-        for key in ("winners", "tied"):
-            yield from differs(f"“{key}”", sorted(stated[key]), sorted(found[key]))
-        for key in found.keys() & {"score", "rounds", "place", "quota", "outcomes"}:
-            yield from differs(f"“{key}”", stated[key], found[key])
-    elif found["settled"] and not set(found["winners"]) <= set(stated["winners"]):
-        yield f"the recount elects {listed(found['winners'])}, whom the record rules out."
+    elif stated.settled:
+        yield from differs("“winners”", sorted(stated.winners), sorted(found.winners))
+        yield from differs("“tied”", sorted(stated.tied), sorted(found.tied))
+    elif found.settled and not set(found.winners) <= set(stated.winners):
+        yield f"the recount elects {listed(found.winners)}, whom the record rules out."
+    if not set(stated.leaders(seats)) <= set(stated.winners):
+        yield "the ranking does not start with the winners."
 
 
-def _figures(stated: ResultPart, found: ResultPart, document: Document) -> Iterator[str]:
-    if "distance" in found:
-        order = list(map(document["candidates"].index, stated["ranking"]))
-        distance = int(np.tril(np.array(document["wins"])[np.ix_(order, order)]).sum())
-        yield from differs("the distance of the ranking", stated["distance"], distance)
-        least = stated["distance"] if stated["proven"] else stated["lower_bound"]
-        if least > found["distance"]:
-            yield from differs("the least distance", least, found["distance"])
-    if not stated["settled"] and "lottery" in found:
+def _texts(stated: Result, found: Result) -> Iterator[tuple[str, str, str]]:
+    """Each sentence as the record has it, and as the recount words it."""
+    if stated.settled and found.settled:
+        for name, is_text in field_names(type(found)).items():
+            if is_text:
+                yield f"“{name}”", as_written(stated), getattr(found, name)
+    if isinstance(stated, TransferResult) and isinstance(found, TransferResult):
+        for number, (ours, theirs) in enumerate(zip(stated.rounds, found.rounds, strict=False), 1):
+            yield f"round {number}", as_written(ours), theirs.action
+
+
+def _warnings(
+    stated: ContestCount, found: ContestCount, tally: Tally, sentences: Sentences
+) -> Iterator[str]:
+    """They follow from the record's own results, which may be less finished than the recount's."""
+    results = {rule: stated.results[rule] for rule in found.results}
+    codes = [warning.code for warning in stated.warnings]
+    due = principles.check(tally, results, found.settings.seats)
+    wanted = [warning for warning in due if warning.code in (*_ALWAYS_WARNED, *codes)]
+    if codes != [warning.code for warning in wanted]:
+        yield from differs("the warnings", codes, [warning.code for warning in wanted])
         return
-    # What is exact in the recount was exact in the count, whatever error the record claims.
-    exact = not found.get("error") and stated.get("method") != "unfinished"
-    allowed = _ROUNDING + (0 if exact else found["error"] + stated["error"])
-    if exact and "phi" in found and not math.isclose(stated["phi"], found["phi"], rel_tol=1e-6):
-        yield from differs("φ", stated["phi"], found["phi"])
-    for key in found.keys() & {"probability", "risk", "lottery"}:
-        for name, value in found[key].items():
-            if not math.isclose(stated[key][name], value, abs_tol=allowed):
-                yield from differs(f"the {key} of {name}", stated[key][name], value)
-                break
-
-
-def differs(what: str, stated: object, found: object) -> Iterator[str]:
-    """A sentence, if the two are not equal."""
-    if stated != found:
-        yield f"{what}: the record says {_shown(stated)}, and the recount {_shown(found)}."
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return listed(value) or "nobody"
-    if isinstance(value, Mapping | list):
-        return str(value)[:200]
-    return "nothing" if value is None else str(value)
+    for ours, theirs in zip(stated.warnings, wanted, strict=True):
+        what = f"the warning “{ours.code}”"
+        if replace(ours, arguments=theirs.arguments) != theirs:
+            yield f"{what} is not about the rule, candidates and margins that the recount finds."
+        elif ours.arguments not in (None, theirs.arguments):
+            yield f"{what} has other arguments than the recount finds."
+        yield from sentences.compare(what, as_written(ours), theirs.message)

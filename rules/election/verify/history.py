@@ -1,50 +1,261 @@
-"""Holding a record to its own public log, which anyone could read while voting went on."""
+"""Replaying a record's log: it must be a possible history, and end where the record stands."""
 
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 
-from rules.election import lot
-from rules.election.record import Record, race_in
+from rules.documents import field_names, plain
+from rules.election import events
+from rules.election.contest import FrozenContest
+from rules.election.events import Event
+from rules.election.log import CREDENCE, Entry
+from rules.election.lot import commitment
+from rules.election.record import Record
+from rules.election.verify.sentences import Sentences
 
-FIXED_AT_OPENING = ("id", "access", "quorum", "quorum_in_percent")
+_ROLL = ("added-voters", "removed-voters", "shown-codes", "replaced-code")
+_ANY_TIME = ("added-organiser", "removed-organiser", "retried-mail")
+_COUNTS = ("cancelled-count", "continued-count", "stopped-short")
+_POSSIBLE = {
+    "before the election was created": ("created",),
+    "in a draft": (*_ANY_TIME, *_ROLL, "missed-opening", "opened", "uploaded"),
+    "while voting is open": (
+        *(*_ANY_TIME, *_ROLL, "reminded"),
+        *("extended", "withdrew", "restored", "resumed", "closed"),
+    ),
+    "after the close": (
+        *(*_ANY_TIME, *_COUNTS, "erased"),
+        *("published", "released", "declined", "refilling", "recounted"),
+    ),
+}
+_UNBORN, _DRAFT, _OPEN, _CLOSED = _POSSIBLE
+_NEXT = {"created": _DRAFT, "opened": _OPEN, "uploaded": _CLOSED, "closed": _CLOSED}
+_ONCE = ("published", "released", "erased")
+_AUTOMATIC = ("published", "recounted", "restored", "missed-opening", "stopped-short")
+_BY_EITHER = ("opened", "closed", "reminded", "refilling")
+_SLACK = timedelta(minutes=1)
+"""How far two readings of a server's clock may be out of order."""
 
 
-def contradictions(record: Record) -> Iterator[str]:
-    """Where the record's settings, roll, withdrawals or declines are not those that were logged."""
-    election, stated = record["election"], record["lot"]
+class History:
+    """Each entry is held to the event that the record and the entries before it call for.
 
-    def logged(*actions: str) -> list[dict[str, Any]]:
-        return [entry["facts"] for entry in record["log"] if entry["action"] in actions]
+    `recounts` are the events that the record's recounts call for, and `digest` is its ballots'.
+    """
 
-    declines = [(facts["contest"], facts["candidate"]) for facts in logged("declined")]
-    if declines != [(recount["contest"], recount["declined"]) for recount in record["recounts"]]:
-        yield "The recounts are not those of the declines in the log."
-    withdrawn = [(c["number"], name) for c in record["contests"] for name in c["withdrawn"]]
-    if set(withdrawn) != {(facts["contest"], facts["candidate"]) for facts in logged("withdrew")}:
-        yield "The withdrawals are not those in the log."
-    if election["access"] == "upload":
-        if logged("opened") or stated["commitment"] or record["trackers"]:
-            yield "The record calls itself an upload, yet shows an election that was held here."
+    def __init__(self, record: Record, recounts: Sequence[Event], digest: str) -> None:
+        self._record, self._election, self._digest = record, record.election, digest
+        self._contests = {contest.number: contest for contest in record.contests}
+        self._recounts = list(recounts)
+        self._sentences = Sentences(
+            name for contest in record.contests for name in (contest.title, *contest.candidates)
+        )
+        self._phase = _UNBORN
+        self._done: dict[str, Entry] = {}
+        """The latest entry of each action."""
+        self._roll = self._co_organisers = self._ever_added = 0
+        self._labels = 1
+        self._paused = self._has_all_facts = False
+        self._withdrawn: list[tuple[int, str]] = []
+        self._schedule: events.Opened | events.Extended | None = None
+        """The entry that last set the deadline, unless release 0.1.0 wrote it."""
+
+    def contradictions(self) -> Iterator[str]:
+        before = None
+        for number, entry in enumerate(self._record.log, 1):
+            where = f"Entry {number} of the log, “{entry.action}”,"
+            if entry.action not in _POSSIBLE[self._phase]:
+                yield f"{where} cannot come {self._phase}."
+                continue
+            if before and entry.at < before.at - _SLACK:
+                yield f"{where} is dated before the one above it."
+            yield from (f"{where} {flaw}." for flaw in self._impossible(entry))
+            yield from self._against_the_record(entry, where)
+            self._note(entry)
+            before = entry
+        yield from self._at_the_end()
+
+    def _impossible(self, entry: Entry) -> Iterator[str]:
+        event, action = entry.event, entry.action
+        if not self._may_write(entry):
+            yield f"cannot be by {entry.by}"
+        if action in _ONCE and action in self._done:
+            yield "can come only once"
+        if entry.is_early and self._has_all_facts:
+            yield "lacks facts that the entries above it have"
+        needs_roll = action in (*_ROLL, "reminded", "erased") and self._phase != _DRAFT
+        if needs_roll and self._election.access != "roll":
+            yield "needs a roll, and there is none"
+        if isinstance(event, events.AddedVoters) and event.voters < 1:
+            yield "adds nobody"
+        if isinstance(event, events.RemovedVoters) and not 0 < -event.voters <= self._roll:
+            yield "removes voters who are not on the roll"
+        if isinstance(event, events.RemovedOrganiser) and not self._co_organisers:
+            yield "removes a co-organiser who was never added"
+        if isinstance(event, events.Resumed) and not self._paused:
+            yield "follows no pause"
+        if isinstance(event, events.Released) and self._is_held is False:
+            yield "releases results that were not held"
+        if isinstance(event, events.Published | events.Declined) and not self._all_decided:
+            yield "comes while a contest is not decided"
+        if isinstance(event, events.Published) and self._is_held and "released" not in self._done:
+            yield "comes before the results were released"
+        if isinstance(event, events.Frozen | events.Closed):
+            moment = self._election.opened_at if action == "opened" else self._election.closed_at
+            if not self._could_log(entry, moment):
+                yield "is not dated as the record says"
+
+    def _may_write(self, entry: Entry) -> bool:
+        """Organisers are numbered as they first appear, and the owner is 1."""
+        if entry.by == CREDENCE:
+            return entry.action in (*_AUTOMATIC, *_BY_EITHER)
+        label = re.fullmatch(r"Organiser ([1-9][0-9]{0,5})", entry.by)
+        if not label or entry.action in _AUTOMATIC:
+            return False
+        # The server's operator, who need not be a co-organiser, can continue a failed count.
+        if entry.action == "continued-count" and int(label[1]) > self._labels:
+            self._ever_added += 1
+        known = int(label[1]) <= min(self._labels, self._ever_added) + 1
+        self._labels = max(self._labels, int(label[1]))
+        return known
+
+    def _could_log(self, entry: Entry, moment: datetime | None) -> bool:
+        """A close at the deadline is logged whenever a worker next runs."""
+        if moment is None or moment > entry.at + _SLACK:
+            return False
+        at_deadline = moment == self._election.closes_at
+        return at_deadline or not entry.is_early or moment >= entry.at - _SLACK
+
+    def _against_the_record(self, entry: Entry, where: str) -> Iterator[str]:
+        due = self._due(entry)
+        if due is None or due.action != entry.action:
+            yield "The recounts are not those of the declines in the log."
+            return
+        for name in entry.facts if entry.is_early else field_names(type(due)):
+            yield from _changed(where, name, getattr(entry.event, name), getattr(due, name))
+        if not entry.is_early or self._words_are_known(entry):
+            yield from self._sentences.compare(where, entry.text, due.say())
+        elif isinstance(due, events.Opened) and due.commitment not in entry.text:
+            yield f"{where} does not give the lot's commitment."
+
+    def _words_are_known(self, early: Entry) -> bool:
+        """Whether the record itself gives the facts that an entry from 0.1.0 left out."""
+        if early.action == "opened":
+            return all(entry.action != "extended" for entry in self._record.log)
+        return early.action in ("uploaded", "withdrew", "closed", "declined", "recounted")
+
+    def _due(self, entry: Entry) -> Event | None:
+        """The entry's event, with each fact that the record also gives taken from the record."""
+        event, election = entry.event, self._election
+        if isinstance(event, events.Declined | events.Refilling | events.Recounted):
+            due = self._recounts.pop(0) if self._recounts else None
+            if entry.is_early and isinstance(due, events.Recounted):
+                return replace(due, passed_over=())
+            return due
+        if isinstance(event, events.InContest):
+            contest = self._contests.get(event.contest)
+            return replace(event, title=contest.title if contest else "")
+        if isinstance(event, events.Frozen):
+            event = replace(event, **vars(self._record.frozen))
+        if isinstance(event, events.Opened):
+            if entry.is_early:
+                event = replace(event, closes_at=election.closes_at, time_zone=election.time_zone)
+            seed, voters = self._record.lot.seed, self._roll or None
+            return replace(
+                event, commitment=commitment(seed), voters=voters, opened_at=election.opened_at
+            )
+        if isinstance(event, events.Uploaded):
+            source = self._record.contests[0].result.source
+            return replace(
+                event, ballots=election.ballots, source=source, closed_at=election.closed_at
+            )
+        if isinstance(event, events.Extended) and self._schedule:
+            return replace(event, before=self._schedule.closes_at)
+        if isinstance(event, events.Closed):
+            return replace(event, closed_at=election.closed_at, closes_at=election.closes_at)
+        if isinstance(event, events.Published) and (event.digest or not sealed_early(self._record)):
+            return replace(event, digest=self._digest)
+        return event
+
+    def _note(self, entry: Entry) -> None:
+        event = entry.event
+        self._phase = _NEXT.get(entry.action, self._phase)
+        self._done[entry.action] = entry
+        self._has_all_facts |= event.released is not None and not entry.is_early
+        if isinstance(event, events.AddedVoters | events.RemovedVoters):
+            self._roll += event.voters
+        elif isinstance(event, events.AddedOrganiser):
+            self._co_organisers, self._ever_added = self._co_organisers + 1, self._ever_added + 1
+        elif isinstance(event, events.RemovedOrganiser):
+            self._co_organisers -= 1
+        elif isinstance(event, events.Restored | events.Resumed):
+            self._paused = isinstance(event, events.Restored)
+        elif isinstance(event, events.Withdrew):
+            self._withdrawn.append((event.contest, event.candidate))
+        elif isinstance(event, events.Opened | events.Extended) and not entry.is_early:
+            self._schedule = event
+
+    def _at_the_end(self) -> Iterator[str]:
+        election, record = self._election, self._record
+        if election.access == "upload":
+            held_here = record.lot.commitment or record.trackers or election.opened_at
+            if held_here or "uploaded" not in self._done:
+                yield "The record calls itself an upload, yet shows an election that was held here."
+            if (election.quorum, election.closes_at, election.time_zone) != (None, None, "UTC"):
+                yield "An upload has no quorum, deadline or time zone."
+        elif "opened" not in self._done or self._phase != _CLOSED:
+            yield "The log does not show one opening and one close."
+        elif commitment(record.lot.seed) != record.lot.commitment:
+            yield "The lot's seed does not match its commitment."
+        if election.voters != (self._roll if election.access == "roll" else None):
+            roll = f"a roll of {self._roll:,}"
+            yield f"The log adds up to {roll}, and the record says {election.voters}."
+        withdrawn = [(c.number, name) for c in record.contests for name in c.withdrawn]
+        if sorted(withdrawn) != sorted(self._withdrawn):
+            yield "The withdrawals are not those in the log."
+        if self._recounts:
+            yield "The recounts are not those of the declines in the log."
+        schedule = election.closes_at, election.time_zone
+        if self._schedule and (self._schedule.closes_at, self._schedule.time_zone) != schedule:
+            yield "The deadline or its time zone is not the one in the log."
+        if election.closes_at and election.closed_at > election.closes_at:
+            yield "Voting is said to have gone on past the deadline."
+        may_be_held = self._is_held is not False and "released" not in self._done
+        if self._all_decided and not may_be_held and "published" not in self._done:
+            yield "The log does not show that the results were published."
+
+    @property
+    def _all_decided(self) -> bool:
+        return all(contest.result.seating for contest in self._record.contests)
+
+    @property
+    def _is_held(self) -> bool | None:
+        """Whether the results waited for a release. None if release 0.1.0 did not log it."""
+        opening = self._done.get("opened")
+        if opening is None or not isinstance(opening.event, events.Opened):
+            return False
+        return None if opening.is_early else opening.event.results_for == "held"
+
+
+def sealed_early(record: Record) -> bool:
+    """Whether release 0.1.0 closed the election, and so logged nothing of its ballots or counts."""
+    return any(entry.is_early for entry in record.log if entry.action in ("closed", "uploaded"))
+
+
+def _changed(where: str, name: str, logged: object, stated: object) -> Iterator[str]:
+    """A contest's settings are compared one by one, so that the message can name the setting."""
+    if logged == stated:
         return
-    if lot.commitment(stated["seed"]) != stated["commitment"]:
-        yield "The lot's seed does not match its commitment."
-    roll = sum(facts["voters"] for facts in logged("added-voters", "removed-voters"))
-    if roll != (election["voters"] or 0):
-        yield f"The log adds up to a roll of {roll:,}, and the record says {election['voters']}."
-    if len(logged("opened")) != 1:
-        yield "The log does not show one opening."
-        return
-    (opening,) = logged("opened")
-    now = {name: election[name] for name in FIXED_AT_OPENING} | {"commitment": stated["commitment"]}
-    yield from _changes("The election", opening, now)
-    if len(opening["contests"]) != len(record["contests"]):
-        yield "The contests are not those that were logged at the opening."
-    for then, contest in zip(opening["contests"], record["contests"], strict=False):
-        now = {name: value for name, value in vars(race_in(contest)).items() if name != "withdrawn"}
-        yield from _changes(f"“{contest['title']}”", vars(race_in(then)), now)
-
-
-def _changes(whose: str, then: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
-    for name, value in now.items():
-        if then[name] != value:
-            yield f"{whose}: “{name}” is not what was logged at the opening."
+    if isinstance(logged, FrozenContest) and isinstance(stated, FrozenContest):
+        for setting in field_names(FrozenContest):
+            pair = getattr(logged, setting), getattr(stated, setting)
+            yield from _changed(f"{where} for “{logged.title}”,", setting, *pair)
+    elif name == "contests" and isinstance(logged, tuple) and isinstance(stated, tuple):
+        if len(logged) != len(stated):
+            yield f"{where} has other contests than the record."
+        for pair in zip(logged, stated, strict=False):
+            yield from _changed(where, name, *pair)
+    else:
+        then, now = (str(plain(value))[:200] for value in (logged, stated))
+        yield f"{where} “{name}” is not what was logged: {then} then, and {now} by the record."

@@ -38,7 +38,7 @@ def best_orders(margins: Ints, budget: Budget, seats: int = 1) -> BestOrders:
     With no seats, only one order is sought.
     """
     members = majority.tiers(margins)
-    budget.report("Finding a good order")
+    budget.report("ordering")
     tiers, left = [], seats
     for own in members:
         tiers.append(_Tier(margins[own].take(own, axis=1), min(max(left, 0), len(own)), budget))
@@ -109,7 +109,7 @@ class _Tier:
     def settle(self) -> None:
         if self._search is None or self.settled:
             return
-        self._budget.report("Proving who wins")
+        self._budget.report("proving-winners")
         if self._seats == 1:
             self._settle_firsts(self._search)
         else:

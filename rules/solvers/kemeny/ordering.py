@@ -136,8 +136,8 @@ class Search:
 
     def _report(self, first_gap: int) -> None:
         if self._target is None and not self.finished:
-            stage = f"Proving the order, which is within {self.cost - self.bound:,} of the best"
-            self._budget.report(stage, 1 - (self._cost - self._bound) / first_gap)
+            done = 1 - (self._cost - self._bound) / first_gap
+            self._budget.report("proving-order", done, self.cost - self.bound)
 
     def _round(self, kicks: int = 0) -> triangles.Relaxation:
         relaxation = self._relaxation = self._relaxation or triangles.Relaxation(self._margins)

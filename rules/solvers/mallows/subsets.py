@@ -126,7 +126,7 @@ class Subsets:
             for _, layer in groupby(starts, key=int.bit_count):
                 done += len(list(pool.map(step, layer)))
                 if self.reporting and arithmetic != _LEAST:
-                    self._budget.report("Summing over all orders", done / len(starts))
+                    self._budget.report("summing-all", done / len(starts))
         return self._table
 
 

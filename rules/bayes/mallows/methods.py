@@ -1,0 +1,57 @@
+"""The one choice between computing Mallows' posterior exactly and estimating it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum
+from functools import partial
+
+import numpy as np
+
+from rules.bayes.mallows.concentrated import concentrated
+from rules.bayes.mallows.exact import ExactMallows
+from rules.bayes.mallows.likelihood import Mallows
+from rules.bayes.mallows.sampled import glance, sample
+from rules.bayes.posterior import Posterior, unopposed
+from rules.budget import Budget
+from rules.solvers.kemeny.ordering import good_order
+from rules.solvers.mallows import subsets
+from rules.solvers.mallows.pruned import TooDiffuse
+
+
+class Task(Enum):
+    """What is asked of the posterior, with the most candidates for which that is done exactly."""
+
+    WINNERS = subsets.MAX_CANDIDATES
+    """Who is on top, once."""
+    CURVE = 18
+    """The same, at some fifty values of φ."""
+    PLACES = 14
+    """The probability of every place and pair."""
+    ORDERS = 8
+    """The probability of every order."""
+
+    def is_exact(self, candidates: int) -> bool:
+        return candidates <= self.value
+
+
+def posterior(model: Mallows, phi: float | None, seats: int, budget: Budget) -> Posterior:
+    """Who is on top, by the most exact method that applies."""
+    if len(model.margins) == 1:
+        return unopposed(phi)
+    if Task.WINNERS.is_exact(len(model.margins)):
+        return ExactMallows(model, budget, seats).posterior(phi)
+    budget.report("ordering")
+    order = good_order(model.margins, budget)
+    with suppress(TooDiffuse):
+        return concentrated(model, order, phi, budget, seats=seats)
+    return sample(model, order, phi, budget, seats=seats)
+
+
+def across_phi(model: Mallows, seats: int, budget: Budget) -> Callable[[float], Posterior]:
+    """Who is on top, as a function that is quick enough to call at many values of φ.
+
+    The candidates must be in a good order already.
+    """
+    if Task.CURVE.is_exact(len(model.margins)):
+        return ExactMallows(model, budget, seats).posterior
+    return partial(glance, model, np.arange(len(model.margins)), budget=budget, seats=seats)

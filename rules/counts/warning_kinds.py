@@ -1,0 +1,274 @@
+"""Each warning's arguments, and the sentence that is made from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rules.prose.numbers import phi_value
+from rules.prose.words import counted, listed
+from rules.registry import RULES
+from rules.settings import Unranked
+
+_READINGS = {"last": "tied for last", "ignored": "left out of every comparison"}
+
+
+@dataclass(frozen=True)
+class Margin:
+    """`over` is above `under` on `margin` more ballots than the reverse."""
+
+    over: str
+    under: str
+    margin: int
+
+    def __str__(self) -> str:
+        if not self.margin:
+            return f"{self.over} is level with {self.under}"
+        return f"{self.over} beats {self.under} by {counted(self.margin, 'vote')}"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What every warning has: a rule's label, some candidates, and the margins among them."""
+
+    rule: str
+    names: Sequence[str]
+    margins: Sequence[Margin]
+
+    @property
+    def evidence(self) -> str:
+        return listed([str(margin) for margin in self.margins])
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """What one kind of warning needs besides its subject."""
+
+    def say(self, subject: Subject) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class NoPreferences(Arguments):
+    def say(self, subject: Subject) -> str:
+        return "No ballot prefers one candidate to another, so nobody is ahead."
+
+
+@dataclass(frozen=True)
+class PassedOver(Arguments):
+    """The first candidate cannot win. The others do or, if it is not `settled`, may."""
+
+    settled: bool
+
+    def _choice(self, subject: Subject) -> str:
+        who = listed(subject.names[1:], "and" if self.settled else "or")
+        return f"{subject.rule} prefers {who}"
+
+
+@dataclass(frozen=True)
+class MajorityWinnerLoses(PassedOver):
+    """`no_opinion` is true if some of those first places say nothing against any rival."""
+
+    firsts: int
+    ballots: int
+    no_opinion: bool
+
+    def say(self, subject: Subject) -> str:
+        why = " Unranked means no opinion, so a ballot says nothing of those it leaves out."
+        return (
+            f"{subject.names[0]} is ranked first on {self.firsts:,} of "
+            f"{counted(self.ballots, 'ballot')}, a majority, yet {self._choice(subject)}."
+            f"{why if self.no_opinion else ''}"
+        )
+
+
+@dataclass(frozen=True)
+class CondorcetWinnerLoses(PassedOver):
+    def say(self, subject: Subject) -> str:
+        return (
+            f"{subject.names[0]} beats every other candidate head to head, yet "
+            f"{self._choice(subject)}. {subject.evidence}."
+        )
+
+
+@dataclass(frozen=True)
+class Unsettled(Arguments):
+    def say(self, subject: Subject) -> str:
+        return f"{subject.rule} has not settled who wins. {listed(subject.names)} may still win."
+
+
+@dataclass(frozen=True)
+class NeverCompared(Arguments):
+    def say(self, subject: Subject) -> str:
+        return (
+            f"No ballot puts {listed(subject.names, 'or')} above or below anyone. "
+            "With no defeats, a candidate can come first without a single vote."
+        )
+
+
+@dataclass(frozen=True)
+class Tie(Arguments):
+    """Under some `rules`, for the `seats_left`, which is None in a contest for one seat."""
+
+    rules: tuple[str, ...]
+    seats_left: int | None
+
+    def say(self, subject: Subject) -> str:
+        prize = f" for {counted(self.seats_left, 'seat')}" if self.seats_left else ""
+        return (
+            f"{listed(subject.names)} tie exactly{prize} under {_labels(self.rules)}. "
+            f"{subject.evidence}."
+        )
+
+
+@dataclass(frozen=True)
+class Choice:
+    winners: tuple[str, ...]
+    rules: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RulesDisagree(Arguments):
+    choices: tuple[Choice, ...]
+
+    def say(self, subject: Subject) -> str:
+        clauses = [f"{listed(each.winners)} by {_labels(each.rules)}" for each in self.choices]
+        return f"The rules choose differently: {'; '.join(clauses)}. {subject.evidence}."
+
+
+@dataclass(frozen=True)
+class Cycle(Arguments):
+    """A circle that reaches a seat. `at_top` is true if nobody is above it."""
+
+    at_top: bool
+
+    def say(self, subject: Subject) -> str:
+        if self.at_top:
+            return f"Majorities run in a circle, so nobody beats everyone: {subject.evidence}."
+        return f"Among those in reach of a seat, majorities run in a circle: {subject.evidence}."
+
+
+@dataclass(frozen=True)
+class LowerCycle(Arguments):
+    def say(self, subject: Subject) -> str:
+        return f"Below the leaders, majorities run in a circle: {subject.evidence}."
+
+
+@dataclass(frozen=True)
+class Misfit(Arguments):
+    """Either how far voters fall into `camps`, or the lead that the model `expected` of a pair."""
+
+    camps: float | None
+    expected: int
+
+    def say(self, subject: Subject) -> str:
+        if self.camps is not None:
+            evidence = (
+                f"Voters fall into camps: they differ {self.camps:.1f} times as much as noisy "
+                "judges of one true order would."
+            )
+        else:
+            (real,) = subject.margins
+            favoured = subject.names[1 if self.expected < 0 else 0]
+            evidence = (
+                f"The ballots are not like noisy views of one true order: {real.over} leads "
+                f"{real.under} by {counted(real.margin, 'vote')}, where that would put {favoured} "
+                f"ahead by about {abs(self.expected):,}."
+            )
+        return f"{evidence} So the model's probabilities may be too confident."
+
+
+@dataclass(frozen=True)
+class Change(Arguments):
+    """Under some condition, those who are `losing` their seats give way to those `gaining`."""
+
+    losing: tuple[str, ...]
+    gaining: tuple[str, ...]
+
+    def say(self, subject: Subject) -> str:
+        who = listed(self.gaining, "and" if len(self.gaining) == len(self.losing) else "or")
+        condition = self._condition(subject)
+        return f"{condition}, {subject.rule} would elect {who}, not {listed(self.losing)}."
+
+    def _condition(self, subject: Subject) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class DependsOnPhi(Change):
+    """The change comes for φ from `low` to `high`, which overlaps the `supported` range."""
+
+    supported: tuple[float, float]
+    low: float
+    high: float
+
+    def _condition(self, subject: Subject) -> str:
+        least, most = map(phi_value, self.supported)
+        start, end = phi_value(self.low), phi_value(self.high)
+        where = f"from {start} to {end}" if self.high < 1 else f"above {start}"
+        return (
+            f"The ballots support a noise φ from {least} to {most}. "
+            f"With φ {where if self.low else f'below {end}'}"
+        )
+
+
+@dataclass(frozen=True)
+class DependsOnUnranked(Change):
+    unranked: Unranked
+
+    def _condition(self, subject: Subject) -> str:
+        return f"If unranked candidates were {_READINGS[self.unranked]}"
+
+
+@dataclass(frozen=True)
+class Spoiler(Change):
+    def _condition(self, subject: Subject) -> str:
+        return f"If {subject.names[0]}, who lost, had not stood"
+
+
+@dataclass(frozen=True)
+class Inconsistent(Arguments):
+    """The files `together` have other winners. Each flag says whether there is a tie."""
+
+    together: tuple[str, ...]
+    tied_together: bool
+    tied_alone: bool
+
+    def say(self, subject: Subject) -> str:
+        alone = "puts first" if self.tied_alone else "elects"
+        together = "give a tie between" if self.tied_together else "elect"
+        return (
+            f"Under {subject.rule}, each file alone {alone} {listed(subject.names)}, "
+            f"but together they {together} {listed(self.together)}."
+        )
+
+
+@dataclass(frozen=True)
+class ConsistencyUnknown(Arguments):
+    def say(self, subject: Subject) -> str:
+        return (
+            f"Time ran out before {subject.rule} could be compared on each file and on all "
+            "together."
+        )
+
+
+KINDS: dict[str, type[Arguments]] = {
+    "inconsistent": Inconsistent,
+    "consistency-unknown": ConsistencyUnknown,
+    "no-preferences": NoPreferences,
+    "majority-winner-loses": MajorityWinnerLoses,
+    "condorcet-winner-loses": CondorcetWinnerLoses,
+    "unsettled": Unsettled,
+    "never-compared": NeverCompared,
+    "tie": Tie,
+    "depends-on-unranked": DependsOnUnranked,
+    "depends-on-phi": DependsOnPhi,
+    "spoiler": Spoiler,
+    "rules-disagree": RulesDisagree,
+    "cycle": Cycle,
+    "model-misfit": Misfit,
+    "lower-cycle": LowerCycle,
+}
+"""By code, the gravest first."""
+
+
+def _labels(rules: Sequence[str]) -> str:
+    return listed([RULES[rule].label for rule in rules])

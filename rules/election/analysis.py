@@ -1,0 +1,60 @@
+"""What is worked out after the winner is known: how sure it is, and what other rules would say."""
+
+from dataclasses import dataclass, field
+
+from rules.analyses.explanation import Explanation, explain
+from rules.ballots import majority
+from rules.ballots.edits import without
+from rules.ballots.profile import Profile
+from rules.ballots.tally import Tally
+from rules.counts.outcome import Outcome
+from rules.counts.progress import Watch
+from rules.counts.report import Results
+from rules.counts.run import count
+from rules.election.count import ContestCount
+from rules.registry import RULES
+from rules.settings import Settings
+
+_COMPARISONS_SHARE = 0.25
+"""The part of the time that is kept for the other rules."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """It decides nothing, so no winner waits for it and no record holds it."""
+
+    explanation: Explanation
+    comparisons: Results = field(default_factory=Results)
+
+
+def analyse(
+    official: ContestCount, profile: Profile, time_limit: float, watch: Watch | None = None
+) -> Analysis:
+    """Explain a count that has evidence, from the contest's ballots."""
+    stated = official.settings
+    settings = Settings(stated.given_phi, stated.unranked, seats=stated.seats)
+    tally = Tally.of(without(profile, official.struck), settings.unranked)
+    explaining = time_limit * (1 - _COMPARISONS_SHARE)
+    outcome = Outcome(tally, settings, official.results)
+    explanation = explain(outcome, official.rule, time_limit=explaining, watch=watch)
+    compared = count(
+        tally.profile,
+        [rule for rule in _compared(tally, settings.seats) if rule not in official.results],
+        phi=settings.phi,
+        unranked=settings.unranked,
+        seats=settings.seats,
+        time_limit=time_limit - explaining,
+        watch=watch,
+    )
+    return Analysis(explanation, Results(compared.results))
+
+
+def _compared(tally: Tally, seats: int) -> list[str]:
+    wanted = {
+        "never": False,
+        "always": True,
+        "in-cycles": majority.condorcet_winner(tally.margins) is None,
+        "for-several-seats": seats > 1,
+    }
+    able = [rule for rule in RULES.values() if seats == 1 or rule.many_seats]
+    return [rule.id for rule in able if wanted[rule.compared]]

@@ -1,0 +1,90 @@
+"""One count of a contest, as it is stored."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from rules.counts.report import Report
+from rules.results.result import Result
+from rules.transfers.result import TransferResult
+
+Purpose = Literal["official", "recount", "live", "what-if", "file"]
+BINDING: tuple[Purpose, ...] = ("official", "recount")
+"""The counts that elect. Only they draw lots."""
+
+
+@dataclass(frozen=True)
+class Seating:
+    """Whom a count `elected`, and which of them were `drawn` by lot."""
+
+    elected: tuple[str, ...]
+    drawn: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ContestCount(Report):
+    """A report, with the contest's part in it. docs/api.md describes each field.
+
+    `rule` is the official one. `seating` is None until a binding count has settled it.
+    """
+
+    title: str
+    rule: str
+    struck: tuple[str, ...]
+    unopposed: tuple[str, ...] | None
+    quorate: bool
+    by_lot: TransferResult | None
+    seating: Seating | None
+    purpose: Purpose
+
+    @property
+    def official(self) -> Result | None:
+        """The official rule's result. None if nobody was opposed, or until it is finished."""
+        return self.results.get(self.rule)
+
+    @property
+    def decisive(self) -> Result | None:
+        """The same, but following the lots that were really drawn."""
+        return self.by_lot or self.official
+
+    @property
+    def final(self) -> bool:
+        """Whether more time would add nothing that matters."""
+        seated = self.seating is not None or self.purpose not in BINDING
+        return seated and all(result.final for result in self.results.values())
+
+    @property
+    def short_rules(self) -> list[str]:
+        """Those that are less sure or less precise than they would be with time enough."""
+        undecided = self.purpose in BINDING and self.seating is None
+        return [
+            rule
+            for rule, result in self.results.items()
+            if result.stopped_short or (undecided and rule == self.rule)
+        ]
+
+    @cached_property
+    def has_preferences(self) -> bool:
+        """Whether the ballots give the official rule any ground to choose."""
+        result = self.official
+        chooses = result and result.settled and len(result.tied) < len(self.candidates)
+        return any(map(any, self.wins)) or bool(chooses)
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether candidates were compared, so that there is something to show and to analyse."""
+        return self.quorate and bool(self.results) and self.has_preferences
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """Those whom this count elects. Where no lot is drawn, all who tie."""
+        if self.seating:
+            return self.seating.elected
+        result = self.official
+        return result.winners if result and result.settled and self.quorate else ()
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        """All who were counted, the leaders first."""
+        result = self.decisive or next(iter(self.results.values()), None)
+        return result.ranking if result else self.candidates

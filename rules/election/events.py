@@ -1,0 +1,284 @@
+"""What the public log can say. An event is stored as its `action` and its fields, the facts.
+
+Release 0.1.0 stored each sentence and few facts. `released` names those that it stored, and the
+rest have defaults so that its entries can be read.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rules.documents import Moment
+from rules.election.contest import FrozenContest
+from rules.prose.times import stated
+from rules.prose.words import all_of, counted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    action: ClassVar[str]
+    text: ClassVar[str]
+    """The sentence, for an event that needs no more than its facts put in."""
+    released: ClassVar[tuple[str, ...] | None] = None
+    """None if release 0.1.0 stored every fact, or had no such event."""
+    tells_result: ClassVar[bool] = False
+    """Whether only those who may see the results may read it."""
+
+    def say(self) -> str:
+        return self.text.format_map(vars(self))
+
+
+# Preparing, and the roll.
+
+
+class Created(Event):
+    action, text = "created", "Created the election."
+
+
+class AddedOrganiser(Event):
+    action, text = "added-organiser", "Added a co-organiser."
+
+
+class RemovedOrganiser(Event):
+    action, text = "removed-organiser", "Removed a co-organiser."
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddedVoters(Event):
+    action = "added-voters"
+    voters: int
+
+    def say(self) -> str:
+        return f"Added {counted(self.voters, 'voter')} to the roll."
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemovedVoters(Event):
+    """`voters` is the change in the roll, and so is below 0."""
+
+    action, released = "removed-voters", ("voters",)
+    voters: int
+    whole_roll: bool = False
+
+    def say(self) -> str:
+        voters = counted(-self.voters, "voter")
+        if self.whole_roll:
+            return f"Removed {voters}: the whole roll."
+        return f"Removed {voters}, who had not voted, from the roll."
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownCodes(Event):
+    action, released = "shown-codes", ()
+    codes: int = 0
+
+    def say(self) -> str:
+        return f"Was shown {counted(self.codes, 'voting code')}."
+
+
+class ReplacedCode(Event):
+    action, text = "replaced-code", "Replaced the code of 1 voter, who had not voted."
+
+
+@dataclass(frozen=True, kw_only=True)
+class RetriedMail(Event):
+    action, released = "retried-mail", ()
+    messages: int = 0
+
+    def say(self) -> str:
+        return f"Tried {counted(self.messages, 'message')} again."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reminded(Event):
+    action, released = "reminded", ()
+    voters: int = 0
+
+    def say(self) -> str:
+        return f"Queued a reminder to {counted(self.voters, 'voter')} who had not voted."
+
+
+class Erased(Event):
+    action, text = "erased", "Deleted the voters' names and addresses."
+
+
+# Voting.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frozen(Event):
+    """What may not change once ballots are taken. In these `contests`, nobody has withdrawn."""
+
+    id: str = ""
+    title: str = ""
+    description: str = ""
+    access: str = ""
+    quorum: int | None = None
+    quorum_in_percent: bool = False
+    contests: tuple[FrozenContest, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opened(Frozen):
+    action = "opened"
+    released = ("id", "access", "quorum", "quorum_in_percent", "commitment", "contests")
+    commitment: str
+    voters: int | None = None
+    results_for: str = ""
+    time_zone: str = "UTC"
+    opened_at: Moment | None = None
+    closes_at: Moment | None = None
+
+    def say(self) -> str:
+        who = (
+            f"a roll of {counted(self.voters, 'voter')}" if self.voters else "anyone with the link"
+        )
+        until = f", until {stated(self.closes_at, self.time_zone)}" if self.closes_at else ""
+        return f"Opened voting to {who}{until}. The lot's commitment is {self.commitment}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Uploaded(Frozen):
+    action, released = "uploaded", ()
+    ballots: int = 0
+    source: str = ""
+    closed_at: Moment | None = None
+
+    def say(self) -> str:
+        return f"Uploaded {counted(self.ballots, 'ballot')} that were cast elsewhere."
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissedOpening(Event):
+    action, released = "missed-opening", ()
+    restored: bool = False
+
+    def say(self) -> str:
+        if self.restored:
+            return "Restored a backup from before the opening."
+        return "Did not open on time: the election was not ready."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extended(Event):
+    action, released = "extended", ()
+    before: Moment | None = None
+    closes_at: Moment | None = None
+    time_zone: str = "UTC"
+
+    def say(self) -> str:
+        before, after = (t and stated(t, self.time_zone) for t in (self.before, self.closes_at))
+        if before:
+            return f"Extended the deadline from {before} to {after}."
+        return f"Set the deadline to {after}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restored(Event):
+    action, released = "restored", ()
+    made_at: Moment | None = None
+    time_zone: str = "UTC"
+    ballots: int = 0
+
+    def say(self) -> str:
+        return (
+            f"Restored a backup from {self.made_at and stated(self.made_at, self.time_zone)}, "
+            f"which holds {counted(self.ballots, 'ballot')}. Ballots and changes that came after "
+            "that are lost. Voting is paused."
+        )
+
+
+class Resumed(Event):
+    action, text = "resumed", "Resumed voting."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Closed(Event):
+    action, released = "closed", ()
+    closed_at: Moment | None = None
+    closes_at: Moment | None = None
+
+    def say(self) -> str:
+        if not (self.closed_at and self.closes_at):
+            return "Closed voting."
+        early = self.closed_at < self.closes_at
+        return f"Closed voting {'before the deadline' if early else 'on time'}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Published(Event):
+    """The `digest` of the ballots is None if release 0.1.0 sealed them."""
+
+    action, text, released = "published", "Published the results.", ()
+    digest: str | None = None
+
+
+class Released(Event):
+    action, text = "released", "Released the results."
+
+
+# One contest.
+
+
+@dataclass(frozen=True, kw_only=True)
+class InContest(Event):
+    contest: int = 0
+    title: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Withdrew(InContest):
+    action, released = "withdrew", ("contest", "candidate")
+    text = "Withdrew {candidate} from “{title}”."
+    candidate: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declined(InContest):
+    action, released, tells_result = "declined", ("contest", "candidate"), True
+    text = "{candidate} declined a seat in “{title}”."
+    candidate: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refilling(InContest):
+    action, tells_result = "refilling", True
+    text = "Began a recount for the empty seat in “{title}”, since {candidate} is now free."
+    candidate: str
+    declined_in: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recounted(InContest):
+    action, released, tells_result = "recounted", (), True
+    elected: tuple[str, ...] = ()
+    passed_over: tuple[str, ...] = ()
+
+    def say(self) -> str:
+        found = f"elected {all_of(self.elected)}" if self.elected else "left the seat empty"
+        text = f"The recount of “{self.title}” {found}."
+        if self.passed_over:
+            text += f" It passed over {all_of(self.passed_over)}, for holding another seat."
+        return text
+
+
+class CancelledCount(InContest):
+    action, text, released = "cancelled-count", "Cancelled the count of “{title}”.", ()
+
+
+class ContinuedCount(InContest):
+    action, text, released = "continued-count", "Continued the count of “{title}”.", ()
+
+
+class StoppedShort(InContest):
+    """Without this entry, a record may not claim that a count was left unfinished."""
+
+    action = "stopped-short"
+    text = "The count of “{title}” stopped with some of its figures unfinished."
+
+
+EVENTS: dict[str, type[Event]] = {
+    kind.action: kind
+    for kind in list(globals().values())
+    if isinstance(kind, type) and issubclass(kind, Event) and "action" in vars(kind)
+}
+"""Every event above, by its action."""

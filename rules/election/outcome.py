@@ -1,0 +1,223 @@
+"""A contest's outcome. Every page, file and answer that shows a result is a view of this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, Self
+
+from rules.analyses.confidence import Confidence, confidence_in
+from rules.analyses.explanation import Explanation
+from rules.analyses.stability import Stability
+from rules.counts.report import Report
+from rules.counts.warnings import PropertyWarning, Warnings
+from rules.documents import Document, field_names, plain
+from rules.election.analysis import Analysis
+from rules.election.count import ContestCount
+from rules.election.ledger import Seat, Vacancy
+from rules.models.model import Model
+from rules.registry import REFERENCE_RULE, RULES, Rule, model_for
+from rules.results.probabilities import ProbabilityResult
+from rules.results.result import Result
+
+Standing = Literal[
+    "elected",
+    "elected-unopposed",
+    "elected-by-lot",
+    "elected-by-recount",
+    "declined",
+    "withdrew",
+    "excluded",
+    "no-quorum",
+    "not-elected",
+]
+
+
+@dataclass(frozen=True)
+class Recount:
+    """Why it was held, whom it left out, and its `count`, which is None until that begins."""
+
+    vacancy: Vacancy
+    passed_over: tuple[Seat, ...]
+    count: ContestCount | None
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    """The probabilities that are shown, the rule that gave them, and what they mean."""
+
+    rule: Rule
+    model: Model
+    result: ProbabilityResult
+
+
+@dataclass(frozen=True)
+class ContestOutcome:
+    """A contest's first `count`, and all that has followed from it.
+
+    `elected` holds the seats now. It is None until that is decided, and always for a live count,
+    a what-if or a file. `inconsistency` compares files that were counted as one.
+    """
+
+    count: ContestCount
+    analysis: Analysis | None = None
+    elected: tuple[str, ...] | None = None
+    recounts: tuple[Recount, ...] = ()
+    withdrawn: tuple[str, ...] = ()
+    ballots_needed: int = 0
+    inconsistency: Warnings = field(default_factory=Warnings)
+
+    @classmethod
+    def of_file(
+        cls,
+        report: Report,
+        inconsistency: Warnings,
+        rule: str = REFERENCE_RULE,
+        explanation: Explanation | None = None,
+    ) -> Self:
+        """A count outside any election. Its figures and any explanation concern one `rule`."""
+        count = ContestCount(
+            **vars(report),
+            title="",
+            rule=rule,
+            struck=(),
+            unopposed=None,
+            quorate=True,
+            by_lot=None,
+            seating=None,
+            purpose="file",
+        )
+        analysis = Analysis(explanation) if explanation else None
+        return cls(count, analysis, inconsistency=inconsistency)
+
+    def document(self) -> Document:
+        """The one JSON form: the API's contest, `results.json`, and a file's result document."""
+        document: Document = plain(self.count) | {"warnings": plain(self._counts_warnings)}
+        if self.count.purpose == "file":
+            report = {name: document[name] for name in field_names(Report)}
+            return self.explanation.added_to(report) if self.explanation else report
+        analysis = self.analysis and {
+            "explanation": self.analysis.explanation.part(),
+            "comparisons": plain(self.analysis.comparisons),
+            "warnings": plain(self.warnings),
+            "confidence": plain(self.confidence),
+        }
+        recounts = [
+            {
+                "declined": recount.vacancy.declined.name,
+                "declined_in": recount.vacancy.declined.contest,
+                "passed_over": [seat.name for seat in recount.passed_over],
+                "result": plain(recount.count),
+            }
+            for recount in self.recounts
+        ]
+        return document | {
+            "elected": plain(self.elected),
+            "withdrawn": plain(self.withdrawn),
+            "ballots_needed": self.ballots_needed,
+            "analysis": analysis,
+            "recounts": recounts,
+        }
+
+    @property
+    def rule(self) -> Rule:
+        """The official one."""
+        return RULES[self.count.rule]
+
+    @property
+    def starred(self) -> tuple[str, ...]:
+        """Those who hold the seats, or else those whom the count puts first."""
+        return self.count.winners if self.elected is None else self.elected
+
+    @property
+    def declined(self) -> list[str]:
+        """Those who gave up a seat in this contest."""
+        return [r.vacancy.declined.name for r in self.recounts if not r.vacancy.is_refill]
+
+    @property
+    def excluded(self) -> list[str]:
+        """Those who were left out for winning an earlier contest, and have not won here since."""
+        since = (*self.withdrawn, *(self.elected or ()), *self.declined)
+        return [name for name in self.count.struck if name not in since]
+
+    @property
+    def everyone(self) -> list[str]:
+        """All who were on the ballot, the leaders first."""
+        return list(dict.fromkeys([*self.count.order, *self.count.struck]))
+
+    def standing_of(self, name: str) -> Standing | None:
+        """What became of a candidate. None where nobody is elected by this count, or not yet."""
+        count = self.count
+        if self.elected is None or count.seating is None:
+            return None
+        if name in self.elected:
+            if name not in count.seating.elected:
+                return "elected-by-recount"
+            if name in count.seating.drawn:
+                return "elected-by-lot"
+            return "elected" if count.unopposed is None else "elected-unopposed"
+        if name in self.declined:
+            return "declined"
+        if name in count.struck:
+            return "withdrew" if name in self.withdrawn else "excluded"
+        return "not-elected" if count.quorate else "no-quorum"
+
+    @property
+    def explanation(self) -> Explanation | None:
+        return self.analysis.explanation if self.analysis else None
+
+    @property
+    def stability(self) -> Stability | None:
+        """Under the official rule."""
+        return self.explanation.stability.get(self.count.rule) if self.explanation else None
+
+    @cached_property
+    def confidence(self) -> Confidence | None:
+        """How sure the first count's winners are."""
+        return self.confidence_under(self.count.rule)
+
+    def confidence_under(self, rule: str) -> Confidence | None:
+        return confidence_in(self.count, self.explanation, rule) if self.explanation else None
+
+    @cached_property
+    def probabilities(self) -> Probabilities | None:
+        """By the model that judges the official rule. A file without that count shows any other."""
+        results = self.count.results
+        judge, _ = model_for(self.count.rule, self.count.settings.seats)
+        any_will_do = self.count.purpose == "file" and judge not in results
+        for rule in results if any_will_do else [judge]:
+            result, model = results.get(rule), RULES[rule].model
+            if model and isinstance(result, ProbabilityResult) and result.error_bound < 1:
+                return Probabilities(RULES[rule], model, result)
+        return None
+
+    @property
+    def all_results(self) -> Mapping[str, Result]:
+        """By the count's own rules, and by those that the analysis compared."""
+        return {**self.count.results, **(self.analysis.comparisons if self.analysis else {})}
+
+    @cached_property
+    def warnings(self) -> Warnings:
+        """The count's and the analysis's, the gravest first."""
+        own = self._counts_warnings
+        return self.explanation.with_warnings_of(own) if self.explanation else own
+
+    @property
+    def cautions(self) -> list[PropertyWarning]:
+        """The warnings that bear on who is elected."""
+        return [w for w in self.warnings if self.count.has_evidence and self._is_grave(w)]
+
+    @property
+    def remarks(self) -> list[PropertyWarning]:
+        """The rest, which concern only the other rules or the lower places."""
+        return [warning for warning in self.warnings if not self._is_grave(warning)]
+
+    @property
+    def _counts_warnings(self) -> Warnings:
+        return Warnings([*self.inconsistency, *self.count.warnings])
+
+    def _is_grave(self, warning: PropertyWarning) -> bool:
+        if warning.code == "tie" or (warning.code == "unsettled" and self.count.by_lot):
+            return False  # The headline tells of the official rule's tie and lot.
+        if warning.code == "rules-disagree" and self.rule.proportional:
+            return self.count.settings.seats == 1  # With several seats, it is meant to differ.
+        return warning.code != "lower-cycle" and warning.rule in (None, self.count.rule)
