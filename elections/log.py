@@ -13,7 +13,7 @@ from elections import visibility
 from elections.models import Election, LogEntry, Organiser
 from rules.documents import plain
 from rules.election.events import Event
-from rules.election.log import CREDENCE, Entry, Fingerprints
+from rules.election.log import CREDENCE, Fingerprints, LoggedEvent
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 class Line:
     """An entry, with its author for those who may know."""
 
-    entry: Entry
+    entry: LoggedEvent
     organiser: Organiser | None
 
 
@@ -34,7 +34,7 @@ class Log:
     fingerprints: Fingerprints | None
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LoggedEvent]:
         return [line.entry for line in self.lines]
 
 
@@ -71,4 +71,4 @@ def _lines(election: Election) -> Iterator[Line]:
     labels = {None: CREDENCE, election.owner_id: "Organiser 1"}
     for row in election.log.select_related("by"):
         label = labels.setdefault(row.by_id, f"Organiser {len(labels)}")
-        yield Line(Entry(row.at, label, row.action, str(row), row.facts), row.by)
+        yield Line(LoggedEvent(row.at, label, row.action, str(row), row.facts), row.by)

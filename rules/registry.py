@@ -47,7 +47,7 @@ class Rule:
     proportional: bool = False
     """Whether a minority gets its share of the seats. If not, a bare majority can take them all."""
     lottery: bool = False
-    """Whether a draw among the `tied` is weighted by the result's `lottery`."""
+    """Whether the draw among the `tied` is the rule itself, and not the breaking of a tie."""
     shortlist: bool = False
     """Whether it is meant to name several candidates, so that they are not called a tie."""
     with_lot: Callable[[Tally, Settings, Budget, Sequence[str]], TransferResult] | None = None

@@ -28,7 +28,7 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Instructions:
     """What to do with each contest. The `main` rule is the one that is drawn and explained."""
 
     how: HowToRead
@@ -91,7 +91,10 @@ class Batch:
 
 
 def in_processes(
-    batch: Batch, contests: Sequence[Sequence[Path]], jobs: int, finished: Callable[[], None]
+    instructions: Instructions,
+    contests: Sequence[Sequence[Path]],
+    jobs: int,
+    finished: Callable[[], None],
 ) -> Generator[Done, None, None]:
     """Count side by side, and answer in the order given. `finished` is called as each one ends."""
     # Slow to import, and most counts are of one file.
@@ -109,7 +112,7 @@ def in_processes(
     ignoring = (signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(jobs, context, signal.signal, ignoring) as pool:
         try:
-            futures = [pool.submit(batch.count, files) for files in contests]
+            futures = [pool.submit(instructions.count, files) for files in contests]
             for future in futures:
                 future.add_done_callback(ended)
             for files in contests:

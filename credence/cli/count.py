@@ -11,10 +11,10 @@ import click
 from rich.console import Console
 
 import rules
-from credence.cli.batches import Batch, Done, in_processes
+from credence.cli.batches import Done, Instructions, in_processes
 from credence.cli.explained import explained
 from credence.cli.files import HowToRead, complaint, reads_files, shown
-from credence.cli.progress import Bars
+from credence.cli.progress import ProgressBars
 from credence.cli.tables import report
 from rules.counts.run import check_rules
 from rules.election.outcome import ContestOutcome
@@ -100,12 +100,12 @@ def count(
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both. --save writes both kinds.")
     main = REFERENCE_RULE if chosen == DEFAULT_RULES else chosen[0]
-    batch = Batch(how, chosen, phis, time_limit, main, explain)
+    instructions = Instructions(how, chosen, phis, time_limit, main, explain)
     contests = [files] if together else [(file,) for file in files]
     if as_csv:
         _print_rows([tables.SUMMARY])
-    failed, bars, stems = False, Bars(len(contests)), set[str]()
-    with closing(_counted(batch, contests, jobs, bars)) as answers:
+    failed, bars, stems = False, ProgressBars(len(contests)), set[str]()
+    with closing(_counted(instructions, contests, jobs, bars)) as answers:
         for own, done in zip(contests, answers, strict=True):
             failed |= done.failed
             for remark in done.remarks:
@@ -119,18 +119,18 @@ def count(
 
 
 def _counted(
-    batch: Batch, contests: Sequence[Sequence[Path]], jobs: int, bars: Bars
+    instructions: Instructions, contests: Sequence[Sequence[Path]], jobs: int, bars: ProgressBars
 ) -> Generator[Done, None, None]:
     """Each contest's answer, with the bars out of the way while it is printed."""
 
     def here() -> Generator[Done, None, None]:
         for files in contests:
-            done = batch.count(files, bars.watch)
+            done = instructions.count(files, bars.watch)
             bars.finished()
             yield done
 
     jobs = min(jobs, len(contests), os.cpu_count() or 1)
-    answers = here() if jobs == 1 else in_processes(batch, contests, jobs, bars.finished)
+    answers = here() if jobs == 1 else in_processes(instructions, contests, jobs, bars.finished)
     try:
         bars.show()
         for done in answers:

@@ -12,7 +12,7 @@ from rules.prose import words
 _QUIET_SECONDS = 5.0
 
 
-class Bars:
+class ProgressBars:
     """A bar for a batch, and one for a count that takes a while."""
 
     def __init__(self, contests: int) -> None:

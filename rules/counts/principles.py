@@ -111,7 +111,7 @@ def _cycle(tally: Tally, seats: int) -> Found:
     names = tally.names(majority.shortest_cycle(tally.margins, start) or [])
     margins = tuple(map(partial(margin_between, tally), names, names[1:] + names[:1]))
     above = sum(map(len, takewhile(lambda tier: start not in tier, majority.tiers(tally.margins))))
-    kind = kinds.Cycle(at_top=not above) if above < seats else kinds.LowerCycle()
+    kind = kinds.CycleAtSeats(at_top=not above) if above < seats else kinds.LowerCycle()
     yield PropertyWarning.of(kind, None, names, margins)
 
 

@@ -135,7 +135,7 @@ class RulesDisagree(Arguments):
 
 
 @dataclass(frozen=True)
-class Cycle(Arguments):
+class CycleAtSeats(Arguments):
     """A circle that reaches a seat. `at_top` is true if nobody is above it."""
 
     at_top: bool
@@ -263,7 +263,7 @@ KINDS: dict[str, type[Arguments]] = {
     "depends-on-phi": DependsOnPhi,
     "spoiler": Spoiler,
     "rules-disagree": RulesDisagree,
-    "cycle": Cycle,
+    "cycle": CycleAtSeats,
     "model-misfit": Misfit,
     "lower-cycle": LowerCycle,
 }

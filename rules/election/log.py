@@ -22,7 +22,7 @@ _FIXED = ("id", "title", "description", "access", "quorum", "quorum_in_percent")
 
 
 @dataclass(frozen=True)
-class Entry:
+class LoggedEvent:
     """As it is published. `by` is a label, since an organiser's address is private.
 
     The `facts` stay as they were stored, so that no later release changes the fingerprint.
@@ -56,14 +56,14 @@ class Fingerprints:
     at_publication: str | None
 
     @classmethod
-    def of(cls, frozen: Frozen, log: Sequence[Entry]) -> "Fingerprints":
+    def of(cls, frozen: Frozen, log: Sequence[LoggedEvent]) -> "Fingerprints":
         marks = list(fingerprints(frozen, log))
         after = {entry.action: mark for entry, mark in zip(log, marks[1:], strict=True)}
         opening = after.get(Opened.action) or after.get(Uploaded.action)
         return cls(marks[-1], opening, after.get(Published.action))
 
 
-def fingerprints(frozen: Frozen, log: Iterable[Entry]) -> Iterator[str]:
+def fingerprints(frozen: Frozen, log: Iterable[LoggedEvent]) -> Iterator[str]:
     """Before any entry, and then after each. docs/trust.md gives the procedure."""
     settings = {name: getattr(frozen, name) for name in _FIXED}
     chain = sha256([_canonical(settings | {"contests": list(map(_contest, frozen.contests))})])

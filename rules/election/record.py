@@ -16,7 +16,7 @@ from rules.documents import Document, Moment, field_names, parse
 from rules.election.contest import FrozenContest
 from rules.election.count import ContestCount
 from rules.election.events import Frozen
-from rules.election.log import Entry
+from rules.election.log import LoggedEvent
 from rules.errors import InputError
 from rules.formats.text import decoded
 
@@ -114,7 +114,7 @@ class Record:
     version: str
     election: Details
     lot: Seed
-    log: tuple[Entry, ...]
+    log: tuple[LoggedEvent, ...]
     contests: tuple[RecordedContest, ...]
     recounts: tuple[RecordedRecount, ...]
     trackers: list[Hash]

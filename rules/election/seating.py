@@ -141,10 +141,10 @@ class Assignment:
         return self._seated(result.outright, self._drawn(result, self.lot))
 
     def _drawn(self, result: Result, lot: Lot) -> list[str]:
-        if result.tied and RULES[self.contest.rule].lottery:
-            assert isinstance(result, LotteryResult)
+        seats = self.terms.seats - len(result.outright)
+        if result.tied and seats == 1 and isinstance(result, LotteryResult):
             return [lot.draw_weighted({name: result.lottery[name] for name in result.tied})]
-        return lot.draw(result.tied, self.terms.seats - len(result.outright))
+        return lot.draw(result.tied, seats)
 
     def _seated(self, certain: Sequence[str], drawn: Sequence[str]) -> Seating:
         def new(names: Sequence[str]) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ View = Callable[..., HttpResponseBase]
 
 
 @dataclass(frozen=True)
-class Offer:
+class Download:
     """A line of the downloads page. With no `path`, the notes say why there is no file."""
 
     label: str
@@ -52,11 +52,11 @@ def _exported(view: View) -> View:
 
 @_exported
 def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
-    def offer(name: str, label: str) -> Offer:
+    def offer(name: str, label: str) -> Download:
         try:
-            return Offer(label, name, exports.file(name).notes)
+            return Download(label, name, exports.file(name).notes)
         except Conflict as why:
-            return Offer(label, "", [str(why)])
+            return Download(label, "", [str(why)])
 
     context = {
         "election": exports.contest.election,

@@ -9,7 +9,7 @@ from rules.documents import field_names, plain
 from rules.election import events
 from rules.election.contest import FrozenContest
 from rules.election.events import Event
-from rules.election.log import CREDENCE, Entry
+from rules.election.log import CREDENCE, LoggedEvent
 from rules.election.lot import commitment
 from rules.election.record import Record
 from rules.election.verify.sentences import Sentences
@@ -52,7 +52,7 @@ class History:
             name for contest in record.contests for name in (contest.title, *contest.candidates)
         )
         self._phase = _UNBORN
-        self._done: dict[str, Entry] = {}
+        self._done: dict[str, LoggedEvent] = {}
         """The latest entry of each action."""
         self._roll = self._co_organisers = self._ever_added = 0
         self._labels = 1
@@ -76,7 +76,7 @@ class History:
             before = entry
         yield from self._at_the_end()
 
-    def _impossible(self, entry: Entry) -> Iterator[str]:
+    def _impossible(self, entry: LoggedEvent) -> Iterator[str]:
         event, action = entry.event, entry.action
         if not self._may_write(entry):
             yield f"cannot be by {entry.by}"
@@ -106,7 +106,7 @@ class History:
             if not self._could_log(entry, moment):
                 yield "is not dated as the record says"
 
-    def _may_write(self, entry: Entry) -> bool:
+    def _may_write(self, entry: LoggedEvent) -> bool:
         """Organisers are numbered as they first appear, and the owner is 1."""
         if entry.by == CREDENCE:
             return entry.action in (*_AUTOMATIC, *_BY_EITHER)
@@ -120,14 +120,14 @@ class History:
         self._labels = max(self._labels, int(label[1]))
         return known
 
-    def _could_log(self, entry: Entry, moment: datetime | None) -> bool:
+    def _could_log(self, entry: LoggedEvent, moment: datetime | None) -> bool:
         """A close at the deadline is logged whenever a worker next runs."""
         if moment is None or moment > entry.at + _SLACK:
             return False
         at_deadline = moment == self._election.closes_at
         return at_deadline or not entry.is_early or moment >= entry.at - _SLACK
 
-    def _against_the_record(self, entry: Entry, where: str) -> Iterator[str]:
+    def _against_the_record(self, entry: LoggedEvent, where: str) -> Iterator[str]:
         due = self._due(entry)
         if due is None or due.action != entry.action:
             yield "The recounts are not those of the declines in the log."
@@ -139,13 +139,13 @@ class History:
         elif isinstance(due, events.Opened) and due.commitment not in entry.text:
             yield f"{where} does not give the lot's commitment."
 
-    def _words_are_known(self, early: Entry) -> bool:
+    def _words_are_known(self, early: LoggedEvent) -> bool:
         """Whether the record itself gives the facts that an entry from 0.1.0 left out."""
         if early.action == "opened":
             return all(entry.action != "extended" for entry in self._record.log)
         return early.action in ("uploaded", "withdrew", "closed", "declined", "recounted")
 
-    def _due(self, entry: Entry) -> Event | None:
+    def _due(self, entry: LoggedEvent) -> Event | None:
         """The entry's event, with each fact that the record also gives taken from the record."""
         event, election = entry.event, self._election
         if isinstance(event, events.Declined | events.Refilling | events.Recounted):
@@ -178,7 +178,7 @@ class History:
             return replace(event, digest=self._digest)
         return event
 
-    def _note(self, entry: Entry) -> None:
+    def _note(self, entry: LoggedEvent) -> None:
         event = entry.event
         self._phase = _NEXT.get(entry.action, self._phase)
         self._done[entry.action] = entry
