@@ -8,6 +8,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from elections import queue
+from elections.counts import queueing
 from elections.jobs import health, sweep
 from elections.lifecycle import drafts, transitions
 from elections.lifecycle.plans import ContestPlan, Plan
@@ -102,6 +103,12 @@ def later(monkeypatch):
             sweep.sweep()
 
     return later
+
+
+@pytest.fixture
+def no_analysis(monkeypatch):
+    """Leaves out the slowest part of a small count, which decides nothing."""
+    monkeypatch.setattr(queueing, "analyse", lambda official: None)
 
 
 @pytest.fixture

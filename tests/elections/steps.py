@@ -119,7 +119,11 @@ def count_of(election, purpose="official"):
 
 def words(response):
     """A page's text, as one line."""
-    return " ".join(html.unescape(strip_tags(response.text.replace("<", " <"))).split())
+    return text_of(response.text)
+
+
+def text_of(markup):
+    return " ".join(html.unescape(strip_tags(markup.replace("<", " <"))).split())
 
 
 def typed_into(response, name):
