@@ -140,7 +140,7 @@ class History:
             yield f"{where} does not give the lot's commitment."
 
     def _words_are_known(self, early: LoggedEvent) -> bool:
-        """Whether the record itself gives the facts that an entry from 0.1.0 left out."""
+        """Whether the record itself gives the facts that release 0.1.0 left out."""
         if early.action == "opened":
             return all(entry.action != "extended" for entry in self._record.log)
         return early.action in ("uploaded", "withdrew", "closed", "declined", "recounted")
