@@ -1,17 +1,22 @@
 """Compiling kernels, and keeping the time that it takes off the clock."""
 
 import os
-from collections.abc import Callable
-from time import monotonic
-from typing import TypeVar, cast
-
-import numba
-from numba.core import event
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, update_wrapper
+from pathlib import Path
+from threading import Lock
+from time import monotonic, sleep
+from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 THREADS = min(4, os.cpu_count() or 1)
 """How many threads one solver runs kernels in."""
+
+_PATIENCE = 30
+"""Seconds to wait for another process to compile a kernel. That process may be suspended."""
 
 
 def kernel(function: Function) -> Function:
@@ -21,10 +26,97 @@ def kernel(function: Function) -> Function:
     survive a fork. A kernel calls only kernels of its own file, because the cache notices a
     change to that file alone.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, update_wrapper(_Kernel(function), function))
 
 
-class _Compiling(event.Listener):  # type: ignore[misc]
+class _Kernel:
+    """Goes to numba when first used, since importing numba is much of a command's start-up."""
+
+    _handing_over = Lock()
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        self._dispatcher: Any = None
+
+    def __call__(self, *arguments: object, **named: object) -> object:
+        return (self._dispatcher or self._hand_over())(*arguments, **named)
+
+    @property
+    def _numba_type_(self) -> object:
+        """What numba looks for when another kernel calls this one."""
+        return self._hand_over()._numba_type_
+
+    def _hand_over(self) -> Any:
+        with self._handing_over:
+            if self._dispatcher is None:
+                self._dispatcher = _dispatcher(self._function)
+        return self._dispatcher
+
+
+@cache
+def load_numba() -> Any:
+    """Import numba, and have it say when it compiles."""
+    import numba
+    from numba.core import event
+
+    event.Listener.register(_Compiling)
+    event.register("numba:compile", _compiling)
+    return numba
+
+
+def _dispatcher(function: Callable[..., object]) -> Any:
+    """numba's form of a function. Of processes that need it at once, one compiles for all."""
+    numba = load_numba()
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    if numba.config.DISABLE_JIT:
+        return dispatcher
+    load_or_compile = dispatcher.compile
+    lock = Path(dispatcher.stats.cache_path, f"{function.__module__}.{function.__name__}.lock")
+
+    def in_turn(signature: object) -> object:
+        # numba's lock comes first, as it does when one kernel's compilation reaches another.
+        with numba.core.compiler_lock.global_compiler_lock, _turn(lock):
+            return load_or_compile(signature)
+
+    dispatcher.compile = in_turn
+    return dispatcher
+
+
+@contextmanager
+def _turn(lock: Path) -> Iterator[None]:
+    """Wait for any process that holds this lock and is at least as urgent as this one.
+
+    A busy computer may starve a less urgent one. So each holds the byte of the file that is
+    numbered by its niceness, and waits for the bytes up to that. The lock only saves work: where
+    it cannot be had, the block runs without it.
+    """
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                file = stack.enter_context(lock.open("a"))
+                byte = 21 + os.nice(0)  # Niceness starts at −20, and a length of 0 means all.
+                _retry(lambda: fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, byte + 1))
+                fcntl.lockf(file, fcntl.LOCK_UN, byte)
+        yield
+
+
+def _retry(take_lock: Callable[[], object]) -> None:
+    """Try until it works or patience runs out. The wait counts as compiling."""
+    deadline = monotonic() + _PATIENCE
+    while monotonic() < deadline:
+        with suppress(BlockingIOError, PermissionError):
+            take_lock()
+            return
+        _compiling.begin()
+        try:
+            sleep(0.05)
+        finally:
+            _compiling.end()
+
+
+class _Compiling:
     """Adds up the time spent compiling. numba compiles in one thread at a time."""
 
     def __init__(self) -> None:
@@ -32,19 +124,22 @@ class _Compiling(event.Listener):  # type: ignore[misc]
         self.state: tuple[float, float | None] = (0.0, None)
         """The seconds so far, and when the present spell began."""
 
-    def on_start(self, _: object) -> None:
+    def notify(self, event: Any) -> None:
+        """What numba calls on a listener."""
+        (self.begin if event.is_start else self.end)()
+
+    def begin(self) -> None:
         self._depth += 1
         if self._depth == 1:
             self.state = self.state[0], monotonic()
 
-    def on_end(self, _: object) -> None:
+    def end(self) -> None:
         self._depth -= 1
         if self._depth == 0:
             self.state = monotonic() - clock(), None
 
 
 _compiling = _Compiling()
-event.register("numba:compile", _compiling)
 
 
 def clock() -> float:
