@@ -1,5 +1,6 @@
 """One Celery worker, as `credence.workers` starts it: `python -m credence.worker QUEUE`."""
 
+import gc
 import os
 import signal
 import sys
@@ -7,6 +8,7 @@ import threading
 import warnings
 from typing import Any
 
+import django
 from celery.signals import task_prerun
 from django.db import close_old_connections
 
@@ -16,13 +18,15 @@ PROCESSES = 2
 _NICENESS = {"quick": 0, "long": 10, "spare": 15}
 """Voters come first, when all share one computer."""
 
+_START_METHOD = "CELERY_WORKER_POOL_START_METHOD"
+
 
 def _renew_connection(**_: Any) -> None:
     """Celery does this only in forked processes. A spawned one would keep a dead connection."""
     close_old_connections()
 
 
-task_prerun.connect(_renew_connection)  # Each process of the pool imports this module too.
+task_prerun.connect(_renew_connection)  # A spawned process imports this module too.
 
 
 def _end_with_parent() -> None:
@@ -33,12 +37,28 @@ def _end_with_parent() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
+def _load() -> None:
+    """Import what the tasks need, once for a whole forked pool."""
+    gc.disable()  # Imports make many objects and little garbage.
+    django.setup()
+    from rules import kernels
+
+    kernels.load_numba()
+    gc.freeze()  # A collection in a forked process would copy every page that it looks at.
+    gc.enable()
+
+
 if __name__ == "__main__":
     queue = sys.argv[1]
     os.nice(_NICENESS[queue])
     # It advises an option that Credence does not have. `serve` gives its own word on root.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Celery runs Django's checks, which import every view, and discards what they find.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    _load()
+    if sys.platform == "linux":  # Elsewhere, the system's libraries may not survive a fork.
+        app.conf[_START_METHOD] = os.environ.get(_START_METHOD, "fork")
     app.start(
         [
             *("--quiet", "worker", f"--queues={queue}", f"--hostname={queue}@%h"),

@@ -9,10 +9,15 @@ import pytest
 
 from tests.server import Server, eventually
 
+ON_POSTGRESQL = "TEST_DATABASE_URL" in os.environ
+POOL_PROCESS = "credence.worker|spawn_main"
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("recovery")) as server:
+
+# Linux forks its pools. Other systems spawn them, which changes how connections are renewed.
+@pytest.fixture(scope="module", params=["fork", "spawn"] if ON_POSTGRESQL else ["fork"])
+def server(tmp_path_factory, request):
+    folder = tmp_path_factory.mktemp("recovery")
+    with Server(folder, CELERY_WORKER_POOL_START_METHOD=request.param) as server:
         server.token = server.run("organiser", "script@example.org", "--api-token")
         yield server
 
@@ -34,15 +39,15 @@ def sealed_ballots(server):
 def test_it_carries_on_after_its_idle_processes_are_killed(server):
     assert sealed_ballots(server) == 1
     (worker,) = started_by(server.process.pid, "credence.worker quick")
-    pool = started_by(worker, "spawn_main")
+    pool = started_by(worker, POOL_PROCESS)
     assert len(pool) == 2
     for pid in pool:
         os.kill(pid, signal.SIGKILL)
-    eventually(lambda: len(set(started_by(worker, "spawn_main")) - set(pool)) == 2)
+    eventually(lambda: len(set(started_by(worker, POOL_PROCESS)) - set(pool)) == 2)
     assert sealed_ballots(server) == 1
 
 
-@pytest.mark.skipif("TEST_DATABASE_URL" not in os.environ, reason="SQLite cannot hang up.")
+@pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite cannot hang up.")
 def test_it_carries_on_after_the_database_hangs_up(server):
     assert sealed_ballots(server) == 1
     with psycopg.connect(server.environment["DATABASE_URL"]) as connection:
