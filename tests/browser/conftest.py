@@ -13,8 +13,31 @@ HOST = "vote.test"
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_FEATURES_OFF = [
+    # Each window would load these two pages of Chromium's own, at thrice the cost of the window.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats what matters there.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "ThirdPartyStoragePartitioning",
+]
 
-expect.set_options(timeout=60_000)
+_PATIENCE = 120_000
+"""Milliseconds. The limit only keeps a broken test from hanging."""
+
+expect.set_options(timeout=_PATIENCE)
 
 
 @pytest.fixture(scope="package")
@@ -24,8 +47,9 @@ def browser():
     only_our_server = (
         f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     )
+    options = [only_our_server, "--disable-gpu", f"--disable-features={','.join(_FEATURES_OFF)}"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[only_our_server])
+        yield playwright.chromium.launch(executable_path=path, args=options)
 
 
 @pytest.fixture(scope="package")
@@ -47,6 +71,7 @@ def visit(browser):
 
     def visit(url, **options):
         contexts.append(browser.new_context(**options))
+        contexts[-1].set_default_timeout(_PATIENCE)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from django.urls import resolve
 from playwright.sync_api import expect
 
@@ -15,6 +15,9 @@ from tests.mail_server import MailServer
 from tests.server import Server, eventually
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": []}
+# Only the faults leave the page: the whole report is slow to carry over.
+FAULTS = """async (options) =>
+  (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
 NO_PAGE |= {"leave", "record", "document", "export"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
@@ -22,7 +25,7 @@ NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 class Tour:
     def __init__(self, site):
-        self.site, self.seen, self.faults, self.axe = site, set(), set(), Axe()
+        self.site, self.seen, self.faults = site, set(), set()
 
     def check(self, page, *paths):
         """The page as it is, or each of some addresses."""
@@ -33,10 +36,11 @@ class Tour:
             page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
             name = resolve(urlsplit(page.url).path).url_name if path != "/nowhere/" else "404"
             self.seen.add(name)
+            page.evaluate(AXE_SCRIPT)
             for scheme in ("light", "dark"):
                 page.emulate_media(color_scheme=scheme)
-                for fault in self.axe.run(page, options=WCAG).response["violations"]:
-                    self.faults.add((name, scheme, fault["id"], fault["nodes"][0]["html"][:100]))
+                for rule, html in page.evaluate(FAULTS, WCAG):
+                    self.faults.add((name, scheme, rule, html[:100]))
             if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
                 self.faults.add((name, "", "wider than a phone", ""))
 
