@@ -21,6 +21,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 CREDENCE = [sys.executable, "-m", "credence"]
 _numbers = count(1)
+# Without stored bytecode, each of a hundred processes would compile Credence again.
+_NOT_INHERITED = {"DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"}
 
 
 def need(thing, description):
@@ -66,7 +68,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.command, self.cwd, self.log = command, cwd, folder / "server.log"
-        inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
+        inherited = {k: v for k, v in os.environ.items() if k not in _NOT_INHERITED}
         own = {"CREDENCE_DATA": str(folder / "data"), **_services(folder)}
         self.environment = inherited | own | environment
         if host:
@@ -95,7 +97,10 @@ class Server:
             yield self
         finally:
             self.process.send_signal(signal.SIGINT)
-            self.process.wait(30)
+            try:
+                self.process.wait(120)
+            finally:
+                self.process.kill()  # One that hangs fails the test, and must not outlive it.
 
     @property
     def output(self):

@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from types import SimpleNamespace
 
 import ifaddr
@@ -24,8 +25,13 @@ def processes():
 
 
 def descendants(pid):
-    children = {child for child, parent in processes().items() if parent == pid}
-    return children.union(*map(descendants, children))
+    parents = processes()
+
+    def below(pid):
+        children = {child for child, parent in parents.items() if parent == pid}
+        return children.union(*map(below, children))
+
+    return below(pid)
 
 
 def run_an_election(server):
@@ -45,6 +51,7 @@ def test_stopping_the_server_stops_every_worker_and_keeps_the_data(tmp_path, sto
         assert len(started) >= 4
         server.process.send_signal(stop)
         eventually(lambda: not started & set(processes()))
+        server.process.wait(120)  # Leaving the block would interrupt it again as it exits.
     assert "Traceback" not in server.output
     for private in ("credence.sqlite3", "secret-key"):
         assert (tmp_path / "data" / private).stat().st_mode & 0o077 == 0
@@ -55,7 +62,8 @@ def test_stopping_the_server_stops_every_worker_and_keeps_the_data(tmp_path, sto
 def test_workers_that_die_are_replaced(tmp_path):
     with Server(tmp_path) as server:
         for pid in descendants(server.process.pid):
-            os.kill(pid, signal.SIGKILL)
+            with suppress(ProcessLookupError):  # A pool goes with its worker.
+                os.kill(pid, signal.SIGKILL)
         run_an_election(server)
 
 

@@ -146,7 +146,9 @@ def test_working_backwards_rules_out_losers_and_never_a_winner():
     for seed in range(150):
         profile = with_a_tail(seed) if seed % 2 else random_profile(seed, (4, 6), (3, 12))
         winners = frozenset.union(*by_hand.stv_outcomes(profile, 1))
-        first = Position.first(Setup(Papers(profile), 1, frozenset(), True), len(profile.candidates))
+        first = Position.first(
+            Setup(Papers(profile), 1, frozenset(), True), len(profile.candidates)
+        )
         for c in first.continuing:
             if not may_win(first, c, 1000, Budget()):
                 assert profile.candidates[c] not in winners
