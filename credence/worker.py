@@ -50,7 +50,8 @@ def _load() -> None:
 
 if __name__ == "__main__":
     queue = sys.argv[1]
-    os.nice(_NICENESS[queue])
+    if not os.environ.get("CREDENCE_EQUAL_PRIORITY"):  # For a computer that other work keeps busy.
+        os.nice(_NICENESS[queue])
     # It advises an option that Credence does not have. `serve` gives its own word on root.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -20,6 +20,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 CREDENCE = [sys.executable, "-m", "credence"]
+EQUAL_PRIORITY = {"CREDENCE_EQUAL_PRIORITY": "1"}
+"""For a test that waits for the long or the spare worker, which other tests would starve."""
+
 _numbers = count(1)
 # Without stored bytecode, each of a hundred processes would compile Credence again.
 _NOT_INHERITED = {"DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"}

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import Server, need
+from tests.server import EQUAL_PRIORITY, Server, need
 
 HOST = "vote.test"
 """Not localhost, so that pages lack what browsers withhold from plain http, as under --share."""
@@ -17,7 +17,9 @@ _FEATURES_OFF = [
     # Each window would load these two pages of Chromium's own, at thrice the cost of the window.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
+    # A process kept in reserve, and a new frame for each page of one site.
     "SpareRendererForSitePerProcess",
+    "RenderDocument",
     # This list replaces Playwright's, so it repeats what matters there.
     "AimEnabled",
     "AvoidCorsURLLoaderRestartOnRedirect",
@@ -54,7 +56,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), host=HOST) as running:
+    with Server(tmp_path_factory.mktemp("server"), host=HOST, **EQUAL_PRIORITY) as running:
         yield running
     assert "Traceback" not in running.output
 

@@ -12,7 +12,7 @@ from elections import urls
 from tests.browser.conftest import HOST, PHONE
 from tests.browser.gestures import button, press
 from tests.mail_server import MailServer
-from tests.server import Server, eventually
+from tests.server import EQUAL_PRIORITY, Server, eventually
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": []}
 # Only the faults leave the page: the whole report is slow to carry over.
@@ -47,7 +47,10 @@ class Tour:
 
 @pytest.fixture
 def server(browser, tmp_path):
-    with MailServer() as smtp, Server(tmp_path, host=HOST, EMAIL_URL=smtp.url) as running:
+    with (
+        MailServer() as smtp,
+        Server(tmp_path, host=HOST, EMAIL_URL=smtp.url, **EQUAL_PRIORITY) as running,
+    ):
         smtp.refusals["two@example.org"] = "550 No such user"
         yield running
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import HOST, PHONE
 from tests.browser.gestures import button, press, send
 from tests.mail_server import MailServer
-from tests.server import Server, eventually
+from tests.server import EQUAL_PRIORITY, Server, eventually
 
 
 @pytest.fixture
@@ -18,7 +18,8 @@ def smtp():
 
 @pytest.fixture
 def server(browser, smtp, tmp_path):
-    with Server(tmp_path, host=HOST, EMAIL_URL=smtp.url, EMAIL_PER_MINUTE="600") as running:
+    mail = {"EMAIL_URL": smtp.url, "EMAIL_PER_MINUTE": "600"}
+    with Server(tmp_path, host=HOST, **mail, **EQUAL_PRIORITY) as running:
         yield running
     assert "Traceback" not in running.output
 

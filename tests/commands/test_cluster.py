@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.server import ROOT, Server, eventually
+from tests.server import EQUAL_PRIORITY, ROOT, Server, eventually
 from tests.services import Postgres, Redis
 
 KEY = "a key that every machine is given, of fifty characters or more"
@@ -15,7 +15,8 @@ KEY = "a key that every machine is given, of fifty characters or more"
 def test_gunicorn_on_one_machine_and_workers_on_another(tmp_path):
     with Postgres() as postgres, Redis() as redis:
         shared = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url, "CREDENCE_SECRET_KEY": KEY}
-        web, worker = Server(tmp_path / "a", **shared), Server(tmp_path / "b", **shared)
+        web = Server(tmp_path / "a", **shared)
+        worker = Server(tmp_path / "b", **shared, **EQUAL_PRIORITY)
         with web.started(
             "web", "--bind", f"127.0.0.1:{web.port}", "--processes", "2", until="Booting"
         ):
