@@ -49,7 +49,12 @@ def browser():
     only_our_server = (
         f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     )
-    options = [only_our_server, "--disable-gpu", f"--disable-features={','.join(_FEATURES_OFF)}"]
+    options = [
+        only_our_server,
+        "--disable-gpu",
+        f"--disable-features={','.join(_FEATURES_OFF)}",
+        "--js-flags=--no-turbofan --no-maglev",  # No page lives long enough to repay optimising.
+    ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=options)
 
