@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models.signals import post_migrate
 from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
@@ -17,6 +18,10 @@ from elections.roll import voters
 from elections.roll.entries import Entry
 from tests.elections.steps import NAMES
 from tests.mail_server import MailServer
+
+# Nothing here uses Django's permissions. Making them anew after each test is slow, and their ever
+# larger keys can spell "voter7@" in the database's file, where tests look for addresses.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 @pytest.fixture(autouse=True)
