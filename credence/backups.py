@@ -29,6 +29,7 @@ from elections.lifecycle import restoration
 from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Pending
 
 _FILE = "backup"
+"""The database alias under which the backup file is attached."""
 _BATCH = 2_000
 
 
@@ -74,7 +75,7 @@ def restore(file: Path) -> list[Election]:
 
 
 def _adopt(key: str, scratch: Path) -> None:
-    """The key that was there is kept, in case another database depends on it."""
+    """Install the backup's secret key. The old one is kept, in case another database needs it."""
     file, new = settings.DATA / "secret-key", scratch / "secret-key"
     new.touch(mode=0o600)
     new.write_text(f"{key}\n")
@@ -84,6 +85,7 @@ def _adopt(key: str, scratch: Path) -> None:
 
 
 def _kept() -> list[type[models.Model]]:
+    """The models that a backup holds: all but short-lived state and the key's fingerprint."""
     passing = (Allowance, KeyPrint, Lease, Pending)
     own = [m for m in apps.get_app_config("elections").get_models() if m not in passing]
     return [*own, Election.co_organisers.through, Token]
@@ -119,7 +121,11 @@ def _attached(file: Path) -> Iterator[None]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Django's own transactions would take SQLite's write lock, or see PostgreSQL change."""
+    """Read the database as it is at one moment, without blocking writers.
+
+    Django's own transactions would take SQLite's write lock, and on PostgreSQL would see changes
+    that others commit meanwhile.
+    """
     repeatable = connection.vendor == "postgresql"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if repeatable else "BEGIN DEFERRED")
@@ -130,7 +136,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def _copy(source: str, target: str) -> None:
-    """In the order of the keys, so that a backup does not hold the order of casting."""
+    """Copy rows in primary key order, so that a backup does not reveal the order of casting."""
     for model in _kept():
         fields = model._meta.concrete_fields
         stored = model._base_manager.using(source).order_by("pk")

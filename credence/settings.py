@@ -135,12 +135,14 @@ if _database_url := env.str("DATABASE_URL", default=""):
     _database = env.db_url_config(_database_url)
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 else:
-    (DATA / paths.DATABASE).touch(mode=0o600)  # SQLite would let every user here read it.
+    # Left to create the file itself, SQLite would let every user of this computer read it.
+    (DATA / paths.DATABASE).touch(mode=0o600)
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA / paths.DATABASE,
         "OPTIONS": {
-            # A transaction that starts by reading cannot wait for the write lock: it fails.
+            # Take the write lock at the start. A transaction that reads first and writes later
+            # fails at once if the lock is taken, instead of waiting for it.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             "init_command": (
@@ -155,7 +157,7 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": 
 
 if _redis := env.str("REDIS_URL", default=""):
     CELERY_BROKER_URL = _redis
-    # Nobody waits long for a broker that is away. The sweep sends the task later.
+    # Give up quickly on a broker that cannot be reached. The sweep sends the task later.
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
         "max_retries": 0,
         "socket_connect_timeout": 2,

@@ -13,6 +13,7 @@ from elections.models import Code, Election, Voter
 BY_ORGANISER = "organiser"
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+"""Crockford's base 32: five bits a character, with no I, L, O or U."""
 _LENGTH = 12
 _LOOKALIKES = str.maketrans("OIL", "011")
 _HOLDER = (
@@ -23,7 +24,7 @@ _SPEND = (
     "UPDATE elections_voter SET has_voted = TRUE "
     "WHERE id = (SELECT voter_id FROM elections_code WHERE digest = %s) AND NOT has_voted"
 )
-"""Both in plain SQL, since casts use them. See `elections.ballots.casting`."""
+"""This and `_HOLDER` are plain SQL for speed, as `elections.ballots.casting` explains."""
 
 
 class Batch:
@@ -53,7 +54,7 @@ def mint(election: Election, voters: Sequence[Voter], given_by: str) -> list[str
 
 
 def specimen() -> str:
-    """What stands for a code in a test message."""
+    """The placeholder that a test message shows in place of a code."""
     return "XXXX-XXXX-XXXX"
 
 
@@ -70,7 +71,7 @@ def find(election: Election, typed: str) -> Voter | None:
 
 
 def holder(election: Election, typed: str) -> Voter:
-    """The same, refusing a code that is nobody's."""
+    """The voter whom a code was given to. Unlike `find`, it refuses an unknown code."""
     if not tidy(typed):
         raise Refused("Give your voting code.", "code")
     if voter := find(election, typed):

@@ -48,7 +48,7 @@ def absolute(request: HttpRequest, path: str) -> Link:
 
 
 def public(page: str, election: Election) -> Link:
-    """A link for mail or paper. Without an address that the operator set, it would be loopback."""
+    """A link for mail or paper. It needs CREDENCE_URL, or it would work only on this computer."""
     if not settings.PUBLIC_URL:
         raise Conflict(no_public_address())
     return Link(settings.PUBLIC_URL + reverse(page, args=[election.pk]))

@@ -19,7 +19,7 @@ from elections.models import Allowance
 logger = logging.getLogger(__name__)
 
 _SPENT = 'SELECT * FROM elections_allowance WHERE "key" = %s AND used >= %s'
-"""Plain SQL, since every cast asks. See `elections.ballots.casting`."""
+"""Plain SQL for speed, since every cast runs it. See `elections.ballots.casting`."""
 
 
 class Throttled(Exception):
@@ -74,17 +74,21 @@ SIGN_INS_FROM_ADDRESS = Rate("failed sign-ins", 60, 15)
 RESETS_OF_ACCOUNT = Rate("requests for a link", 3, 60)
 RESETS_FROM_ADDRESS = Rate("requests for a link", 20, 60)
 GUESSES = Rate("wrong codes from your network", 2_000, 10)
-"""Four slips each for a hall of 500. At this rate, guessing on the largest roll takes millennia."""
+"""Allows four typing mistakes each for 500 voters who share one network.
+
+At this rate, guessing a code on the largest roll takes millennia.
+"""
 UPLOADS = Rate("uploads", 120, 10)
 WHAT_IFS = Rate("what-ifs from your network", 60, 1)
 COMPUTING = Rate("downloads and simulations from your network", 600, 5)
 
 
 def address(request: HttpRequest) -> str:
-    """Whose request this is. One IPv6 customer has a whole /64."""
+    """The client's IP address. For IPv6 it is the /64 network, since one customer has all of it."""
     peer = request.META.get("REMOTE_ADDR", "")
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
-    # Each proxy of ours adds the address that it heard from. What stands before those is hearsay.
+    # Each of our proxies appends the address that it got the request from. Earlier entries come
+    # from the client, and may be forged.
     heard: str = hops[-1 - settings.PROXIES :][0].strip()
     with suppress(ValueError):
         parsed = ipaddress.IPv6Address(heard)
@@ -94,7 +98,7 @@ def address(request: HttpRequest) -> str:
 
 @contextmanager
 def guessing(request: HttpRequest) -> Iterator[None]:
-    """Around the use of a code or a secret. Only wrong ones count, and right ones write nothing."""
+    """Limit wrong guesses at a code or a secret in this block. A right one writes nothing."""
     GUESSES.check(address(request))
     try:
         yield

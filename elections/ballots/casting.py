@@ -44,7 +44,7 @@ _SEALED = (
 
 @dataclass(frozen=True)
 class Receipt:
-    """`new` is false if this secret's ballot was already in."""
+    """Proof of a cast. `new` is false if a ballot with this secret was already stored."""
 
     tracker: str
     secret: str
@@ -63,10 +63,11 @@ def tracker_for(election: Election, secret: str) -> str:
 
 
 def has_cast(election: Election, secret: str) -> bool:
-    """Whether the ballot with this secret is in."""
+    """Whether a ballot was cast with this secret, before or after sealing."""
     if not SECRET.fullmatch(secret):
         return False
-    # In this order: sealing lists every tracker before it deletes any ballot.
+    # Look in Ballot first, then in Tracker. Sealing lists every tracker before it deletes any
+    # ballot, so this order cannot miss a ballot that is being sealed.
     tracker = tracker_for(election, secret)
     return any(model.objects.filter(pk=tracker).exists() for model in (Ballot, Tracker))
 
@@ -87,9 +88,11 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
                 queueing.ballots_changed(election)
                 return Receipt(tracker, secret, new=True)
             if election.has_roll:
-                raise Conflict(_ANOTHERS, "secret")  # Which also gives the code back.
+                # Raising rolls the transaction back, so the code is not spent.
+                raise Conflict(_ANOTHERS, "secret")
         sealed = not election.takes_votes and has_cast(election, secret)
-        # Sealing forgets the codes that reminders gave, so by then the secret is proof enough.
+        # Sealing deletes the codes that were sent in reminders. After it, an unknown code is
+        # therefore not refused: the secret is proof enough.
         look_up = codes.find if sealed else codes.holder
         voter = look_up(election, code) if election.has_roll else None
         earlier = next(iter(Ballot.objects.raw(_SELECT, [tracker])), None)
@@ -140,7 +143,8 @@ def _encoded(election: Election, rankings: Rankings) -> list[Ranking]:
 def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, int]]]:
     """Each title, with the candidates' indexes by name. A withdrawal changes neither.
 
-    The seed tells one opening from another: a restored backup may hold the draft again.
+    The seed is only part of the cache key. Restoring a backup can make an election a draft again,
+    and it may then be opened with other contests and a new seed.
     """
     contests = Contest.objects.filter(election=election_id).prefetch_related("candidates")
     return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]

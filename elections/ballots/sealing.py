@@ -63,7 +63,10 @@ def _fill_boxes(election: Election) -> None:
 
 
 def _rewrite_roll(election: Election) -> None:
-    """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
+    """Delete and reinsert the roll, so that its storage does not show who voted when.
+
+    Reminders and their codes are deleted too: who got one tells late voters from early ones.
+    """
     columns = [field.attname for field in Voter._meta.fields]
     for voters in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
         with transaction.atomic():
@@ -77,4 +80,5 @@ def _rewrite_roll(election: Election) -> None:
 
 
 def _beat(election: Election) -> None:
+    """Record that sealing is still running, so that the sweep does not restart it."""
     Election.objects.filter(pk=election.pk).update(sealing_heartbeat=timezone.now())

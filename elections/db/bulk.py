@@ -7,7 +7,7 @@ from typing import Any
 from django.db import connection, connections, models
 
 _MOST_VALUES = 999
-"""In one statement, on any SQLite."""
+"""The most parameters that every version of SQLite accepts in one statement."""
 
 
 def insert(
@@ -17,9 +17,9 @@ def insert(
     using: str = "default",
     skipping_repeats: bool = False,
 ) -> None:
-    """Several times faster than `bulk_create`, which builds an object for each row.
+    """Insert rows, several times faster than `bulk_create`, which builds an object for each.
 
-    `executemany` would give Python's lock up at each row, and crawl beside any busy thread.
+    `executemany` would release the GIL at each row, and so be very slow beside any busy thread.
     """
     marks, remaining = f"({', '.join(['%s'] * len(columns))})", iter(rows)
     ending = " ON CONFLICT DO NOTHING" * skipping_repeats
@@ -41,7 +41,7 @@ def insert_for_each(
 
 
 def delete(rows: models.QuerySet[Any]) -> None:
-    """Delete these rows and no others. Django would fetch each, to look for what refers to it."""
+    """Delete these rows without cascading. Django would fetch each, to find what refers to it."""
     chosen, values = rows.order_by().values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({chosen})", values)

@@ -23,16 +23,20 @@ Step = TypeVar("Step")
 _EXCLUSIVE = "pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _SHARED_WITH_SUBJECT = f"pg_advisory_xact_lock_shared(hashtextextended(%s, 0)), {_EXCLUSIVE}"
 _WORK_SECONDS, _PAUSE_SECONDS = 0.25, 0.11
+"""A long job works, then pauses for just over the 0.1 s that a waiting writer may sleep."""
 _next_to_cast = threading.RLock()
 
 
 def exclusive(election: Election) -> Election:
-    """The election as it now is. Nobody else changes it, or casts in it, until the commit."""
+    """Lock and reload an election. Nobody else changes it, or casts in it, until the commit."""
     return _locked(election, _EXCLUSIVE, election.pk)
 
 
 def shared(election: Election, subject: str) -> Election:
-    """The election as it now is, which stays so. Others go on, unless with the same subject."""
+    """Reload an election, and keep it from changing until the commit.
+
+    Others may hold this lock at the same time, unless they name the same `subject`.
+    """
     return _locked(election, _SHARED_WITH_SUBJECT, election.pk, subject)
 
 

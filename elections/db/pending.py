@@ -15,7 +15,7 @@ _GONE = "That preview has been used, replaced or left for over an hour."
 
 
 def keep(content: Any, organiser: Organiser, election: Election | None = None) -> str:
-    """Hold content in place of this organiser's last here, and give its key."""
+    """Store content and return its key. It replaces this organiser's last for this election."""
     Pending.objects.filter(organiser=organiser, election=election).delete()
     return str(Pending.objects.create(content=content, organiser=organiser, election=election).pk)
 
@@ -34,7 +34,10 @@ def discard(key: str) -> None:
 
 
 def use_up(key: str) -> None:
-    """The same, in the transaction that stores it, so that confirming twice stores it once."""
+    """Discard content, or refuse if it has already gone.
+
+    Call it in the transaction that stores the content, so that confirming twice stores it once.
+    """
     if not Pending.objects.filter(pk=key).delete()[0]:
         raise Conflict(_GONE)
 

@@ -9,8 +9,10 @@ from elections.db import locks
 from elections.models import Code, Lease, Mail, Pending, Voter
 
 PERSONAL = (Voter, Code, Mail, Pending)
+"""The tables that hold data about individual voters."""
 
 _OWED = "erase-traces"
+"""The name of a lease that exists while deleted personal data may still be on disk."""
 _TRIES, _TRY_MILLISECONDS = 20, 300
 
 
@@ -27,7 +29,7 @@ def erase(*tables: type[models.Model]) -> bool:
 
 
 def erase_after_commit() -> None:
-    """For a transaction that deletes personal data. The sweep repeats it until it succeeds."""
+    """Wipe deleted personal data once this transaction commits. The sweep retries a failure."""
     Lease.objects.update_or_create(name=_OWED, defaults={"expires": timezone.now()})
     transaction.on_commit(erase_owed, robust=True)
 
@@ -40,7 +42,10 @@ def erase_owed() -> None:
 
 
 def _empty_log() -> bool:
-    """Nobody can write while this waits for a reader, such as a backup, so it soon gives up."""
+    """Try to empty SQLite's write-ahead log, and return whether that worked.
+
+    Nobody can write while this waits for a reader, such as a backup, so it soon gives up.
+    """
     with connection.cursor() as cursor:
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # Most of the copying, with no lock.

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from elections.models import Candidate, Contest, Election
 
 _SHORT_DESCRIPTIONS = 600
+"""The most characters, over all of a contest's descriptions, that are shown at once."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Section:
 
     @property
     def is_idle(self) -> bool:
-        """Whether it ranks someone yet compares nobody, as when the others are of no opinion."""
+        """Whether the ranking has no effect: it names one candidate, and the rest are ignored."""
         return self.contest.settings.unranked == "ignored" and sum(map(len, self.places)) == 1
 
 

@@ -136,7 +136,7 @@ class ContestForm(CandidatesForm):
         return tuple(self.cleaned_data["excludes"])
 
     def applied_to(self, contest: ContestPlan) -> ContestPlan:
-        """What the form has no field for stays as it is."""
+        """The contest with this form's values. Settings that have no field here are kept."""
         title, candidates = self.cleaned_data["title"], self.cleaned_data["candidates"]
         return replace(contest, title=title, candidates=candidates, **self.chosen_settings())
 

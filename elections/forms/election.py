@@ -108,7 +108,10 @@ class DetailsForm(WithOptions):
         return (int(match[1].replace(",", "")) or None, bool(match[2])) if match else (None, False)
 
     def applied_to(self, plan: Plan) -> Plan:
-        """A lone contest that shares the election's title keeps doing so."""
+        """The plan with this form's values.
+
+        If the only contest has the same title as the election, it is renamed along with it.
+        """
         data = self.cleaned_data
         zone, live = data["time_zone"] or "UTC", data["results"] == _LIVE
         if [contest.title for contest in plan.contests] == [plan.title]:

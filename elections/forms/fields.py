@@ -44,7 +44,7 @@ class HintedChoice(forms.ChoiceField):
 
 
 class ClockField(forms.Field):
-    """A date and a time with no zone. Another field says on whose clocks."""
+    """A local date and time. The time zone comes from another field."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 

@@ -21,7 +21,7 @@ def take_pulses() -> None:
 def pulse(name: str) -> None:
     """Note that a queue's worker is alive."""
     if not Lease.objects.filter(name=f"alive-{name}", expires__gt=timezone.now()).exists():
-        # The waits between resends grew while it was away, and need not be sat out.
+        # The worker is back. The wait between resends grew while it was down, so reset it.
         Count.objects.filter(queue=name, state=Count.State.QUEUED).update(resends=0)
     alive = Lease(name=f"alive-{name}", expires=timezone.now() + ALIVE_FOR)
     Lease.objects.bulk_create(
@@ -30,7 +30,10 @@ def pulse(name: str) -> None:
 
 
 def workers() -> dict[str, bool]:
-    """By queue. With no sweep, nobody asks for pulses, so that shows here too."""
+    """Whether each queue's worker is alive.
+
+    The sweep asks for the pulses, so idle workers also look dead when the sweep has stopped.
+    """
     answered = set(Lease.objects.filter(expires__gt=timezone.now()).values_list("name", flat=True))
     busy = _busy()
     return {name: f"alive-{name}" in answered or name in busy for name in queue.NAMES}

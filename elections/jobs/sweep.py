@@ -18,6 +18,7 @@ State = Count.State
 
 INTERVAL = timedelta(seconds=2)
 STALE = timedelta(seconds=15)
+"""How long work may go without a heartbeat before it is taken to have stalled."""
 MAX_CRASHES = 3
 MAX_RESENDS = 10
 """A queued count may only be waiting its turn, so each resend waits twice as long as the last."""
@@ -41,7 +42,7 @@ def sweep() -> None:
 
 
 def _resume_sealing(now: datetime) -> None:
-    # Never given up: until it is sealed, an election has no result.
+    # Sealing is retried without limit: until it is sealed, an election has no result.
     stalled = Election.objects.filter(
         state=Election.State.CLOSING, sealing_heartbeat__lt=now - STALE
     )

@@ -15,6 +15,7 @@ from rules.election import events
 _BEFORE_DEADLINE = timedelta(hours=24)
 _WITHOUT_DEADLINE = timedelta(days=3)
 _LEAST_GAP = timedelta(hours=1)
+"""The least time between two reminders, and between an automatic one and the deadline."""
 
 
 def next_time(election: Election) -> datetime | None:
@@ -37,7 +38,7 @@ def send_scheduled(election: Election) -> None:
 
 @transaction.atomic
 def send_now(election: Election, by: Organiser) -> int:
-    """Send one at an organiser's word. Gives the number of voters reminded."""
+    """Send a reminder that an organiser asked for. Gives the number of voters reminded."""
     outbox.require_mail()
     election = locks.under_way(election)
     if _sent_lately(election):

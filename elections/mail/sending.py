@@ -33,7 +33,9 @@ FIRST_WAIT = timedelta(minutes=1)
 
 _LEASE = "mail"
 _BATCH_TIME = timedelta(seconds=5)
+"""A batch holds as many messages as the rate limit allows in this time."""
 _ONE_MESSAGE = timedelta(seconds=45)
+"""How long the lease is held for sending one message."""
 
 
 def prompt() -> None:
@@ -77,7 +79,7 @@ def _hold_lease(until: datetime) -> None:
 
 
 def _send(mail: Mail, connection: BaseEmailBackend) -> bool:
-    """Whether the mail server was troubled."""
+    """Try to send one message. Returns whether an attempt was made, to count towards the rate."""
     mine = Mail.objects.filter(pk=mail.pk, state=State.QUEUED, attempts=mail.attempts + 1)
     try:
         message = _claim(mail)
@@ -97,7 +99,7 @@ def _send(mail: Mail, connection: BaseEmailBackend) -> bool:
 
 
 def _claim(seen: Mail) -> EmailMessage | None:
-    """None if another has taken it, or if it is no longer wanted."""
+    """Claim a message and write it. None if another worker has it, or it is no longer wanted."""
     with suppress(Election.DoesNotExist), transaction.atomic():
         election = locks.shared(seen.election, f"mail {seen.pk}")
         unclaimed = _due().filter(pk=seen.pk, attempts=seen.attempts)

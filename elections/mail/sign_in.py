@@ -10,7 +10,10 @@ from elections.organisers import accounts
 
 
 def send_link(email: str) -> None:
-    """Does nothing for an address with no account. In a task, so that no timing gives that away."""
+    """Mail the link, if the address has an account.
+
+    This runs as a task, so that the page's response time does not reveal who has an account.
+    """
     if organiser := Organiser.objects.filter(email=email.lower(), is_active=True).first():
         link = settings.PUBLIC_URL + accounts.sign_in_path(organiser)
         text = render_to_string("mail/sign_in.txt", {"link": link})

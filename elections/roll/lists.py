@@ -26,6 +26,7 @@ _NAME_HEADINGS = [
 ]
 _OWN_LINE = "Put each voter on a line of their own, and a name with a comma in quotes."
 _SAMPLE = 200
+"""How many rows are read to work out a table's layout."""
 
 
 def pasted(text: str) -> Iterator[Entry]:
@@ -151,7 +152,8 @@ def _columns(header: list[str], body: list[Row]) -> tuple[int | None, list[int]]
     counts = _address_counts(body)
     headed = [at for at, heading in enumerate(header) if _ADDRESS_HEADING.search(heading)]
     plain = [at for at in headed if _PLAIN_ADDRESS_HEADING.match(header[at].replace("_", " "))]
-    # By its heading, and never by how full it is: the fullest could be an emergency contact's.
+    # Choose the address column by its heading, never by how many addresses it holds: the fullest
+    # column could be that of emergency contacts.
     choices = [at for at in (*headed, *sorted(counts)) if counts[at]]
     address_at = next(iter(plain or choices or headed), None)
     whole, first, last = (

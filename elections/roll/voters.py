@@ -36,7 +36,7 @@ def matching(election: Election, shown: str, words: str = "") -> QuerySet[Voter]
 
 
 def keys(election: Election) -> set[str]:
-    """What a new entry must differ from."""
+    """The `Entry.key` of everyone on the roll, for spotting duplicates."""
     return set(election.voters.values_list("key", flat=True))
 
 
@@ -52,7 +52,7 @@ def unmailed(election: Election) -> QuerySet[Voter]:
 
 
 def without_codes(election: Election) -> QuerySet[Voter]:
-    """Those of them for whom no organiser has been shown one."""
+    """The `unmailed` voters whose code has not yet been shown to an organiser."""
     return unmailed(election).exclude(codes__given_by=codes.BY_ORGANISER)
 
 
@@ -75,7 +75,10 @@ def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[V
 
 @transaction.atomic
 def remove(election: Election, voter_id: int, by: Organiser) -> None:
-    """Take someone off the roll, with their codes. A ballot cannot be found to be taken back."""
+    """Take someone off the roll, with their codes.
+
+    Someone who has voted is refused, since their ballot cannot be found to be taken back.
+    """
     election = _changeable(election)
     _yet_to_vote(election, voter_id, "removed").delete()
     log.write(election, by, events.RemovedVoters(voters=-1))
@@ -91,7 +94,7 @@ def clear(election: Election, by: Organiser) -> None:
 
 
 def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
-    """Delete a closed roll's mail or codes a few at a time, so that what follows is short.
+    """Delete a closed roll's mail or codes in batches, to keep the caller's transaction short.
 
     Stopping halfway leaves the results and the record whole.
     """

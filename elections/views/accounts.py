@@ -45,7 +45,11 @@ welcome = PasswordResetConfirmView.as_view(
 
 
 def sign_in(request: HttpRequest) -> HttpResponseBase:
-    """An attempt is paid for first, so that many at once cannot all slip through."""
+    """Sign an organiser in, within the rate limits.
+
+    Each attempt is counted before the password is checked, and refunded if it succeeds. Otherwise
+    many simultaneous attempts could all pass the limit.
+    """
     if request.method != "POST":
         return _sign_in(request)
     account, address = as_seen(request.POST.get("username", "")), throttles.address(request)

@@ -25,7 +25,7 @@ RECEIPT_LASTS = timedelta(minutes=10)
 
 @dataclass(frozen=True)
 class Sitting:
-    """One voter at the ballot."""
+    """One voter's visit to the ballot, from opening it to casting it."""
 
     secret: str
     code: str = ""
@@ -50,7 +50,7 @@ def held(request: HttpRequest, name: str) -> str:
 
 
 def signed(code: str) -> str:
-    """A code for its cookie. Unsigned, the cookie would be a way round the limit on guessing."""
+    """Sign a code for its cookie. Unsigned cookies would be a way round the limit on guessing."""
     return f"{code}.{_keyed('code', code)}"
 
 
@@ -68,7 +68,7 @@ def hold(
     value: str,
     lasts: timedelta | None = None,
 ) -> None:
-    """Give the browser a key to this election's pages. An empty one is taken away."""
+    """Set a cookie for this election's pages. An empty value deletes it."""
     response.cookies.pop(name, None)  # Or an expiry that was set earlier would stay.
     response.set_cookie(
         name,
@@ -82,18 +82,21 @@ def hold(
 
 
 def forget(response: HttpResponse, election: Election) -> None:
-    """Leave nothing for the next voter on this device. An open link's browser has only one."""
+    """Delete this voter's cookies, so that the next voter on the device finds nothing.
+
+    Under an open link a browser casts only one ballot, so its `BALLOT` cookie stays.
+    """
     for name in (CODE, REPLACING, RECEIPT, VOTER, *[BALLOT] * election.has_roll):
         hold(response, election, name, "")
 
 
 def voters_pass(election: Election) -> str:
-    """Stands for a code or a secret that was shown, and can do nothing but read results."""
+    """A cookie value for someone who has shown a code or a secret. It only lets them see results."""
     return _keyed("pass", election.pk)
 
 
 def reader(request: HttpRequest, election: Election) -> Reader:
-    """What this browser has shown itself to be."""
+    """Whether this browser belongs to an organiser or a voter, for deciding what it may see."""
     user = request.user
     runs = user.is_authenticated and Election.objects.run_by(user).filter(pk=election.pk).exists()
     votes = election.results_for == Election.Audience.VOTERS and (

@@ -1,4 +1,4 @@
-// A ranking in the making, kept for this tab alone so that a reload does not lose it. Storage may
+// An unfinished ranking, kept for this tab alone so that a reload does not lose it. Storage may
 // be switched off, and the ballot must work all the same.
 
 const NAME = "credence-draft";

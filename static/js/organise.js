@@ -15,7 +15,7 @@ for (const input of document.querySelectorAll("[data-max-bytes]")) {
   });
 }
 
-// Times are entered on the organiser's own clocks, unless a zone is already chosen.
+// Times are entered in the browser's time zone, unless a zone is already chosen.
 const zone = document.querySelector("[name=time_zone]");
 const ours = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zone?.value === "" && [...zone.options].some(({ value }) => value === ours)) zone.value = ours;

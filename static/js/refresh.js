@@ -1,5 +1,5 @@
 // Keeps an element up to date: fetches the page again every `data-refresh` seconds and swaps in the
-// element of the same id, until that no longer asks for it.
+// element of the same id, until the new element has no `data-refresh`.
 
 import { announce } from "./announce.js";
 import { localiseTimes } from "./times.js";
@@ -7,7 +7,7 @@ import { localiseTimes } from "./times.js";
 const spoken = (element) =>
   [...element.querySelectorAll("[data-announce]")].map((part) => part.textContent).join(" ");
 
-// Form tokens differ in every answer, and are no reason to disturb the page.
+// CSRF tokens differ in every response, so they are ignored when comparing.
 const content = (element) => element.outerHTML.replace(/csrfmiddlewaretoken" value="\w+/g, "");
 
 /** Replace what differs, as deep down as possible, so that focus, scrolling and typing survive. */

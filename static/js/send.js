@@ -25,7 +25,7 @@ form.addEventListener("submit", async (event) => {
     forgetDrafts();
     location.replace(answer.url); // So that going back does not show the ranking.
   } else {
-    state = "refused"; // Ask again in the ordinary way, for the page that says why.
+    state = "refused"; // Resubmit as a plain form, to get the page that explains the refusal.
     form.requestSubmit(button);
   }
 });

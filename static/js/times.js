@@ -8,7 +8,7 @@ const FORMAT = new Intl.DateTimeFormat("en-GB", {
   timeZoneName: "short",
 });
 
-/** Show each time on the reader's own clocks. The server wrote it on the organiser's. */
+/** Show each time in the reader's time zone. The server wrote it in the organiser's. */
 export function localiseTimes(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
     time.title = time.textContent;

@@ -1,4 +1,4 @@
-// Dropping files anywhere on the upload page, and a preview that follows its switches.
+// Dropping files anywhere on the upload page, and refreshing the preview when an option changes.
 
 import { announce } from "./announce.js";
 

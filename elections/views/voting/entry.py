@@ -51,7 +51,7 @@ def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
 def _enter_code(
     request: HttpRequest, election: Election, last: Sitting, typed: str
 ) -> HttpResponse:
-    """The same voter carries on. For anyone else, the last one's keys are dropped."""
+    """Take a typed code. The same voter carries on; for another, the old cookies are deleted."""
     try:
         with throttles.guessing(request):
             voter = codes.holder(election, typed)
@@ -104,7 +104,7 @@ def _take_up(request: HttpRequest, election: Election, secret: str) -> HttpRespo
 
 
 def _stale(request: HttpRequest, election: Election, page: str) -> HttpResponse:
-    """A form from a sitting that has ended. It must not show the ranking that it carries."""
+    """Answer a form from a sitting that has ended, without showing the ranking that it carries."""
     if request.POST.get("mark") == Sitting(booth.held(request, RECEIPT)).mark:
         return redirect("receipt", election.pk)
     refusal = (

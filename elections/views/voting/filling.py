@@ -25,7 +25,8 @@ def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResp
     if step != "send":
         return render(request, "vote/review.html", context)
     if request.POST.get("mark") != sitting.mark and election.takes_votes:
-        # Under a secret that the browser did not hold, a resend would count twice.
+        # The browser does not hold the secret that this form was made for. Casting under a new one
+        # would let a resend count twice, so ask again.
         form.add_error(None, "Your ballot is not in yet. Check it, and send it once more.")
         return render(request, "vote/review.html", context, status=400)
     return _send(request, election, sitting, form)
