@@ -1,4 +1,4 @@
-"""Stability: how often other voters like these would elect the same. It assumes no model."""
+"""Stability: how often a similar electorate would elect the same winners. It assumes no model."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -16,11 +16,13 @@ from rules.solvers.kemeny import local_search
 
 REWEIGHTINGS = 500
 _UNANIMOUS = 100
-"""If this many all agree, more would not change what is said."""
+"""Stop early if this many reweightings all give the same winners: more would add nothing."""
 _FEWEST = 50
+"""The fewest reweightings to aim for, however costly. Out of time, half as many will do."""
 _STEPS = 4_000_000_000
-"""Steps of tallying, over all reweightings: some seconds."""
+"""The tallying steps allowed over all reweightings, which take a few seconds."""
 _WINDOW = 14
+"""A costly rule is recounted among only this many candidates, those nearest the last seat."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Stability:
 def stability(
     outcome: Outcome, rule: str, tallies: Reweighting, budget: Budget, most: int = REWEIGHTINGS
 ) -> Stability:
-    """Recount reweighted ballots by a rule whose result is settled. What it learned is held."""
+    """Recount reweighted ballots by a rule whose result is settled. A learned φ is held fixed."""
     recount = _Recount(outcome, rule, tallies.scale, budget)
     winners, m = set(outcome.results[rule].winners), len(outcome.tally.candidates)
     steps = len(outcome.tally.profile.counts) * m * min(m, 30) + 50 * m * m

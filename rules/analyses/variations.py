@@ -11,15 +11,17 @@ from rules.registry import RULES
 from rules.settings import Settings, Unranked
 
 _LOSERS = 12
+"""The most losers that are withdrawn, one at a time."""
 _MANY = 22
 _LOSERS_OF_MANY = 3
+"""The same limit where there are `_MANY` candidates or more, and each recount is slow."""
 _PLACES = 2_000_000
-"""Places on distinct ballots, over all withdrawals. Striking a name copies every one."""
+"""The most ballot places to copy in all. Each withdrawal copies every distinct ballot."""
 
 
 @dataclass(frozen=True)
 class OtherReading:
-    """The `winners` if unranked means the other thing."""
+    """The `winners` if unranked candidates were ignored instead of last, or the reverse."""
 
     unranked: Unranked
     winners: tuple[str, ...]

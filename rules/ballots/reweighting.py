@@ -16,7 +16,9 @@ from rules.budget import Budget
 from rules.settings import Unranked
 
 _FINEST = 1_000
+"""The most whole units into which one ballot's weight is divided."""
 _SORTED = 100_000
+"""The most distinct rankings that are quick enough to sort."""
 
 
 def seeded(tally: Tally) -> np.random.Generator:
@@ -25,7 +27,10 @@ def seeded(tally: Tally) -> np.random.Generator:
 
 
 def distinct_ballots(profile: Profile) -> tuple[list[Ranking], Ints]:
-    """The rankings and their counts. Where that is quick they are sorted, so order cannot tell."""
+    """The rankings and their counts.
+
+    Unless there are very many they are sorted, so that results do not depend on the ballots' order.
+    """
     items = profile.counts.items()
     listed = sorted(items) if len(items) <= _SORTED else items
     return [ranking for ranking, _ in listed], np.array([n for _, n in listed], np.int64)
@@ -63,7 +68,7 @@ class Reweighting:
 
 
 class _Counts(Mapping[Ranking, int]):
-    """Hashing the rankings costs more than tallying them, so it waits for a rule to read them."""
+    """Counts by ranking, built only when a rule reads them: hashing costs more than tallying."""
 
     def __init__(self, rankings: Sequence[Ranking], counts: Ints) -> None:
         self._rankings, self._counts = rankings, counts

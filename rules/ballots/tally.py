@@ -14,6 +14,7 @@ from rules.kernels import kernel
 from rules.settings import Unranked
 
 _BATCH_CELLS = 2_000_000
+"""The most rankings times candidates in one batch."""
 
 
 @dataclass(frozen=True, eq=False)

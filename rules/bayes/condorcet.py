@@ -53,7 +53,7 @@ class Condorcet:
 
     @cached_property
     def _sizes(self) -> tuple[Floats, Floats]:
-        """A few sizes of margin, and how many of each candidate's each stands for."""
+        """A few representative sizes of margin, and each candidate's weight on each of them."""
         return condensed(np.abs(self._rows))
 
     def _log_outcomes(self, sums: Floats, thetas: Floats) -> Floats:

@@ -56,7 +56,7 @@ class Posterior:
     """log (P / (1 − P)), which keeps its precision at both ends."""
     phi: float
     shortlist: Shortlist
-    """As far as the method's error tells the candidates apart."""
+    """Who is sure of a seat and who is still in contention, given the method's error."""
     algebra: Algebra | None
     method: Method = "exact"
     error: float = 0.0

@@ -20,6 +20,7 @@ MODELS: Mapping[str, Callable[[float], Sampler]] = {
     "Mallows": lambda phi: Sampler.mallows(5, phi),
 }
 _CLOSE = 1e-9
+"""Scores that differ by less than this are too close for doubles to separate."""
 _BATCH = 2_000
 
 

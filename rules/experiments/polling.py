@@ -16,7 +16,9 @@ from rules.solvers.mallows import chains
 
 METHODS = ("The urn’s shares", "f_B¹ on the urn’s comparisons", "f_B¹ on random pairs")
 TARGET = 0.9
+"""The share of polls in which a method should find the best option."""
 _CHAINS, _WARM_UP, _SWEEPS = 2, 10, 40
+"""The sampler's short run: its chains, and the sweeps that each discards and then keeps."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,9 @@ from rules.solvers.mallows.subsets import Subsets
 Choice = TypeVar("Choice", bound=Hashable)
 
 _ROUNDING = 1e-9
+"""Risks this close, relative to the largest, count as equal."""
 _PROVEN_CANDIDATES = 20
+"""The most candidates for which the best ranking is found exactly."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class KemenyResult(Result):
         return f"{counted(self.distance, 'disagreement')}, {proof}"
 
     def differences(self, found: Self, tally: Tally, seats: int) -> Iterator[str]:
-        """Any best order will do, so the ranking is held to its distance."""
+        """Several orders may be best, so check the ranking's distance and not the ranking."""
         distance = tally.distance([tally.candidates.index(name) for name in self.ranking])
         yield from differs("the distance of the ranking", self.distance, distance)
         if self.lower_bound > min(distance, found.distance):
@@ -40,7 +40,10 @@ class KemenyResult(Result):
             yield "“proven” does not fit the distance and its lower bound."
 
     def leaders(self, seats: int) -> Collection[str]:
-        """Only a best order must start with winners, and it need not hold all who tie."""
+        """Those who must be among the winners: the top of the ranking, if it is proven best.
+
+        Other winners may tie with them, at the top of other best orders.
+        """
         return self.ranking[:seats] if self.proven else ()
 
 

@@ -15,7 +15,10 @@ from rules.solvers.numerics import rational
 from rules.tournaments.chain import stationary
 
 _CLOSE = 1e-6
-"""Above the worst relative error of the stationary law, which grows as m³ roundings."""
+"""Weights this close to the greatest are compared exactly.
+
+It exceeds the worst relative error of the stationary law, which grows as m³ roundings.
+"""
 
 
 @dataclass(frozen=True)

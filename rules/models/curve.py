@@ -17,9 +17,13 @@ from rules.models.window import Window
 from rules.settings import Settings
 
 _POINTS = 41
+"""The values of φ in the main grid."""
 _HALVINGS = 14
+"""The bisection steps that locate a change of winners."""
 _NEAR = 6
+"""How many candidates around the last seat get a line, even if they never win or lose it."""
 _LINES = 10
+"""The most candidates on one chart."""
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,15 @@ from rules.models.window import Window
 from rules.settings import Settings, Unranked
 
 _CANDIDATES = 8
+"""How many candidates around the last seat are tested."""
 _BALLOTS = 1_000
+"""The most ballots that are sampled for the test."""
 _SIMULATIONS = 199
+"""With the real ballots these make 200, so the least possible p is 0.005."""
 _NOTABLE_GAP = 0.05
+"""The least gap between a pair's observed and expected lead that counts as a misfit."""
 _NOTABLE_CAMPS = 1.2
+"""The least `Fit.camps` that counts as a misfit."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ def _p(value: float, simulated: Floats) -> float:
 
 
 def _is_notable(size: float, enough: float, p: float) -> bool:
-    """With many ballots any model is found out, so the size must count as well as the p."""
+    """Whether a misfit is both significant and large. With many ballots, any is significant."""
     return size >= enough and p <= 1 / (1 + _SIMULATIONS)
 
 

@@ -27,6 +27,9 @@ class Window:
         return cls(order[:start].tolist(), order[start : start + size].tolist(), seats - start)
 
     def tally(self, whole: Tally) -> Tally:
-        """The members' pairwise counts. The rest is the whole's, so φ cannot be learned from it."""
+        """The tally with only the members' pairwise counts.
+
+        Its other fields still describe all the candidates, so φ cannot be learned from it.
+        """
         wins = whole.wins[np.ix_(self.members, self.members)]
         return replace(whole, candidates=whole.names(self.members), wins=wins)

@@ -13,6 +13,7 @@ from rules.tournaments.games import Game
 
 URNS = ("two-draw", "three-draw", "fast")
 _MAX_WORK = 10**10
+"""The limit on a run's steps times the cost of each."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from rules.transfers.positions import Position
 
 
 def may_win(position: Position, candidate: int, effort: int, budget: Budget) -> bool:
-    """Whether `effort` tallies fail to show that a candidate must be excluded.
+    """False if a candidate is proved, within `effort` tallies, to be excluded however lots fall.
 
     The position must have one vacancy, no surplus to transfer and nobody guarded from exclusion.
     """
@@ -28,7 +28,9 @@ def may_win(position: Position, candidate: int, effort: int, budget: Budget) -> 
             parcels = papers.passed_on(parcel, left | {gone})
             least = min(papers.worth(parcels[c]) for c in left)
             if position.votes[gone] > least:
-                break  # Any earlier, those left had fewer votes still, so this one never went.
+                # At any earlier stage those left had fewer votes still, so `gone` was never the
+                # lowest, and the count cannot have come down to `left`.
+                break
             if papers.worth(parcels[gone]) <= least and left | {gone} not in seen:
                 earlier.append(left | {gone})
         else:

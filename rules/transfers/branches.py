@@ -13,7 +13,9 @@ from rules.transfers.positions import Ending, Position
 
 MAX_OUTCOMES = 10_000
 _MAX_REMEMBERED = 2_000_000
+"""The most forks remembered as already searched. This bounds the memory used."""
 _SPARED_BEFORE_GIVING_UP = 3
+"""Stop trying to rule contenders out once this many attempts have failed."""
 
 
 class TooManyOutcomes(Exception):
@@ -33,7 +35,12 @@ class Branches:
         self.contenders = first.holders | first.continuing
 
     def endings(self) -> set[Ending]:
-        """Search with every leap first. If that may have found too much, check what it found."""
+        """Every way that the count can end.
+
+        The first search takes every shortcut (`shortcuts.Leap`). An inexact one may add endings
+        that cannot happen, so if any was taken, a second search with only the exact ones confirms
+        them.
+        """
         self._budget.report("following-lots")
         found: set[Ending] = set()
         for ending in self._search(found, exact=False):

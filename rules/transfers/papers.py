@@ -15,6 +15,7 @@ Pile = tuple[Parcel, ...]
 """What a candidate has received. Parcels never change, so that branches of a count share them."""
 
 _DECIMALS = 10**5
+"""Transfer values are cut off at five decimal places."""
 
 
 class Papers:

@@ -46,7 +46,10 @@ class Position:
     piles: Mapping[int, Pile]
     votes: Mapping[int, int]
     standing: Mapping[int, int]
-    """Higher for more votes now, or else at the latest position that differed [49(2), 51(2)]."""
+    """Each candidate's rank by votes, higher for more.
+
+    Equal votes are separated by the latest earlier position at which they differed [49(2), 51(2)].
+    """
 
     @classmethod
     def first(cls, setup: Setup, candidates: int) -> Self:

@@ -10,8 +10,9 @@ from rules.transfers.positions import Ending, Position, ranked
 class Leap:
     """The position that follows when a `group` has gone, in whichever order.
 
-    It is `exact` unless that order would decide a look back between two who are now level. Then
-    `position` has them level at every position, which allows for every order and perhaps for more.
+    A tie in votes is broken by looking back at earlier positions. The leap is `exact` unless the
+    group's order of exclusion would decide such a tie. `position` then treats the two as having
+    always been level, which covers every order but may also allow endings that cannot happen.
     """
 
     group: frozenset[int]

@@ -13,7 +13,9 @@ from rules.solvers.kemeny import local_search
 from rules.solvers.mallows import pruned
 
 _TOLERANCE = 1e-8
+"""The error allowed in the probabilities at one value of φ."""
 _LEARNED_TOLERANCE = 1e-6
+"""The error allowed in integrating φ out."""
 _NOTICED = 1e-7
 """Below this the recursion may have dropped most of a candidate's mass."""
 

@@ -15,7 +15,10 @@ from rules.solvers.mallows.top_sets import TopSets
 _EXACT = 1e-9
 """An integral over φ that has converged this far is reported as exact."""
 _INTERPOLATED = 1e-5
-"""Above `ALWAYS_EXACT`, each φ costs enough to stop here, unless the leaders are closer."""
+"""The tolerance with more than `ALWAYS_EXACT` candidates, where each value of φ is costly.
+
+It is tightened if the leaders are closer than this.
+"""
 
 
 class ExactMallows:

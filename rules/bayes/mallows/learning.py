@@ -12,7 +12,9 @@ from rules.solvers.numerics.interpolation import Interpolant
 from rules.solvers.numerics.quadrature import Integrals, integrate, log_sum
 
 _CHEAP_CANDIDATES = 10
+"""Up to this many candidates, the weights are computed at every φ and not interpolated."""
 _MAX_NODES = 150
+"""The most values of φ at which the weights are computed for interpolation."""
 _ROUGH = 0.01
 """Out of time, an estimate this good is still worth giving."""
 
@@ -104,7 +106,7 @@ class _Weights:
 
 
 def _wanted(tolerance: float, log_shares: Floats, seats: int) -> float:
-    """Less than the tolerance, where that could tell two close rivals for the last seat apart."""
+    """The error to aim for: the tolerance, or less if that separates rivals for the last seat."""
     shares = np.exp(np.sort(log_shares))
     lead = float(shares[-seats] - shares[-seats - 1])
     return min(tolerance, max(lead / 10, 1e-9)) if lead > 1e-12 else tolerance

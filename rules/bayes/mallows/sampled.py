@@ -26,11 +26,13 @@ _CHAINS = 32
 _FIRST_LOOK = 8
 """Batches before the first estimate."""
 _TEMPER_AFTER = 1_000
-"""Sweeps that chains get to agree by themselves."""
+"""If the chains still disagree after this many sweeps, they are given hotter copies."""
 _MAX_RUNGS = 24
+"""The most temperatures in a chain's ladder."""
 _STEPS_PER_CALL = 30_000_000
+"""The work in one kernel call. The time limit can be checked only between calls."""
 _STEPS_FOR_DRAWS = 15_000_000
-"""For each chain, as sweeps times m²: a few seconds in all."""
+"""The work that `draws` gives each chain, as sweeps times m²: a few seconds in all."""
 
 
 @dataclass

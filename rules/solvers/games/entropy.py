@@ -15,10 +15,15 @@ from rules.budget import Budget
 from rules.solvers.numerics.decimals import decimals, solve
 
 _DIGITS = 80
+"""The precision of the decimal arithmetic."""
 _CONVERGED = Decimal("1e-56")
+"""Newton's method stops when a step would gain less than this."""
 _VIOLATED = Decimal("1e-20")
+"""A row that is violated by this much joins the working set."""
 _RIDGE = Decimal("1e-60")
+"""Added to the Hessian's diagonal, so that it is never singular."""
 _WELL_CONDITIONED = 1e-12
+"""The least ratio of the Hessian's smallest eigenvalue to its largest at which doubles will do."""
 
 
 def greatest_entropy(rows: Ints, equalities: list[int], budget: Budget) -> Floats:

@@ -14,6 +14,7 @@ from rules.solvers.mallows import subsets
 from rules.solvers.mallows.top_sets import TopSets
 
 _SUBSET_CANDIDATES = 22
+"""A tier of up to this many candidates goes straight to the subset recursion."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from rules.budget import Budget
 from rules.kernels import kernel
 
 _KICKS_PER_STEP = 200
+"""The kicks in one kernel call. The time limit can be checked only between calls."""
 
 
 @kernel

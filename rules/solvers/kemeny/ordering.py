@@ -73,11 +73,11 @@ class Search:
 
     @property
     def _wanted(self) -> int:
-        """The cost that an order would need to be news."""
+        """The cost to reach: the target if there is one, or else one below the best so far."""
         return self._cost - 1 if self._target is None else self._target
 
     def places(self) -> tuple[Ints, Ints]:
-        """For each candidate, places from 0 that no best order has them above, and below.
+        """Bounds on each candidate's highest and lowest place in any best order, counted from 0.
 
         Going against a pair's reduced cost adds that much to the relaxation's bound, and a best
         order costs no more than this one.

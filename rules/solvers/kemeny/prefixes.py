@@ -13,7 +13,9 @@ from rules.arrays import Ints
 from rules.budget import Budget
 
 _MAX_STARTS = 4_000
+"""The most starts of orders that are extended before giving up."""
 _MAX_CELLS = 200_000_000
+"""Lowers that limit for many candidates, since extending a start reads up to m² margins."""
 
 
 @dataclass

@@ -11,7 +11,8 @@ from rules.solvers.kemeny.ordering import Search
 class TopPlaces:
     """Two questions for each candidate: does some best order have them inside, and some outside?
 
-    Rows 0 and 1 of each table hold these. Bounds rule an answer out, and an order shows it.
+    In `_possible` and `_shown`, row 0 is for inside the top places and row 1 for outside. An entry
+    is possible until a bound rules it out, and shown once a best order is found that has it.
     """
 
     def __init__(self, margins: Ints, seats: int, search: Search, budget: Budget) -> None:

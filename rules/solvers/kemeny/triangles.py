@@ -14,7 +14,9 @@ from rules.arrays import Floats, Ints
 from rules.kernels import kernel
 
 _PASSES = 20
+"""Passes over all the cuts in one round of tightening."""
 _VIOLATED = 1e-3
+"""A triangle inequality must be violated by more than this to become a cut."""
 
 
 class Relaxation:

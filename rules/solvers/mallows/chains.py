@@ -18,6 +18,7 @@ _CUTOFF = 36.0
 """Places whose weight is below e^−36 of the best are left out."""
 
 _TABLE = 8192
+"""The most powers of φ that are computed in advance."""
 
 Orders = NDArray[np.uint16]
 """Unsigned, so that a look-up by candidate needs no test for a negative index."""

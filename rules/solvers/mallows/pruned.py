@@ -23,11 +23,14 @@ from rules.kernels import kernel
 from rules.solvers.numerics.quadrature import log_sum
 
 _WINDOW = 62
-"""A set is its first missing candidate and a mask of the members after them."""
+"""The bits in a mask. A set is stored as its first missing candidate and a mask of later ones."""
 
 _BEAM = 60
+"""How many likely sets are summed to raise the lower bounds on F(first k)."""
 _AHEAD = 20
+"""How many layers ahead of the main recursion those bounds are raised."""
 _MAX_SETS = 40_000
+"""With more sets than this in one layer, the recursion gives up."""
 _MAX_WORK = 60_000_000
 """Sets times candidates, over all layers: about a second."""
 

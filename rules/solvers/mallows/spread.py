@@ -7,7 +7,11 @@ import numpy as np
 from rules.arrays import Floats
 
 _RISK = 0.003
-"""Spent at each look. The run stops at the first look that suits it, and 99% must still hold."""
+"""The chance of error allowed each time that the bound is computed.
+
+It is below 1% because a run stops at the first bound that is small enough, and that bound must
+still hold with probability 99%.
+"""
 
 _APART = 4.0
 """By chance, chains differ about as much as their own halves do: seldom 4 times as much."""
@@ -24,7 +28,7 @@ def sampling_error(early: Floats, late: Floats, sweeps: int) -> tuple[float, boo
     between = means.var(axis=0, ddof=1)
     within = ((early - late) ** 2).mean(axis=0) / 4
     errors = np.sqrt(between / chains)
-    # What no sweep has seen may still have a probability of a few in that many.
+    # An event that none of n sweeps has seen may still have a probability of about 5 / n.
     bound = _joint_bound(errors, chains - 1) + 5 / (chains * sweeps)
     farthest = np.abs(means - means.mean(axis=0)).max(axis=0)
     drift = np.abs((early - late).mean(axis=0))

@@ -29,7 +29,9 @@ PRIMES = (1125899906842463, 1125899906841119)
 
 _PLAIN, _LOGS, _LEAST, _MODULAR = range(4)
 _LOW_BITS = 10
+"""A block of the table holds the sets that differ only in this many low bits."""
 _STEP_BITS = 17
+"""One kernel call fills up to 2^17 sets. The time limit is checked between calls."""
 _SAFE_EXPONENT = 600
 """While Z(all) exceeds e^−600, whatever underflows is too small to change it."""
 
@@ -41,7 +43,7 @@ class Subsets:
         self._against = np.maximum(margins, 0)
         self._budget = budget
         self.reporting = False
-        """Whether one sum is all the work, so that its progress is the rule's."""
+        """Whether to report progress. Set it when one sum is all of the rule's work."""
         m = len(margins)
         self._low_bits = min(m, _LOW_BITS)
         self._low = _sums_over_sets(self._against[: self._low_bits])

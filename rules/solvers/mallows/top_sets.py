@@ -16,6 +16,7 @@ from rules.budget import Budget
 from rules.solvers.mallows.subsets import Subsets, members_of
 
 _LOW_BITS = 10
+"""A set's mask is split into a low half of this many bits, and a high half."""
 _ROWS = 2048
 """Few enough that a step is short, and that a column of residues adds up within 63 bits."""
 

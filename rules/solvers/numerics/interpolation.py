@@ -10,6 +10,7 @@ import numpy as np
 from rules.arrays import Floats
 
 _SCALE = 0.45
+"""Each node contributes the factor tanh(_SCALE × (x − node))."""
 
 
 class Interpolant:

@@ -19,8 +19,11 @@ LogIntegrands = Callable[[Floats], tuple[Floats, Floats]]
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 _FIRST_EDGES = np.array([-55.0, -45, -37, -31, -25, -21, -17, *range(-13, 6, 2)])
+"""The edges of the first panels, in log θ."""
 _NEGLIGIBLE = 36
+"""A panel below e^−36 of an integrand's peak is lost in a double's rounding."""
 _STEEP = 10
+"""A panel at an integrand's peak is halved if the logarithm varies by more than this across it."""
 _PANELS_AT_ONCE = 32
 
 
