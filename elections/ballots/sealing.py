@@ -29,8 +29,9 @@ def seal(election_id: str) -> None:
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
     _rewrite_roll(election)
+    personal = wipe.PERSONAL if election.has_roll else ()
     # If this fails, the election stays closing and the sweep comes back to it.
-    if wipe.erase(Ballot, *wipe.PERSONAL * election.has_roll):
+    if wipe.erase(Ballot, *personal):
         with transaction.atomic():
             election = locks.exclusive(election)
             if election.state == Election.State.CLOSING:

@@ -22,7 +22,7 @@ def insert(
     `executemany` would release the GIL at each row, and so be very slow beside any busy thread.
     """
     marks, remaining = f"({', '.join(['%s'] * len(columns))})", iter(rows)
-    ending = " ON CONFLICT DO NOTHING" * skipping_repeats
+    ending = " ON CONFLICT DO NOTHING" if skipping_repeats else ""
     with connections[using].cursor() as cursor:
         while batch := list(islice(remaining, _MOST_VALUES // len(columns))):
             statement = f"{_into(model, columns)} VALUES {', '.join([marks] * len(batch))}{ending}"

@@ -87,5 +87,5 @@ def _repeat(entry: Entry, earlier: Entry | None, on_roll: Container[str]) -> str
     if earlier is None:
         return None
     others = entry.name and earlier.name and as_seen(entry.name) != as_seen(earlier.name)
-    advice = " If two people share it, list one by name alone, for a printed code." * bool(others)
-    return f"This {what} is also in row {earlier.row}.{advice}"
+    advice = " If two people share it, list one by name alone, for a printed code."
+    return f"This {what} is also in row {earlier.row}.{advice if others else ''}"

@@ -86,8 +86,10 @@ def forget(response: HttpResponse, election: Election) -> None:
 
     Under an open link a browser casts only one ballot, so its `BALLOT` cookie stays.
     """
-    for name in (CODE, REPLACING, RECEIPT, VOTER, *[BALLOT] * election.has_roll):
+    for name in (CODE, REPLACING, RECEIPT, VOTER):
         hold(response, election, name, "")
+    if election.has_roll:
+        hold(response, election, BALLOT, "")
 
 
 def voters_pass(election: Election) -> str:

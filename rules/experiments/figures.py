@@ -35,7 +35,8 @@ def percentages(panel: Axes, label: str, top: float | None = 1) -> None:
 
 def literal(text: str) -> str:
     """A user's text as a label. matplotlib would read $…$ as a formula, and hide a leading _."""
-    return (" " * text.startswith("_") + text).replace("$", r"\$")
+    visible = f" {text}" if text.startswith("_") else text
+    return visible.replace("$", r"\$")
 
 
 def svg(figure: Figure) -> str:

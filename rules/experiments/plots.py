@@ -49,7 +49,8 @@ def calibration(rows: Sequence[Row]) -> Figure:
 def urns(runs: Sequence[Trajectory], polls: Sequence[Progression] = ()) -> Figure:
     """The urns side by side, over their triangles if there are three candidates, over the polls."""
     drawings = [_shares, _triangle] if len(runs[0].game.candidates) == 3 else [_shares]
-    figure, axes = figures.panels(len(drawings) + bool(polls), len(runs))
+    rows = len(drawings) + 1 if polls else len(drawings)
+    figure, axes = figures.panels(rows, len(runs))
     unused = iter(axes)
     for draw in drawings:
         for run in runs:
