@@ -4,8 +4,11 @@ from celery import current_app
 from django.db import transaction
 
 QUICK, LONG, SPARE = NAMES = ("quick", "long", "spare")
-"""Each has a worker of its own. A long count holds up nothing small, and analyses and
-what-ifs hold up no winner."""
+"""The queues, each with a worker of its own.
+
+A long count therefore never delays a small task, and analyses and what-ifs never delay the count
+that finds the winners.
+"""
 
 
 def publish(task: str, *arguments: object, queue: str = QUICK) -> None:

@@ -93,7 +93,7 @@ def forget(response: HttpResponse, election: Election) -> None:
 
 
 def voters_pass(election: Election) -> str:
-    """A cookie value for someone who has shown a code or a secret. It only lets them see results."""
+    """A cookie value for someone who has shown a code or a secret. It opens only the results."""
     return _keyed("pass", election.pk)
 
 
