@@ -29,8 +29,9 @@ def seal(election_id: str) -> None:
         _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
     _rewrite_roll(election)
+    personal = wipe.PERSONAL if election.has_roll else ()
     # If this fails, the election stays closing and the sweep comes back to it.
-    if wipe.erase(Ballot, *wipe.PERSONAL * election.has_roll):
+    if wipe.erase(Ballot, *personal):
         with transaction.atomic():
             election = locks.exclusive(election)
             if election.state == Election.State.CLOSING:
@@ -63,7 +64,10 @@ def _fill_boxes(election: Election) -> None:
 
 
 def _rewrite_roll(election: Election) -> None:
-    """Write the roll afresh. Forget who was reminded, which tells early voters from late."""
+    """Delete and reinsert the roll, so that its storage does not show who voted when.
+
+    Reminders and their codes are deleted too: who got one tells late voters from early ones.
+    """
     columns = [field.attname for field in Voter._meta.fields]
     for voters in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
         with transaction.atomic():
@@ -77,4 +81,5 @@ def _rewrite_roll(election: Election) -> None:
 
 
 def _beat(election: Election) -> None:
+    """Record that sealing is still running, so that the sweep does not restart it."""
     Election.objects.filter(pk=election.pk).update(sealing_heartbeat=timezone.now())
