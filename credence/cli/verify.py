@@ -66,4 +66,4 @@ def _missing(stated: record.Record, tracker: str | None, fingerprint: str | None
 
 def _say(text: str, prefix: str = "") -> None:
     """A record is a stranger's file, so none of its control characters reaches the terminal."""
-    click.echo(prefix + one_line(text))
+    click.echo(prefix + one_line(text).encode(errors="replace").decode())

@@ -8,9 +8,11 @@ for more than a batch.
 from django.db import transaction
 from django.utils import timezone
 
+from elections import log
 from elections.counts import seats
 from elections.db import bulk, locks, wipe
 from elections.models import Ballot, BallotBox, Code, Count, Election, Mail, Tracker, Voter
+from rules.election import events
 from rules.election.lot import ballots_digest
 from rules.formats import orders
 
@@ -59,8 +61,9 @@ def _fill_boxes(election: Election) -> None:
     with transaction.atomic():
         # No ballot is deleted before this commits, so whoever gets here first has read them all.
         unsealed = Election.objects.filter(pk=election.pk, sealed_ballots=None)
-        if unsealed.update(sealed_ballots=len(trackers), ballots_digest=digest):
+        if unsealed.update(sealed_ballots=len(trackers)):
             BallotBox.objects.bulk_create(boxes)
+            log.write(election, None, events.Sealed(digest=digest))
 
 
 def _rewrite_roll(election: Election) -> None:

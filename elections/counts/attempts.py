@@ -127,7 +127,7 @@ class _Attempt:
         def watch(progress: rules.Progress) -> None:
             self._watch(progress)
             done = len(progress.so_far.results)
-            # A first document fills up rule by rule. A whole one is only replaced by another.
+            # A count that is continued keeps its earlier results on show until it ends.
             if done > self._rules_done and not (is_live or count.has_whole_document):
                 self._rules_done = done
                 self._parts.put(_Work.of(assignment.summed_up(progress.so_far)))

@@ -52,7 +52,7 @@ def advance(election: Election) -> None:
             queueing.start(contest, Count.Purpose.OFFICIAL, contest.settings.phi, terms)
     if book.all_decided and not (election.is_held or election.published_at):
         Election.objects.filter(pk=election.pk).update(published_at=timezone.now())
-        log.write(election, None, events.Published(digest=election.ballots_digest or None))
+        log.write(election, None, events.Published())
         outbox.post(election, Mail.Kind.RESULTS, election.voters.all())
 
 

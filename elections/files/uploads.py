@@ -90,11 +90,12 @@ def create(
             pending.use_up(preview)
         plan = Plan(title, [contest], description, Election.Access.UPLOAD)
         election = drafts.create(owner, plan)
-        election.closed_at, election.seed, election.ballots_digest = timezone.now(), seed, digest
+        election.closed_at, election.seed = timezone.now(), seed
         election.sealed_ballots = ballots = reading.profile.ballots
         uploaded = events.Uploaded(
             **vars(election.frozen),
             ballots=ballots,
+            digest=digest,
             source=source or f"election {election.pk}",
             closed_at=election.closed_at,
         )

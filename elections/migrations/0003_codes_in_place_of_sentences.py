@@ -79,11 +79,13 @@ class Migration(migrations.Migration):
             "warnings",
             models.JSONField(default=list, help_text="How several files' results disagree."),
         ),
-        migrations.AddField(
-            "election",
-            "ballots_digest",
-            models.CharField(max_length=64, editable=False, default="", help_text="Once sealed."),
-            preserve_default=False,
+        migrations.AlterField(
+            "count",
+            "has_whole_document",
+            models.BooleanField(
+                default=False,
+                help_text="Whether it has ever finished. Until then, each rule is stored as it ends.",
+            ),
         ),
         migrations.AlterField(
             "logentry",

@@ -97,7 +97,6 @@ class Election(models.Model):
     seed = models.CharField(max_length=64, editable=False, help_text="Secret until the results.")
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
-    ballots_digest = models.CharField(max_length=64, editable=False, help_text="Once sealed.")
 
     objects = Elections.as_manager()
 

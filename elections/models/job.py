@@ -74,7 +74,8 @@ class Count(models.Model):
     )
     document: "models.Field[Document, Document]" = DocumentField(default=dict, blank=True)
     has_whole_document = models.BooleanField(
-        default=False, help_text="A first one fills up rule by rule. A whole one stays so."
+        default=False,
+        help_text="Whether it has ever finished. Until then, each rule is stored as it ends.",
     )
     elected = models.JSONField(null=True, blank=True, help_text="Null until it is decided.")
 

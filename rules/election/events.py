@@ -141,6 +141,7 @@ class Uploaded(Frozen):
     action, released = "uploaded", ()
     ballots: int = 0
     source: str = ""
+    digest: str = ""
     closed_at: Moment | None = None
 
     def say(self) -> str:
@@ -205,11 +206,13 @@ class Closed(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Published(Event):
-    """The `digest` of the ballots is None if release 0.1.0 sealed them."""
+class Sealed(Event):
+    action, text = "sealed", "Sealed the ballots."
+    digest: str
 
-    action, text, released = "published", "Published the results.", ()
-    digest: str | None = None
+
+class Published(Event):
+    action, text = "published", "Published the results."
 
 
 class Released(Event):

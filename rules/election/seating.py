@@ -44,7 +44,9 @@ class Assignment:
         """Those who are left, if there is a seat for each of them, so that no rule is needed."""
         everyone = self.contest.candidates
         left = tuple(name for name in everyone if name not in self.terms.struck)
-        return left if len(left) <= self.terms.seats and len(everyone) > 1 else None
+        # A file with one candidate is still counted, so that it has a result under each rule.
+        is_sole = len(everyone) == len(left) == 1
+        return left if len(left) <= self.terms.seats and not is_sole else None
 
     def carry_out(
         self,

@@ -19,7 +19,7 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "re
 FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
-NO_PAGE |= {"leave", "record", "document", "export"}
+NO_PAGE |= {"leave", "record", "refill", "export"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 

@@ -24,6 +24,7 @@ from rules.documents import plain
 from rules.election.record import read
 from rules.election.seating import Assignment
 from tests.elections.steps import NAMES, audited, close, record_of, vote
+from tests.elections.test_record import run
 
 pytestmark = pytest.mark.usefixtures("no_analysis")
 
@@ -190,6 +191,26 @@ def test_a_rule_swapped_throughout_changes_the_fingerprint(record):
     assert audited(record).fingerprints.at_opening != honest.fingerprints.at_opening
 
 
+def test_ballots_cannot_be_swapped_while_the_results_are_held(make_roll):
+    held, twin = (record_of(close(make_roll(results_for="held"), f"2: {n}")) for n in NAMES[:2])
+    twin["contests"][0]["result"]["source"] = held["contests"][0]["result"]["source"]
+    assert "“digest” is not what was logged" in complaints(held | {"contests": twin["contests"]})
+
+
+@pytest.mark.parametrize(
+    ("action", "facts"),
+    [
+        ("opened", {"time_zone": "Europe", "closes_at": "2030-01-01T00:00:00Z"}),
+        ("opened", {"time_zone": "../x", "closes_at": "2030-01-01T00:00:00Z"}),
+        ("sealed", {"digest": "\ud800"}),
+    ],
+)
+def test_an_odd_value_gets_a_message(record, action, facts):
+    entry(record, action)["facts"] |= facts
+    status, output = run(record)
+    assert (status, "malformed" in output or "Differs" in output) == (1, True)
+
+
 def test_a_seed_must_fit_the_logs_own_words(record):
     seed, commitment = "0" * 64, hashlib.sha256(b"0" * 64 + b"\n").hexdigest()
     record["lot"] = {"seed": seed, "commitment": commitment}
@@ -234,7 +255,8 @@ def test_a_winner_cannot_be_passed_off_as_unsettled(record):
         (lambda log: log[-1].update(by="Organiser 1"), "cannot be by Organiser 1"),
         (lambda log: log[1].update(by="Organiser 2"), "cannot be by Organiser 2"),
         (lambda log: log[-1].update(at="2001-01-01T00:00:00Z"), "dated before the one above"),
-        (lambda log: log[-1].update(facts={}), "lacks facts that the entries above it have"),
+        (lambda log: log.pop(-2), "cannot come before the ballots are sealed"),
+        (lambda log: log[2].update(facts={}), "lacks facts that the entries above it have"),
         (lambda log: log.insert(2, log[0] | {"action": "resumed"}), "follows no pause"),
         (lambda log: log.append(log[-1] | {"action": "erased", "facts": {}}), "needs a roll"),
     ],

@@ -64,7 +64,7 @@ def test_the_documented_procedure_gives_it(client, election):
     (receipt,) = vote(election, "1: Birch Ash=Cedar")
     record = record_of(close(election))
     digest = sha256(record["lot"]["seed"], receipt.tracker, sha256("1: 2,{1,3}"))
-    assert record["log"][-1]["facts"] == {"digest": digest}
+    assert record["log"][-2]["facts"] == {"digest": digest}
     fixed = ("id", "title", "description", "access", "quorum", "quorum_in_percent")
     contest = {
         "number": 1,

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from elections.counts import seats
 from elections.models import BallotBox, Election, Pending
 from rules.formats.remarks import WORDING
 from tests.elections.steps import count_of, on_disk, record_of, typed_into, words
@@ -227,3 +228,13 @@ def test_a_script_counts_in_one_request_and_nothing_is_stored(client, script, ba
 def test_a_scripts_mistake_names_the_field(script, path, body, field):
     answer = script.post(f"/api/v1/{path}/", body)
     assert (answer.status_code, list(answer.json())) == (400, [field])
+
+
+def test_a_sole_candidate_has_a_results_page_and_can_decline(script, client, owner):
+    election = Election.objects.get(
+        pk=script.post("/api/v1/import/", {"text": "3: A"}).json()["id"]
+    )
+    assert "A wins. There is no other candidate." in words(client.get(f"/v/{election.pk}/results/"))
+    seats.decline(election, 1, "A", owner)
+    assert "Nobody is elected." in words(client.get(f"/v/{election.pk}/results/sheet/"))
+    assert run(record_of(election))[0] == 0

@@ -49,7 +49,7 @@ def verify(record: Record, time_limit: float | None = None, watch: Watch | None 
         return _Auditor(record, time_limit, watch).audit()
     except InputError:
         raise
-    except (ArithmeticError, LookupError, ValueError) as error:
+    except (ArithmeticError, LookupError, OSError, ValueError) as error:
         raise InputError(f"The record is malformed: {error}.") from error
 
 

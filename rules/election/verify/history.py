@@ -24,15 +24,22 @@ _POSSIBLE = {
         *(*_ANY_TIME, *_ROLL, "reminded"),
         *("extended", "withdrew", "restored", "resumed", "closed"),
     ),
+    "before the ballots are sealed": (*_ANY_TIME, "sealed"),
     "after the close": (
         *(*_ANY_TIME, *_COUNTS, "erased"),
         *("published", "released", "declined", "refilling", "recounted"),
     ),
 }
-_UNBORN, _DRAFT, _OPEN, _CLOSED = _POSSIBLE
-_NEXT = {"created": _DRAFT, "opened": _OPEN, "uploaded": _CLOSED, "closed": _CLOSED}
+_UNBORN, _DRAFT, _OPEN, _CLOSING, _CLOSED = _POSSIBLE
+_NEXT = {
+    "created": _DRAFT,
+    "opened": _OPEN,
+    "uploaded": _CLOSED,
+    "closed": _CLOSING,
+    "sealed": _CLOSED,
+}
 _ONCE = ("published", "released", "erased")
-_AUTOMATIC = ("published", "recounted", "restored", "missed-opening", "stopped-short")
+_AUTOMATIC = ("sealed", "published", "recounted", "restored", "missed-opening", "stopped-short")
 _BY_EITHER = ("opened", "closed", "reminded", "refilling")
 _SLACK = timedelta(minutes=1)
 """How far two readings of a server's clock may be out of order."""
@@ -65,6 +72,9 @@ class History:
         before = None
         for number, entry in enumerate(self._record.log, 1):
             where = f"Entry {number} of the log, “{entry.action}”,"
+            if self._phase == _CLOSING and self._done["closed"].is_early:
+                # Release 0.1.0 sealed the ballots without an entry.
+                self._phase = _CLOSING if entry.action in _POSSIBLE[_CLOSING] else _CLOSED
             if entry.action not in _POSSIBLE[self._phase]:
                 yield f"{where} cannot come {self._phase}."
                 continue
@@ -166,6 +176,7 @@ class History:
                 event, commitment=commitment(seed), voters=voters, opened_at=election.opened_at
             )
         if isinstance(event, events.Uploaded):
+            event = replace(event, digest=self._digest)
             source = self._record.contests[0].result.source
             return replace(
                 event, ballots=election.ballots, source=source, closed_at=election.closed_at
@@ -174,7 +185,7 @@ class History:
             return replace(event, before=self._schedule.closes_at)
         if isinstance(event, events.Closed):
             return replace(event, closed_at=election.closed_at, closes_at=election.closes_at)
-        if isinstance(event, events.Published) and (event.digest or not sealed_early(self._record)):
+        if isinstance(event, events.Sealed):
             return replace(event, digest=self._digest)
         return event
 
@@ -204,8 +215,10 @@ class History:
                 yield "The record calls itself an upload, yet shows an election that was held here."
             if (election.quorum, election.closes_at, election.time_zone) != (None, None, "UTC"):
                 yield "An upload has no quorum, deadline or time zone."
-        elif "opened" not in self._done or self._phase != _CLOSED:
+        elif "closed" not in self._done:
             yield "The log does not show one opening and one close."
+        elif not ("sealed" in self._done or sealed_early(record)):
+            yield "The log does not show that the ballots were sealed."
         elif commitment(record.lot.seed) != record.lot.commitment:
             yield "The lot's seed does not match its commitment."
         if election.voters != (self._roll if election.access == "roll" else None):
