@@ -1,5 +1,6 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
+import sys
 from urllib.parse import urlsplit
 
 import environ
@@ -172,9 +173,13 @@ CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
 CELERY_TASK_DEFAULT_QUEUE = "quick"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_POOL_START_METHOD = "spawn"
+# Forking is quicker and shares memory, but only on Linux do the system's libraries survive it.
+CELERY_WORKER_POOL_START_METHOD = env.str(
+    "CREDENCE_START_METHOD", default="fork" if sys.platform == "linux" else "spawn"
+)
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
+EQUAL_PRIORITY = env.bool("CREDENCE_EQUAL_PRIORITY", default=False)
 
 # Mail
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import django
 from celery.signals import task_prerun
+from django.conf import settings
 from django.db import close_old_connections
 
 from credence.celery import app
@@ -17,8 +18,6 @@ from credence.celery import app
 PROCESSES = 2
 _NICENESS = {"quick": 0, "long": 10, "spare": 15}
 """Voters come first, when all share one computer."""
-
-_START_METHOD = "CELERY_WORKER_POOL_START_METHOD"
 
 
 def _renew_connection(**_: Any) -> None:
@@ -50,7 +49,7 @@ def _load() -> None:
 
 if __name__ == "__main__":
     queue = sys.argv[1]
-    if not os.environ.get("CREDENCE_EQUAL_PRIORITY"):  # For a computer that other work keeps busy.
+    if not settings.EQUAL_PRIORITY:
         os.nice(_NICENESS[queue])
     # It advises an option that Credence does not have. `serve` gives its own word on root.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
@@ -58,8 +57,6 @@ if __name__ == "__main__":
     # Celery runs Django's checks, which import every view, and discards what they find.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     _load()
-    if sys.platform == "linux":  # Elsewhere, the system's libraries may not survive a fork.
-        app.conf[_START_METHOD] = os.environ.get(_START_METHOD, "fork")
     app.start(
         [
             *("--quiet", "worker", f"--queues={queue}", f"--hostname={queue}@%h"),

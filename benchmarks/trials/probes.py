@@ -43,13 +43,11 @@ def bare_view() -> None:
 
 def hurry() -> None:
     """Make a restart cheap: one queue, a forked pool, and shorter waits for what has stalled."""
-    from django.conf import settings
 
     from elections import queue
     from elections.jobs import sweep
     from elections.mail import sending
 
-    settings.CELERY_WORKER_POOL_START_METHOD = "fork"
     publish = queue.publish
     queue.publish = lambda task, *ids, **_: None if task == "warm_up" else publish(task, *ids)
     queue.NAMES = (queue.QUICK,)  # type: ignore[assignment]

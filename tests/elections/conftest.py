@@ -1,6 +1,7 @@
 """A standing owner, teammate and outsider, and an election in each state."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.db.models.signals import post_migrate
@@ -17,6 +18,7 @@ from elections.models import Organiser
 from elections.organisers import accounts
 from elections.roll import voters
 from elections.roll.entries import Entry
+from rules.analyses import explanation
 from tests.elections.steps import NAMES
 from tests.mail_server import MailServer
 
@@ -108,6 +110,13 @@ def later(monkeypatch):
             sweep.sweep()
 
     return later
+
+
+@pytest.fixture(autouse=True)
+def _fewer_reweightings(request, monkeypatch):
+    """Every close is analysed. Only tests of the figures need them at their full precision."""
+    if not request.node.get_closest_marker("full_analysis"):
+        monkeypatch.setattr(explanation, "stability", partial(explanation.stability, most=25))
 
 
 @pytest.fixture

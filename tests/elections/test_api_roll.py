@@ -81,7 +81,8 @@ def test_a_whole_election_from_a_script(api, teammate):
     api("post", "erase-voters/")
     assert [line["action"] for line in api("get", "log/", public=True)[1]["log"]] == [
         *("created", "added-voters", "shown-codes", "added-organiser", "opened", "extended"),
-        *("withdrew", "closed", "declined", "recounted", "released", "published", "erased"),
+        *("withdrew", "closed", "sealed", "declined", "recounted", "released", "published"),
+        "erased",
     ]
     assert [api("delete", "")[0], api("get", "")[0]] == [204, 404]
 

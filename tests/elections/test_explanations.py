@@ -10,6 +10,8 @@ from rules.analyses import counterexamples
 from rules.election.lot import Lot
 from tests.elections.steps import audit_of, close, count_of, record_of, words
 
+pytestmark = pytest.mark.full_analysis
+
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
 CAMPS = ("21: Ash Birch Cedar Damson", "20: Birch Ash Cedar Damson")
 FOUR = ("Ash", "Birch", "Cedar", "Damson")

@@ -18,6 +18,7 @@ def ask(client, election, phi):
     return client.post(f"/v/{election.pk}/results/1/what-if/", {"phi": phi}, follow=True)
 
 
+@pytest.mark.full_analysis
 def test_the_answer_comes_first_and_then_the_evidence(client, make):
     election = close(make(["Ash", "Birch"], phi=0.5), "3: Ash", "1: Birch")
     shown = page(client, election)

@@ -56,7 +56,11 @@ def test_an_election_opens_closes_and_is_counted_by_itself(make_roll, later):
     later(hours=5)
     assert count_of(election).elected == ["Birch"]
     assert Election.objects.get().closed_at == election.closes_at
-    assert logged(election)[-2:] == ["Closed voting on time.", "Published the results."]
+    assert logged(election)[-3:] == [
+        "Closed voting on time.",
+        "Sealed the ballots.",
+        "Published the results.",
+    ]
 
 
 def test_a_draft_that_is_not_ready_misses_its_opening_and_says_so(organiser, make_roll, later):

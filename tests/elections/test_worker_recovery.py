@@ -17,7 +17,7 @@ POOL_PROCESS = "credence.worker|spawn_main"
 @pytest.fixture(scope="module", params=["fork", "spawn"] if ON_POSTGRESQL else ["fork"])
 def server(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("recovery")
-    with Server(folder, CELERY_WORKER_POOL_START_METHOD=request.param) as server:
+    with Server(folder, CREDENCE_START_METHOD=request.param) as server:
         server.token = server.run("organiser", "script@example.org", "--api-token")
         yield server
 
