@@ -15,6 +15,7 @@ from rules.formats.preflib import DESCRIPTIONS
 from rules.formats.tables.body import COUNT
 from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
 from rules.prose.words import counted, one_line
+from rules.registry import RULES
 from rules.settings import Unranked
 
 
@@ -81,8 +82,10 @@ class Writer:
         """What whoever counts the file must be told besides. It is ASCII, to fit in a header."""
         notes = []
         if ballots.rule:
-            phi = "learned from the ballots" if ballots.phi is None else ballots.phi
-            notes.append(f"The file cannot say that the rule is {ballots.rule}, with phi {phi}.")
+            rule = RULES[ballots.rule]
+            phi = "learned from the ballots" if ballots.phi is None else f"= {ballots.phi}"
+            how = f"{rule.name} ({rule.id})" + (f", with phi {phi}" if rule.reads("phi") else "")
+            notes.append(f"The file cannot say that the rule is {how}.")
         if ballots.seats > 1 and not self.holds_seats:
             notes.append(f"The file cannot say that there are {ballots.seats:,} seats.")
         return notes + self.caution(ballots)

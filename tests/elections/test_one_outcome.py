@@ -221,7 +221,7 @@ def test_comparing_two_stays_within_a_what_if(client, election):
 @pytest.mark.usefixtures("no_analysis")
 def test_exported_ballots_say_which_rule_and_phi_they_lose(client, make):
     base = f"/v/{close(make(rule='fb2', phi=0.8), '1: Ash').pk}/results/1/downloads/"
-    note = "The file cannot say that the rule is fb2, with phi 0.8."
+    note = "The file cannot say that the rule is Most likely unbeaten (fb2), with phi = 0.8."
     assert words(client.get(base)).count(note) == 4
     assert client.get(base + "ballots.blt")["Credence-Notes"] == note
 
