@@ -151,8 +151,8 @@ def read(data: bytes) -> Record:
         raise InputError(f"This is not JSON that can be read. {error}") from None
     if not isinstance(raw, dict) or raw.get("kind") != KIND:
         raise InputError("This is not an election's record. Download that from its results page.")
-    if raw.get("format") != FORMAT:
-        raise InputError(f"This record has format {raw.get('format')}. Upgrade Credence.")
+    if isinstance(raw.get("format"), int) and raw["format"] != FORMAT:
+        raise InputError(f"This record has format {raw['format']}. Upgrade Credence.")
     try:
         record = parse(Record, raw)
         strays = [*_strays(raw, record, "$")]
