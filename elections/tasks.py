@@ -9,6 +9,7 @@ from elections.ballots import sealing
 from elections.counts import attempts
 from elections.jobs import health
 from elections.mail import sending, sign_in
+from rules.registry import REFERENCE_RULE
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES
 
@@ -51,5 +52,5 @@ def warm_up(candidates: int, analyses: bool = False) -> None:
     profile = rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1])
     outcome = rules.count(profile, phi=0.9)
     if analyses:
-        rules.explain(outcome, "fb1")
+        rules.explain(outcome, REFERENCE_RULE)
         urns.run(CYCLES["three"].game, "three-draw", 10)

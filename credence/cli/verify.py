@@ -1,5 +1,6 @@
 """`credence verify`: recount a published record, with no database."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -30,6 +31,7 @@ def verify(
     file: BinaryIO, tracker: str | None, fingerprint: str | None, time_limit: float | None
 ) -> None:
     """Recount an election's record. The exit status is 0 only if all of it matches."""
+    gc.set_threshold(100_000)  # A large record is millions of small lists, and none is garbage.
     try:
         stated = record.read(file.read())
         found = audit.verify(stated, time_limit)
