@@ -7,7 +7,7 @@ from elections.ballots import sealing
 from elections.counts import attempts, queueing
 from elections.models import Count
 from rules import RULES
-from tests.elections.steps import close, count_of, words
+from tests.elections.steps import audit_of, close, count_of, words
 
 
 @pytest.fixture
@@ -87,3 +87,11 @@ def test_a_published_result_is_final(queued, messages):
     queueing.resume(queued, 300, queued.contest.election.owner)
     queueing.cancel(queued, queued.contest.election.owner)
     assert (count_of(queued.contest.election).state, messages) == ("done", [])
+
+
+def test_a_count_that_the_operator_continued_verifies(cancelled, outsider):
+    count, _ = cancelled
+    queueing.resume(count, 300, outsider)
+    attempts.run(count.pk)
+    audit = audit_of(count.contest.election)
+    assert (audit.differences, audit.notes) == ((), ())

@@ -6,7 +6,7 @@ from django.utils import timezone
 from elections.errors import Conflict
 from elections.lifecycle import amendments, restoration
 from elections.models import Election
-from tests.elections.steps import logged, vote, words
+from tests.elections.steps import audit_of, logged, vote, words
 
 
 def test_a_restored_election_takes_no_vote_and_does_not_close_until_it_is_resumed(
@@ -29,6 +29,9 @@ def test_a_restored_election_takes_no_vote_and_does_not_close_until_it_is_resume
     assert "please vote again" in smtp.latest_to("voter2")
     election.codes = [smtp.code_of("voter2")]
     assert vote(election, "1: Birch")[0].new
+    later(hours=2)
+    audit = audit_of(election)
+    assert (audit.differences, audit.notes) == ((), ())
 
 
 def test_a_draft_whose_opening_passed_since_the_backup_stays_a_draft(make_roll, later):
