@@ -62,9 +62,9 @@ def read(election: Election, reader: visibility.Reader) -> Log:
     return Log(list(filter(is_shown, lines)), Fingerprints.of(election.frozen, unbroken))
 
 
-def fingerprints(election: Election) -> Fingerprints:
-    """Of the whole log, for mail to voters."""
-    return Fingerprints.of(election.frozen, [line.entry for line in _lines(election)])
+def entries(election: Election) -> list[LoggedEvent]:
+    """The whole log, with nothing hidden."""
+    return [line.entry for line in _lines(election)]
 
 
 def _lines(election: Election) -> Iterator[Line]:

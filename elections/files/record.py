@@ -16,7 +16,7 @@ from rules.formats import orders
 
 def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
     """The record as JSON, in pieces: an upload can hold millions of different rankings."""
-    entries = log.read(election, reader).entries
+    entries = log.entries(election)
     contests = outcomes.load(election, reader)
     if election.state != Election.State.CLOSED:
         raise Conflict("The record is published once voting has closed and the count is done.")

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 
 from elections import codes, links, log
 from elections.models import Election, Mail
+from rules.election.log import Fingerprints
 from rules.prose.times import stated
 
 Kind = Mail.Kind
@@ -65,7 +66,7 @@ def _fingerprint(election: Election, of_results: bool, opened_at: datetime | Non
     """It is the same for every voter, and a long log takes a while. A draft has none yet."""
     if opened_at is None:
         return None
-    found = log.fingerprints(election)
+    found = Fingerprints.of(election.frozen, log.entries(election))
     return found.at_publication if of_results else found.at_opening
 
 

@@ -65,12 +65,15 @@ class Result:
 
     def place_of(self, name: str) -> int:
         """A candidate's place in the ranking, from 1. The tied share one."""
-        return len(self.outright) + 1 if name in self.tied else self.ranking.index(name) + 1
+        if name in self.tied:
+            return len(self.winners) - len(self.tied) + 1
+        return self.ranking.index(name) + 1
 
     @property
     def figures(self) -> dict[str, Mapping[str, float]]:
         """Each field that holds a number for every candidate, by the field's name."""
-        values = {name: getattr(self, name) for name in field_names(type(self))}
+        fields = field_names(type(self))
+        values = {name: getattr(self, name) for name, is_text in fields.items() if not is_text}
         return {name: value for name, value in values.items() if isinstance(value, Mapping)}
 
     @property

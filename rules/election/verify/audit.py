@@ -87,10 +87,10 @@ class _Auditor:
 
     def _turnout(self) -> Iterator[str]:
         election, trackers = self._record.election, self._record.trackers
-        ballots = election.ballots
-        if election.access != "upload" and len(set(trackers)) != ballots:
-            yield f"There are {counted(len(set(trackers)), 'tracker')} for {ballots:,} ballots."
-        if len(set(trackers)) != len(trackers):
+        ballots, distinct = election.ballots, len(set(trackers))
+        if election.access != "upload" and distinct != ballots:
+            yield f"There are {counted(distinct, 'tracker')} for {ballots:,} ballots."
+        if distinct != len(trackers):
             yield "A tracker is listed twice."
         if trackers != sorted(trackers):
             yield "The trackers are not sorted."
