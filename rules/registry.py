@@ -62,6 +62,9 @@ class Rule:
         """The name in words, with the symbol after it."""
         return f"{self.name} ({self.symbol})"
 
+    def can_fill(self, seats: int) -> bool:
+        return seats <= 1 or self.many_seats
+
     def reads(self, parameter: str) -> bool:
         """Whether a model's parameter, such as `phi`, can change its result."""
         return self.model is not None and parameter in self.model.parameters

@@ -19,7 +19,7 @@ from elections.models.job import stage
 from rules.documents import Document, plain
 from rules.election import events
 from rules.election.analysis import analyse
-from rules.election.count import ContestCount
+from rules.election.count import ContestCount, source_of
 from rules.election.count import Purpose as CountPurpose
 from rules.election.lot import Lot
 from rules.election.seating import Assignment
@@ -186,7 +186,7 @@ def _assignment(count: Count, source: str) -> Assignment:
 def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     """A function that parses the contest's ballots, and where they are from."""
     contest = count.contest
-    names, source = contest.names, f"election {contest.election_id}"
+    names, source = contest.names, source_of(contest.election_id)
     if count.purpose == Purpose.LIVE:
         loose = contest.loose_counts()
         return lambda: rules.Profile(names, loose), source

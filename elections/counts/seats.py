@@ -106,11 +106,8 @@ def fillable(election: Election) -> Contest | None:
 
     That seat's recount starts by itself, so there is one only where release 0.1.0 left it.
     """
-    book = ledger(election)
-    vacancy = book.refill_due()
-    if vacancy and _is_at_rest(election, book):
-        return election.contests.get(number=vacancy.contest)
-    return None
+    vacancy = _refill_left_waiting(election, ledger(election))
+    return election.contests.get(number=vacancy.contest) if vacancy else None
 
 
 @transaction.atomic
@@ -118,9 +115,14 @@ def refill(election: Election, by: Organiser) -> Election:
     """Queue the recount for such a seat, if there is one."""
     election = locks.closed(election)
     book = ledger(election)
-    if (vacancy := book.refill_due()) and _is_at_rest(election, book):
+    if vacancy := _refill_left_waiting(election, book):
         _recount(election, book, vacancy, by)
     return election
+
+
+def _refill_left_waiting(election: Election, book: Ledger) -> Vacancy | None:
+    vacancy = book.refill_due()
+    return vacancy if vacancy and _is_at_rest(election, book) else None
 
 
 def _is_at_rest(election: Election, book: Ledger) -> bool:

@@ -19,6 +19,7 @@ from rules.counts import consistency
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import plain
 from rules.election import events
+from rules.election.count import source_of
 from rules.election.lot import ballots_digest
 from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
@@ -96,7 +97,7 @@ def create(
             **vars(election.frozen),
             ballots=ballots,
             digest=digest,
-            source=source or f"election {election.pk}",
+            source=source or source_of(election.pk),
             closed_at=election.closed_at,
         )
         log.write(election, owner, uploaded)

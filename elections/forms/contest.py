@@ -158,7 +158,7 @@ class RuleForm(forms.Form):
 
     def __init__(self, data: Any, contest: ContestPlan) -> None:
         super().__init__(data, initial={"rule": contest.rule})
-        able = [rule for rule in _RULES if rule.many_seats or contest.seats == 1]
+        able = [rule for rule in _RULES if rule.can_fill(contest.seats)]
         self.fields["rule"] = HintedChoice(
             "Rule",
             {rule.id: (rule.label, f"{rule.summary} {rule.trade_off}") for rule in able},

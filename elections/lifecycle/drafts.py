@@ -21,7 +21,7 @@ from rules.ballots.names import as_seen
 from rules.documents import plain
 from rules.election import events
 from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_among
-from rules.prose.words import listed, one_line
+from rules.prose.words import all_of, listed, one_line
 from rules.registry import DEFAULT_RULES
 
 _WRITTEN = ("index", "name", "description")
@@ -145,7 +145,7 @@ def _notes(contest: Contest, old: list[Candidate], kept: dict[int, Candidate]) -
         else:
             dropped.append(f"“{before}”")
     if carried:
-        yield f"In “{contest}”, {listed(carried, most=len(carried))}."
+        yield f"In “{contest}”, {all_of(carried)}."
     if dropped:
         what = "descriptions" if dropped[1:] else "description"
         yield f"In “{contest}”, this removed the {what} of {listed(dropped)}."

@@ -46,7 +46,7 @@ class ContestPlan(ContestSettings):
                 "add a choice such as “Reopen nominations”.",
                 "seats",
             )
-        if self.seats > 1 and self.rule and not RULES[self.rule].many_seats:
+        if self.rule and not RULES[self.rule].can_fill(self.seats):
             raise Refused(f"{RULES[self.rule].label} fills one seat only.", "rule")
 
 

@@ -15,7 +15,7 @@ from rules.counts.progress import in_words
 from rules.documents import Document, parse
 from rules.election.analysis import Analysis
 from rules.election.contest import Terms
-from rules.election.count import ContestCount
+from rules.election.count import BINDING, ContestCount
 from rules.settings import DEFAULT_TIME_LIMIT
 
 
@@ -52,7 +52,7 @@ class Count(models.Model):
         FAILED = "failed"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
-    BINDING = (Purpose.OFFICIAL, Purpose.RECOUNT)
+    BINDING = BINDING
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="counts")
     purpose = models.CharField(max_length=10, choices=Purpose)

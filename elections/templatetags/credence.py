@@ -18,7 +18,7 @@ from rules.prose.times import stated
 register = template.Library()
 register.filter("counted", words.counted)
 register.filter("shortlisted", words.listed)
-register.filter("listed", lambda names: words.listed(names, most=len(names)))
+register.filter("listed", words.all_of)
 
 
 @register.filter

@@ -79,7 +79,7 @@ def check_rules(rules: Iterable[str], settings: Settings) -> None:
     """Refuse a rule that does not exist, or that cannot fill the seats as they are asked for."""
     for rule in rules:
         row = rule_named(rule)
-        if settings.seats > 1 and not row.many_seats:
+        if not row.can_fill(settings.seats):
             raise InputError(
                 f"{row.label} fills one seat only, since it does not order all the "
                 f"candidates. Choose another rule for {settings.seats:,} seats."

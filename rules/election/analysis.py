@@ -56,5 +56,4 @@ def _compared(tally: Tally, seats: int) -> list[str]:
         "in-cycles": majority.condorcet_winner(tally.margins) is None,
         "for-several-seats": seats > 1,
     }
-    able = [rule for rule in RULES.values() if seats == 1 or rule.many_seats]
-    return [rule.id for rule in able if wanted[rule.compared]]
+    return [rule.id for rule in RULES.values() if wanted[rule.compared] and rule.can_fill(seats)]

@@ -13,6 +13,11 @@ BINDING: tuple[Purpose, ...] = ("official", "recount")
 """The counts that elect. Only they draw lots."""
 
 
+def source_of(election_id: str) -> str:
+    """A count's `source`, unless its ballots came from a named file."""
+    return f"election {election_id}"
+
+
 @dataclass(frozen=True)
 class Seating:
     """Whom a count `elected`, and which of them were `drawn` by lot."""

@@ -34,10 +34,10 @@ class Assignment:
 
     @property
     def rules(self) -> list[str]:
-        """The official rule, and those shown beside it. Only the first can keep members seated."""
+        """The official rule, and those shown beside it. Only the former can keep members seated."""
         beside = () if self.terms.seated else self.contest.beside
-        able = [rule for rule in beside if self.terms.seats == 1 or RULES[rule].many_seats]
-        return [] if self.unopposed is not None else list(dict.fromkeys([*able, self.contest.rule]))
+        able = [rule for rule in beside if RULES[rule].can_fill(self.terms.seats)]
+        return list(dict.fromkeys([*able, self.contest.rule]))
 
     @property
     def unopposed(self) -> tuple[str, ...] | None:
@@ -57,11 +57,11 @@ class Assignment:
     ) -> ContestCount:
         """Count, and draw any lots. What an `earlier` attempt finished is kept."""
         outcome = self.count(profile, time_limit, watch, earlier)
+        # A draw that has filled seats stays on show, even if no lot turns out to matter.
         by_lot = earlier.by_lot if earlier else None
-        if not self.needs_lots(outcome.results.get(self.contest.rule)):
-            # A draw that has filled seats stays on show, even if no lot turns out to matter.
-            return self.summed_up(outcome, by_lot)
-        return self.summed_up(outcome, by_lot or self.with_lots_drawn(outcome, watch))
+        if by_lot is None and self.needs_lots(outcome.results.get(self.contest.rule)):
+            by_lot = self.with_lots_drawn(outcome, watch)
+        return self.summed_up(outcome, by_lot)
 
     def count(
         self,

@@ -95,13 +95,6 @@ def about_names(code: Code, names: Sequence[str], name: str = "", number: int = 
     return Remark(code, number, name, tuple(names[:MOST_KEPT]), total=len(names))
 
 
-def _some(kept: Sequence[str], total: int, most: int = 6) -> str:
-    """The start of a list of `total` items, and how many others there are."""
-    if total <= most:
-        return all_of(kept)
-    return all_of([*kept[: most - 1], counted(total - most + 1, "other")])
-
-
 def _ballots(what: str) -> Callable[[Remark], str]:
     return lambda r: f"{counted(r.number, 'ballot')} {what}."
 
@@ -119,13 +112,15 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     "overvote": _ballots("had an overvote, which is passed over like a skipped rank"),
     "no-winner": _ballots("named no winner, and so each is blank"),
     "other-spellings": lambda r: (
-        f"{quoted(r.name)} was also spelt {_some([quoted(n) for n in r.names], r.total)}, "
+        f"{quoted(r.name)} was also spelt {listed([quoted(n) for n in r.names], total=r.total)}, "
         f"{counted(r.number, 'time')}."
     ),
     "shared-name": lambda r: (
         f"{r.number} candidates are named {quoted(r.name)}: each has their number added."
     ),
-    "withdrawn": lambda r: f"Withdrawn, and so taken off every ballot: {_some(r.names, r.total)}.",
+    "withdrawn": lambda r: (
+        f"Withdrawn, and so taken off every ballot: {listed(r.names, total=r.total)}."
+    ),
     "seats-unusable": lambda r: (
         f"The file's {counted(r.stated, 'seat')} cannot be contested by "
         f"{counted(r.number, 'candidate')}, so that number is not used."
@@ -139,14 +134,14 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     ),
     "rows-left-out": lambda r: (
         f"Left out as totals or as more header: {counted(r.total, 'row')}, at line "
-        f"{_some([str(line) for line in r.lines], r.total)}."
+        f"{listed([str(line) for line in r.lines], total=r.total)}."
     ),
     "rank-without-column": lambda r: (
         f"No column is headed as rank {r.number}. Later ranks close up."
     ),
     "highest-is-best": lambda r: "The highest number is taken as the best.",
     "absent-from-file": lambda r: (
-        f"Not in this file, so none of its ballots ranks them: {_some(r.names, r.total)}."
+        f"Not in this file, so none of its ballots ranks them: {listed(r.names, total=r.total)}."
     ),
     "counted-as": lambda r: (
         f"{listed([quoted(n) for n in r.names])} is counted as {quoted(r.name)}."
@@ -154,14 +149,15 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     "dropped": lambda r: f"Dropped from every ballot: {all_of(r.names)}.",
     "no-ballots": lambda r: "The file holds no ballots.",
     "lookalikes": lambda r: (
-        f"{_some([quoted(n) for n in r.names], r.total)} look alike, but are counted apart."
+        f"{listed([quoted(n) for n in r.names], total=r.total)} look alike, but are counted apart."
     ),
     # In these four, the names are pieces of the file that `text.excerpt` has already shortened.
     "taken-as-title": lambda r: f"“{r.name}” is taken as the title.",
     "option-unused": lambda r: f"The option “{r.name}” is not used.",
     "count-column": lambda r: f"“{r.name}” gives each row's number of ballots.",
     "columns-unread": lambda r: (
-        f"Columns that are not read: {_some([f'“{n}”' for n in r.names], r.total, MOST_KEPT)}."
+        "Columns that are not read: "
+        f"{listed([f'“{n}”' for n in r.names], most=MOST_KEPT, total=r.total)}."
     ),
     "rows-above-header": lambda r: f"Passed over {counted(r.number, 'row')} above the header.",
     "no-header": lambda r: "There is no header, so each row is taken as a ranking, best first.",

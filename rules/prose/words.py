@@ -16,14 +16,15 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
-def listed(names: Sequence[str], conjunction: str = "and", most: int = 6) -> str:
-    """Join names as in a sentence, shortening a long list.
+def listed(names: Sequence[str], conjunction: str = "and", most: int = 6, total: int = 0) -> str:
+    """Join names as in a sentence, shortening a long list. Give its `total` if it is already cut.
 
     >>> listed(["A", "B", "C"]), listed(list("ABCDEFGH"), most=3)
     ('A, B and C', 'A, B and 6 others')
     """
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
+    total = total or len(names)
+    if total > most:
+        names = [*names[: most - 1], f"{total - most + 1:,} others"]
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.election.count import ContestCount
+from rules.election.count import ContestCount, Purpose
 from rules.election.outcome import ContestOutcome
 from rules.prose.numbers import share
 from rules.prose.words import all_of, counted, listed
@@ -37,7 +37,7 @@ class Headline:
 
 def elected(names: Sequence[str]) -> str:
     """Who holds the seats."""
-    return f"{all_of(names) or 'Nobody'} {'are' if names[1:] else 'is'} elected."
+    return _seats_taken("official", names)
 
 
 def answer(outcome: ContestOutcome) -> str:
@@ -57,7 +57,7 @@ def headline(outcome: ContestOutcome, analysing: bool = False) -> Headline | Non
     if count.unopposed is not None and count.ballots:
         why = "No other candidate was left to oppose them."
         return Headline(
-            _seats_taken(count, count.unopposed),
+            _seats_taken(count.purpose, count.unopposed),
             why if count.unopposed else "No candidate was left.",
         )
     if count.ballots and result is None:
@@ -103,14 +103,14 @@ def _first_place(count: ContestCount, result: Result) -> str:
         wins, tie = _ONE_SEAT[count.purpose]
         return f"{listed(result.winners)} {tie if result.tied else wins}."
     names = drawn or result.outright
-    sentences = [_seats_taken(count, names)] if names else []
+    sentences = [_seats_taken(count.purpose, names)] if names else []
     if result.tied and not drawn:
         sentences.append(f"{listed(result.tied)} tie.")
     return " ".join(sentences)
 
 
-def _seats_taken(count: ContestCount, names: Sequence[str]) -> str:
-    one, several = _SEVERAL_SEATS[count.purpose]
+def _seats_taken(purpose: Purpose, names: Sequence[str]) -> str:
+    one, several = _SEVERAL_SEATS[purpose]
     return f"{all_of(names) or 'Nobody'} {several if names[1:] else one}."
 
 

@@ -19,6 +19,7 @@ from elections.models import Election
 from elections.organisers import team
 from elections.roll import voters
 from elections.views.organising.page import ask, organiser, own_election, posted
+from rules.election import events
 
 
 @login_required
@@ -48,7 +49,7 @@ def manage(request: HttpRequest, election: Election) -> HttpResponse:
         "election": election,
         "contests": election.contests.prefetch_related("candidates"),
         "blockers": readiness.blockers(election),
-        "missed_opening": election.log.filter(action="missed-opening").exists,
+        "missed_opening": election.log.filter(action=events.MissedOpening.action).exists,
         "fillable": election.state == Election.State.CLOSED and seats.fillable(election),
         "roll": RollSummary(election, organiser(request)),
         "ballot_link": links.ballot_link(request, election),

@@ -9,7 +9,7 @@ from rules.ballots.profile import Profile
 from rules.counts.progress import Watch
 from rules.election import events
 from rules.election.contest import Terms
-from rules.election.count import ContestCount, Purpose
+from rules.election.count import ContestCount, Purpose, source_of
 from rules.election.ledger import Ledger, Vacancy
 from rules.election.log import Fingerprints
 from rules.election.lot import Lot, ballots_digest
@@ -157,7 +157,7 @@ class _Auditor:
         record, election = self._record, self._record.election
         lot = Lot.of(record.lot.seed, contest.number, record.trackers)
         uploaded = election.access == "upload"
-        source = record.contests[0].result.source if uploaded else f"election {election.id}"
+        source = record.contests[0].result.source if uploaded else source_of(election.id)
         assignment = Assignment(contest.frozen, terms, purpose, source, lot, election.is_quorate)
         # A record cannot hide behind a short limit of its own.
         own_limit = min(max(stated.settings.time_limit, DEFAULT_TIME_LIMIT), MAX_TIME_LIMIT)

@@ -176,10 +176,12 @@ class History:
                 event, commitment=commitment(seed), voters=voters, opened_at=election.opened_at
             )
         if isinstance(event, events.Uploaded):
-            event = replace(event, digest=self._digest)
-            source = self._record.contests[0].result.source
             return replace(
-                event, ballots=election.ballots, source=source, closed_at=election.closed_at
+                event,
+                ballots=election.ballots,
+                source=self._record.contests[0].result.source,
+                digest=self._digest,
+                closed_at=election.closed_at,
             )
         if isinstance(event, events.Extended) and self._schedule:
             return replace(event, before=self._schedule.closes_at)
