@@ -37,6 +37,7 @@ RepairCode = Literal[
     "absent-from-file",
     "counted-as",
     "dropped",
+    "write-ins-removed",
     "as-written",
 ]
 """What was mended. Release 0.1.0 stored only sentences, and each of those is `as-written`."""
@@ -52,6 +53,7 @@ NoteCode = Literal[
     "lowest-is-best",
     "no-numbers-to-reverse",
     "same-ballots",
+    "debian-rules",
 ]
 """What was assumed or passed over."""
 Code = Literal[RepairCode, NoteCode]
@@ -147,6 +149,13 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
         f"{listed([quoted(n) for n in r.names])} is counted as {quoted(r.name)}."
     ),
     "dropped": lambda r: f"Dropped from every ballot: {all_of(r.names)}.",
+    "write-ins-removed": lambda r: (
+        "Marked as undeclared write-ins, who cannot be elected, and so taken off every ballot: "
+        f"{listed(r.names, total=r.total)}."
+    ),
+    "debian-rules": lambda r: (
+        "Debian's majority ratios and quorum are not applied, so its own outcome may differ."
+    ),
     "no-ballots": lambda r: "The file holds no ballots.",
     "lookalikes": lambda r: (
         f"{listed([quoted(n) for n in r.names], total=r.total)} look alike, but are counted apart."
