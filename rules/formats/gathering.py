@@ -1,5 +1,6 @@
 """Collecting a file's candidates and ballots, with the repairs that all formats share."""
 
+from rules.formats.options import ReadOptions
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -18,6 +19,9 @@ from rules.settings import Unranked
 
 Place = tuple[int, ...]
 
+OVERVOTE: Place = (-1, -1)
+"""A rank at which a counting machine found several marks, and did not record whose."""
+
 _WHOLE_WITH_POINT = re.compile(r"^(\d+)\.0$")
 _SPELLINGS_KEPT = 50_000
 
@@ -25,7 +29,10 @@ _SPELLINGS_KEPT = 50_000
 class Gathering:
     """Readers declare candidates or meet them on ballots, add ballots, and ask for the reading."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._has_us_rules = bool(options.overvote or options.skipped == "end")
+        self._raters: dict[int, Counter[Ranking]] = defaultdict(Counter)
         self.names: list[str] = []
         self.ballots = 0
         self.remarks: list[Remark] = []
@@ -72,9 +79,21 @@ class Gathering:
         return place
 
     def add(
-        self, places: Sequence[Place], times: int, unranked: Iterable[int] | None = None
+        self,
+        places: Sequence[Place],
+        times: int,
+        unranked: Iterable[int] | None = None,
+        raters: Collection[int] = (),
     ) -> None:
-        """Add ballots. If `unranked` is given, they have no opinion on anyone else not ranked."""
+        """Add ballots. If `unranked` is given, they have no opinion on anyone else not ranked.
+
+        `raters` says who cast them, in equal shares.
+        """
+        if self._has_us_rules or OVERVOTE in places:
+            counted = self._counted(places, times)
+            if unranked is not None:
+                unranked = set(unranked).union(*places).difference(OVERVOTE, *counted)
+            places = counted
         ranking = best_only(places)
         if ranking != tuple(places):
             if sum(map(len, ranking)) < sum(map(len, places)):
@@ -86,10 +105,33 @@ class Gathering:
             # More candidates may follow, so assume for now that the ballot leaves someone out.
             # `_settled` corrects that once their number is known.
             ranking, self._abstaining = among(ranking, unranked, limits.MAX_CANDIDATES + 1), True
-        self.add_ranking(ranking, times)
+        self._count(ranking, times)
+        for rater in raters if times else ():
+            self._raters[rater][ranking] += times // len(raters)
+
+    def _counted(self, places: Sequence[Place], times: int) -> list[Place]:
+        """What is left of a ballot under the rules for overvotes and skipped ranks."""
+        rule, kept, repairs = self._options.overvote, list[Place](), set[BallotRepairCode]()
+        for at, place in enumerate(places):
+            if rule == "end" and len(place) > 1:
+                repairs.add("ended-at-overvote")
+                break
+            if self._options.skipped == "end" and place and at > 1 and not any(places[at - 2 : at]):
+                repairs.add("ended-at-skips")
+                break
+            if place == OVERVOTE or (rule and len(place) > 1):
+                repairs.add("overvote" if place == OVERVOTE else "tie-skipped")
+                place = ()
+            kept.append(place)
+        for repair in sorted(repairs):
+            self.mend(repair, times)
+        return kept
 
     def add_ranking(self, ranking: Ranking, times: int) -> None:
-        """Add ballots that need no repair."""
+        """Add ballots that skip no rank and repeat no candidate."""
+        (self.add if self._has_us_rules else self._count)(ranking, times)
+
+    def _count(self, ranking: Ranking, times: int) -> None:
         if times:
             self.ballots += times
             limits.check_ballots(self.ballots)
@@ -115,7 +157,7 @@ class Gathering:
         names = _distinct(self._commonest(remarks), self._labels, remarks)
         remarks += [Remark(code, number=times) for code, times in self._mended.items()]
         gone = [names[c] for c in sorted(withdrawn)]
-        profile = without(Profile(names, self._settled()), gone)
+        profile = without(Profile(names, self._settled(self._counts)), gone)
         if gone:
             remarks.append(about_names("withdrawn", gone))
         if seats is not None and not 0 < seats < max(2, len(profile.candidates)):
@@ -123,13 +165,14 @@ class Gathering:
             seats = None
         remarks += self.remarks
         remarks += _lookalikes([names[c] for (c,) in self._met])
-        return Reading(profile, format, one_line(title), tuple(remarks), seats, unranked)
+        raters = tuple(self._settled(self._raters[rater]) for rater in sorted(self._raters))
+        return Reading(profile, format, one_line(title), tuple(remarks), seats, unranked, raters)
 
-    def _settled(self) -> dict[Ranking, int]:
+    def _settled(self, gathered: dict[Ranking, int]) -> dict[Ranking, int]:
         if not self._abstaining:
-            return self._counts
+            return gathered
         counts: Counter[Ranking] = Counter()
-        for ranking, times in self._counts.items():
+        for ranking, times in gathered.items():
             places, rest = parts(ranking)
             counts[places if rest is None else among(places, rest, len(self.names))] += times
         return dict(counts)

@@ -1,26 +1,11 @@
-"""What every reader is given, and what it gives back."""
+"""What every reader gives back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
 
-from rules.ballots.profile import Profile
-from rules.errors import InputError
+from rules.ballots.profile import Profile, Ranking
 from rules.formats.remarks import Code, Remark
 from rules.settings import Unranked
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What a file may leave open. All but `format` concern tables."""
-
-    format: str | None = None
-    question: str | None = None
-    """The number or the title of one of several ranking questions."""
-    best: Literal["lowest", "highest"] | None = None
-    """Which number is best, where the cells hold numbers. If they look like ranks, the lowest."""
-    zero: Literal["number", "unranked"] | None = None
-    """What a 0 among those numbers means."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +18,13 @@ class Reading:
     profile: Profile
     format: str
     title: str
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[Remark, ...] = field(default=(), repr=False)
     seats: int | None = None
     unranked: Unranked | None = None
+    raters: tuple[Mapping[Ranking, int], ...] = field(default=(), repr=False)
+    """Each judge's or rater's own ballots, where a table says whose they are. No name is kept."""
+    mapping: Mapping[str, object] = field(default_factory=dict, repr=False)
+    """For a table, the options that read it this way with nothing left to recognise."""
 
     @property
     def repairs(self) -> tuple[str, ...]:
@@ -50,21 +39,3 @@ class Reading:
     def has_remark(self, code: Code) -> bool:
         """Whether any remark has this code."""
         return any(remark.code == code for remark in self.remarks)
-
-
-class Ambiguous(InputError):
-    """Input with several meanings. `choices` describes the values of the `option` to give."""
-
-    def __init__(
-        self, doubt: str, option: str, choices: Mapping[str, str], *, line: int | None = None
-    ) -> None:
-        super().__init__(doubt, line=line)
-        self.option, self.choices = option, choices
-
-    def advice(self, setting: str = "{option}={value}") -> str:
-        """The doubt, and each way to settle it. `setting` is how the user writes an option."""
-        ways = (
-            f"{setting.format(option=self.option, value=value)} ({meaning})"
-            for value, meaning in self.choices.items()
-        )
-        return f"{self} Give {' or '.join(ways)}."

@@ -21,6 +21,9 @@ BallotRepairCode = Literal[
     "missing-value",
     "overvote",
     "no-winner",
+    "tie-skipped",
+    "ended-at-overvote",
+    "ended-at-skips",
 ]
 """Repairs to single ballots. Their one argument is the `number` of such ballots."""
 RepairCode = Literal[
@@ -38,6 +41,8 @@ RepairCode = Literal[
     "counted-as",
     "dropped",
     "write-ins-removed",
+    "marks-for-nobody",
+    "names-tied",
     "as-written",
 ]
 """What was mended. Release 0.1.0 stored only sentences, and each of those is `as-written`."""
@@ -54,6 +59,9 @@ NoteCode = Literal[
     "no-numbers-to-reverse",
     "same-ballots",
     "debian-rules",
+    "encoding",
+    "repeated-voters",
+    "gaps-not-judged",
 ]
 """What was assumed or passed over."""
 Code = Literal[RepairCode, NoteCode]
@@ -113,6 +121,15 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     "missing-value": _ballots("had “NA” or the like, which is taken as an empty cell"),
     "overvote": _ballots("had an overvote, which is passed over like a skipped rank"),
     "no-winner": _ballots("named no winner, and so each is blank"),
+    "tie-skipped": _ballots("had several names at one rank, which is passed over as an overvote"),
+    "ended-at-overvote": _ballots("ended at an overvote: the later ranks do not count"),
+    "ended-at-skips": _ballots("ended at two skipped ranks in a row: the later ranks do not count"),
+    "marks-for-nobody": lambda r: (
+        f"Taken as no choice, and not as a name: {listed(list(map(quoted, r.names)), total=r.total)}."
+    ),
+    "names-tied": lambda r: (
+        f"Taken as several names, tied: {listed(list(map(quoted, r.names)), total=r.total)}."
+    ),
     "other-spellings": lambda r: (
         f"{quoted(r.name)} was also spelt {listed([quoted(n) for n in r.names], total=r.total)}, "
         f"{counted(r.number, 'time')}."
@@ -135,7 +152,7 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
         f"The file declares {counted(r.stated, 'ballot')} but holds {r.number:,}. All are counted."
     ),
     "rows-left-out": lambda r: (
-        f"Left out as totals or as more header: {counted(r.total, 'row')}, at line "
+        f"Left out as totals, notes or more header: {counted(r.total, 'row')}, at line "
         f"{listed([str(line) for line in r.lines], total=r.total)}."
     ),
     "rank-without-column": lambda r: (
@@ -155,6 +172,16 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     ),
     "debian-rules": lambda r: (
         "Debian's majority ratios and quorum are not applied, so its own outcome may differ."
+    ),
+    "encoding": lambda r: (
+        f"The file is not Unicode, and is read in the encoding {r.name}. If that is wrong, so are "
+        f"these names: {listed(r.names, most=MOST_KEPT, total=r.total)}."
+    ),
+    "repeated-voters": lambda r: (
+        f"More than one row comes from each of {counted(r.number, 'voter')}. All are counted."
+    ),
+    "gaps-not-judged": lambda r: (
+        "An entry that a judge left out is taken as not seen, unless unranked is set to “last”."
     ),
     "no-ballots": lambda r: "The file holds no ballots.",
     "lookalikes": lambda r: (

@@ -1,104 +1,100 @@
-"""CSV, TSV and XLSX files as rows of text."""
+"""A text or a workbook as sheets of rows."""
 
 import csv
-import io
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
 from rules import limits
 from rules.errors import InputError
-from rules.formats.text import decoded, raw_lines
+from rules.formats import workbooks
+from rules.formats.options import TableOptions
+from rules.formats.text import FENCE, quoted, raw_lines
+from rules.prose.words import listed
 
 Row = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
-_RawRow = tuple[int, Iterable[object]]
 
-SEPARATORS = "\t;,"
-_LAST_ROW = 1_048_576
-_MAX_CELLS = 50_000_000
-
-
-def sheets(data: bytes) -> list[Iterator[Row]]:
-    """Each sheet's rows that have something in them. A text file is one sheet."""
-    limits.check_file_size(len(data))
-    return _workbook(data) if is_workbook(data) else [separated(decoded(data))]
+HEADER_ROWS = 25
+"""A header is sought this far down."""
+_SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
+_NO_SEPARATOR = "\x1f"
+_SAMPLE_ROWS = 1_000
+_SAMPLE_CELLS = 30_000
 
 
-def is_workbook(data: bytes) -> bool:
-    """Whether a file is zipped, as a workbook is."""
-    return data.startswith(b"PK\x03\x04")
+class Sheet:
+    """The rows that have something in them. The `sample` is the first; `rest` can be read once."""
+
+    def __init__(self, rows: Iterator[Row], name: str = "", number: int = 0) -> None:
+        self.name, self.number, self.rest = name, number, rows
+        self.sample: list[Row] = []
+        cells = 0
+        for line, row in rows:
+            limits.check_columns(len(row), line=line)
+            self.sample.append((line, row))
+            cells += len(row)
+            if len(self.sample) >= (_SAMPLE_ROWS if cells < _SAMPLE_CELLS else HEADER_ROWS):
+                break
+
+    def rejoined(self, line: int) -> list[str] | None:
+        """A row's cells if a separator before a space parts none. Only text has separators."""
+        return None
 
 
-def likeliest_first(text: str, separators: str) -> list[str]:
-    """Separators by the number of the first rows that they part."""
+class TextSheet(Sheet):
+    """Unlike a workbook's, its cells can slip sideways where a separator is not quoted."""
 
-    def parted(separator: str) -> int:
-        start = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator)
-        return sum(len(row) > 1 for row in islice(start, 200))
+    def __init__(self, text: str, separator: str) -> None:
+        self.text, self.separator = text, separator
+        self._mark = _SEPARATORS.get(separator, _NO_SEPARATOR)
+        super().__init__(_separated(text, self._mark))
 
-    return sorted(separators, key=parted, reverse=True)
+    def rejoined(self, line: int) -> list[str]:
+        cells: list[str] = []
+        rows = csv.reader(raw_lines(self.text), delimiter=self._mark)
+        for cell in next(islice(rows, line - 1, None)):
+            cells.append(f"{cells.pop()}{self._mark}{cell}" if cells and cell[:1] == " " else cell)
+        return [cell.strip() for cell in cells]
 
 
-def separated(text: str, separator: str = "") -> Iterator[Row]:
-    """The rows of a text whose cells are parted by tabs, semicolons or commas, or as given."""
-    separator = separator or likeliest_first(text, SEPARATORS)[0]
+def of_text(text: str, options: TableOptions) -> TextSheet:
+    """A text, parted at the separator that is given or else at the likeliest."""
+
+    def evenness(separator: str) -> int:
+        start = csv.reader(text[:100_000].splitlines(True), delimiter=_SEPARATORS[separator])
+        widths = Counter(len(row) for row in islice(start, 200) if len(row) > 1)
+        return widths.total() + max(widths.values(), default=0)
+
+    return TextSheet(text, options.separator or max(_SEPARATORS, key=evenness))
+
+
+def of_workbook(data: bytes, options: TableOptions) -> list[Sheet]:
+    """The sheet that is asked for, or else all of them."""
+    every = workbooks.sheets(data)
+    names = [name for name, _ in every]
+    numbers = {name.casefold(): n for n, name in enumerate(names, 1)}
+    numbers |= {str(n): n for n in range(1, len(names) + 1)}
+    if options.sheet and options.sheet.casefold() not in numbers:
+        raise InputError(
+            f"There is no sheet {quoted(options.sheet)}, only {listed(list(map(quoted, names)))}."
+        )
+    wanted = numbers.get((options.sheet or "").casefold())
+    return [Sheet(rows, name, n) for n, (name, rows) in enumerate(every, 1) if wanted in (None, n)]
+
+
+def _separated(text: str, mark: str) -> Iterator[Row]:
     # An open quote swallows the rows after it, and so this last one too.
     lines = chain(raw_lines(text), ["\n", "\0"])
-    rows = _filled(enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1))
     number, cells = 0, [""]
     with suppress(csv.Error):
-        for number, cells in rows:
-            if not cells[-1].endswith("\n\0") and cells != ["\0"]:
+        for number, raw in enumerate(csv.reader(lines, delimiter=mark, skipinitialspace=True), 1):
+            cells = list(map(str.strip, raw))
+            unwanted = not any(cells) or cells == ["\0"] or cells[-1].endswith("\n\0")
+            if not unwanted and not cells[0].startswith(FENCE):
                 yield number, cells
     if cells != ["\0"]:
         raise InputError(
             "A quote is opened, here or just after, and never closed.", line=number or 1
         )
-
-
-def _filled(rows: Iterable[_RawRow]) -> Iterator[Row]:
-    seen = 0
-    for number, row in rows:
-        cells = ["" if cell is None else str(cell).strip() for cell in row]
-        if (seen := seen + len(cells) + 1) > _MAX_CELLS:
-            raise InputError(f"The table has more cells than the limit of {_MAX_CELLS:,}.")
-        if any(cells):
-            yield number, cells
-
-
-def _workbook(data: bytes) -> list[Iterator[Row]]:
-    import openpyxl  # Slow to import, and most files are text.
-
-    try:
-        unzipped = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unzipped > limits.MAX_FILE_BYTES:
-            raise InputError(
-                f"Unzipped, it is larger than the limit of {limits.MAX_FILE_BYTES // 10**6} MB."
-            )
-        with warnings.catch_warnings(action="ignore"):  # About styles, which do not matter.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    except InputError:
-        raise
-    except Exception as error:  # The library has no error of its own for a broken workbook.
-        raise _broken() from error
-
-    def rows(sheet: "openpyxl.worksheet.worksheet.Worksheet") -> Iterator[_RawRow]:
-        sheet.reset_dimensions()  # Some programs state them wrongly, which would drop rows.
-        try:
-            # The library fills in empty rows up to any number that a row claims.
-            for number, row in enumerate(sheet.values, 1):
-                if number > _LAST_ROW:
-                    raise OverflowError
-                if row:
-                    yield number, row
-        except Exception as error:
-            raise _broken() from error
-
-    return [_filled(rows(sheet)) for sheet in book.worksheets]
-
-
-def _broken() -> InputError:
-    return InputError("This is not a readable .xlsx workbook. Save it again as .xlsx or .csv.")

@@ -1,5 +1,7 @@
 """Turning a file's bytes into text, and that into lines."""
 
+from contextlib import contextmanager
+from charset_normalizer.utils import iana_name
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -17,17 +19,43 @@ _LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{MAX_LINE}}}+(\r\n?|\n)?")
 _EXCERPT_LETTERS = 60
 FENCE = "```"
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = {
+    "cp1252": "Western European, Windows-1252",
+    "cp1250": "Central European, Windows-1250",
+    "cp1251": "Cyrillic, Windows-1251",
+    "cp1253": "Greek, Windows-1253",
+    "cp1254": "Turkish, Windows-1254",
+    "cp1255": "Hebrew, Windows-1255",
+    "cp1256": "Arabic, Windows-1256",
+    "cp1257": "Baltic, Windows-1257",
+    "mac_roman": "Western European, Mac",
+    "cp850": "Western European, DOS",
+    "latin_1": "Western European, ISO 8859-1",
+    "iso8859_2": "Central European, ISO 8859-2",
+    "cp932": "Japanese, Shift JIS",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+"""Those that are offered for a text that is not Unicode. Any other that Python knows may be named."""
+_ASSUMED = ["utf_8", "utf_16", "cp1252"]
 """The first that fits is taken. Left to choose, the detector garbles a file's few foreign names."""
 
 
-def decoded(data: bytes) -> str:
-    """The text of a file in any usual encoding."""
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
-    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
-    if text is None:
-        raise InputError("This is not text or an .xlsx workbook. Save it as .csv or .xlsx.", line=1)
-    return str(text)
+class Undecodable(InputError):
+    """Bytes that are no text in the encodings that were tried."""
+
+
+def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text of a file, and its encoding."""
+    tried = [iana_name(encoding, strict=False)] if encoding else _ASSUMED
+    readings = from_bytes(data, cp_isolation=tried, threshold=10)
+    for each in tried:
+        for reading in readings:
+            if each in reading.could_be_from_charset:
+                return str(reading), each
+    what = f"text in the encoding {quoted(encoding)}" if encoding else "Unicode or Windows-1252 text"
+    raise Undecodable(f"This is not {what}, nor an .xlsx, .xls or .ods workbook.", line=1)
 
 
 def raw_lines(text: str) -> Iterator[str]:
@@ -52,10 +80,20 @@ def feed(numbered: Iterable[tuple[int, Item]], take: Callable[[Item], object]) -
     for number, item in numbered:
         try:
             take(item)
-        except InputError as error:
-            if error.line is None:
-                InputError.__init__(error, str(error), line=number)
-            raise
+        except InputError:
+            with at_line(number):
+                raise
+
+
+@contextmanager
+def at_line(number: int) -> Iterator[None]:
+    """Add a line number to any error that lacks one."""
+    try:
+        yield
+    except InputError as error:
+        if error.line is None:
+            InputError.__init__(error, str(error), line=number)
+        raise
 
 
 def whole(text: str, meaning: str, line: int | None = None) -> int:

@@ -1,174 +1,160 @@
-"""Ballots in CSV, TSV and XLSX: finding the header and the question, and then reading the rows."""
+"""Ballots in a table. Recognisers propose a mapping, the user's options change it, checks hold it
+against the data, and `ballots` reads by it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Sequence
+from dataclasses import replace
 
-from rules import limits
 from rules.errors import InputError
-from rules.formats import sheets
-from rules.formats.gathering import Gathering
-from rules.formats.reading import Ambiguous, Reading, ReadOptions
-from rules.formats.remarks import Remark
-from rules.formats.sheets import Row
-from rules.formats.tables import body, by_candidate, by_rank, pairwise
-from rules.formats.tables.layout import Finder, Layout, Top, word
-from rules.formats.text import FENCE, feed, quoted
+from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.reading import Reading
+from rules.formats.sheets import Sheet, TextSheet
+from rules.formats.tables import ballots, checks, recognisers
+from rules.formats.tables.cells import word
+from rules.formats.tables.layouts import LAYOUTS, ROLES, incomplete, layout_of
+from rules.formats.tables.mapping import TableMapping, ask, each_named, given_roles
+from rules.formats.tables.top import likeliest
+from rules.formats.text import at_line, quoted
 
-_HEADER_ROWS = 25
-_HEADER_CELLS = 10_000
-_SAMPLE_ROWS = 1_000
-_SAMPLE_CELLS = 30_000
+_BESIDE = ("count", "voter")
 
 
-class _Sheet:
-    """A table's first rows, which are looked at, and the rest."""
+class Table:
+    """The sheets of one file. `mapping` is the best so far, to show even if reading fails."""
 
-    def __init__(self, rows: Iterator[Row], name: str = "") -> None:
-        self.name, self.rest = name, rows
-        self.sample: list[Row] = []
-        cells = 0
-        for number, row in rows:
-            limits.check_columns(len(row), line=number)
-            if not row[0].startswith(FENCE):
-                self.sample.append((number, row))
-            cells += len(row)
-            if len(self.sample) >= (_SAMPLE_ROWS if cells < _SAMPLE_CELLS else _HEADER_ROWS):
-                break
-
-    def questions(self, shapes: Mapping[str, Finder], headed: bool = True) -> list["_Question"]:
-        """The questions under the first row that any shape accepts as its header."""
-        rows = [cells for _, cells in self.sample]
-        tried = min(_HEADER_ROWS, len(rows), 2 + _HEADER_CELLS // max(map(len, rows), default=1))
-        for start in range(1, tried + 1) if headed else [0]:
-            if start > 1 and _is_data(*rows[start - 2 : start + 1]):
-                break
-            top = Top(_aligned(rows[start - 1], rows[start:]) if start else [], rows[start:])
-            found = [
-                _Question(format, layout, self, top.headings, start)
-                for format, find in shapes.items()
-                for layout in find(top)
-            ]
-            if found:
-                return sorted(found, key=lambda question: min(question.layout.columns))
-            if len(top.headings) > 1 and all(map(str.isdecimal, top.headings)):
-                break  # This is a ballot, and no title to pass over.
-        return []
-
-
-@dataclass(frozen=True)
-class _Question:
-    format: str
-    layout: Layout
-    sheet: _Sheet
-    headings: list[str]
-    start: int
+    def __init__(self, sheets: Sequence[Sheet], options: ReadOptions) -> None:
+        self._options = options
+        self._proposals = [p for sheet in sheets for p in recognisers.proposals(sheet, options)]
+        if not self.is_recognised and (whole := self._as_one_column(sheets)):
+            self._proposals = whole
+        fullest = max(sheets, key=lambda sheet: sum(len(row) for _, row in sheet.sample))
+        surest = max(self._proposals, key=lambda proposal: proposal.sure, default=None)
+        self.mapping = surest or TableMapping(likeliest(fullest, options))
+        self.sheets = [sheet.name for sheet in sheets]
+        self.questions: dict[str, str] = {}
+        """Each ranking question's label by its number, where there are several."""
 
     @property
-    def line(self) -> int:
-        return self.sheet.sample[max(0, self.start - 1)][0]
+    def is_recognised(self) -> bool:
+        """Whether some proposal needs no confirming."""
+        return any(not proposal.doubt for proposal in self._proposals)
 
-    @property
-    def label(self) -> str:
-        columns = [quoted(self.headings[c]) for c in self.layout.columns[:3] if self.headings]
-        return (self.layout.title and quoted(self.layout.title)) or ", ".join(columns)
+    def _as_one_column(self, sheets: Sequence[Sheet]) -> list[TableMapping]:
+        """Under a lone heading, semicolons may part the names of one cell."""
+        sheet = sheets[0]
+        if not isinstance(sheet, TextSheet) or self._options.separator or sheet.separator != "semicolon":
+            return []
+        lone = len(sheet.sample[0][1]) == 1
+        found = recognisers.proposals(TextSheet(sheet.text, "none"), self._options) if lone else []
+        return [proposal for proposal in found if proposal.sure]
 
-    def read(self, options: ReadOptions, ragged: bool) -> Reading:
-        found, layout = Gathering(), self.layout
-        if self.start > 1:
-            found.remarks.append(Remark("rows-above-header", number=self.start - 1))
-        rows: Iterator[Row] = chain(self.sheet.sample[self.start :], self.sheet.rest)
-        if not (ragged and self.headings):
-            rows = body.within(len(self.headings) or len(layout.columns), rows)
+    def read(self) -> Reading:
+        """The ballots. Raises `Ambiguous` where the user must say what the table means."""
+        with at_line(self.mapping.top.header_rows or 1):
+            mapping = self._chosen()
+            layout = layout_of(mapping)
+            if layout is None or self._options.format not in (None, layout):
+                raise incomplete(mapping) if mapping.columns else self._not_found()
+            own = [p for p in self._proposals if p.sure and p.top is mapping.top]
+            others = {at for p in own if not _overlap(p, mapping) for at in p.columns}
+            checks.check(mapping, self._options, others)
+            return ballots.read(mapping, layout, self._options)
 
-        def add(rows: Iterator[Row]) -> None:
-            take = layout.reader(found, options)
-            body.add_rows(found, take, self.headings, layout.columns, rows)
+    def _chosen(self) -> TableMapping:
+        options = self._options
+        turned = [p for p in self._proposals if layout_of(p) == "by-judge"]
+        found = [p for p in self._proposals if p not in turned] or turned
+        found = [p for p in found if p.sure or any(_overlap(p, q) for q in found if q.sure)] or found
+        questions = [p for n, p in enumerate(found) if not any(_overlap(p, q) for q in found[:n])]
+        if questions[1:]:
+            self._label(sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p)))))
+        if options.question and questions:
+            picked = self._picked(sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p)))))
+            found = [p for p in found if _overlap(p, picked)]
+        self.mapping = found[0] if found else self.mapping
+        turned = [p for p in turned if p not in found and any(_overlap(p, q) for q in found)]
+        if options.columns:
+            found, turned = self._with_given(found, turned)
+            self.mapping = found[0] if found else self.mapping
+        if not all(_overlap(p, found[0]) for p in found):
+            doubt = f"There are {len(self.questions)} ranking questions."
+            raise Ambiguous(doubt, "question", self.questions)
+        if found[1:] and {"by-rank", "by-candidate"} <= set(map(layout_of, found)):
+            raise Ambiguous(
+                "Both the headings and the cells are numbers, so either may be the candidates.",
+                "format",
+                {
+                    "by-rank": "the headings are ranks, and the cells are candidates",
+                    "by-candidate": "the headings are candidates, and the cells are ranks",
+                },
+            )
+        self.mapping = max(found, key=lambda p: p.sure, default=self.mapping)
+        for proposal in (self.mapping, *turned) if not options.format else ():
+            if proposal.doubt:
+                self.mapping = proposal
+                raise proposal.doubt
+        return self.mapping
 
-        feed([(self.line, rows)], add)
-        return found.reading(self.format, layout.title, unranked=layout.unranked)
+    def _with_given(
+        self, found: list[TableMapping], turned: list[TableMapping]
+    ) -> tuple[list[TableMapping], list[TableMapping]]:
+        """The proposals that fit the user's roles, changed by them, or else those roles alone."""
+        top = self.mapping.top
+        given = given_roles(top, self._options.columns, ROLES)
+        alone = recognisers.with_extras(TableMapping(top).changed(given))
+        here = [p for p in found if p.top is top]
+        fitting = [p for p in (*here, *turned) if p.top is top and layout_of(p.changed(given))]
+        if confirmed := [p for p in fitting if _overlap(p, alone)]:
+            return [replace(confirmed[0].changed(given), doubt=None)], []
+        if layout_of(alone) and (len(_own(alone)) > 1 or alone.having("ranking") or not fitting):
+            return [alone], []
+        kept = [p.changed(given) for p in fitting if p in here]
+        return kept or [self.mapping.changed(given)], [p.changed(given) for p in fitting if p in turned]
 
+    def _label(self, questions: list[TableMapping]) -> None:
+        on_several = len({question.top.sheet.number for question in questions}) > 1
+        for number, question in enumerate(questions, 1):
+            headings = [question.top.headings[at] for at in sorted(_own(question))[:3]]
+            label = ", ".join(map(quoted, [question.title] if question.title else headings))
+            where = f", on sheet {question.top.sheet.number}" if on_several else ""
+            self.questions[str(number)] = label + where
 
-def read_workbook(
-    data: bytes, shapes: Mapping[str, Finder], options: ReadOptions
-) -> Reading | None:
-    """The ballots on whichever sheet has them. None if none has."""
-    every = [_Sheet(rows, f"sheet {n}") for n, rows in enumerate(sheets.sheets(data), 1)]
-    for headed in (True, False):
-        if found := [question for sheet in every for question in sheet.questions(shapes, headed)]:
-            return _chosen(found, options).read(options, ragged=True)
-    return None
-
-
-def read_text(text: str, shapes: Mapping[str, Finder], options: ReadOptions) -> Reading | None:
-    """The ballots under the likeliest separator that gives any. None if none does."""
-    separators = sheets.likeliest_first(text, f"{sheets.SEPARATORS}|")
-    broken = None
-    for headed in (True, False):
-        for separator in separators:
-            try:
-                found = _Sheet(sheets.separated(text, separator)).questions(shapes, headed)
-            except InputError as error:
-                broken = broken or (error if separator == separators[0] else None)
-                continue
-            if found and not broken:
-                return _chosen(found, options).read(options, ragged=False)
-    if broken:
-        raise broken
-    return None
-
-
-def _is_data(above: list[str], row: list[str], below: Sequence[str] = ()) -> bool:
-    """Whether `row` is no header: it has numbers just where the next row has, and the row above
-    is at least as full."""
-    kinds = [cell.isdecimal() for cell in row]
-    full = sum(map(bool, above)) >= sum(map(bool, row)) > 1
-    return full and any(kinds) and kinds == [cell.isdecimal() for cell in below]
-
-
-def _aligned(headings: list[str], rows: list[list[str]]) -> list[str]:
-    """R writes row numbers with no heading, not even an empty one."""
-    numbered = all(
-        len(row) == len(headings) + 1 and row[0] == str(n) for n, row in enumerate(rows, 1)
-    )
-    return ["", *headings] if len(rows) > 1 and numbered else headings
-
-
-def _chosen(found: list[_Question], options: ReadOptions) -> _Question:
-    found = [question for question in found if question.layout.sure] or found
-    # “Player 1” and “Player 2” look like ranks, unless a third column says who won.
-    found = [question for question in found if question.format == pairwise.FORMAT] or found
-    ranks = {(q.sheet, c) for q in found if q.format == by_rank.FORMAT for c in q.layout.columns}
-    shared = [q for q in found if ranks.intersection((q.sheet, c) for c in q.layout.columns)]
-    # Names under a rank may hold a semicolon, and so look like a ranking in one cell.
-    found = [q for q in found if q.format == by_rank.FORMAT or q not in shared]
-    if any(question.format == by_candidate.FORMAT for question in shared):
-        raise Ambiguous(
-            "Both the headings and the cells are numbers, so either may be the candidates.",
-            "format",
-            {
-                by_rank.FORMAT: "the headings are ranks, and the cells are candidates",
-                by_candidate.FORMAT: "the headings are candidates, and the cells are ranks",
-            },
-            line=found[0].line,
+    def _picked(self, questions: list[TableMapping]) -> TableMapping:
+        asked = self._options.question or ""
+        numbered = {str(number): [question] for number, question in enumerate(questions, 1)}
+        matching = (
+            numbered.get(asked)
+            or [question for question in questions if word(question.title) == word(asked)]
+            or [question for question in questions if word(asked) in word(question.title)]
         )
-    on_several = len({question.sheet.name for question in found}) > 1
-    labels = {
-        str(n): f"{question.label}, on {question.sheet.name}" if on_several else question.label
-        for n, question in enumerate(found, 1)
-    }
-    if not options.question:
-        if len(found) == 1:
-            return found[0]
-        doubt = f"There are {len(found)} ranking questions."
-    elif options.question in labels:
-        return found[int(options.question) - 1]
-    else:
-        wanted = word(options.question)
-        matching = [q for q in found if word(q.layout.title) == wanted] or [
-            q for q in found if wanted in word(q.layout.title)
-        ]
-        if len(matching) == 1:
-            return matching[0]
-        doubt = f"{quoted(options.question)} does not pick out one of the ranking questions."
-    raise Ambiguous(doubt, "question", labels, line=found[0].line)
+        if len(matching) != 1:
+            self._label(questions)
+            doubt = f"{quoted(asked)} does not pick out one of the ranking questions."
+            raise Ambiguous(doubt, "question", self.questions)
+        return matching[0]
+
+    def _not_found(self) -> InputError:
+        top, format = self.mapping.top, self._options.format
+        named = f" in the format “{LAYOUTS[format].name}”" if format else ""
+        if top.width < 2:
+            return InputError(
+                f"No ballots{named} were found. A table needs a row for each ballot, and a header "
+                "with candidates above ranks, or “Rank 1”, “Rank 2” above names. Typed ballots "
+                "look like “3: Ann > Bo = Cy”."
+            )
+        header = "" if top.start else " It seems to have no header."
+        return ask(
+            f"No ballots{named} were found. {each_named(top)}{header} Say what the columns hold.",
+            range(top.width),
+            {"rank": "names, best first", "candidate": "a candidate's ranks or scores"},
+        )
+
+
+def _own(mapping: TableMapping) -> set[int]:
+    """The columns that hold the ballots themselves."""
+    return {at for at, column in mapping.columns.items() if column.role not in _BESIDE}
+
+
+def _overlap(one: TableMapping, other: TableMapping) -> bool:
+    """Whether two mappings are ways to read the same question."""
+    own = _own(one).difference(one.having("entry") if one.having("number") else ())
+    return one is other or (one.top.sheet is other.top.sheet and not own.isdisjoint(_own(other)))

@@ -1,87 +1,141 @@
-"""Turning the rows under a header into ballots."""
+"""The rows under a header: which of them count, and whether they line up with it."""
 
+from rules.formats.tables.cells import word
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from rules.errors import InputError
-from rules.formats.gathering import Gathering
+from rules.formats.options import OPTIONS, Ambiguous, TableOptions
 from rules.formats.remarks import MOST_KEPT, Remark, about_names
-from rules.formats.sheets import Row
-from rules.formats.tables.layout import Take, word
-from rules.formats.text import FENCE, excerpt, feed, whole
+from rules.formats.sheets import Row, TextSheet
+from rules.formats.tables.mapping import UNUSED, TableMapping, ask, spans
+from rules.formats.text import excerpt, quoted
 
-COUNT = "Count"
-_COUNTS = re.compile(r"count|weight|frequency|quantity|(number of )?(ballots|voters|votes)")
-_TOTALS = ("total", "totals", "grand total", "sum", "average", "total:")
-_HELD = 30_000
-"""Equal rows are grouped and read once. This is the most cells that are held for grouping."""
-
-
-def is_count(heading: str) -> bool:
-    """Whether a column says how many ballots each row stands for."""
-    return bool(_COUNTS.fullmatch(word(heading)))
-
-
-def add_rows(
-    found: Gathering, take: Take, headings: list[str], columns: Sequence[int], rows: Iterable[Row]
-) -> None:
-    """Read these columns of each row, and the count if there is one. No other cell is kept."""
-    counts = [c for c, heading in enumerate(headings) if is_count(heading) and c not in columns][:1]
-    for column in counts:
-        found.remarks.append(Remark("count-column", name=excerpt(headings[column])))
-    used = dict.fromkeys([*columns, *counts])
-    if others := [excerpt(h) for c, h in enumerate(headings) if h and c not in used]:
-        found.remarks.append(about_names("columns-unread", others))
-
-    def add(alike: tuple[tuple[str, ...], int]) -> None:
-        cells, times = alike
-        weight = whole(cells[-1], f"a whole number under “{COUNT}”") if counts else 1
-        take(cells[: len(columns)], times * weight)
-
-    feed(_grouped(_ballot_rows(found, headings, rows), list(used)), add)
+_SUMS = ("total", "totals", "grand total", "sum", "average", "mean")
+_TOTALS = frozenset(word + end for word in _SUMS for end in ("", ":"))
+_NOTE = re.compile(
+    r"((grand |sub-?)?totals?|sum|average|count|number of \w+|notes?|source|page)\b[^:]{0,30}"
+    r"(:|\d)|(exported|generated|printed|downloaded|created|(last )?updated|end of|as (of|at))\b"
+    r"|[\d,]+ (rows|records|responses|ballots|votes|voters|members|people|contacts)\b",
+    re.IGNORECASE,
+)
+_LAST_ROWS = 3
 
 
-def _ballot_rows(found: Gathering, headings: list[str], rows: Iterable[Row]) -> Iterator[Row]:
-    aside = []
-    for index, (number, cells) in enumerate(rows):
-        underline = index == 0 and not "".join(cells).strip("-:")
-        first = cells[0].lstrip("\ufeff")
-        again = headings and first == headings[0] and cells[1:] == headings[1:]
-        if first == FENCE:
-            continue
-        # Where candidates are numbered, a ballot can look just like the header.
-        if (again and not first.isdecimal()) or underline or first.lower() in _TOTALS:
-            aside.append(number)
-        else:
-            yield number, cells
-    if aside:
-        lines = tuple(aside[:MOST_KEPT])
-        found.remarks.append(Remark("rows-left-out", lines=lines, total=len(aside)))
+def is_note(cell: str) -> bool:
+    """Whether a cell reads like a total or a note at the foot of a table."""
+    return cell.lower() in _TOTALS or bool(_NOTE.match(cell))
 
 
-def within(width: int, rows: Iterable[Row]) -> Iterator[Row]:
-    """Refuse a row that is wider than the header, since its cells may have slipped sideways."""
-    for number, cells in rows:
-        if len(cells) > width and any(cells[width:]):
+class Body:
+    """The rows that count, each as wide as the table. They can be gone through once."""
+
+    def __init__(self, mapping: TableMapping, options: TableOptions) -> None:
+        self._mapping, self._top = mapping, mapping.top
+        self._stated = options.leave_out is not None
+        self._unwanted = spans(options.leave_out or "")
+        if options.leave_out not in (None, "none") and not self._unwanted:
             raise InputError(
-                "This row has more cells than the header. Put quotes round a name that holds the "
-                "separator, or give the column a heading.",
-                line=number,
+                f"Expected rows such as “12,40-42”, or “none”, but found {quoted(options.leave_out or '')}."
             )
-        yield number, cells
+        self.left_out: list[Row] = []
+        self._is_text = isinstance(self._top.sheet, TextSheet)
+        if self._is_text and not options.long_header:
+            self._check_header()
 
+    def rows(self, is_odd: Callable[[Row], bool] = lambda row: False) -> Iterator[Row]:
+        """`is_odd` is called on the last rows only, once the others are taken, to find a footer."""
+        top, sheet = self._top, self._top.sheet
+        header = top.head[-1] if top.head and not top.head[-1][0].isdecimal() else [""]
+        width, headed = top.width, len(top.head[-1]) if top.head else top.width
+        # A candidate may be called “Total”, but then stands in other columns too.
+        totals = set() if self._stated else _TOTALS.difference(*top.words[1:])
+        last: deque[Row] = deque()
+        for row in chain(sheet.sample[top.start :], sheet.rest):
+            line, cells = row
+            first = cells[0].lstrip("\ufeff")
+            again = first == header[0] and cells[1:] == header[1:]
+            unwanted = self._unwanted and any(line in span for span in self._unwanted)
+            if again or unwanted or first.lower() in totals:
+                self.left_out.append(row)
+                continue
+            if len(cells) > headed and self._is_text:
+                self._check_row(row, headed)
+            last.append(row if len(cells) >= width else (line, cells + [""] * (width - len(cells))))
+            if len(last) > _LAST_ROWS:
+                yield last.popleft()
+        for row in last:
+            if not self._stated and self._is_footer(row, is_odd):
+                self.left_out.append(row)
+            else:
+                yield row
 
-def _grouped(
-    rows: Iterable[Row], columns: Sequence[int]
-) -> Iterator[tuple[int, tuple[tuple[str, ...], int]]]:
-    """Each different row's first line, cells and number of times."""
-    width = max(columns) + 1
-    alike: dict[tuple[str, ...], list[int]] = {}
-    for number, cells in rows:
-        if len(cells) < width:
-            cells = cells + [""] * (width - len(cells))
-        alike.setdefault(tuple([cells[c] for c in columns]), [number, 0])[1] += 1
-        if len(alike) * len(columns) >= _HELD:
-            yield from ((line, (key, times)) for key, (line, times) in alike.items())
-            alike = {}
-    yield from ((line, (key, times)) for key, (line, times) in alike.items())
+    def remarks(self) -> list[Remark]:
+        """What was not read."""
+        top, found = self._top, []
+        if self.left_out:
+            lines = tuple(sorted(line for line, _ in self.left_out)[:MOST_KEPT])
+            found.append(Remark("rows-left-out", lines=lines, total=len(self.left_out)))
+        if top.start > 1:
+            found.append(Remark("rows-above-header", number=top.start - 1))
+        unread = [h for at, h in enumerate(top.headings) if h and at not in self._mapping.columns]
+        if unread:
+            found.append(about_names("columns-unread", list(map(excerpt, unread))))
+        return found
+
+    def _is_footer(self, row: Row, is_odd: Callable[[Row], bool]) -> bool:
+        line, cells = row
+        first = next(filter(None, cells))
+        unique = sum(texts[word(first)] for texts in self._top.words) <= 1
+        if unique and is_note(first) and sum(map(bool, cells)) <= 2:
+            return True
+        if is_odd(row):
+            raise Ambiguous(
+                f"This row, which starts with {quoted(first)}, is unlike those above. It may be a "
+                "total or a note.",
+                "leave_out",
+                {
+                    ",".join([*(str(n) for n, _ in self.left_out), str(line)]): "leave it out",
+                    ",".join(str(n) for n, _ in self.left_out) or "none": "it counts",
+                },
+                line=line,
+            )
+        return False
+
+    def _check_header(self) -> None:
+        """Ask if the header is longer than every row, since its headings may have slipped."""
+        top, sheet = self._top, self._top.sheet
+        lengths = {len(cells) for _, cells in sheet.sample[top.start :]}
+        if len(lengths) != 1 or not top.head:
+            return
+        length, header = lengths.pop(), top.head[-1]
+        spare = [at for at in range(length, len(header)) if header[at]]
+        ranks = self._mapping.having("rank")
+        if self._mapping.given.union(ranks).issuperset(spare):
+            return
+        choices = dict(OPTIONS["long_header"].choices)
+        if len(sheet.rejoined(top.header_rows) or []) != length:
+            del choices["joined"]
+        raise Ambiguous(
+            f"The header has {len(header)} cells and every row has {length}, so the headings may "
+            "be over the wrong columns. If a heading has the separator in it, put quotes round it "
+            "or name each column.",
+            "long_header",
+            choices,
+            line=top.header_rows,
+        )
+
+    def _check_row(self, row: Row, width: int) -> None:
+        """Ask about a row that is wider than the header, since its cells may have slipped."""
+        line, cells = row
+        spare = [at for at in range(width, len(cells)) if cells[at]]
+        if not self._mapping.given.issuperset(spare):
+            doubt = ask(
+                "This row has more cells than the header. If a name holds the separator, put "
+                "quotes round it.",
+                spare,
+                {UNUSED: "the extra cells are other data"},
+            )
+            raise Ambiguous(doubt.doubt, doubt.option, doubt.choices, line=line)

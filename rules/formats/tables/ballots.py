@@ -1,0 +1,285 @@
+"""Reading a table by a mapping. Every layout gives each candidate a position on some ballot."""
+
+from rules.formats.options import unknown
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from rules.errors import InputError
+from rules.formats.gathering import Gathering, Place
+from rules.formats.options import ReadOptions
+from rules.formats.reading import Reading
+from rules.formats.remarks import Remark
+from rules.formats.tables import lists, verdicts
+from rules.formats.tables.body import Body
+from rules.formats.tables.cells import MISSING, NOT_JUDGED, NOTHING, TICKS, UNRANKED, word
+from rules.formats.tables.choices import Choices, given_marks, named
+from rules.formats.tables.headings import JUDGES, VOTERS
+from rules.formats.tables.mapping import TableMapping
+from rules.formats.tables.rows import Rows
+from rules.formats.tables.scales import Scale
+from rules.formats.text import excerpt, quoted
+from rules.settings import Unranked
+
+Placed = Iterable[tuple[float, Place]]
+"""Candidates, each after the rank or score that one ballot gives them."""
+
+_SAMPLE = 500
+_TICK_MEANINGS = {"1": "it is a tick", "empty": "it is no tick"}
+
+
+def read(mapping: TableMapping, layout: str, options: ReadOptions) -> Reading:
+    """The ballots of a table whose roles make up this layout."""
+    reader = _Reader(mapping, options)
+    _READERS[layout](reader)
+    found = reader.found
+    for at in mapping.having("count"):
+        found.remarks.append(Remark("count-column", name=excerpt(mapping.name_of(at))))
+    if not mapping.top.start:
+        found.remarks.append(Remark("no-header"))
+    found.remarks += reader.body.remarks()
+    reading = found.reading(layout, mapping.title, unranked=reader.unranked)
+    repeated = sum(sum(own.values()) > 1 for own in reading.raters)
+    if repeated and layout != "pairwise" and not mapping.having("count"):
+        reading = replace(reading, remarks=(*reading.remarks, Remark("repeated-voters", repeated)))
+    best = {"best": reader.best} if reader.best else {}
+    return replace(reading, mapping=mapping.as_options() | best)
+
+
+class _Reader:
+    def __init__(self, mapping: TableMapping, options: ReadOptions) -> None:
+        self.mapping, self.options = mapping, options
+        self.found, self.body = Gathering(options), Body(mapping, options)
+        self.unranked: Unranked | None = None
+        self.best: str | None = None
+        self._marks = given_marks(options)
+        self._ranks: Sequence[float] = ()
+        """The ranks that a ballot is expected to fill, where the table has a place for each."""
+
+    def _add(self, placed: Placed, times: int, raters: Sequence[int] = ()) -> None:
+        """Add ballots. Equal positions tie."""
+        levels: dict[float, Place] = dict.fromkeys(self._ranks, ())
+        for position, place in placed:
+            levels[position] = levels.get(position, ()) + place
+        abstains, unranked = levels.pop(NOT_JUDGED, None), levels.pop(UNRANKED, ())
+        if self.options.skipped == "end" and self.best == "lowest":
+            last = min(int(max(levels, default=0)), len(self.found.names))
+            levels = dict.fromkeys(range(1, last), ()) | levels
+        places = [levels[at] for at in sorted(levels, reverse=self.best == "highest")]
+        self.found.add(places, times, unranked if abstains else None, raters)
+
+    def _rows(self, *roles: str) -> Rows:
+        columns = [at for role in roles for at in self.mapping.having(role)]
+        return Rows(self.mapping, self.body, columns)
+
+    def by_rank(self) -> None:
+        rows = self._rows("rank")
+        ranks = self._expect_ranks(rows.columns)
+        cells = [key[: len(ranks)] for key in rows.alike]
+        place = Choices(self.found, self.options, rows.texts(), cells).place
+
+        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            places = [place(cell, times) for cell in cells]
+            if len(ranks) == len(self._ranks):
+                self.found.add(places, times, None, voters)
+            else:
+                self._add(zip(ranks, places, strict=True), times, voters)
+
+        rows.each(take)
+
+    def _expect_ranks(self, columns: Sequence[int]) -> list[int]:
+        ranks = [self.mapping.columns[at].rank for at in columns]
+        self._ranks = sorted(set(ranks))
+        if missing := set(range(1, max(ranks))).difference(ranks):
+            self.found.remarks.append(Remark("rank-without-column", number=min(missing)))
+        return ranks
+
+    def one_cell(self) -> None:
+        rows = self._rows("ranking")
+        texts = rows.texts()
+        separator = self.mapping.columns[rows.columns[0]].detail or lists.separator_of(texts)
+        stated = [text for text in self.options.marks if self._marks[word(text)] == "name"]
+        rankings = lists.rankings_in(texts, separator, stated)
+        flat = [[name for place in ranking for name in place] for ranking in rankings.values()]
+        names = dict.fromkeys(name for ranking in flat for name in ranking)
+        place = Choices(self.found, self.options, names, flat, may_be_joined=False).place
+
+        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            ranks = enumerate(rankings[cells[0]])
+            self._add(((at, place(n, times)) for at, tied in ranks for n in tied), times, voters)
+
+        rows.each(take)
+
+    def ticks(self) -> None:
+        rows = self._rows("tick")
+        ranks = self._expect_ranks(rows.columns)
+        names = list(map(self.mapping.name_of, rows.columns))
+        declared = {name: self.found.declare(name) for name in dict.fromkeys(names)}
+        boxes = list(zip(ranks, map(declared.__getitem__, names), strict=True))
+        ticked = {text for text in rows.texts() if self._is_ticked(text, rows)}
+
+        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            self._add((b for b, cell in zip(boxes, cells, strict=True) if cell in ticked), times, voters)
+
+        rows.each(take)
+
+    def _is_ticked(self, text: str, rows: Rows) -> bool:
+        # Dominion can add how well the box was filled: “1 (97%)”.
+        said = self._marks.get(word(text), word(text).partition(" (")[0])
+        if said not in (*TICKS, "empty"):
+            doubt = f"{quoted(text)} stands where a tick is expected."
+            raise unknown(doubt, text, _TICK_MEANINGS, rows.line_of(text))
+        return TICKS.get(said, False)
+
+    def by_candidate(self) -> None:
+        rows = self._rows("candidate")
+        names = list(map(self.mapping.name_of, rows.columns))
+        alone = [self.found.declare(name) for name in names]
+        scale = self._scale(rows, names, len(names))
+        step = 1 + len(rows.alike) // _SAMPLE
+        sample = islice(rows.alike, 0, None, step)
+        self._settle(scale, (list(map(scale.value, cells, names)) for cells in sample))
+
+        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            values = list(map(scale.value, cells, names))
+            if UNRANKED in values and cells.count("") < values.count(UNRANKED):
+                self.found.mend("mark-for-unranked", times)
+            self._add(zip(values, alone, strict=True), times, voters)
+
+        rows.each(take)
+
+    def _scale(self, rows: Rows, names: Sequence[str], candidates: int) -> Scale:
+        """Read every number in the last columns, which have these `names`."""
+        scale, skipped = Scale(self.mapping, self.options, candidates), len(rows.columns) - len(names)
+        try:
+            for text in rows.texts(skipped):
+                scale.value(text, "")
+        except InputError:  # Again, row by row, to say where.
+            rows.each(lambda cells, *_: list(map(scale.value, cells[skipped:], names)))
+        return scale
+
+    def _settle(self, scale: Scale, ballots: Iterable[Sequence[float]]) -> None:
+        scale.settle(ballots)
+        self.best = scale.best
+        self.found.remarks.append(Remark("highest-is-best" if self.best == "highest" else "lowest-is-best"))
+
+    def by_judge(self) -> None:
+        if not self.mapping.having("entry"):
+            self._names_down_each_column()
+            return
+        rows = self._rows("entry", "judge")
+        judges = list(map(self.mapping.name_of, rows.columns[1:]))
+        self._judged(rows, judges, lambda voters: [[judge] for judge in range(len(judges))])
+
+    def by_entry(self) -> None:
+        rows = self._rows("entry", "number")
+        names = list(map(self.mapping.name_of, rows.columns[1:]))
+        self._judged(rows, names, lambda voters: [voters] * len(names))
+
+    def _judged(
+        self, rows: Rows, names: list[str], whose: Callable[[Sequence[int]], list[Sequence[int]]]
+    ) -> None:
+        """Rows of one entry each. `whose` gives the judges of each number in a row.
+
+        A judge's several numbers in one row, for several criteria, are added up.
+        """
+        scale = self._scale(rows, names, len(rows.texts(0, 1)))
+        ballots: dict[int, list[tuple[float, Place]]] = defaultdict(list)
+        weights: dict[int, int] = {}
+
+        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            values = list(map(scale.value, cells[1:], names))
+            if not (entry := named(self.found, cells[0], times)) and any(map(math.isfinite, values)):
+                raise InputError("This row has a rank or a score, but names no entry.")
+            given: dict[int, list[float]] = defaultdict(list)
+            for value, judges in zip(values, whose(voters), strict=True):
+                for judge in dict.fromkeys(judges):
+                    given[judge].append(value)
+                    weights[judge] = times // len(voters) if voters else 1
+            for judge, own in given.items():
+                numbers = list(filter(math.isfinite, own))
+                ballots[judge].append((round(sum(numbers), 9) if numbers else own[0], entry))
+
+        rows.each(take)
+        self._settle(scale, ([n for n, _ in each] for each in islice(ballots.values(), _SAMPLE)))
+        self._check_repeats(list(ballots.values()))
+        entries = len(self.found.names)
+        if any(sum(math.isfinite(n) for n, _ in each) < entries for each in ballots.values()):
+            self._settle_gaps()
+        for judge in sorted(ballots):
+            self._add(ballots[judge], weights[judge], [judge])
+
+    def _check_repeats(self, ballots: list[list[tuple[float, Place]]]) -> None:
+        """A voter may rank someone twice by mistake. Two scores, or many repeats, mean more."""
+        uses = (Counter(place for n, place in each if math.isfinite(n)) for each in ballots)
+        twice = [place for each in uses for place, times in each.most_common(1) if times > 1]
+        if twice and (self.best == "highest" or 2 * len(twice) > len(ballots)):
+            raise InputError(
+                f"One judge gives {quoted(self.found.names[twice[0][0]])} more than one number. If "
+                "a column tells rounds or criteria apart, give it the role “voter” too, so that "
+                "each is a ballot of its own. Otherwise leave out the rows that do not count."
+            )
+
+    def _settle_gaps(self) -> None:
+        """A judge leaves out what they did not see, and a voter those whom they like least."""
+        headings = [self.mapping.top.headings[at] for at in self.mapping.having("voter", "judge")]
+        voters = all(VOTERS.within(heading) and not JUDGES.within(heading) for heading in headings)
+        if self.best == "highest" or not voters:
+            self.unranked = "ignored"
+            self.found.remarks.append(Remark("gaps-not-judged"))
+
+    def _names_down_each_column(self) -> None:
+        judges = self.mapping.having("judge")
+        columns = list(zip(*([cells[at] for at in judges] for _, cells in self.body.rows()), strict=True))
+        texts = dict.fromkeys(cell for column in columns for cell in column)
+        place = Choices(self.found, self.options, texts, columns).place
+        for judge, column in enumerate(columns):
+            self.found.add([place(cell, 1) for cell in column], 1, None, [judge])
+
+    def pairwise(self) -> None:
+        rows = self._rows("side", "winner", "loser", "verdict", "number")
+        self.unranked = "ignored"
+        verdict = self._verdict(rows)
+
+        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            first, second = (
+                () if name in MISSING else named(self.found, name, times) for name in cells[:2]
+            )
+            if bool(first) != bool(second):
+                raise InputError("A comparison needs two candidates, and one is missing.")
+            if (won := verdict(cells)) is None:
+                self.found.mend("no-winner", times)
+            orders = {verdicts.FIRST: [first, second], verdicts.SECOND: [second, first]}
+            self.found.add(orders.get(won, [first + second]) if won else [], times, (), voters)
+
+        rows.each(take)
+
+    def _verdict(self, rows: Rows) -> Callable[[Sequence[str]], str | None]:
+        """What says of a row's cells which side won. None is for a row that does not say."""
+        headings = [self.mapping.name_of(at) for at in rows.columns]
+        ticks = [self.mapping.columns[at].detail.lower() for at in rows.columns[2:]]
+        if self.mapping.having("number"):
+            scale = self._scale(rows, headings[-2:], 2)
+            self._settle(scale, ([scale.value(c, "") for c in key[2:4]] for key in rows.alike))
+            sign = 1 if self.best == "highest" else -1
+            return lambda cells: verdicts.by_scores(*(sign * scale.value(c, "") for c in cells[-2:]))
+        if all(ticks):
+            ticked = {text for text in rows.texts(2) if self._is_ticked(text, rows)}
+            otherwise = verdicts.FIRST if self.mapping.having("winner") else None
+            return verdicts.ByTicks(ticks, ticked, otherwise)
+        if len(ticks) > 1:
+            raise InputError("Several verdicts must each be ticks: verdict:1, verdict:2 or verdict:tie.")
+        return verdicts.InWords(headings[:2], rows.texts(0, 2), rows.texts(2), self._marks)
+
+
+_READERS = {
+    "by-rank": _Reader.by_rank,
+    "one-cell": _Reader.one_cell,
+    "ticks": _Reader.ticks,
+    "by-candidate": _Reader.by_candidate,
+    "by-judge": _Reader.by_judge,
+    "by-entry": _Reader.by_entry,
+    "pairwise": _Reader.pairwise,
+}

@@ -1,0 +1,165 @@
+"""Holding a mapping against the table's first rows. Each check asks where the two may disagree.
+
+Nothing is asked about a column whose role the user has given.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.tables import orders
+from rules.formats.tables.cells import is_number, word
+from rules.formats.tables.headings import BOOKKEEPING, MAYBE_COUNTS, RANKS, Vocabulary
+from rules.formats.tables.layouts import layout_of
+from rules.formats.tables.mapping import UNUSED, Column, TableMapping, as_ranges, ask, named
+
+_OTHER = {UNUSED: "it is other data"}
+_ABOUT_THE_VOTER = Vocabulary("((your|voter|member|respondent|full|first|last) )?name|voter|judge")
+_SUMS = Vocabulary("total|sum|number|no|#")
+_LAST = Vocabulary("last|least|worst|backup|runner|next")
+_LONGEST_NAME = 200
+
+
+def check(mapping: TableMapping, options: ReadOptions, others: Collection[int]) -> None:
+    """Raise the first question. The columns in `others` belong to other ranking questions."""
+    free = [at for at in mapping.unaccounted() if at not in others and mapping.top.words[at]]
+    for doubts in (
+        _ballots_in_header(mapping) if options.header_rows is None else (),
+        _turned_over(mapping) if not options.format else (),
+        _unused_names(mapping, free),
+        _first_rank_missing(mapping),
+        _strays(mapping),
+        _unused_numbers(mapping, free),
+        _unused_counts(mapping, free),
+    ):
+        for doubt in doubts:
+            raise doubt
+
+
+def _names(mapping: TableMapping) -> set[str]:
+    """The candidates, as far as the first rows show them."""
+    words = mapping.top.words
+    names = {word(mapping.name_of(at)) for at in mapping.having("candidate", "tick")}
+    for at in mapping.having("rank", "side", "winner", "loser", "entry"):
+        names.update(words[at])
+    for at in mapping.having("ranking"):
+        names.update(word(name) for text in words[at] for name in re.split("[;>=,|]", text))
+    return names
+
+
+def _ballots_in_header(mapping: TableMapping) -> Iterator[Ambiguous]:
+    top, names = mapping.top, _names(mapping)
+    for line, cells in top.sheet.sample[: max(0, top.start - 1)]:
+        used = [(at, cells[at]) for at in mapping.columns if at < len(cells) and cells[at]]
+        alike = [is_number(c) if at in top.numbers else word(c) in names for at, c in used]
+        if sum(alike) > 1 and all(alike):
+            choices = {str(top.header_rows): "the rows down to there are no ballots"}
+            choices["0"] = "there is no header"
+            doubt = f"This row is above the header in line {top.header_rows}, but looks like a ballot."
+            yield Ambiguous(doubt, "header_rows", choices, line=line)
+
+
+def _turned_over(mapping: TableMapping) -> Iterator[Ambiguous]:
+    """Names that repeat along the rows, and never down a column."""
+    top, ranks = mapping.top, mapping.having("rank")
+    if mapping.given.isdisjoint(ranks) and len(top.rows) > 2:
+        rows = ([word(row[at]) for at in ranks if row[at]] for row in top.rows)
+        once = all(len(top.words[at]) == len(top.rows) for at in ranks)
+        if once and 2 * sum(len(set(row)) < len(row) for row in rows) > len(top.rows):
+            yield ask(
+                "Names repeat along the rows and not down the columns, so the table may be turned.",
+                ranks,
+                {"judge": "each column is one voter's ranking", "rank": "each row is a ranking"},
+            )
+
+
+def _unused_names(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
+    top, names = mapping.top, _names(mapping)
+    ranks = {mapping.columns[at].rank for at in mapping.having("rank")}
+    for at in free:
+        heading, texts = top.headings[at], top.words[at]
+        if _ABOUT_THE_VOTER.is_all_of(heading) or (at in top.numbers and BOOKKEEPING.within(heading)):
+            continue
+        known = 3 * sum(times for text, times in texts.items() if text in names) >= texts.total()
+        headed = ranks and RANKS.within(heading) and _LAST.within(heading)
+        if known or headed:
+            open_ranks = sorted(set(range(1, max(ranks, default=-1) + 2)) - ranks)[:3]
+            meanings = {f"rank:{rank}": f"it holds rank {rank}" for rank in open_ranks} | _OTHER
+            yield ask(f"{named(top, at)} is not used, but holds candidates' names.", [at], meanings)
+
+
+def _first_rank_missing(mapping: TableMapping) -> Iterator[Ambiguous]:
+    top, ranks = mapping.top, mapping.having("rank", "tick")
+    if ranks and (lowest := mapping.columns[ranks[0]]).rank > 1 and ranks[0] not in mapping.given:
+        texts = [at for at in mapping.unaccounted() if top.words[at] and lowest.role == "rank"]
+        nearest = sorted(texts, key=lambda at: abs(at - ranks[0]))[:3]
+        choices = {f"{at + 1}=rank:1": f"it is {named(top, at)}" for at in nearest}
+        choices[f"{ranks[0] + 1}={lowest}"] = "the table has no first rank"
+        yield Ambiguous("No column is headed as the first rank.", "columns", choices)
+
+
+def _strays(mapping: TableMapping) -> Iterator[Ambiguous]:
+    top, columns = mapping.top, mapping.having("candidate")
+    for at in orders.strays(top, columns) if not mapping.best else ():
+        if at not in mapping.given and not mapping.columns[at].detail:
+            doubt = f"the numbers in {named(top, at)} do not fit among the ranks beside them."
+            yield ask(doubt, [at], _OTHER | {"candidate": "it is a candidate"} | _count(mapping, at))
+
+
+def _unused_numbers(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
+    """A column that was passed over for its heading or its size, yet could be one of the others."""
+    top, columns = mapping.top, mapping.having("candidate", "judge")
+    plain = columns and not any(mapping.columns[at].detail for at in columns)
+    numeric = [at for at in free if at in top.numbers and plain]
+    highest = max((n or 0 for at in columns for n in top.numbers.get(at, [])), default=0)
+    for at in numeric:
+        role, own = mapping.columns[columns[0]].role, list(filter(None, top.numbers[at]))
+        if not own or (top.is_serial(at) and BOOKKEEPING.within(top.headings[at] or "#")):
+            continue
+        if role == "judge":
+            suspect = max(own) <= highest and not BOOKKEEPING.within(top.headings[at])
+        elif orders.ordered(top, columns) > 0.9:
+            suspect = orders.fit(top, at, columns)[0] > 0.75
+        else:
+            suspect = max(own) <= max(highest, len(columns) + 1) and len(set(own)) > 1
+        if suspect:
+            doubt = f"{named(top, at)} is not used, but its numbers are like the others."
+            yield ask(doubt, [at], {role: f"it is a {role}"} | _OTHER | _count(mapping, at))
+
+
+def _unused_counts(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
+    top = mapping.top
+    for at in free:
+        heading = top.headings[at]
+        values = [n for n in top.numbers.get(at, []) if n is not None]
+        if not values or set(values) <= {0, 1} or not _count(mapping, at):
+            continue
+        if not MAYBE_COUNTS.within(heading):
+            sums = _SUMS.is_all_of(heading) and not _is_row_sum(mapping, at)
+            if (BOOKKEEPING.within(heading) and not sums) or top.is_serial(at):
+                continue
+            whole = len(values) == len(top.rows) and all(n > 0 and not n % 1 for n in values)
+            if not whole or len(set(values)) == 1 or _is_log_of_single_votes(mapping):
+                continue
+        doubt = f"{named(top, at)} is not used, but may say how many ballots each row stands for."
+        yield ask(doubt, [at], _count(mapping, at) | _OTHER)
+
+
+def _count(mapping: TableMapping, at: int) -> dict[str, str]:
+    """The choice of making a column the count, if the layout has room for one."""
+    counted = replace(mapping, columns={**mapping.columns, at: Column("count")})
+    fits = layout_of(counted) not in (None, "by-entry")
+    return {"count": "it is each row's number of ballots"} if fits else {}
+
+
+def _is_row_sum(mapping: TableMapping, at: int) -> bool:
+    rows = orders.in_rows(mapping.top, [at, *mapping.having("candidate")])
+    return all(abs(2 * row.get(at, 0) - sum(row.values())) < 1e-6 for row in rows)
+
+
+def _is_log_of_single_votes(mapping: TableMapping) -> bool:
+    """A table of totals would have each result once, and would not say who voted."""
+    rows = {tuple(row[at] for at in mapping.columns) for row in mapping.top.rows}
+    single = len(rows) < len(mapping.top.rows) or mapping.having("voter")
+    return layout_of(mapping) == "pairwise" and bool(single)

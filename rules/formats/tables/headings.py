@@ -1,0 +1,106 @@
+"""What a heading says of its column."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rules.formats.tables.cells import NUMBER, ORDINAL, RANK, value, word
+
+COUNT = "Count"
+_LONGEST = 2_000
+
+
+class Vocabulary:
+    """Words, any of which may stand in a heading, also as in `BallotID` or `ballot_id`."""
+
+    def __init__(self, words: str) -> None:
+        self._pattern = re.compile(rf"(?<![^\W\d])(?:{words})(?![^\W\d])")
+
+    def within(self, heading: str) -> bool:
+        """Whether the heading has one of the words."""
+        return bool(self._pattern.search(spaced(heading)))
+
+    def is_all_of(self, heading: str) -> bool:
+        """Whether the heading is one of the words, and no more."""
+        return bool(self._pattern.fullmatch(spaced(heading)))
+
+
+@lru_cache(maxsize=1024)
+def _spaced(heading: str) -> str:
+    return word(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+
+
+def spaced(heading: str) -> str:
+    """A heading as plain words.
+
+    >>> spaced("PrecinctID"), spaced("overvote_rank")
+    ('precinct id', 'overvote rank')
+    """
+    return _spaced(heading[:_LONGEST])
+
+
+COUNTS = Vocabulary("count|weight|frequency|quantity|(number of )?(ballots|voters|votes)")
+"""Alone, these surely head the number of ballots that a row stands for."""
+MAYBE_COUNTS = Vocabulary(
+    "counts?|cnt|weight(s|ed|ing)?|wg?t|freq(uency)?|qty|quantity|times|tally|shares?|ballots|voters"
+    "|votes|multipl(ier|icity)|how many|(number|no|num|#)\\.? of|^n$"
+)
+BOOKKEEPING = Vocabulary(
+    r"id|uid|no|nr|n°|num|number|#|code|key|index|serial|row|record|unnamed|imprinted|cvr|remade"
+    r"|e-?mail|name|address|phone|zip|postcode|age|year|gender|class|grade|group|signature|member"
+    r"|time|t(ime)?stamp|date|day|week|month|season|duration|seconds|status|progress|finished"
+    r"|comments?|notes?|remarks?|feedback|latitude|longitude|custom data|last page|seed|overvote"
+    r"|precinct|ward|district|division|county|batch|tabulator|scanner|style|type|box position"
+    r"|ballot|respondent|response|voter|user|worker|contest|prompt|turn|round|match|game|task|trial"
+    r"|total|sum|average|avg|mean|median|points|score|overall|^(final )?(rank|place|position)$|\?$"
+)
+"""What forms and voting machines head other data with. A candidate's name may hold one too."""
+JUDGES = Vocabulary("judges?|juror|jury|rater|reviewer|annotator|worker|assessor|evaluator|scorer")
+VOTERS = Vocabulary("voter|ballot|member|respondent|participant|user|person|cvr")
+ENTRIES = Vocabulary(
+    "entry|entries|entrant|candidates?|nominee|contestant|competitor|applicant|options?|items?"
+    "|alternative|project|proposal|submission|team|title|model"
+)
+SCORES = Vocabulary("scores?|points|rate|ratings?|stars?|marks|total")
+RANKS = Vocabulary(f"{RANK}|placing|order")
+
+_RANK_HEADINGS = [
+    re.compile(rf"\b(?P<rank>{ORDINAL})[ -]?(?:{RANK})\b"),
+    re.compile(rf"\b(?:{RANK})[ .#:-]{{0,3}}(?:no\.? ?)?(?P<rank>{NUMBER})\b"),
+    re.compile(rf"(?<!\w)#?(?P<rank>\d{{1,4}})\.? ?(?:{RANK})\b"),
+    re.compile(rf"^#?(?P<rank>{NUMBER})(?: ?\(.*\))?$"),
+    re.compile(rf"\b(?P<rank>{ORDINAL})\b(?![ -]?name)"),
+    re.compile(r"^\D*?(?P<rank>\d\d?)\D*$"),
+]
+_SURE_PATTERNS = 4
+
+
+@dataclass(frozen=True)
+class RankHeading:
+    """A column's `rank`, and the `rest` of its heading. One not `plain` may number something else."""
+
+    rank: int
+    rest: str
+    plain: bool
+
+
+def rank_in(heading: str) -> RankHeading | None:
+    """The rank that a heading may give its column.
+
+    >>> [rank_in(h).rank for h in ("rank1", "2ND CHOICE", "Q [Third Choice]", "Choice 4 (45)")]
+    [1, 2, 3, 4]
+    """
+    # Some counting machines put a different serial number after each rank's heading.
+    heading = re.sub(r"(?<=\w) ?\(\d{4,}\)$|(?<=\d) ?\(\d+\)$", "", word(heading[:_LONGEST]))
+    question, bracket, inner = heading.removesuffix("]").rpartition("[")
+    for before, text in ((question, inner), ("", heading)) if bracket else (("", heading),):
+        for tried, pattern in enumerate(_RANK_HEADINGS):
+            if match := pattern.search(text):
+                sure = tried < _SURE_PATTERNS
+                start, end = match.span(0 if sure else "rank")
+                numbered = re.fullmatch(r"(choice|pick)?\W*\w+", match[0]) and not re.match(
+                    rf"(?!choice|pick)({RANK})|{ORDINAL}", match[0]
+                )
+                rest = " ".join(re.findall(r"\w+", f"{before} {text[:start]} {text[end:]}"))
+                return RankHeading(value(match["rank"]), rest, sure and not numbered)
+    return None

@@ -1,0 +1,122 @@
+"""Logs of comparisons: a winner and a loser, or two sides and what says which of them won."""
+
+from rules.formats.options import Ambiguous
+from collections.abc import Iterator
+from itertools import combinations
+
+from rules.formats.tables import verdicts
+from rules.formats.tables.cells import TICKS, word
+from rules.formats.tables.headings import Vocabulary, rank_in
+from rules.formats.tables.mapping import Column, TableMapping, as_ranges, named
+from rules.formats.tables.top import Top
+
+_WINNERS = Vocabulary("winner|winning|won|chosen|preferred|selected|better")
+_LOSERS = Vocabulary("loser|losing|lost|rejected|worse|defeated")
+_VERDICTS = Vocabulary(
+    "winner|won|choice|chosen|preferred|preference|selected|better|verdict|result|outcome|label"
+    "|vote|judge?ment|decision"
+)
+_POINTS = Vocabulary("scores?|goals|points")
+_TICKED = {side: box for box, side in verdicts.TICKED.items()}
+_ROWS, _COLUMNS = 100, 200
+
+
+def logs(top: Top) -> Iterator[TableMapping]:
+    """The likeliest reading of a table as a log, if there is one."""
+    if top.width > _COLUMNS:
+        return
+    headed = _headed_sides(top)
+    names = [pair for pair in headed if not _POINTS.within(top.headings[pair[0]])]
+    for sides in [*names, *_sides_of_winner(top)]:
+        roles = {at: Column("side", rank) for rank, at in enumerate(sides, 1)}
+        ticks = _ticks(top, sides)
+        verdict = max(_verdicts(top, sides), default=None)
+        points = [pair for pair in headed if pair not in names and pair[0] in top.numbers]
+        if {"1", "2"} <= {column.detail for column in ticks.values()}:
+            yield TableMapping(top, roles | ticks)
+        elif verdict:
+            sure, _, at = verdict
+            doubt = Ambiguous(
+                f"Which of {named(top, *sides)} won may be in {named(top, at)}.",
+                "columns",
+                {
+                    f"{at + 1}=verdict": "it says which side won",
+                    f"{as_ranges(sides)}=rank": "those two are a first and a second choice",
+                },
+            )
+            yield TableMapping(top, roles | {at: Column("verdict")}, doubt=None if sure else doubt)
+        elif points:
+            numbers = {at: Column("number", rank) for rank, at in enumerate(points[0], 1)}
+            yield TableMapping(top, roles | numbers, best="highest")
+        else:
+            continue
+        return
+    winners, losers = (
+        sorted((at for at, h in enumerate(top.headings) if v.within(h)), key=top.numbers.__contains__)
+        for v in (_WINNERS, _LOSERS)
+    )
+    if winners and losers and winners[0] != losers[0]:
+        ties = {at: c for at, c in _ticks(top, (winners[0], losers[0])).items() if c.detail == "tie"}
+        yield TableMapping(top, {winners[0]: Column("winner"), losers[0]: Column("loser")} | ties)
+
+
+def _headed_sides(top: Top) -> list[tuple[int, int]]:
+    """Columns whose headings differ only as `model_a` and `model_b` do, those with few names first."""
+    at = {tuple(verdicts.pieces(heading)): column for column, heading in enumerate(top.headings)}
+    found = []
+    for words, column in at.items():
+        rank = rank_in(top.headings[column])
+        for first, second in verdicts.SIDES if not (rank and rank.plain) else ():
+            other, third, before = (
+                at.get(tuple(new if each == first else each for each in words))
+                for new in (second, {"a": "c", "1": "3", "0": "2"}.get(first, ""), "0")
+            )
+            numbered_on = third is not None or (first == "1" and before is not None)
+            if first in words and other is not None and not numbered_on:
+                found.append((column, other))
+    found = [pair for pair in found if not all(text in TICKS for text in top.words[pair[0]])]
+    return sorted(found, key=lambda pair: (pair[0] in top.numbers, _longest(top, pair[0]) > 60))
+
+
+def _longest(top: Top, at: int) -> int:
+    return max(map(len, top.words[at]), default=0)
+
+
+def _sides_of_winner(top: Top) -> Iterator[tuple[int, int]]:
+    """Two columns, however headed, such that each row's winner is in one of them."""
+    for winner in (at for at, heading in enumerate(top.headings) if _VERDICTS.is_all_of(heading)):
+        rows = [row for row in top.rows[:_ROWS] if not verdicts.side_named(row[winner], ["", ""])]
+        holders = [
+            at
+            for at, heading in enumerate(top.headings)
+            if at != winner and not ((rank := rank_in(heading)) and rank.plain)
+            if any(row[at] and word(row[at]) == word(row[winner]) for row in rows)
+        ]
+        for a, b in combinations(holders, 2) if len(holders) == 2 else ():
+            if all(word(row[winner]) in (word(row[a]), word(row[b]), "") for row in rows):
+                yield a, b
+
+
+def _ticks(top: Top, sides: tuple[int, int]) -> dict[int, Column]:
+    """Columns such as `winner_model_a` and `winner_tie`, which hold 0 and 1."""
+    headings = [top.headings[at] for at in sides]
+    return {
+        at: Column("verdict", detail=_TICKED[side])
+        for at, heading in enumerate(top.headings)
+        if at not in sides and top.words[at] and all(text in TICKS for text in top.words[at])
+        if (side := verdicts.side_named(heading, headings))
+    }
+
+
+def _verdicts(top: Top, sides: tuple[int, int]) -> Iterator[tuple[bool, float, int]]:
+    """Each column that may be the verdict: whether surely, the share of it that reads so, and it."""
+    headings = [top.headings[at] for at in sides]
+    for at, heading in enumerate(top.headings):
+        rows = [row for row in top.rows[:_ROWS] if row[at]] if at not in sides else []
+        own = [word(row[at]) in (word(row[sides[0]]), word(row[sides[1]])) for row in rows]
+        read = [o or verdicts.side_named(r[at], headings) for o, r in zip(own, rows, strict=True)]
+        share = sum(map(bool, read)) / max(1, len(rows))
+        is_headed = at not in sides and _VERDICTS.is_all_of(heading)
+        if is_headed or share > 0.9:
+            telling = _VERDICTS.within(heading) or (at not in top.numbers and _longest(top, at) > 1)
+            yield is_headed or telling, share + is_headed, at

@@ -1,0 +1,105 @@
+"""Cells that hold numbers: what each is worth, and whether they are ranks or scores."""
+
+from rules.formats.options import unknown
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rules.errors import InputError
+from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.tables import orders
+from rules.formats.tables.cells import NO_OPINION, NOT_JUDGED, ORDINAL, UNRANKED, number, word
+from rules.formats.tables.choices import given_marks
+from rules.formats.tables.headings import RANKS, SCORES
+from rules.formats.tables.mapping import TableMapping
+from rules.formats.text import quoted
+
+_NO_NUMBER = {"empty": UNRANKED, "no-opinion": NOT_JUDGED}
+_SAYS_SCORE = re.compile(
+    r"\b([2-9]|\d\d+)\W+((is|being|the) )*(best|excellent|highest|most)|\d ?(%|/\d|stars?|points?|pts)"
+    r"|\b[01]\W+((is|being|the) )*(worst|(very )?poor|lowest|least)"
+)
+_USUAL_SCALES = (3, 4, 5, 10)
+_MOST_OFFERED = 10
+
+
+class Scale:
+    """The numbers of one table, in which so many `candidates` are judged."""
+
+    def __init__(self, mapping: TableMapping, options: ReadOptions, candidates: int) -> None:
+        self._mapping, self._options, self._candidates = mapping, options, candidates
+        self._marks = given_marks(options)
+        self._values: dict[str, float] = {}
+        self.best: Literal["lowest", "highest"] | None = options.best or mapping.best
+
+    def value(self, cell: str, under: str) -> float:
+        """A cell's number, `UNRANKED` or `NOT_JUDGED`."""
+        if (value := self._values.get(cell)) is None:
+            value = self._read(cell, under)
+            if value == 0 and self._options.zero == "unranked":
+                value = UNRANKED
+            self._values[cell] = value
+        return value
+
+    def _read(self, cell: str, under: str) -> float:
+        meaning = self._marks.get(word(cell))
+        if meaning in _NO_NUMBER:
+            return _NO_NUMBER[meaning]
+        text = cell if meaning is None else meaning
+        # Beside ranks, -1 or -99 is some program's mark for no answer.
+        negative = text[:1] in ("-", "−") and text[1:2].isdecimal()
+        if negative and (meaning or self.best == "highest") and (size := number(text[1:])) is not None:
+            return -size
+        if (value := number(text)) is not None:
+            return value
+        if meaning is not None:
+            raise InputError(f"{quoted(meaning)} is no number, nor “empty” or “no-opinion”.")
+        meanings = {"empty": "it means unranked", "no-opinion": f"it means “{NO_OPINION}”"}
+        offered = range(1, min(max(self._candidates, 5), _MOST_OFFERED) + 1)
+        meanings |= {cell: "it is a score"} if negative else {str(n): f"it counts as {n}" for n in offered}
+        raise unknown(f"{quoted(cell)}, under {quoted(under)}, is not a rank.", cell, meanings)
+
+    def settle(self, ballots: Iterable[Sequence[float]]) -> None:
+        """Find which number is best from a sample of the ballots, or else ask."""
+        rows = [row for each in ballots if (row := [n for n in each if math.isfinite(n)])]
+        has_zero = 0 in self._values.values() and not self._options.zero
+        if not self.best:
+            from_zero = int(self._options.zero == "number" and 0 in self._values.values())
+            ranks = [[n + from_zero for n in row if n or from_zero] for row in rows]
+            if self._look_like_scores(list(filter(None, ranks))):
+                raise Ambiguous("The numbers look more like scores than ranks.", "best")
+            self.best = "lowest"
+        if has_zero and self.best == "lowest":
+            doubt = "Some cells hold 0, which may be a number like the others or mean unranked."
+            raise Ambiguous(doubt, "zero")
+
+    def _look_like_scores(self, rows: list[list[float]]) -> bool:
+        """Ranks start at 1, stay within the number of candidates, and tie only in some ways."""
+        title = self._mapping.title
+        if any(re.search(ORDINAL, word(cell)) for cell in self._values) or not rows:
+            return False
+        if any(_SAYS_SCORE.search(word(text)) for text in (title, *self._values)):
+            return True
+        if SCORES.within(title) and not RANKS.within(title):
+            return True
+
+        def share(found: Iterable[bool]) -> float:
+            return sum(found) / len(rows)
+
+        top, candidates = max(map(max, rows)), self._candidates
+        firsts = share(min(row) <= 1.5 for row in rows)
+        tied = share(len(set(row)) < len(row) for row in rows)
+        if min(map(min, rows)) < 1 or firsts < 0.5:
+            return top > candidates or tied > 0 or len(rows) > 2 or top < 1
+        if top == candidates and top not in _USUAL_SCALES:
+            return False
+        usual = share(orders.is_ranking(row, candidates) for row in rows)
+        if top > candidates:
+            return usual < 0.7
+        if tied <= 0.5 or len(rows) < 3:
+            return False
+        if top < candidates:  # Few levels for many candidates, and not just a tie for last.
+            above_last = share(len(set(row)) + row.count(max(row)) <= len(row) for row in rows)
+            return usual < 0.7 or (top > 2 and above_last > 0.5)
+        return firsts < 0.8 or (usual < 0.7 and candidates <= 5)
