@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal, Self, get_args
 
 from rules.errors import InputError
+from rules.prose.values import described
 
 Unranked = Literal["last", "ignored"]
 UNRANKED: tuple[Unranked, ...] = get_args(Unranked)
@@ -27,20 +30,46 @@ class Settings:
     seated: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.phi is not None and not 0 < self.phi < 1:
+        if self.phi is not None and not (isinstance(self.phi, Real) and 0 < self.phi < 1):
             raise InputError(_phi_advice(self.phi))
-        if self.unranked not in UNRANKED:
-            raise InputError(f"Unranked must be “last” or “ignored”, not “{self.unranked}”.")
+        check_unranked(self.unranked)
         if not isinstance(self.seats, int) or self.seats < 1:
-            raise InputError(f"Seats must be a whole number, 1 or more, not {self.seats}.")
+            raise InputError(
+                f"Seats must be a whole number, 1 or more, not {described(self.seats)}."
+            )
         if len(set(self.seated)) < len(self.seated):
             raise InputError("A candidate is named more than once as holding a seat.")
         if len(self.seated) > self.seats:
             raise InputError("More candidates are named as holding a seat than there are seats.")
-        if not 0 < self.time_limit < math.inf:
+        if not (isinstance(self.time_limit, Real) and 0 < self.time_limit < math.inf):
             raise InputError(
-                f"The time limit must be a number of seconds above 0, not {self.time_limit}."
+                "The time limit must be a number of seconds above 0, not "
+                f"{described(self.time_limit)}."
             )
+
+    @classmethod
+    def given(
+        cls,
+        phi: Any = None,
+        unranked: Any = None,
+        time_limit: Any = DEFAULT_TIME_LIMIT,
+        seats: Any = None,
+        seated: tuple[str, ...] = (),
+    ) -> Self:
+        """Settings from any values whose meaning is plain, such as NumPy's numbers.
+
+        None for `unranked` or `seats`, as from a file that does not state them, is the default.
+
+        >>> Settings.given(phi="0.5", seats=2.0) == Settings(phi=0.5, seats=2)
+        True
+        """
+        return cls(
+            parse_phi(phi) if isinstance(phi, str) else _float_if_possible(phi),
+            cls.unranked if unranked is None else unranked,
+            _float_if_possible(time_limit),
+            cls.seats if seats is None else whole_number(seats) or seats,
+            seated,
+        )
 
 
 @dataclass(frozen=True)
@@ -63,6 +92,27 @@ class StatedSettings:
         return None if self.phi == "auto" else self.phi
 
 
+def check_unranked(unranked: object) -> None:
+    """Refuse anything but one of the meanings of unranked."""
+    if not isinstance(unranked, str) or unranked not in UNRANKED:
+        raise InputError(f"Unranked must be “last” or “ignored”, not {_shown(unranked)}.")
+
+
+def whole_number(value: Any) -> int | None:
+    """A number of any type as an `int`. None if it is not whole, or no number.
+
+    >>> whole_number(2.0), whole_number(2.5), whole_number("2"), whole_number(True)
+    (2, None, None, None)
+    """
+    number: Any = value  # The type checker does not know that every Real converts.
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        return None
+    try:
+        return int(number) if int(number) == number else None
+    except (ValueError, OverflowError):  # NaN and infinity.
+        return None
+
+
 def parse_phi(text: str) -> float | None:
     """Read φ as people type it: a number between 0 and 1, or `auto` (None) to learn it.
 
@@ -77,5 +127,19 @@ def parse_phi(text: str) -> float | None:
         raise InputError(_phi_advice(text)) from None
 
 
+def _float_if_possible(value: Any) -> Any:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return value
+
+
 def _phi_advice(given: object) -> str:
-    return f"φ must be a number above 0 and below 1, such as 0.5. “{given}” is not."
+    advice = "φ must be a number above 0 and below 1, such as 0.5"
+    if isinstance(given, str | Real):
+        return f"{advice}. “{given}” is not."
+    return f"{advice}, not {described(given)}."
+
+
+def _shown(given: object) -> str:
+    return f"“{given}”" if isinstance(given, str) else described(given)

@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 
 from rules.arrays import Ints
-from rules.ballots.profile import Profile
+from rules.ballots.profile import Profile, check_profile
 from rules.kernels import kernel
-from rules.settings import Unranked
+from rules.prose.values import Brief
+from rules.settings import Unranked, check_unranked
 
 _BATCH_CELLS = 2_000_000
 """The most rankings times candidates in one batch."""
@@ -41,7 +42,7 @@ def flattened(profile: Profile) -> Iterator[Batch]:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Tally(Brief):
     """Pairwise counts, and the shape of the ballots from which they came."""
 
     candidates: tuple[str, ...]
@@ -63,6 +64,8 @@ class Tally:
         cls, profile: Profile, unranked: Unranked = "last", batches: Iterable[Batch] | None = None
     ) -> Self:
         """Tally a profile, from its `batches` if they are at hand. A ballot of s costs s² steps."""
+        check_profile(profile)
+        check_unranked(unranked)
         m = len(profile.candidates)
         wins, together = np.zeros((2, m, m), np.int64)
         firsts = np.zeros(m, np.int64)
