@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 from itertools import islice
-from os import PathLike
-from pathlib import Path
 
 from rules import limits
 from rules.errors import InputError
-from rules.formats import abif, sheets, tables
+from rules.formats import abif, sheets, sources, tables
 from rules.formats.reading import Reading, ReadOptions
 from rules.formats.registry import FORMATS, TableFormat, TextFormat
 from rules.formats.remarks import Remark
@@ -19,11 +17,14 @@ _START_LINES = 200
 _START_LETTERS = 500
 
 
-def read(path: str | PathLike[str], options: ReadOptions = _AS_IT_COMES) -> Reading:
-    """Read a ballot file of any format. Raises `InputError`, with the line, if it is broken."""
-    with Path(path).open("rb") as file:
-        limits.check_file_size(Path(path).stat().st_size)
-        return read_bytes(file.read(limits.MAX_FILE_BYTES + 1), options)
+def read(path: sources.Source, options: ReadOptions = _AS_IT_COMES) -> Reading:
+    """Read ballots of any format from a path, an open file or a data frame.
+
+    Raises `InputError`, with the line, if they are broken.
+    """
+    if not isinstance(options, ReadOptions):
+        raise InputError('Pass the options as, for example, rules.ReadOptions(best="highest").')
+    return read_bytes(sources.content(path), options)
 
 
 def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
