@@ -1,12 +1,15 @@
 """The one figure for how sure a result is, from the model's probability and from stability."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.analyses.explanation import Explanation
-from rules.counts.report import Report
+from rules.counts.report import Report, check_counted
 from rules.documents import Document, parse
+from rules.errors import InputError
 from rules.models.model import Estimate
+from rules.prose.values import described
 from rules.registry import RULES, model_for
 from rules.results.probabilities import ProbabilityResult
 
@@ -55,11 +58,18 @@ def confidence(document: Document, rule: str) -> Confidence | None:
 
     None if they are tied or not settled, or if either figure is missing.
     """
+    if not isinstance(document, Mapping):
+        raise InputError(
+            f"Pass an explained document, not {described(document)}. Use "
+            "rules.explain(outcome, rule).added_to(outcome.document())."
+        )
     # In the API's answer, the explanation stands under `analysis`.
     part = (document.get("analysis") or document).get("explanation")
     if not part:
         return None
-    return confidence_in(parse(Report, document), parse(Explanation, part), rule)
+    report = parse(Report, document)
+    check_counted(rule, report.results)
+    return confidence_in(report, parse(Explanation, part), rule)
 
 
 def confidence_in(report: Report, explanation: Explanation, rule: str) -> Confidence | None:

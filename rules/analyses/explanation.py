@@ -11,19 +11,21 @@ from rules.analyses.stability import Stability, stability
 from rules.ballots.reweighting import Reweighting
 from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
-from rules.counts.progress import Progress, Watch, watched
+from rules.counts.progress import Progress, Watch, check_watch, watched
+from rules.counts.report import check_counted
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import Document, parse, plain
 from rules.errors import InputError
 from rules.models.curve import Curve
 from rules.models.fit import Fit
 from rules.models.truth import Truth
+from rules.prose.values import Brief, described
 from rules.registry import model_for
 from rules.settings import DEFAULT_TIME_LIMIT, Settings
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Brief):
     """The analyses of one `rule`'s result. `unfinished` names those that time cut short.
 
     A part is None where it is unfinished, or does not apply.
@@ -50,6 +52,8 @@ class Explanation:
 
     def added_to(self, document: Document) -> Document:
         """A copy of the count's document with all this in it, in place of any earlier one."""
+        if not isinstance(document, dict) or not {"results", "warnings"} <= document.keys():
+            raise InputError(f"Pass outcome.document(), not {described(document)}.")
         shares = {rule: found.share for rule, found in self.stability.items()}
         return document | {
             "results": {
@@ -78,9 +82,11 @@ def explain(
     >>> round(explain(count(profile), "fb1").stability["fb1"].share, 1)
     0.9
     """
-    if rule not in outcome.results:
-        raise InputError(f"“{rule}” is not among the rules of this count.")
-    work = _Work(outcome, rule, Budget(Settings(time_limit=float(time_limit)).time_limit))
+    if not isinstance(outcome, Outcome):
+        raise InputError(f"Pass the Outcome that rules.count returns, not {described(outcome)}.")
+    check_counted(rule, outcome.results)
+    check_watch(watch)
+    work = _Work(outcome, rule, Budget(Settings.given(time_limit=time_limit).time_limit))
     return watched(work.run, work.budget, watch, lambda: work.progress)
 
 

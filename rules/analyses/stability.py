@@ -10,6 +10,7 @@ from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
 from rules.counts.outcome import Outcome
 from rules.models.window import Window
+from rules.prose.values import Brief
 from rules.registry import RULES
 from rules.results.result import Result
 from rules.solvers.kemeny import local_search
@@ -26,7 +27,7 @@ _WINDOW = 14
 
 
 @dataclass(frozen=True)
-class Stability:
+class Stability(Brief):
     """The `share` of some `reweightings` of the ballots that gave the same winners.
 
     `elected` is how often each candidate took a seat, a tie counting in part. A costly rule is

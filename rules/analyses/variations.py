@@ -7,6 +7,7 @@ from rules.ballots.edits import without
 from rules.ballots.tally import Tally
 from rules.budget import Budget
 from rules.counts.outcome import Outcome
+from rules.prose.values import Brief
 from rules.registry import RULES
 from rules.settings import Settings, Unranked
 
@@ -20,7 +21,7 @@ _PLACES = 2_000_000
 
 
 @dataclass(frozen=True)
-class OtherReading:
+class OtherReading(Brief):
     """The `winners` if unranked candidates were ignored instead of last, or the reverse."""
 
     unranked: Unranked
@@ -29,7 +30,7 @@ class OtherReading:
 
 
 @dataclass(frozen=True)
-class Withdrawal:
+class Withdrawal(Brief):
     """The `winners` if a `loser` had never stood."""
 
     loser: str

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules.ballots.tally import Tally
-from rules.counts import principles
+from rules.counts import glance, principles
 from rules.counts.report import FORMAT, Report, Results
+from rules.counts.rows import Row, candidate_rows
 from rules.counts.warnings import Warnings
 from rules.documents import Document, plain
 from rules.results.result import Result
@@ -26,6 +27,17 @@ class Outcome:
     def warnings(self) -> Warnings:
         """Where these results break a principle, the gravest first."""
         return principles.check(self.tally, self.results, self.settings.seats)
+
+    def __repr__(self) -> str:
+        return glance.as_text(self.tally, self.settings, self.results, self.warnings)
+
+    def _repr_html_(self) -> str:
+        """What Jupyter shows."""
+        return glance.as_html(self.tally, self.settings, self.results, self.warnings)
+
+    def rows(self) -> list[Row]:
+        """A dictionary for each rule and candidate, all with the same keys, for a data frame."""
+        return list(candidate_rows(self.results))
 
     def report(self, source: str = "") -> Report:
         """All of it but the ballots. `source` says where they are from."""

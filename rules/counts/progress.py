@@ -7,6 +7,8 @@ from typing import TypeVar
 
 from rules.budget import Budget, Stage
 from rules.counts.outcome import Outcome
+from rules.errors import InputError
+from rules.prose.values import described
 from rules.registry import RULES
 
 WATCH_SECONDS = 0.25
@@ -73,6 +75,12 @@ class Progress:
 
 
 Watch = Callable[[Progress], None]
+
+
+def check_watch(watch: object) -> None:
+    """Refuse a watcher that cannot be called, before any work starts."""
+    if watch is not None and not callable(watch):
+        raise InputError(f"Pass as watch a function that takes a Progress, not {described(watch)}.")
 
 
 def watched(

@@ -1,10 +1,13 @@
 """The result document of a count, typed. docs/counting.md describes each field."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from rules.counts.warnings import Warnings
 from rules.documents import Document, parse
+from rules.errors import InputError
+from rules.prose.values import Brief, described
 from rules.registry import rule_named
 from rules.results.result import Result
 from rules.settings import StatedSettings
@@ -21,8 +24,16 @@ class Results(dict[str, Result]):
         return cls({rule: parse(rule_named(rule).result, part) for rule, part in parts.items()})
 
 
+def check_counted(rule: object, results: Mapping[str, Result]) -> None:
+    """Refuse anything but the id of a rule that has a result."""
+    if not isinstance(rule, str):
+        raise InputError(f'Pass one rule\'s id, such as "fb1", not {described(rule)}.')
+    if rule not in results:
+        raise InputError(f"“{rule}” is not among the rules of this count.")
+
+
 @dataclass(frozen=True)
-class Report:
+class Report(Brief):
     """What a count found. Unlike an `Outcome`, it holds no ballots, and so can be stored."""
 
     format: int

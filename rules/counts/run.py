@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 
-from rules.ballots.profile import Profile
+from rules.ballots.arguments import is_collection, label
+from rules.ballots.profile import Profile, check_profile
 from rules.ballots.tally import Tally
 from rules.budget import Budget, Stage
 from rules.counts.outcome import Outcome
-from rules.counts.progress import WATCH_SECONDS, Progress, Watch
+from rules.counts.progress import WATCH_SECONDS, Progress, Watch, check_watch
 from rules.errors import InputError
 from rules.kernels import is_compiling
+from rules.prose.values import described
 from rules.prose.words import counted
 from rules.registry import DEFAULT_RULES, RULES, rule_named
 from rules.results.result import Result
@@ -21,9 +23,9 @@ def count(
     profile: Profile,
     rules: Iterable[str] = DEFAULT_RULES,
     *,
-    phi: float | None = None,
-    unranked: Unranked = "last",
-    seats: int = 1,
+    phi: float | str | None = None,
+    unranked: Unranked | None = "last",
+    seats: int | None = 1,
     seated: Iterable[str] = (),
     time_limit: float = DEFAULT_TIME_LIMIT,
     watch: Watch | None = None,
@@ -43,14 +45,15 @@ def count(
     >>> result.winners, round(result.probability["A"], 6)
     (('A',), 0.8)
     """
-    phi = None if phi is None else float(phi)
-    settings = Settings(phi, unranked, float(time_limit), seats, tuple(seated))
-    chosen = list(dict.fromkeys([rules] if isinstance(rules, str) else rules))
+    check_profile(profile)
+    check_watch(watch)
+    settings = Settings.given(phi, unranked, time_limit, seats, _seated(seated, profile))
+    chosen = _rule_ids(rules)
     check_rules(chosen, settings)
     _check_candidates(profile, settings)
-    tally = Tally.of(profile, unranked)
-    kept = {rule: result for rule, result in (earlier or {}).items() if result.final}
-    budgets = {rule: Budget(time_limit) for rule in chosen if rule not in kept}
+    tally = Tally.of(profile, settings.unranked)
+    kept = _final_results(earlier)
+    budgets = {rule: Budget(settings.time_limit) for rule in chosen if rule not in kept}
     futures: dict[str, Future[Result]] = {}
 
     def outcome() -> Outcome:
@@ -89,6 +92,33 @@ def check_rules(rules: Iterable[str], settings: Settings) -> None:
                 f"{row.label} is not proportional, so it cannot keep seats for those who "
                 "hold them. Strike them from the ballots and count the other seats."
             )
+
+
+def _rule_ids(rules: Iterable[str]) -> list[str]:
+    ids = list(rules) if is_collection(rules) else [rules]
+    for each in ids:
+        if not isinstance(each, str):
+            raise InputError(
+                f'Pass the rules as ids, such as ["kemeny", "fb1"], not {described(each)}.'
+            )
+    return list(dict.fromkeys(map(str, ids)))
+
+
+def _seated(seated: Iterable[str] | None, profile: Profile) -> tuple[str, ...]:
+    """One name may stand alone. Candidates who are named by single letters may be run together."""
+    if seated is None:
+        return ()
+    if isinstance(seated, str) and seated not in profile.candidates:
+        return tuple(seated) if set(seated) <= set(profile.candidates) else (seated,)
+    return tuple(str(label(each)) for each in (seated if is_collection(seated) else [seated]))
+
+
+def _final_results(earlier: Mapping[str, Result] | None) -> dict[str, Result]:
+    if earlier is None:
+        return {}
+    if not isinstance(earlier, Mapping) or not all(isinstance(r, Result) for r in earlier.values()):
+        raise InputError(f"Pass as earlier an outcome's .results, not {described(earlier)}.")
+    return {rule: result for rule, result in earlier.items() if result.final}
 
 
 def _check_candidates(profile: Profile, settings: Settings) -> None:

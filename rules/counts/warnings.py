@@ -9,13 +9,14 @@ from rules.counts.warning_kinds import KINDS, Arguments, Margin, Subject
 from rules.documents import Document, parse
 from rules.errors import InputError
 from rules.prose.sentence import sentence
+from rules.prose.values import Brief
 from rules.registry import RULES, rule_named
 
 _CODES = {kind: code for code, kind in KINDS.items()}
 
 
 @dataclass(frozen=True)
-class PropertyWarning:
+class PropertyWarning(Brief):
     """A finding with its evidence. `rule` is None if it concerns the ballots or several rules.
 
     Release 0.1.0 stored the `message` and no `arguments`.

@@ -1,10 +1,9 @@
 """Outcomes as rows for a spreadsheet."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from rules.counts.rows import COLUMNS, candidate_rows, fields_of, figures_of
 from rules.election.outcome import ContestOutcome
-from rules.results.result import Result
 
 SUMMARY = [
     "file",
@@ -26,20 +25,7 @@ SUMMARY = [
     "proven",
     "warnings",
 ]
-_BY_NAME = ("probability", "risk", "log_probability", "log_risk", "score", "lottery")
-CANDIDATES = [
-    "rule",
-    "place",
-    "candidate",
-    "winner",
-    "settled",
-    *_BY_NAME,
-    "phi",
-    "error",
-    "elected",
-    "outcome",
-    "quorate",
-]
+CANDIDATES = [*COLUMNS, "elected", "outcome", "quorate"]
 
 
 def summary(outcome: ContestOutcome) -> Iterator[list[object]]:
@@ -58,8 +44,8 @@ def summary(outcome: ContestOutcome) -> Iterator[list[object]]:
             "; ".join(result.winners),
             "; ".join(result.tied),
             result.settled,
-            *_figures(result, result.ranking[0], ("probability", "risk")),
-            *_fields(result, ("phi", "method", "error", "distance", "proven")),
+            *figures_of(result, result.ranking[0], ("probability", "risk")),
+            *fields_of(result, ("phi", "method", "error", "distance", "proven")),
             "; ".join(dict.fromkeys(codes)),
         ]
 
@@ -77,37 +63,10 @@ def candidates(outcome: ContestOutcome) -> Iterator[list[object]]:
         elected = standing and ("yes" if name in outcome.starred else "no")
         return [elected, standing, None if count.purpose == "file" else count.quorate]
 
-    for rule, result in count.results.items():
-        for name in result.ranking:
-            yield [
-                rule,
-                result.place_of(name),
-                name,
-                _won(result, name),
-                result.settled,
-                *_figures(result, name, _BY_NAME),
-                *_fields(result, ("phi", "error")),
-                *fate(name),
-            ]
+    for row in candidate_rows(count.results):
+        yield [*row.values(), *fate(str(row["candidate"]))]
     counted = set(count.official.ranking if count.official else ())
     for name in outcome.everyone:
         if name not in counted:
-            no_figures = [None] * (CANDIDATES.index("elected") - CANDIDATES.index("winner"))
-            yield [count.rule, None, name, *no_figures, *fate(name)]
-
-
-def _won(result: Result, name: str) -> str:
-    if name not in result.winners:
-        return "no"
-    return "tied" if name in result.tied else "yes" if result.settled else "possibly"
-
-
-def _figures(result: Result, name: str, columns: Iterable[str]) -> list[float | None]:
-    """A candidate's, each in the column that is named for its field."""
-    figures = result.figures
-    values = [figures[column][name] if column in figures else None for column in columns]
-    return [None if value == -math.inf else value for value in values]
-
-
-def _fields(result: Result, columns: Iterable[str]) -> list[object]:
-    return [getattr(result, column, None) for column in columns]
+            row = dict.fromkeys(COLUMNS) | {"rule": count.rule, "candidate": name}
+            yield [*row.values(), *fate(name)]

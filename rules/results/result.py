@@ -7,6 +7,7 @@ from typing import Self
 from rules.ballots.tally import Tally
 from rules.documents import field_names
 from rules.prose import numbers
+from rules.prose.values import Brief
 from rules.prose.words import listed
 from rules.results.differences import differs
 from rules.settings import StatedSettings
@@ -21,7 +22,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Brief):
     """What every rule gives. A subclass adds its figures, and may change how they are told.
 
     If `settled`, `winners` holds all who take a seat or tie for one, and `tied` holds those of
