@@ -23,7 +23,8 @@ from rules.counts.run import count
 from rules.counts.warnings import PropertyWarning
 from rules.errors import InputError
 from rules.formats import read, read_bytes
-from rules.formats.reading import Ambiguous, Reading, ReadOptions
+from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.reading import Reading
 from rules.methods.kemeny import KemenyResult
 from rules.registry import RULES
 from rules.results.probabilities import BayesResult

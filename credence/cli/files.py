@@ -10,10 +10,22 @@ import click
 
 import rules
 from rules.formats.combining import Combined, Part
-from rules.formats.reading import Ambiguous, ReadOptions
+from rules.formats.options import OPTIONS, Ambiguous, Option, ReadOptions, flag
 from rules.formats.registry import FORMATS
 from rules.prose.words import one_line
 from rules.settings import UNRANKED, Unranked
+
+
+def _flag(name: str, option: Option) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choices = FORMATS if name == "format" else option.choices if option.kind == "choice" else ()
+    return click.option(
+        flag(name),
+        type=click.Choice(list(choices), case_sensitive=False) if choices else str,
+        metavar=None if choices else option.shape,
+        multiple=True,
+        help=option.help + (" It may be repeated." if option.kind == "pairs" else ""),
+    )
+
 
 _OPTIONS = (
     click.argument(
@@ -31,27 +43,7 @@ _OPTIONS = (
         type=int,
         help="How many to elect.  [default: the file's own, or 1]",
     ),
-    click.option(
-        "--format",
-        type=click.Choice(list(FORMATS), case_sensitive=False),
-        help="The files' format.  [default: recognised from the content]",
-    ),
-    click.option(
-        "--question",
-        metavar="N|TITLE",
-        help="Which ranking question to read, where a table has several.",
-    ),
-    click.option(
-        "--best",
-        type=click.Choice(["lowest", "highest"], case_sensitive=False),
-        help="Which number is best, in a table with a column for each candidate. The lowest, "
-        "unless they look like scores.",
-    ),
-    click.option(
-        "--zero",
-        type=click.Choice(["unranked", "number"], case_sensitive=False),
-        help="What 0 means in such a table.",
-    ),
+    *(_flag(name, option) for name, option in OPTIONS.items()),
     click.option(
         "--rename",
         metavar="OLD NEW",
@@ -97,7 +89,13 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gathered(rename: Sequence[tuple[str, str]], drop: Sequence[str], **given: Any) -> None:
-        options = ReadOptions(*(given.pop(name) for name in ("format", "question", "best", "zero")))
+        options = ReadOptions()
+        for name in OPTIONS:
+            for value in given.pop(name):
+                try:
+                    options = options.answered(name, value)
+                except rules.InputError as error:
+                    raise click.BadParameter(str(error), param_hint=flag(name)) from None
         changes = dict(rename) | dict.fromkeys(drop, "")
         command(how=HowToRead(options, changes, given.pop("seats"), given.pop("unranked")), **given)
 
@@ -115,7 +113,7 @@ def shown(file: Path) -> str:
 def complaint(error: Exception) -> str:
     """What went wrong, with the options that would settle a doubt."""
     if isinstance(error, Ambiguous):
-        return error.advice("--{option} {value}")
+        return error.advice(command_line=True)
     return getattr(error, "strerror", None) or str(error)
 
 

@@ -1,7 +1,7 @@
 """Taking candidates off the ballots, or counting several as one."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Profile, Ranking
@@ -23,11 +23,18 @@ def renamed(profile: Profile, names: Mapping[str, str], candidates: Sequence[str
 
     Those left out of `names` are struck. Several who get one name keep the best of their ranks.
     """
+    return Profile(tuple(candidates), renaming(profile.candidates, names, candidates)(profile.counts))
+
+
+def renaming(
+    old_names: Sequence[str], names: Mapping[str, str], candidates: Sequence[str]
+) -> Callable[[Mapping[Ranking, int]], Mapping[Ranking, int]]:
+    """What `renamed` does to the counts of rankings, for use on several sets of them."""
     position = {name: new for new, name in enumerate(candidates)}
-    index = {old: position[names[n]] for old, n in enumerate(profile.candidates) if n in names}
-    same_size = len(index) == len(candidates) == len(profile.candidates)
+    index = {old: position[names[n]] for old, n in enumerate(old_names) if n in names}
+    same_size = len(index) == len(candidates) == len(old_names)
     if same_size and all(old == new for old, new in index.items()):
-        return Profile(tuple(candidates), profile.counts)
+        return lambda counts: counts
     alone: dict[tuple[int, ...], tuple[int, ...]]
     alone = {(old,): (new,) for old, new in index.items()}
     merges = len(set(index.values())) < len(index)
@@ -35,15 +42,18 @@ def renamed(profile: Profile, names: Mapping[str, str], candidates: Sequence[str
     def moved(place: tuple[int, ...]) -> tuple[int, ...]:
         return alone.get(place) or tuple(sorted({index[c] for c in place if c in index}))
 
-    counts: Counter[Ranking] = Counter()
-    for ranking, times in profile.counts.items():
-        old, unranked = parts(ranking)
-        places = tuple(filter(None, map(moved, old)))
-        places = best_only(places) if merges else places
-        if unranked is not None:
-            places = among(places, set(moved(unranked)).difference(*places), len(candidates))
-        counts[places] += times
-    return Profile(tuple(candidates), dict(counts))
+    def recounted(old_counts: Mapping[Ranking, int]) -> Mapping[Ranking, int]:
+        counts: Counter[Ranking] = Counter()
+        for ranking, times in old_counts.items():
+            old, unranked = parts(ranking)
+            places = tuple(filter(None, map(moved, old)))
+            places = best_only(places) if merges else places
+            if unranked is not None:
+                places = among(places, set(moved(unranked)).difference(*places), len(candidates))
+            counts[places] += times
+        return dict(counts)
+
+    return recounted
 
 
 def best_only(places: Sequence[tuple[int, ...]]) -> Ranking:

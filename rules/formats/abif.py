@@ -41,9 +41,9 @@ def may_be_typed(start: Sequence[str]) -> bool:
     return any(">" in line or "=" in line or _COUNT.match(line) for line in start)
 
 
-def read(text: str) -> Reading:
+def read(text: str, found: Gathering) -> Reading:
     """Read ABIF or typed rankings."""
-    file = _File()
+    file = _File(found)
     # A token may be declared after it is used, so declarations are read first.
     if re.search(r'\n[ \t]*+[=["]', "\n" + text.replace("\r", "\n")):
         feed((line for line in lines(text) if _declaration(line[1])), file.declare)
@@ -99,8 +99,8 @@ def _is_title(line: str, number: int, text: str) -> bool:
 
 
 class _File:
-    def __init__(self) -> None:
-        self.found = Gathering()
+    def __init__(self, found: Gathering) -> None:
+        self.found = found
         self.title = ""
         self.seats: int | None = None
         self.unranked: Unranked | None = None

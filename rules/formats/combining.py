@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rules import limits
-from rules.ballots.edits import renamed
 from rules.ballots.names import as_seen
 from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
-from rules.formats.reading import Ambiguous, Reading
-from rules.formats.remarks import Remark, about_names
+from rules.formats import encodings
+from rules.formats.options import Ambiguous
+from rules.formats.reading import Reading
+from rules.formats.remarks import Remark, about_names, counted_as
 from rules.formats.text import quoted
 from rules.prose.words import UNRANKED_MEANS, listed, one_line
 from rules.settings import Unranked
@@ -78,23 +79,37 @@ class Combined:
                     f"{quoted(old)} cannot count as {quoted(known)}, who is renamed or dropped too."
                 )
             final[old] = (new if known == old else known) if as_seen(new) else ""
+        self._check_encodings([name for name in self.found if name not in asked])
         if not any(final.values()):
             raise InputError("Every candidate is dropped. Keep some.")
         return {old: new for old, new in final.items() if new}
 
+    def _check_encodings(self, unchanged: list[str]) -> None:
+        """Refuse a name that is another file's in a wrong encoding. One file's own are asked about."""
+        twins = encodings.garbled(self.found) if self.parts[1:] else {}
+        for wrong, right in twins.items():
+            apart = any({wrong, right} <= set(match.values()) for match in self._matches)
+            if wrong in unchanged and right in unchanged and not apart:
+                raise InputError(
+                    f"{encodings.doubt_about({wrong: right})} Give that file's encoding, or rename "
+                    "the first to the second. To keep them apart, rename it to itself."
+                )
+
     @cached_property
-    def profiles(self) -> list[Profile]:
-        """Each file's ballots, over the candidates of the whole contest."""
+    def _renamed(self) -> list[Reading]:
         final = self._final
         candidates = list(dict.fromkeys(final.values()))
         return [
-            renamed(
-                part.reading.profile,
-                {own: final[name] for own, name in match.items() if name in final},
-                candidates,
+            part.reading.renamed(
+                {own: final[name] for own, name in match.items() if name in final}, candidates
             )
             for part, match in zip(self.parts, self._matches, strict=True)
         ]
+
+    @property
+    def profiles(self) -> list[Profile]:
+        """Each file's ballots, over the candidates of the whole contest."""
+        return [reading.profile for reading in self._renamed]
 
     @cached_property
     def reading(self) -> Reading:
@@ -107,7 +122,8 @@ class Combined:
             profile = Profile(profile.candidates, dict(counts))
         one_title = len({part.reading.title for part in self.parts} - {""}) == 1
         title = max(part.reading.title for part in self.parts) if one_title else ""
-        return replace(first, profile=profile, title=title, remarks=self._remarks())
+        raters = tuple(rater for reading in self._renamed for rater in reading.raters)
+        return replace(first, profile=profile, title=title, remarks=self._remarks(), raters=raters)
 
     def _remarks(self) -> tuple[Remark, ...]:
         """Those on each file, and then those on the user's changes."""
@@ -117,7 +133,7 @@ class Combined:
             own, present = list(part.reading.remarks), set(match.values())
             if absent := [name for name in self._final if name not in present]:
                 own.append(about_names("absent-from-file", absent))
-            own += _counted_as(match)
+            own += counted_as(match)
             if len(self.parts) > 1:
                 if (ballots := frozenset(profile.counts.items())) in first_with:
                     own.append(Remark("same-ballots", name=first_with[ballots]))
@@ -126,7 +142,7 @@ class Combined:
             remarks += own
         if dropped := tuple(name for name in self.found if name not in self._final):
             remarks.append(Remark("dropped", names=dropped))
-        return (*remarks, *_counted_as(self._final))
+        return (*remarks, *counted_as(self._final))
 
     def seats(self, given: int | None = None) -> int:
         """The seats that the user gives, or else those on which the files agree."""
@@ -147,12 +163,6 @@ class Combined:
             doubt = "The files give different meanings to leaving a candidate unranked."
             raise Ambiguous(doubt, "unranked", UNRANKED_MEANS)
         return meant.pop() if meant else "last"
-
-
-def _counted_as(new_names: Mapping[str, str]) -> list[Remark]:
-    return [
-        Remark("counted-as", name=new, names=(old,)) for old, new in new_names.items() if old != new
-    ]
 
 
 def _leaves_unranked(profile: Profile) -> bool:

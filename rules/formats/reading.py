@@ -1,10 +1,12 @@
 """What every reader gives back."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from rules.ballots.edits import renaming
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from rules.ballots.profile import Profile, Ranking
-from rules.formats.remarks import Code, Remark
+from rules.formats.remarks import Remark
 from rules.settings import Unranked
 
 
@@ -36,6 +38,8 @@ class Reading:
         """What was assumed or passed over."""
         return tuple(remark.text for remark in self.remarks if not remark.is_repair)
 
-    def has_remark(self, code: Code) -> bool:
-        """Whether any remark has this code."""
-        return any(remark.code == code for remark in self.remarks)
+    def renamed(self, names: Mapping[str, str], candidates: Sequence[str]) -> Self:
+        """Over other `candidates`, with each name replaced as `names` says, or else struck."""
+        recounted = renaming(self.profile.candidates, names, candidates)
+        profile = Profile(tuple(candidates), recounted(self.profile.counts))
+        return replace(self, profile=profile, raters=tuple(map(recounted, self.raters)))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rules.formats import abif, blt, cvotes, debian, preflib
+from rules.formats.gathering import Gathering
 from rules.formats.reading import Reading
-from rules.formats.tables import by_candidate, by_rank, one_cell, pairwise
-from rules.formats.tables.layout import Finder
+from rules.formats.tables.layouts import LAYOUTS
 
 
 @dataclass(frozen=True)
@@ -15,27 +15,18 @@ class TextFormat:
 
     name: str
     recognises: Callable[[Sequence[str]], bool]
-    read: Callable[[str], Reading]
+    read: Callable[[str, Gathering], Reading]
 
 
-@dataclass(frozen=True)
-class TableFormat:
-    """A shape of CSV, TSV or XLSX table, which `finds` its columns under a header."""
-
-    name: str
-    finds: Finder
-
-
-FORMATS: dict[str, TextFormat | TableFormat] = {
-    # Text formats are tried in this order, and tables after them.
+TEXT_FORMATS = {
+    # They are tried in this order, and tables after them.
     "blt": TextFormat("BLT", blt.is_blt, blt.read),
     "preflib": TextFormat("PrefLib", preflib.is_current, preflib.read),
     "preflib-old": TextFormat("PrefLib, old layout", preflib.is_old, preflib.read_old),
     "debian": TextFormat("Debian tally sheet", debian.is_tally_sheet, debian.read),
     "cvotes": TextFormat("Condorcet Election Format", cvotes.is_cvotes, cvotes.read),
     "abif": TextFormat("ABIF or typed rankings", abif.is_abif, abif.read),
-    pairwise.FORMAT: TableFormat("Log of pairwise comparisons", pairwise.find),
-    by_rank.FORMAT: TableFormat("Table with a column for each rank", by_rank.find),
-    by_candidate.FORMAT: TableFormat("Table with a column for each candidate", by_candidate.find),
-    "one-cell": TableFormat("Table with each ranking in one cell", one_cell.find),
 }
+FORMATS = {id_: each.name for id_, each in TEXT_FORMATS.items()}
+FORMATS |= {id_: layout.name for id_, layout in LAYOUTS.items()}
+"""The name of every format and layout, by its id."""

@@ -3,7 +3,7 @@
 Codes and the meaning of their arguments are stored, so they must not change. The wording may.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -103,6 +103,13 @@ class Remark:
 def about_names(code: Code, names: Sequence[str], name: str = "", number: int = 0) -> Remark:
     """A remark on any number of names, which keeps only the first of them."""
     return Remark(code, number, name, tuple(names[:MOST_KEPT]), total=len(names))
+
+
+def counted_as(new_names: Mapping[str, str]) -> list[Remark]:
+    """A remark on each name that changes."""
+    return [
+        Remark("counted-as", name=new, names=(old,)) for old, new in new_names.items() if old != new
+    ]
 
 
 def _ballots(what: str) -> Callable[[Remark], str]:

@@ -27,8 +27,10 @@ _SAMPLE_CELLS = 30_000
 class Sheet:
     """The rows that have something in them. The `sample` is the first; `rest` can be read once."""
 
-    def __init__(self, rows: Iterator[Row], name: str = "", number: int = 0) -> None:
-        self.name, self.number, self.rest = name, number, rows
+    def __init__(self, rows: Iterator[Row], number: int = 0) -> None:
+        self.number, self.rest = number, rows
+        self.book: list[str] = []
+        """The names of all the sheets in its workbook."""
         self.sample: list[Row] = []
         cells = 0
         for line, row in rows:
@@ -71,7 +73,7 @@ def of_text(text: str, options: TableOptions) -> TextSheet:
 
 
 def of_workbook(data: bytes, options: TableOptions) -> list[Sheet]:
-    """The sheet that is asked for, or else all of them."""
+    """The sheet that is asked for, or else all that have something on them."""
     every = workbooks.sheets(data)
     names = [name for name, _ in every]
     numbers = {name.casefold(): n for n, name in enumerate(names, 1)}
@@ -81,7 +83,10 @@ def of_workbook(data: bytes, options: TableOptions) -> list[Sheet]:
             f"There is no sheet {quoted(options.sheet)}, only {listed(list(map(quoted, names)))}."
         )
     wanted = numbers.get((options.sheet or "").casefold())
-    return [Sheet(rows, name, n) for n, (name, rows) in enumerate(every, 1) if wanted in (None, n)]
+    found = [Sheet(rows, n) for n, (_, rows) in enumerate(every, 1) if wanted in (None, n)]
+    for sheet in found:
+        sheet.book = names
+    return [sheet for sheet in found if sheet.sample]
 
 
 def _separated(text: str, mark: str) -> Iterator[Row]:

@@ -6,7 +6,7 @@ import openpyxl
 
 import rules
 from rules.ballots.no_opinion import parts
-from rules.formats.reading import ReadOptions
+from rules.formats.options import ReadOptions
 
 BALLOTS = {"Zoë > Bo > Cy": 2, "Bo > Zoë": 1, "Cy": 1}
 TEXTS = {

@@ -4,7 +4,7 @@ import rules
 from rules import InputError
 from rules.counts import consistency
 from rules.formats.combining import Combined, Part
-from rules.formats.reading import Ambiguous
+from rules.formats.options import Ambiguous
 from tests.rules.files import PAIRS, ballots, read
 
 NORTH = "5: A > B > C\n4: B > C > A\n4: C > A > B"

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from rules import InputError
-from rules.formats.reading import Ambiguous
+from rules.formats.options import Ambiguous
 from tests.rules.files import BALLOTS, PAIRS, TABLES, ballots, read, rows_of, workbook
 
 COMPARED = {"Zoë > Bo |": 2, "Cy > Zoë |": 1, "Bo = Cy |": 1}

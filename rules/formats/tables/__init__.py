@@ -29,7 +29,6 @@ class Table:
         fullest = max(sheets, key=lambda sheet: sum(len(row) for _, row in sheet.sample))
         surest = max(self._proposals, key=lambda proposal: proposal.sure, default=None)
         self.mapping = surest or TableMapping(likeliest(fullest, options))
-        self.sheets = [sheet.name for sheet in sheets]
         self.questions: dict[str, str] = {}
         """Each ranking question's label by its number, where there are several."""
 
