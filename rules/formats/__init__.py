@@ -41,7 +41,9 @@ def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
         if not start:
             raise InputError("The file is empty.", line=1)
         for each in allowed.values():
-            if isinstance(each, TextFormat) and (options.format or each.recognises(start)):
+            if isinstance(each, TextFormat) and (
+                options.format or each.recognises(start) or each.recognises_whole(text)
+            ):
                 reading = each.read(text)
                 break
         else:

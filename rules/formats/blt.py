@@ -1,119 +1,138 @@
-"""BLT, the format of STV programs: numbered ballots first, and the names after them."""
+"""BLT, the format of STV programs: numbered ballots first, and the names after them.
+
+`blt_text` and `blt_csv` take a file apart. This module gives the parts their meaning.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable
+from dataclasses import replace
 
 from rules import limits
 from rules.errors import InputError
+from rules.formats import blt_csv, blt_text
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
-from rules.formats.remarks import Remark
-from rules.formats.text import Line, excerpt, feed, lines, quoted, whole
+from rules.formats.remarks import Remark, about_names
+from rules.formats.text import Line, excerpt, feed, quoted, whole
 from rules.prose.words import counted
 
-_HEAD = re.compile(r"(\d+)\s+(\d+)[\s,]*(#.*)?")
-_BALLOT_ID = re.compile(r"^\([^()]*\)")
-_OPTION = re.compile(r"\[(tie|droop|withdrawn)\b([^\]]*)\]")
-_LABELLED = re.compile(r"#\s*alternative\s+name\s*\d+\s*:(.*)", re.IGNORECASE)
-_STRING = re.compile(r'"((?:[^"]|"")*+)"')
-_STRINGS = re.compile(rf"((?:{_STRING.pattern}[\s,]*+)++)(#.*)?")
-
-
-def is_blt(start: Sequence[str]) -> bool:
-    """Whether the first line that is no comment holds two numbers."""
-    return bool(_HEAD.fullmatch(next((line for line in start if line[0] != "#"), "")))
+_SPACED_TIE = re.compile(r"(?<!\s)\s*+=\s*+")
 
 
 def read(text: str) -> Reading:
-    """Read a BLT file."""
-    body = lines(text)
-    number, line = next(((n, line) for n, line in body if line[0] != "#"), (1, ""))
-    if not (head := _HEAD.fullmatch(line)):
-        raise InputError("A BLT file starts with the numbers of candidates and seats.", line=number)
-    candidates = whole(head[1], "the number of candidates", number)
-    seats = whole(head[2], "the number of seats", number)
-    limits.check_candidates(candidates, line=number)
-    ballots = _Ballots(candidates, number)
-    feed(ballots.until_the_end(body), ballots.take)
-    names = _names(body, candidates, ballots.last_line)
-    for name in names[:candidates]:
-        ballots.found.declare(name)
-    title = "".join(names[candidates : candidates + 1])
-    return ballots.found.reading("blt", title, seats, withdrawn=ballots.withdrawn)
+    """Read a BLT file, also one that is written as CSV."""
+    layout = blt_csv.Parts if blt_csv.is_blt_csv(text) else blt_text.Parts
+    file = layout(text)
+    candidates = whole(file.candidates, "the number of candidates", file.line)
+    seats = whole(file.seats, "the number of seats", file.line)
+    limits.check_candidates(candidates, line=file.line)
+    contest = _Contest(candidates, _has_counts(layout(text).statements(), candidates))
+    feed(file.statements(), contest.take)
+    names, title = file.names_and_title(candidates)
+    for name in names:
+        contest.found.declare(name)
+    return contest.reading(title, seats)
 
 
-class _Ballots:
-    def __init__(self, candidates: int, line: int) -> None:
+def _has_counts(statements: Iterable[Line], candidates: int) -> bool:
+    """Whether ballots start with a count. After an `(id)`, OpenSTV writes 1, and droop nothing.
+
+    So there are none if droop would accept every ballot, and some do not start with 1.
+    """
+    all_ones = True
+    for _, statement in statements:
+        if statement[0] in "[-":
+            continue
+        words = _words(statement)
+        first = words[0] if words else ""
+        is_no_candidate = first.isdecimal() and float(first) > candidates
+        if statement[0] != "(" or is_no_candidate or "-" in words or len(set(words)) < len(words):
+            return True
+        all_ones &= first == "1"
+    return all_ones
+
+
+def _words(ballot: str) -> list[str]:
+    """A ballot's count, places and final 0, without its id."""
+    if ballot[0] == "(":
+        ballot = ballot.partition(")")[2]
+    return (_SPACED_TIE.sub("=", ballot) if "=" in ballot else ballot).split()
+
+
+class _Contest:
+    def __init__(self, candidates: int, has_counts: bool) -> None:
         self.found = Gathering()
-        self.withdrawn: set[int] = set()
-        self.last_line = line
-        self._alone: dict[str, Place] = {str(c + 1): (c,) for c in range(candidates)}
+        self._candidates, self._has_counts = candidates, has_counts
+        self._withdrawn: set[int] = set()
+        self._write_ins: set[int] = set()
+        self._numbered: dict[str, Place] = {str(c + 1): (c,) for c in range(candidates)}
+        self._nicknamed: dict[str, Place] = {}
 
-    def until_the_end(self, body: Iterator[Line]) -> Iterator[Line]:
-        for self.last_line, line in body:
-            if line := line.partition("#")[0].replace(",", " ").strip():
-                if line == "0":
-                    return
-                yield self.last_line, line
-        raise InputError(
-            "The ballots must end with a line “0”. The file may have been cut short.",
-            line=self.last_line,
-        )
-
-    def take(self, line: str) -> None:
-        if option := _OPTION.fullmatch(line):
-            if option[1] == "withdrawn":
-                self._withdraw(option[2].split())
-            else:
-                self.found.remarks.append(Remark("option-unused", name=excerpt(line)))
-        elif line.startswith("-") and not self.found.ballots and not line.endswith(" 0"):
-            self._withdraw([word.removeprefix("-") for word in line.split()])
+    def take(self, statement: str) -> None:
+        if statement[0] == "[":
+            self._option(statement)
+        elif statement[0] == "-" and not self.found.ballots:
+            self._withdrawn.update(self._named(statement.replace("-", " ").split()))
         else:
-            if "=" in line:
-                line = "=".join(part.strip() for part in line.split("="))
-            words = _BALLOT_ID.sub("", line).split()
-            if len(words) < 2 or words[-1] != "0":
-                raise InputError("A ballot is a count, candidates' numbers and 0, as in “3 2 1 0”.")
-            places = [self._alone.get(word) or self._place(word) for word in words[1:-1]]
-            self.found.add(places, whole(words[0], "a whole number of ballots"))
+            self._ballot(_words(statement))
 
-    def _withdraw(self, ids: list[str]) -> None:
-        self.withdrawn.update(c for id_ in ids for c in self._place(id_))
+    def reading(self, title: str, seats: int) -> Reading:
+        gone = self._withdrawn | self._write_ins
+        reading = self.found.reading("blt", title, seats, withdrawn=gone)
+        if not self._write_ins:
+            return reading
+        # Write-ins are taken off just as the withdrawn are, but the report tells them apart.
+        remarks = [remark for remark in reading.remarks if remark.code != "withdrawn"]
+        if self._withdrawn:
+            remarks.append(about_names("withdrawn", self._names(self._withdrawn)))
+        remarks.append(about_names("write-ins-removed", self._names(self._write_ins)))
+        return replace(reading, remarks=tuple(remarks))
+
+    def _names(self, candidates: set[int]) -> list[str]:
+        return [self.found.names[c] for c in sorted(candidates)]
+
+    def _ballot(self, words: list[str]) -> None:
+        if not self._has_counts:
+            words = ["1", *words]
+        if len(words) < 2 or words[-1] != "0":
+            raise InputError(blt_text.NOT_A_BALLOT)
+        places = [self._numbered.get(word) or self._place(word) for word in words[1:-1]]
+        self.found.add(places, whole(words[0], "a whole number of ballots"))
+
+    def _option(self, option: str) -> None:
+        match option[1:-1].split():
+            case ["nick", *nicknames]:
+                self._nickname(nicknames)
+            case ["withdrawn", *ids]:
+                self._withdrawn.update(self._named(ids))
+            case ["undeclared", *ids]:
+                self._write_ins.update(self._named(ids))
+            case ["tie" | "droop", *_]:
+                self.found.remarks.append(Remark("option-unused", name=excerpt(option)))
+            case _:
+                raise InputError(
+                    f"{quoted(option)} is not a known option. Those are nick, withdrawn, "
+                    "undeclared, tie and droop."
+                )
+
+    def _nickname(self, nicknames: list[str]) -> None:
+        if not len(nicknames) == len(set(nicknames)) == self._candidates:
+            raise InputError(
+                f"“nick” needs {counted(self._candidates, 'different nickname')}, one for each "
+                "candidate."
+            )
+        self._nicknamed = {nickname: (c,) for c, nickname in enumerate(nicknames)}
 
     def _place(self, word: str) -> Place:
-        ids = [] if word == "-" else word.split("=")
-        for id_ in ids:
-            if id_.lstrip("0") not in self._alone:
-                raise InputError(f"{quoted(id_)} is not the number of a candidate in this file.")
-        return tuple(self._alone[id_.lstrip("0")][0] for id_ in ids)
+        return () if word == "-" else self._named(word.split("="))
 
+    def _named(self, ids: list[str]) -> Place:
+        return tuple(map(self._candidate, ids))
 
-def _names(body: Iterator[Line], candidates: int, number: int) -> list[str]:
-    """The names and then the title: one on each line or, failing that, one in each quote."""
-    found = (line for _, line in body if line[0] != "#" or _LABELLED.match(line))
-    own = list(islice(found, candidates + 1))
-    strings = [string for line in own for string in _strings(line)]
-    if len(own) >= candidates and not len(own) < len(strings) == candidates + 1:
-        return [_name(line) for line in own]
-    if len(strings) < candidates:
-        raise InputError(
-            f"After this line, {counted(candidates, 'name')} should follow, one on each line.",
-            line=number,
-        )
-    return strings
-
-
-def _strings(line: str) -> list[str]:
-    match = _STRINGS.fullmatch(line)
-    return [text.replace('""', '"') for text in _STRING.findall(match[1])] if match else []
-
-
-def _name(line: str) -> str:
-    if labelled := _LABELLED.match(line):
-        return labelled[1].rstrip(",")
-    if strings := _strings(line):
-        return " ".join([strings[0], *(f"({party})" for party in strings[1:] if party)])
-    line = line.rstrip(", ")
-    # Some programs quote a name without doubling the quotes inside it.
-    return line.strip('"') if line.startswith('"') and line.endswith('"') else line
+    def _candidate(self, id_: str) -> int:
+        """As in droop, digits are a candidate's number even if they are also a nickname."""
+        place = self._numbered.get(id_.lstrip("0")) if id_.isdecimal() else self._nicknamed.get(id_)
+        if place is None:
+            what = "number or nickname" if self._nicknamed else "number"
+            raise InputError(f"{quoted(id_)} is not the {what} of a candidate in this file.")
+        return place[0]
