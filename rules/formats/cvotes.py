@@ -7,7 +7,9 @@ from itertools import chain
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
+from rules.formats.remarks import about_names
 from rules.formats.text import feed, lines, quoted, whole
+from rules.prose.words import one_line
 from rules.settings import Unranked
 
 _PARAMETER = re.compile(r"#/([\w ]++):(.*)")
@@ -38,6 +40,8 @@ class _File:
         self.seats: int | None = None
         self.unranked: Unranked | None = None
         self._weighted = self._declared = self._voting = False
+        # Names are case-sensitive in this format, and `Gathering` would match them in any case.
+        self._candidates: dict[str, Place] = {}
 
     def take(self, line: str) -> None:
         if parameter := _PARAMETER.match(line):
@@ -51,10 +55,10 @@ class _File:
     def _set(self, key: str, value: str) -> None:
         if key == "candidates":
             self._declared = True
-            for name in re.finditer(r"[^;\s][^;]*", value):
-                if name[0].strip() in self.found.names:
-                    raise InputError(f"{quoted(name[0])} is listed as a candidate twice.")
-                self.found.declare(name[0])
+            for listed in re.finditer(r"[^;\s][^;]*", value):
+                if (name := one_line(listed[0])) in self._candidates:
+                    raise InputError(f"{quoted(name)} is listed as a candidate twice.")
+                self._candidates[name] = self.found.declare(name)
         elif key in ("number of seats", "number of seat"):
             self.seats = whole(value, "the number of seats")
         elif key == "implicit ranking":
@@ -87,10 +91,21 @@ class _File:
             self.found.mend("unlisted-candidate", times)
         self.found.add([tuple(chain(*place)) for place in places if any(place)], times)
 
-    def _named(self, name: str, times: int) -> Place:
-        if not name.strip():
+    def _named(self, spelling: str, times: int) -> Place:
+        """Empty for someone who is not on the file's list of candidates."""
+        if place := self._candidates.get(spelling.strip()):
+            return place
+        if not (name := one_line(spelling)):
             raise InputError("A rank is empty. A blank ballot is written /EMPTY_RANKING/.")
-        return (self.found.find(name) or ()) if self._declared else self.found.meet(name, times)
+        if not self._declared and name not in self._candidates:
+            self._candidates[name] = self._newcomer(name, times)
+        return self._candidates.get(name, ())
+
+    def _newcomer(self, name: str, times: int) -> Place:
+        if alike := self.found.find(name):
+            self.found.remarks.append(about_names("lookalikes", [self.found.names[alike[0]], name]))
+            return self.found.declare(name)
+        return self.found.meet(name, times)
 
 
 def _suffix(vote: str, mark: str, meaning: str) -> tuple[str, int]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
 from rules.formats.reading import Reading
+from rules.formats.remarks import Remark
 from rules.formats.text import feed, lines, quoted
 from rules.prose.words import counted
 
@@ -35,6 +36,7 @@ def read(text: str) -> Reading:
             raise InputError("A vote must start with “V:”.")
 
     feed(lines(text), take)
+    found.remarks.append(Remark("debian-rules"))
     return found.reading("debian")
 
 
