@@ -11,10 +11,10 @@ from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats import orders, spreadsheet
-from rules.formats.preflib import DESCRIPTIONS
+from rules.formats.preflib import BLANKS, DESCRIPTIONS, written_name
 from rules.formats.tables.body import COUNT
 from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
-from rules.prose.words import counted, one_line
+from rules.prose.words import counted, listed, one_line
 from rules.registry import RULES
 from rules.settings import Unranked
 
@@ -49,12 +49,17 @@ class Ballots:
         return sum(times for ranking, times in self.counts if parts(ranking)[1] is not None)
 
     @cached_property
+    def blanks(self) -> int:
+        return sum(times for ranking, times in self.counts if not ranking)
+
+    @cached_property
     def has_ties(self) -> bool:
         return any(len(place) > 1 for ranking, _ in self.counts for place in ranking)
 
     @cached_property
     def is_complete(self) -> bool:
-        return all(sum(map(len, ranking)) == len(self.names) for ranking, _ in self.counts)
+        """Whether every ballot that is not blank ranks everyone."""
+        return all(sum(map(len, ranking)) in (0, len(self.names)) for ranking, _ in self.counts)
 
 
 @dataclass(frozen=True)
@@ -102,18 +107,29 @@ def _preflib_type(ballots: Ballots) -> str:
 
 
 def _preflib(ballots: Ballots) -> Iterator[str]:
+    ranked = [(ranking, times) for ranking, times in ballots.counts if ranking]
     header = {
         "FILE NAME": f"ballots.{_preflib_type(ballots)}",
         "TITLE": one_line(ballots.title),
         "DESCRIPTION": DESCRIPTIONS[ballots.unranked],
         "DATA TYPE": _preflib_type(ballots),
         "MODIFICATION TYPE": "original",
+        # These must be present, but concern PrefLib's own collection, which the file is no part of.
+        "RELATES TO": "",
+        "RELATED FILES": "",
+        "PUBLICATION DATE": "",
+        "MODIFICATION DATE": "",
         "NUMBER ALTERNATIVES": len(ballots.names),
-        "NUMBER VOTERS": ballots.profile.ballots,
-        "NUMBER UNIQUE ORDERS": len(ballots.counts),
-    } | {f"ALTERNATIVE NAME {id_}": name for id_, name in enumerate(ballots.names, 1)}
+        "NUMBER VOTERS": ballots.profile.ballots - ballots.blanks,
+        "NUMBER UNIQUE ORDERS": len(ranked),
+    }
+    if ballots.blanks:
+        header[BLANKS] = ballots.blanks
+    header |= {
+        f"ALTERNATIVE NAME {id_}": written_name(name) for id_, name in enumerate(ballots.names, 1)
+    }
     yield from (f"# {key}: {value}\n" for key, value in header.items())
-    yield from (f"{times}: {orders.order(ranking)}\n" for ranking, times in ballots.counts)
+    yield from (f"{times}: {orders.order(ranking)}\n" for ranking, times in ranked)
 
 
 def _blt(ballots: Ballots) -> Iterator[str]:
@@ -122,8 +138,25 @@ def _blt(ballots: Ballots) -> Iterator[str]:
         places = ("=".join(str(c + 1) for c in place) for place in ranking)
         yield " ".join([str(times), *places, "0\n"])
     yield "0\n"
-    for text in (*ballots.names, one_line(ballots.title)):
-        yield '"' + text.replace('"', '""') + '"\n'
+    for text in (*_blt_names(ballots), _blt_string(one_line(ballots.title))):
+        yield f'"{text}"\n'
+
+
+def _blt_string(text: str) -> str:
+    """BLT has no escape for a double quote, and OpenSTV refuses an empty string."""
+    return text.replace('"', "'") or "Untitled"
+
+
+def _blt_names(ballots: Ballots) -> list[str]:
+    """A name that has to change, and would then be someone else's, gets its number added."""
+    taken, names = set(ballots.names), []
+    for id_, own in enumerate(ballots.names, 1):
+        name = _blt_string(own)
+        while name != own and name in taken:
+            name = f"{name} ({id_})"
+        taken.add(name)
+        names.append(name)
+    return names
 
 
 def _abif(ballots: Ballots) -> Iterator[str]:
@@ -156,9 +189,16 @@ def _csv(ballots: Ballots) -> Iterator[str]:
 
 
 def _about_unranked(ballots: Ballots) -> list[str]:
-    if ballots.unranked == "ignored" and not ballots.is_complete:
+    if ballots.unranked == "ignored" and (ballots.blanks or not ballots.is_complete):
         return ["Other tools must be told that unranked candidates take part in no comparison."]
     return []
+
+
+def _about_preflib(ballots: Ballots) -> list[str]:
+    notes = _about_unranked(ballots)
+    if ballots.blanks:
+        notes.append(f"Other tools will not count the {counted(ballots.blanks, 'blank ballot')}.")
+    return notes
 
 
 def _about_blt(ballots: Ballots) -> list[str]:
@@ -167,13 +207,18 @@ def _about_blt(ballots: Ballots) -> list[str]:
         notes.append("The file cannot say that unranked candidates take part in no comparison.")
     if ballots.has_ties:
         notes.append("Ties are written as 2=3, which some tools take for an overvote.")
+    changed = [f"candidate {id_}" for id_, name in enumerate(ballots.names, 1) if '"' in name]
+    if '"' in ballots.title:
+        changed.insert(0, "the title")
+    if changed:
+        notes.append(f"Double quotes are written as single ones, in {listed(changed)}.")
     return notes
 
 
 WRITERS = {
     "csv": Writer("CSV", "spreadsheets", lambda _: "csv", _csv, holds_no_opinion=True),
     "preflib": Writer(
-        "PrefLib", "research libraries", _preflib_type, _preflib, caution=_about_unranked
+        "PrefLib", "research libraries", _preflib_type, _preflib, caution=_about_preflib
     ),
     "blt": Writer("BLT", "STV programs", lambda _: "blt", _blt, True, caution=_about_blt),
     "abif": Writer(

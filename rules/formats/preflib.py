@@ -22,9 +22,14 @@ DESCRIPTIONS: dict[Unranked, str] = {
 """PrefLib has no key for the meaning of unranked, so exports give it as the DESCRIPTION. Files that
 were exported earlier hold these exact words, so they are never reworded or translated."""
 
+BLANKS = "NUMBER BLANK BALLOTS"
+"""A key of our own, which the format allows. PrefLib's tools fail on an order that is empty."""
+
 _NAME_KEY = re.compile(r"ALTERNATIVE NAME ?([0-9]{1,9})")
 _OWN_HEADER = re.compile(r"#\s*(alternative\s+name|number\s+alternatives|data\s+type)", re.I)
 _ORDINAL_TYPES = ("soc", "soi", "toc", "toi")
+_IN_QUOTES = re.compile(r'"([^"]*+|(?:[^"]*[\s(])?".*)"')
+"""A quote inside must open a quotation, as in `"Al "Red" Li"`. In `"Yes" or "No"` it closes one."""
 
 
 @dataclass
@@ -33,17 +38,28 @@ class _Header:
     names: dict[int, str] = field(default_factory=dict)
     voters: tuple[int, int] | None = None
     """The line that states the number of ballots, and that number."""
+    blanks: int = 0
+    """Blank ballots, which are not among the voters or the orders."""
     unranked: Unranked | None = None
 
     def declare(self, id_: int, name: str, line: int) -> None:
         if id_ in self.names:
             raise InputError(f"Candidate {id_} is named twice.", line=line)
         limits.check_candidates(len(self.names) + 1, line=line)
-        self.names[id_] = name
+        self.names[id_] = _unquoted(name.strip())
 
     def state_voters(self, text: str, line: int) -> None:
         self.voters = line, whole(text, "the number of ballots", line)
         limits.check_ballots(self.voters[1], line=line)
+
+
+def written_name(name: str) -> str:
+    """A name as a file must hold it. One with its own quotes around it needs a second pair."""
+    return f'"{name}"' if _IN_QUOTES.fullmatch(name) else name
+
+
+def _unquoted(name: str) -> str:
+    return match[1] if (match := _IN_QUOTES.fullmatch(name)) else name
 
 
 def is_current(start: Sequence[str]) -> bool:
@@ -101,6 +117,9 @@ def _current_header(body: Iterator[Line]) -> tuple[_Header, Iterator[Line]]:
             limits.check_candidates(declared[1], line=number)
         elif key == "NUMBER VOTERS":
             header.state_voters(value, number)
+        elif key == BLANKS:
+            header.blanks = whole(value, "the number of blank ballots", number)
+            limits.check_ballots(header.blanks, line=number)
     if declared and not header.names:
         header.names = dict.fromkeys(range(1, declared[1] + 1), "")
     if declared and declared[1] != len(header.names):
@@ -132,8 +151,9 @@ def _ballots(header: _Header, body: Iterable[Line], separator: str, layout: str)
         if repeated:
             found.mend("ranked-twice", count)
 
+    found.add_ranking((), header.blanks)
     feed(body, take)
-    found.remarks += _check_total(header, found.ballots)
+    found.remarks += _check_total(header, found.ballots - header.blanks)
     return found.reading(layout, header.title, unranked=header.unranked)
 
 

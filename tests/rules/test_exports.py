@@ -48,6 +48,7 @@ AWKWARD = [
     ),
     *("ann", "Ann", "Zoë", "李", "Count", "ID", "Total", "Rank 1", "No opinion", "undervote", "C1"),
     *("```", "<b>&", "“q”", "x,", "V: 12", "Option 1->: x", "ALTERNATIVE NAME 9: x", "winner"),
+    *('"Al"', '""', '"Yes" or "No"', "/* x", "a /* b */", "Candidate 1"),
 ]
 
 
@@ -76,8 +77,11 @@ def test_export_then_import_keeps_the_tally_or_says_what_to_set(format):
     for ballots in map(awkward, range(250)):
         back, notes = read(written(ballots, format)), " ".join(WRITERS[format].notes(ballots))
         unranked = ballots.unranked if "cannot say that unranked" in notes else back.unranked
+        names = ballots.profile.candidates
+        if "Double quotes are written as single ones" in notes:
+            names = tuple(name.replace('"', "'") for name in names)
         assert figures(back.profile, unranked or "last") == figures(
-            ballots.profile, ballots.unranked
+            Profile(names, ballots.profile.counts), ballots.unranked
         )
         assert (back.seats or 1) == ballots.seats or f"{ballots.seats} seats" in notes
         assert back.repairs == ()
@@ -94,8 +98,60 @@ def test_the_files_are_as_other_tools_expect():
     ballots = Ballots(typed("ABC", "1: C", "5: A B=C"), "Chair")
     assert written(ballots, "blt") == '3 1\n5 1 2=3 0\n1 3 0\n0\n"A"\n"B"\n"C"\n"Chair"\n'
     assert written(ballots, "abif").endswith("=C3:[C]\n5:C1>C2=C3\n1:C3\n")
-    assert written(ballots, "preflib").endswith("# ALTERNATIVE NAME 3: C\n5: 1,{2,3}\n1: 3\n")
     assert WRITERS["preflib"].extension(ballots) == "toi"
+
+
+def test_preflib_has_every_mandatory_header_in_order():
+    ballots = Ballots(typed("ABC", "1: C", "5: A B=C"), "Chair")
+    assert written(ballots, "preflib").splitlines() == [
+        "# FILE NAME: ballots.toi",
+        "# TITLE: Chair",
+        "# DESCRIPTION: Unranked candidates tie for last.",
+        "# DATA TYPE: toi",
+        "# MODIFICATION TYPE: original",
+        "# RELATES TO: ",
+        "# RELATED FILES: ",
+        "# PUBLICATION DATE: ",
+        "# MODIFICATION DATE: ",
+        "# NUMBER ALTERNATIVES: 3",
+        "# NUMBER VOTERS: 6",
+        "# NUMBER UNIQUE ORDERS: 2",
+        "# ALTERNATIVE NAME 1: A",
+        "# ALTERNATIVE NAME 2: B",
+        "# ALTERNATIVE NAME 3: C",
+        "5: 1,{2,3}",
+        "1: 3",
+    ]
+    assert WRITERS["preflib"].notes(ballots) == []
+
+
+def test_preflib_has_blank_ballots_in_a_header_and_no_empty_order():
+    ballots = Ballots(typed("AB", "2: A B", "3:"))
+    text = written(ballots, "preflib")
+    assert text.splitlines()[10:] == [
+        "# NUMBER VOTERS: 2",
+        "# NUMBER UNIQUE ORDERS: 1",
+        "# NUMBER BLANK BALLOTS: 3",
+        "# ALTERNATIVE NAME 1: A",
+        "# ALTERNATIVE NAME 2: B",
+        "2: 1,2",
+    ]
+    assert (read(text).profile, WRITERS["preflib"].extension(ballots)) == (ballots.profile, "soc")
+    assert WRITERS["preflib"].notes(ballots) == ["Other tools will not count the 3 blank ballots."]
+
+
+def test_blt_has_no_quote_inside_a_name_and_keeps_names_distinct():
+    ballots = Ballots(Profile(('Al "K"', "Al 'K'", 'Bo "B"'), {}), 'The "Cup"')
+    assert written(ballots, "blt").splitlines()[2:] == [
+        f'"{text}"' for text in ("Al 'K' (1)", "Al 'K'", "Bo 'B'", "The 'Cup'")
+    ]
+    assert WRITERS["blt"].notes(ballots) == [
+        "Double quotes are written as single ones, in the title, candidate 1 and candidate 3."
+    ]
+
+
+def test_blt_never_has_an_empty_title():
+    assert written(Ballots(typed("AB", "1: A")), "blt") == '2 1\n1 1 0\n0\n"A"\n"B"\n"Untitled"\n'
 
 
 def test_no_opinion_is_kept_by_csv_and_refused_by_formats_that_would_change_it():

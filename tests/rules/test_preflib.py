@@ -50,6 +50,22 @@ def test_ids_need_not_start_at_one_and_a_ballot_may_be_blank():
     assert read(text).profile == typed("AB", "2: B A", "1:")
 
 
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ('"Li, Al"', "Li, Al"),
+        ('"Al "Red" Li"', 'Al "Red" Li'),
+        ('""Al""', '"Al"'),
+        ('Al "Red"', 'Al "Red"'),
+        ('"Yes" or "No"', '"Yes" or "No"'),
+        ('"', '"'),
+    ],
+)
+@pytest.mark.parametrize("layout", ["# ALTERNATIVE NAME 1: {}\n1: 1", "1\n1,{} \n1,1,1\n1,1"])
+def test_quotes_around_a_name_are_no_part_of_it(layout, written, name):
+    assert read(layout.format(written)).profile.candidates == (name,)
+
+
 def test_each_repair_is_reported():
     reading = read(
         "# NUMBER VOTERS: 1\n# ALTERNATIVE NAME 1: A\n# ALTERNATIVE NAME 2: A\n2: 2,1,2\n"
