@@ -26,7 +26,7 @@ from credence import paths, secret_key
 from elections.db import bulk
 from elections.errors import Refused
 from elections.lifecycle import restoration
-from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Pending
+from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Pending, PendingFile
 
 _FILE = "backup"
 """The database alias under which the backup file is attached."""
@@ -86,7 +86,7 @@ def _adopt(key: str, scratch: Path) -> None:
 
 def _kept() -> list[type[models.Model]]:
     """The models that a backup holds: all but short-lived state and the key's fingerprint."""
-    passing = (Allowance, KeyPrint, Lease, Pending)
+    passing = (Allowance, KeyPrint, Lease, Pending, PendingFile)
     own = [m for m in apps.get_app_config("elections").get_models() if m not in passing]
     return [*own, Election.co_organisers.through, Token]
 

@@ -5,7 +5,7 @@ from django.urls import include, path
 
 from elections.views import accounts, evidence, health, learning, results, trust, urns
 from elections.views.files import urls as files
-from elections.views.organising import drafts, elections, roll, running
+from elections.views.organising import drafts, elections, enrolling, roll, running
 from elections.views.voting import entry, receipts
 
 own_election = [
@@ -23,7 +23,8 @@ own_election = [
     path("contests/<int:number>/describe/", drafts.describe, name="describe"),
     path("contests/<int:number>/remove/", drafts.remove_contest, name="remove-contest"),
     path("voters/", roll.roll, name="roll"),
-    path("voters/add/", roll.add, name="add-voters"),
+    path("voters/add/", enrolling.add, name="add-voters"),
+    path("voters/add/<uuid:key>/", enrolling.preview, name="voters-preview"),
     path("voters/clear/", roll.clear, name="clear-roll"),
     path("voters/<int:voter_id>/", roll.voter, name="voter"),
     path("codes/", roll.codes, name="codes"),

@@ -28,14 +28,18 @@ class Browser:
     def post(self, path: str, fields: Mapping[str, str]) -> Answer:
         return self._post(path, urlencode(fields), "application/x-www-form-urlencoded")
 
-    def add_voters(self, election_id: str, size: int) -> None:
-        """Upload a list, and confirm its preview."""
+    def add_voters(self, election_id: str, size: int) -> str:
+        """Upload a list, confirm its preview, and give that page's path."""
         path = f"/elections/{election_id}/voters/add/"
         lines = "".join(f"Voter {n},voter{n}@example.org\n" for n in range(size))
         part = 'Content-Disposition: form-data; name="file"; filename="roll.csv"'
         body = f"--edge\r\n{part}\r\n\r\nName,Email\n{lines}\r\n--edge--\r\n"
-        preview = self._post(path, body, "multipart/form-data; boundary=edge").expect(200)
-        self.post(path, {"confirm": fields_of(preview)["confirm"]}).expect(302)
+        kept = self._post(path, body, "multipart/form-data; boundary=edge").expect(302)
+        preview = kept.headers["Location"]
+        self._headers["Cookie"] += f"; {kept.headers['Set-Cookie'].partition(';')[0]}"
+        self.get(preview).expect(200)
+        self.post(preview, {"confirm": ""}).expect(302)
+        return preview
 
     def _post(self, path: str, body: str, kind: str) -> Answer:
         return self._client.send(

@@ -73,8 +73,7 @@ def _costs(set_up: str, size: int) -> Iterator[tuple[str, Cost]]:
                 browser.get(path).expect(200)
             return min(_noted(site, path.partition("?")[0])[-5:], key=lambda cost: cost.seconds)
 
-        browser.add_voters(poll.id, size)
-        preview, adding = _noted(site, f"{own}voters/add/")
+        preview, adding = _noted(site, browser.add_voters(poll.id, size))
         yield "Previewing the roll", preview
         yield "Adding it", adding
         poll.do("open")

@@ -44,7 +44,7 @@ class Instructions:
             contest, seats, unranked = self.how.contest(files)
         except Unreadable as error:
             return Done(remarks=[str(error)], failed=True)
-        formats = dict.fromkeys(FORMATS[part.reading.format].name for part in contest.parts)
+        formats = dict.fromkeys(FORMATS[part.reading.format] for part in contest.parts)
         done = Done(contest.reading.title, listed(list(formats)), remarks=remarks(contest))
         try:
             outcomes = list(self._outcomes(contest, seats, unranked, watch))

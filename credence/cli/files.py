@@ -10,7 +10,7 @@ import click
 
 import rules
 from rules.formats.combining import Combined, Part
-from rules.formats.options import OPTIONS, Ambiguous, Option, ReadOptions, flag
+from rules.formats.options import Ambiguous, Option, ReadOptions, flag
 from rules.formats.registry import FORMATS
 from rules.prose.words import one_line
 from rules.settings import UNRANKED, Unranked
@@ -43,7 +43,7 @@ _OPTIONS = (
         type=int,
         help="How many to elect.  [default: the file's own, or 1]",
     ),
-    *(_flag(name, option) for name, option in OPTIONS.items()),
+    *(_flag(name, option) for name, option in ReadOptions.offered().items()),
     click.option(
         "--rename",
         metavar="OLD NEW",
@@ -90,7 +90,7 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def gathered(rename: Sequence[tuple[str, str]], drop: Sequence[str], **given: Any) -> None:
         options = ReadOptions()
-        for name in OPTIONS:
+        for name in options.offered():
             for value in given.pop(name):
                 try:
                     options = options.answered(name, value)

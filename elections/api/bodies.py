@@ -1,11 +1,16 @@
 """What the requests under an election take."""
 
+from typing import Any
+
 from rest_framework import serializers as s
 
 from elections.api.fields import Strict, TimeField
+from elections.api.reading import blamed_on, fields_of, options_in
 from elections.ballots import casting
 from elections.limits import MAX_CONTESTS
 from elections.roll import entries, voters
+from elections.roll.lists import ListOptions, VoterList
+from rules import limits
 from rules.settings import MAX_TIME_LIMIT
 
 
@@ -40,6 +45,25 @@ class NewVoter(Strict):
 
 class NewVoters(Strict):
     voters = s.ListField(child=NewVoter(), min_length=1, max_length=entries.MAX_VOTERS)
+
+
+class PostedList(Strict):
+    """Give one of `file` and `text`."""
+
+    file = s.FileField(required=False)
+    text = s.CharField(required=False, trim_whitespace=False, help_text="A file's content.")
+
+    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+        return super().get_fields() | fields_of(ListOptions)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if ("file" in given) == ("text" in given):
+            raise s.ValidationError("Give one of file and text.")
+        with blamed_on("file" if "file" in given else "text"):
+            limits.check_file_size(given["file"].size if "file" in given else 0)
+            data = given["file"].read() if "file" in given else given["text"].encode()
+            listed = VoterList(data, options_in(given, ListOptions))
+            return {"entries": listed.read(), "notes": [remark.text for remark in listed.remarks]}
 
 
 class RollQuery(Strict):

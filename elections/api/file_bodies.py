@@ -1,14 +1,12 @@
 """Ballots as a request brings them, and what the answer says of them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from elections.api import shapes
 from elections.api.fields import PhiField, Strict
+from elections.api.reading import Pairs, blamed_on, fields_of, options_in
 from elections.api.serializers import ElectionSerializer
 from elections.files import exports, uploads
 from elections.limits import MAX_NAME_LENGTH
@@ -16,8 +14,7 @@ from rules import RULES, InputError, Profile, Reading, limits, read_bytes
 from rules.counts.run import check_rules
 from rules.election.settings import DEFAULT_RULE
 from rules.formats.combining import Combined, Part
-from rules.formats.reading import Ambiguous, ReadOptions
-from rules.formats.registry import FORMATS
+from rules.formats.options import ReadOptions
 from rules.prose.words import one_line
 from rules.registry import DEFAULT_RULES
 from rules.settings import UNRANKED, Settings
@@ -25,29 +22,6 @@ from rules.settings import UNRANKED, Settings
 _MAX_SECONDS = 10.0
 _SOURCES = ("file", "text", "rankings")
 _WITH_RANKINGS = ["candidates", "counts"]
-_READ_OPTIONS = ("format", "question", "best", "zero")
-
-
-@extend_schema_field({"type": "object", "additionalProperties": {"type": "string"}})
-class _Renames(s.JSONField):
-    """An object, which a form gives as JSON text."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        names = super().to_internal_value(data)
-        if not isinstance(names, dict) or not all(isinstance(new, str) for new in names.values()):
-            raise s.ValidationError('Give old and new names, as in {"Jo": "Joanna"}.')
-        return names
-
-
-@contextmanager
-def blamed_on(field: str, prefix: str = "") -> Iterator[None]:
-    """Turn bad input into the error of a field, or of the option that would settle a doubt."""
-    try:
-        yield
-    except Ambiguous as doubt:
-        raise s.ValidationError({doubt.option: [prefix + doubt.advice()]}) from None
-    except InputError as error:
-        raise s.ValidationError({field: [f"{prefix}{error}"]}) from None
 
 
 class PostedBallots(Strict):
@@ -66,15 +40,14 @@ class PostedBallots(Strict):
     counts = s.ListField(
         child=s.IntegerField(min_value=0), required=False, help_text="One for each ranking."
     )
-    format = s.ChoiceField(list(FORMATS), required=False, help_text="Recognised if left out.")
-    question = s.CharField(required=False, help_text="A ranking question's number or title.")
-    best = s.ChoiceField(["lowest", "highest"], required=False, help_text="Which number is best.")
-    zero = s.ChoiceField(["number", "unranked"], required=False, help_text="What a rank of 0 is.")
-    rename = _Renames(required=False, help_text="Another candidate's name merges the two.")
+    rename = Pairs(required=False, help_text="Another candidate's name merges the two.")
     drop = s.ListField(child=s.CharField(), required=False)
     seats = s.IntegerField(required=False, min_value=1, help_text="The file's own, or 1.")
     unranked = s.ChoiceField(UNRANKED, required=False, help_text="The file's own, or `last`.")
     phi = PhiField(required=False, allow_null=True, help_text="`auto`, the default, learns it.")
+
+    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+        return super().get_fields() | fields_of(ReadOptions)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         sources = [name for name in _SOURCES if name in given]
@@ -104,7 +77,7 @@ def _parts(given: dict[str, Any]) -> list[Part]:
             tidy = [[list(map(one_line, place)) for place in each] for each in given["rankings"]]
             profile = Profile.from_rankings(names, tidy, given.get("counts"))
         return [Part("posted rankings", Reading(profile, "", "", ()))]
-    options = ReadOptions(**{name: given[name] for name in _READ_OPTIONS if name in given})
+    options = options_in(given, ReadOptions)
     if "text" in given:
         with blamed_on("text"):
             return [Part("posted text", read_bytes(given["text"].encode(), options))]
@@ -147,6 +120,7 @@ class FileRead(s.Serializer[Any]):
     name = s.CharField()
     format = s.CharField()
     ballots = s.IntegerField()
+    mapping = s.DictField(help_text="For a table, the options that read it as it was read.")
 
 
 class Report(s.Serializer[Any]):
@@ -154,6 +128,7 @@ class Report(s.Serializer[Any]):
     candidates = s.ListField(child=s.CharField())
     ballots = s.IntegerField()
     blanks = s.IntegerField()
+    raters = s.IntegerField(help_text="The judges or raters, where a table tells them apart.")
     seats = s.IntegerField()
     unranked = s.CharField()
     repairs = s.ListField(child=s.CharField())

@@ -17,6 +17,7 @@ import rules
 from elections import throttles
 from elections.api import file_bodies, public
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
+from elections.api.reading import blamed_on
 from elections.files import uploads
 from elections.files.downloads import file_response
 from elections.files.exports import Exports
@@ -76,7 +77,7 @@ class Posted(ElectionRequests):
             given = self.given(file_bodies.CountRequest)
             combined, reading = given["combined"], given["reading"]
             settings = {name: given[name] for name in ("phi", "unranked", "seats", "time_limit")}
-            with file_bodies.blamed_on("seats"):
+            with blamed_on("seats"):
                 outcome = rules.count(reading.profile, given["rules"], **settings)
             report = {"repairs": reading.repairs, "notes": reading.notes}
             inconsistency = consistency.check(combined.profiles, outcome)
@@ -90,12 +91,18 @@ def _report(given: dict[str, Any], inconsistency: Warnings) -> dict[str, Any]:
     reading = given["reading"]
     return {
         "files": [
-            {"name": p.source, "format": p.reading.format, "ballots": p.reading.profile.ballots}
+            {
+                "name": p.source,
+                "format": p.reading.format,
+                "ballots": p.reading.profile.ballots,
+                "mapping": p.reading.mapping,
+            }
             for p in given["combined"].parts
         ],
         "candidates": reading.profile.candidates,
         "ballots": reading.profile.ballots,
         "blanks": reading.profile.counts.get((), 0),
+        "raters": len(reading.raters),
         "seats": given["seats"],
         "unranked": given["unranked"],
         "repairs": reading.repairs,

@@ -7,9 +7,11 @@ from rest_framework import status
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import get_object_or_404
+from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from elections import throttles
 from elections.api import bodies, shapes
 from elections.api.base import REFUSALS, ElectionRequests, change
 from elections.display.roll import RollSummary
@@ -25,6 +27,10 @@ _PAGE = 1_000
 def _with_code(voter: Voter, code: str | None) -> dict[str, object]:
     listed = {"id": voter.pk, "name": voter.name, "email": voter.email}
     return listed | ({"code": code} if code else {})
+
+
+def _problems(sifted: entries.Sifted) -> list[str]:
+    return [f"Row {entry.row}, “{entry}”: {why}" for entry, why in sifted.problems]
 
 
 class Roll(ElectionRequests):
@@ -53,16 +59,35 @@ class Roll(ElectionRequests):
     def add_voters(self, request: Request, pk: str) -> Response:
         election, given = self.get_object(), self.given(bodies.NewVoters)["voters"]
         listed = [entries.Entry(**voter, row=row) for row, voter in enumerate(given, 1)]
-        sifted = entries.sift(listed, voters.keys(election))
+        sifted = entries.sift(listed, voters.listed(election))
         if sifted.problems:
-            wrong = [f"Row {entry.row}, “{entry}”: {why}" for entry, why in sifted.problems]
-            raise ValidationError({"voters": wrong})
+            raise ValidationError({"voters": _problems(sifted)})
         with transaction.atomic():
             added = list(voters.add(election, sifted.sound, self.organiser))
             unmailed = [voter for voter in added if not (settings.SENDS_MAIL and voter.email)]
             codes = dict(voters.show_codes(election, unmailed, self.organiser))
         answer = [_with_code(voter, codes.get(voter)) for voter in added]
         return Response({"voters": answer}, status.HTTP_201_CREATED)
+
+    @extend_schema(
+        summary="Read a list of voters, and store nothing",
+        description="A list that can be read in several ways gets 400, under the option to give.",
+        request=bodies.PostedList,
+        responses={200: shapes.ListPreview, **REFUSALS},
+    )
+    @action(
+        detail=True,
+        methods=["post"],
+        url_path="voters/preview",
+        parser_classes=(JSONParser, MultiPartParser),
+    )
+    def preview_voters(self, request: Request, pk: str) -> Response:
+        election = self.get_object()
+        throttles.UPLOADS.spend(self.organiser.pk)
+        given = self.given(bodies.PostedList)
+        sifted = entries.sift(given["entries"], voters.listed(election))
+        found = [{"name": entry.name, "email": entry.email} for entry in sifted.sound]
+        return Response({"voters": found, "problems": _problems(sifted), "notes": given["notes"]})
 
     @extend_schema(
         summary="Remove a voter who has not voted",

@@ -219,3 +219,16 @@ class Mailing(s.Serializer[Any]):
     sends_mail = s.BooleanField(help_text="Whether this server has mail set up.")
     mail = MailFigures(many=True)
     test = Message(allow_null=True, help_text="Your latest test.")
+
+
+class ListedVoter(s.Serializer[Any]):
+    name = s.CharField()
+    email = s.CharField()
+
+
+class ListPreview(s.Serializer[Any]):
+    voters = ListedVoter(
+        many=True, help_text="Those who can be added, as `POST voters/` takes them."
+    )
+    problems = s.ListField(child=s.CharField(), help_text="Why each other row cannot be.")
+    notes = s.ListField(child=s.CharField(), help_text="What was assumed or passed over.")

@@ -1,50 +1,107 @@
-"""Holding an organiser's input between its preview and its confirmation."""
+"""Holding an organiser's files between their preview and its confirmation.
 
+A file may name its voters, and must be read again whenever a column's role changes. So it is held
+encrypted, under a secret that only the organiser's browser keeps. The database cannot open it.
+"""
+
+import secrets
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Self
+from uuid import UUID
 
-from django.core.exceptions import ValidationError
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from django.db import transaction
 from django.utils import timezone
 
-from elections.db import wipe
 from elections.errors import Conflict
-from elections.models import Election, Organiser, Pending
+from elections.models import Election, Organiser, Pending, PendingFile
 
 KEPT_FOR = timedelta(hours=1)
-_GONE = "That preview has been used, replaced or left for over an hour."
+MOST_PREVIEWS = 10
+_NONCE_BYTES = 12
+_GONE = (
+    f"That preview has been used, discarded or left for over an hour, or {MOST_PREVIEWS} later "
+    "ones have taken its place."
+)
 
 
-def keep(content: Any, organiser: Organiser, election: Election | None = None) -> str:
-    """Store content and return its key. It replaces this organiser's last for this election."""
-    Pending.objects.filter(organiser=organiser, election=election).delete()
-    return str(Pending.objects.create(content=content, organiser=organiser, election=election).pk)
+@dataclass(frozen=True)
+class Ticket:
+    """What opens one preview. Only its `key` is stored."""
 
+    key: str
+    secret: str
 
-def fetch(key: str, organiser: Organiser, election: Election | None = None) -> Any:
-    """What is held under a key."""
-    try:
-        return Pending.objects.get(pk=key, organiser=organiser, election=election).content
-    except (Pending.DoesNotExist, ValidationError):
-        raise Conflict(_GONE) from None
+    @classmethod
+    def keep(
+        cls,
+        files: Iterable[bytes],
+        choices: bytes,
+        organiser: Organiser,
+        election: Election | None = None,
+    ) -> Self:
+        """Hold files, and the first choices about them."""
+        row = Pending(organiser=organiser, election=election)
+        ticket = cls(str(row.pk), AESGCM.generate_key(256).hex())
+        row.choices, contents = ticket._locked(choices), list(map(ticket._locked, files))
+        own = Pending.objects.filter(organiser=organiser).order_by("-created_at")
+        with transaction.atomic():
+            row.save()
+            for content in contents:
+                PendingFile.objects.create(pending=row, content=content)
+            own.filter(pk__in=list(own.values_list("pk", flat=True)[MOST_PREVIEWS:])).delete()
+        return ticket
+
+    def choices(self, organiser: Organiser, election: Election | None = None) -> bytes:
+        """The latest choices. Refuses a preview that is gone, or is someone else's."""
+        row = Pending.objects.filter(pk=self.key, organiser=organiser, election=election).first()
+        if row is None:
+            raise Conflict(_GONE)
+        return self._unlocked(bytes(row.choices))
+
+    def choose(self, choices: bytes) -> None:
+        """Replace the choices."""
+        Pending.objects.filter(pk=self.key).update(choices=self._locked(choices))
+
+    def files(self, expected: int) -> Iterator[bytes]:
+        """The files, in their order."""
+        rows = list(PendingFile.objects.filter(pending=UUID(self.key)).order_by("pk"))
+        if len(rows) != expected:
+            raise Conflict(_GONE)
+        return (self._unlocked(bytes(row.content)) for row in rows)
+
+    def _locked(self, data: bytes) -> bytes:
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        return nonce + AESGCM(bytes.fromhex(self.secret)).encrypt(
+            nonce, zlib.compress(data, 1), None
+        )
+
+    def _unlocked(self, data: bytes) -> bytes:
+        try:
+            cipher = AESGCM(bytes.fromhex(self.secret))
+            return zlib.decompress(cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None))
+        except (InvalidTag, ValueError):
+            raise Conflict("A preview opens only in the browser that began it.") from None
 
 
 def discard(key: str) -> None:
-    """Forget what has been used."""
+    """Forget what is not wanted."""
     Pending.objects.filter(pk=key).delete()
 
 
 def use_up(key: str) -> None:
-    """Discard content, or refuse if it has already gone.
+    """Discard a preview, or refuse if it has already gone.
 
     Call it in the transaction that stores the content, so that confirming twice stores it once.
     """
-    if not Pending.objects.filter(pk=key).delete()[0]:
+    if not Pending.objects.filter(pk=key).delete()[1].get(Pending._meta.label):
         raise Conflict(_GONE)
 
 
 def discard_old() -> None:
     """Forget what was never confirmed."""
-    old = Pending.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
-    had_voters = old.filter(election__isnull=False).exists()
-    if old.delete()[0] and had_voters:
-        wipe.erase_after_commit()
+    Pending.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

@@ -6,9 +6,9 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from elections.db import locks
-from elections.models import Code, Lease, Mail, Pending, Voter
+from elections.models import Code, Lease, Mail, Voter
 
-PERSONAL = (Voter, Code, Mail, Pending)
+PERSONAL = (Voter, Code, Mail)
 """The tables that hold data about individual voters."""
 
 _OWED = "erase-traces"

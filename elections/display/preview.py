@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from elections.files.previews import FIRST_BALLOTS
 from rules import Profile
 from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Ranking
@@ -12,6 +11,7 @@ from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
 from rules.prose.words import counted, listed
 
+_FIRST_BALLOTS = 6
 _PLACES = 8
 
 
@@ -23,8 +23,10 @@ class Preview:
     """Each file's name, format and number of ballots."""
     ballots: int
     blanks: int
+    raters: int
     candidates: list[tuple[str, int, int]]
-    """Each name, with the ballots that put it alone in first place, and those that rank it."""
+    """Each name, with the ballots that put it alone in first place, and those that rank it.
+    Those with the most first choices lead."""
     first: list[tuple[int, str]]
     """The first rankings in words, each after its number of ballots."""
     repairs: tuple[str, ...]
@@ -41,15 +43,14 @@ def preview(combined: Combined) -> Preview:
                 ranked[c] += times
         if ranking and len(ranking[0]) == 1:
             firsts[ranking[0][0]] += times
+    candidates = [(name, firsts[c], ranked[c]) for c, name in enumerate(profile.candidates)]
     return Preview(
-        [
-            (p.source, FORMATS[p.reading.format].name, p.reading.profile.ballots)
-            for p in combined.parts
-        ],
+        [(p.source, FORMATS[p.reading.format], p.reading.profile.ballots) for p in combined.parts],
         profile.ballots,
         profile.counts.get((), 0),
-        [(name, firsts[c], ranked[c]) for c, name in enumerate(profile.candidates)],
-        [(n, in_words(r, profile)) for r, n in islice(profile.counts.items(), FIRST_BALLOTS)],
+        len(reading.raters),
+        sorted(candidates, key=lambda candidate: -candidate[1]),
+        [(n, in_words(r, profile)) for r, n in islice(profile.counts.items(), _FIRST_BALLOTS)],
         reading.repairs,
         reading.notes,
     )

@@ -1,159 +1,97 @@
-"""Uploaded files between their preview and its confirmation.
+"""Uploaded files between their preview and its confirmation, and the choices made about them."""
 
-A file is read in the request that brings it, and is never kept: it may hold voters' names,
-addresses and times. What waits is what an election would store, which is counts of rankings, and
-the first few to show. An ambiguous file is therefore read in each of its meanings, for the
-organiser to choose among.
-"""
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Self
+import msgspec
 
-from elections.db import pending
-from elections.errors import Refused
-from elections.models import Organiser
-from rules import InputError, Profile, Reading, limits, read_bytes
-from rules.documents import parse, plain
-from rules.formats import orders
-from rules.formats.combining import Part
-from rules.formats.reading import Ambiguous, ReadOptions
-from rules.formats.remarks import Remark
-from rules.settings import Unranked
+from elections.db.pending import Ticket
+from elections.models import Election, Organiser
+from rules import InputError
+from rules.formats import workbooks
+from rules.formats.options import TableOptions
 
-FIRST_BALLOTS = 5
-_MOST_MEANINGS = 50
+PASTED = "pasted text"
 
 
 @dataclass(frozen=True)
-class Question:
-    """One question to the organiser, for all the files that have the same possible meanings."""
+class Source:
+    """A file's name. Files that start with the same row are one `group`, and are read alike."""
 
     name: str
-    sources: list[str]
-    doubt: str
-    meanings: list[str]
+    group: int
 
 
 @dataclass(frozen=True)
-class _StoredReading:
-    """A `Reading`, with its ballots in the notation of `orders`."""
+class Choices:
+    """All that the organiser has said. What they have left alone follows from the files."""
 
-    candidates: tuple[str, ...]
-    counts: str
-    first: str
-    """The file's first rankings in their own order, since `counts` is sorted."""
-    format: str
-    title: str
-    remarks: tuple[Remark, ...]
-    seats: int | None
-    unranked: Unranked | None
+    options: tuple[dict[str, Any], ...]
+    """How to read each group."""
+    edits: dict[str, str] = field(default_factory=dict)
+    """The page's other fields, by name."""
+    refusal: str = ""
+    """Why their last change was not made."""
 
-    @classmethod
-    def of(cls, reading: Reading) -> Self:
-        counts = reading.profile.counts
-        return cls(
-            reading.profile.candidates,
-            orders.write_counts(counts),
-            "\n".join(orders.write_counts({r: 0}) for r in islice(counts, FIRST_BALLOTS)),
-            reading.format,
-            reading.title,
-            reading.remarks,
-            reading.seats,
-            reading.unranked,
+
+@dataclass(frozen=True)
+class _Held:
+    sources: tuple[Source, ...]
+    choices: Choices
+
+
+def keep(
+    files: Sequence[tuple[str, bytes]],
+    options: TableOptions,
+    organiser: Organiser,
+    election: Election | None = None,
+) -> Ticket:
+    """Hold files for a preview."""
+    groups: dict[object, int] = {}
+    sources = tuple(
+        Source(name, groups.setdefault(_first_row(data) if files[1:] else None, len(groups)))
+        for name, data in files
+    )
+    held = _Held(sources, Choices((options.given(),) * len(groups)))
+    return Ticket.keep((data for _, data in files), msgspec.json.encode(held), organiser, election)
+
+
+def _first_row(data: bytes) -> object:
+    if workbooks.is_workbook(data):
+        with suppress(InputError):  # The preview says what is wrong with it.
+            return next((tuple(row) for _, rows in workbooks.sheets(data) for _, row in rows), ())
+    return tuple(data[:10_000].splitlines()[:1])
+
+
+class Preview:
+    """The files that wait under a ticket, and the latest `choices`."""
+
+    def __init__(
+        self, ticket: Ticket, organiser: Organiser, election: Election | None = None
+    ) -> None:
+        self._ticket, self.key = ticket, ticket.key
+        held = msgspec.json.decode(ticket.choices(organiser, election), type=_Held)
+        self.sources, self.choices = held.sources, held.choices
+
+    def choose(self, choices: Choices) -> None:
+        """Keep new choices, so that they outlast a reload."""
+        self.choices = choices
+        self._ticket.choose(msgspec.json.encode(_Held(self.sources, choices)))
+
+    def files(self) -> Iterator[tuple[Source, bytes]]:
+        """Each file with its content."""
+        return zip(self.sources, self._ticket.files(len(self.sources)), strict=True)
+
+    def names_in(self, group: int) -> list[str]:
+        """The files of one group."""
+        return [source.name for source in self.sources if source.group == group]
+
+    def pasted(self) -> str:
+        """The text that was pasted, if any was."""
+        if all(source.name != PASTED for source in self.sources):
+            return ""
+        return next(data for source, data in self.files() if source.name == PASTED).decode(
+            errors="replace"
         )
-
-    def reading(self) -> Reading:
-        first = orders.read_counts(self.first, len(self.candidates))
-        every = orders.read_counts(self.counts, len(self.candidates))
-        profile = Profile(self.candidates, first | every)
-        return Reading(profile, self.format, self.title, self.remarks, self.seats, self.unranked)
-
-
-@dataclass(frozen=True)
-class _Meaning:
-    """One way to read a file. It gives either a `reading` or an `error`."""
-
-    label: str
-    reading: _StoredReading | None = None
-    error: str = ""
-
-
-@dataclass(frozen=True)
-class _File:
-    """A file that leaves no `doubt` has one meaning."""
-
-    source: str
-    meanings: tuple[_Meaning, ...]
-    doubt: str | None = None
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(meaning.label for meaning in self.meanings)
-
-
-@dataclass(frozen=True)
-class _Upload:
-    files: tuple[_File, ...]
-
-
-def keep(files: Sequence[tuple[str, bytes]], options: ReadOptions, organiser: Organiser) -> str:
-    """Read files, hold their ballots for a preview, and give its key."""
-    held = []
-    for source, data in files:
-        try:
-            held.append(_read(source, data, options))
-        except InputError as error:
-            raise Refused(f"{source} could not be read. {error}") from None
-    return pending.keep(plain(_Upload(tuple(held)), sentences=False), organiser)
-
-
-def _read(source: str, data: bytes, options: ReadOptions) -> _File:
-    try:
-        return _File(source, (_Meaning("", _StoredReading.of(read_bytes(data, options))),))
-    except Ambiguous as doubt:
-        meanings = len(doubt.choices)
-        if meanings > _MOST_MEANINGS or meanings * len(data) > 2 * limits.MAX_FILE_BYTES:
-            advice = doubt.advice("{value}")
-            raise InputError(
-                f"{advice} Do that under More options, and choose the file again."
-            ) from None
-        return _File(source, tuple(_each_meaning(data, options, doubt)), str(doubt))
-
-
-def _each_meaning(data: bytes, options: ReadOptions, doubt: Ambiguous) -> Iterator[_Meaning]:
-    for value, meaning in doubt.choices.items():
-        label = f"{value}. {meaning}" if value.isdecimal() else meaning[0].upper() + meaning[1:]
-        chosen = parse(ReadOptions, plain(options) | {doubt.option: value})
-        try:
-            yield _Meaning(label, _StoredReading.of(read_bytes(data, chosen)))
-        except Ambiguous as further:
-            for more in _each_meaning(data, chosen, further):
-                yield replace(more, label=f"{label}; {more.label}")
-        except InputError as error:
-            yield _Meaning(label, error=str(error))
-
-
-class Held:
-    """The files that wait under a key, and the questions that they raise."""
-
-    def __init__(self, key: str, organiser: Organiser) -> None:
-        self._files = parse(_Upload, pending.fetch(key, organiser)).files
-        self._asked: dict[tuple[str, ...], Question] = {}
-        for file in self._files:
-            if file.doubt is not None:
-                new = Question(f"q{len(self._asked) + 1}", [], file.doubt, list(file.labels))
-                self._asked.setdefault(file.labels, new).sources.append(file.source)
-        self.questions = list(self._asked.values())
-
-    def parts(self, answers: Mapping[str, int]) -> list[Part]:
-        """Each file, in the meaning that the answer to its question picks."""
-        found = []
-        for file in self._files:
-            answer = 0 if file.doubt is None else answers[self._asked[file.labels].name]
-            meaning = file.meanings[answer]
-            if meaning.reading is None:
-                raise Refused(f"Read that way, {file.source} is broken. {meaning.error}")
-            found.append(Part(file.source, meaning.reading.reading()))
-        return found

@@ -23,11 +23,9 @@ from rules.election.count import source_of
 from rules.election.lot import ballots_digest
 from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
-from rules.formats.combining import Combined, Part
-from rules.formats.tables import by_candidate
+from rules.formats.combining import Combined
 from rules.prose.words import one_line
 
-PASTED = "pasted text"
 MAX_FILES = 100
 _LONGEST_NAME = 600
 """Long enough for a web page as a candidate. A longer name would not fit PostgreSQL's indexes."""
@@ -40,13 +38,6 @@ def check_sizes(sizes: Sequence[int]) -> None:
     if len(sizes) > MAX_FILES:
         raise InputError(f"There are more files than the limit of {MAX_FILES}.")
     limits.check_file_size(sum(sizes))
-
-
-def highest_first(part: Part) -> Part:
-    """The file with its numbers read the other way, if it was read with the lowest best."""
-    if part.reading.has_remark("lowest-is-best"):
-        return Part(part.source, by_candidate.backwards(part.reading))
-    return part
 
 
 def inconsistency(combined: Combined, contest: ContestPlan) -> Warnings:
@@ -104,6 +95,8 @@ def create(
         BallotBox.objects.create(
             contest=election.contests.get(),
             counts=counts,
+            # Sorted, so that a judge's place here says nothing of their place in the file.
+            raters="\n\n".join(sorted(map(orders.write_counts, reading.raters))),
             source=source,
             repairs=plain(repairs, sentences=False),
             warnings=plain(tuple(inconsistency), sentences=False),

@@ -1,11 +1,9 @@
 """Adding voters, and asking for their codes."""
 
-from typing import Any
-
 from django import forms
 
-from elections.forms.fields import BytesField, HintedChoice, as_field_error
-from elections.roll import entries, lists
+from elections.files.previews import PASTED
+from elections.forms.fields import BytesField, HintedChoice
 
 
 class VotersForm(forms.Form):
@@ -21,28 +19,20 @@ class VotersForm(forms.Form):
     )
     file = BytesField(
         label="Or upload a list",
-        help_text="A .csv or .xlsx file with a column of addresses, of names, or both.",
+        help_text="A spreadsheet or a .csv file with a column of addresses, of names, or both.",
         required=False,
     )
 
-    def __init__(self, data: Any, files: Any, on_roll: set[str]) -> None:
-        super().__init__(data, files)
-        self._on_roll = on_roll
-        self.sifted = entries.Sifted()
-
     def clean(self) -> None:
-        text, file = self.cleaned_data.get("text", ""), self.cleaned_data.get("file")
-        if self.errors:
-            return
-        if text.strip() and file:
+        text, file = self.cleaned_data.get("text", "").strip(), self.cleaned_data.get("file")
+        if text and file:
             raise forms.ValidationError("Paste voters or upload a list, one at a time.")
-        with as_field_error(f"{file[0]} could not be read. " if file else ""):
-            listed = lists.uploaded(file[1]) if file else lists.pasted(text)
-            self.sifted = entries.sift(listed, self._on_roll)
-        if not (self.sifted.sound or self.sifted.problems):
-            raise forms.ValidationError(
-                f"{file[0]} lists nobody." if file else "Paste some voters, or choose a file."
-            )
+        if not (text or file or self.errors):
+            raise forms.ValidationError("Paste some voters, or choose a file.")
+
+    def source(self) -> tuple[str, bytes]:
+        """The list's name and content."""
+        return self.cleaned_data["file"] or (PASTED, self.cleaned_data["text"].encode())
 
 
 class CodesForm(forms.Form):

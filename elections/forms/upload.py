@@ -1,20 +1,20 @@
 """Counting files of ballots: choosing them, settling what they mean, and checking the preview."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 from django import forms
 
 from elections.files import uploads
-from elections.files.previews import Question
+from elections.files.previews import PASTED
 from elections.forms.contest import CountingForm
 from elections.forms.fields import BytesField, HintedChoice, WithOptions, as_field_error
 from elections.limits import MAX_NAME_LENGTH
-from rules import limits
+from rules import InputError, limits
 from rules.formats.combining import Combined, Part
-from rules.formats.reading import Ambiguous, ReadOptions
+from rules.formats.options import OPTIONS, Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
-from rules.prose.words import listed
 
 
 class _SeveralFiles(forms.FileInput):
@@ -45,12 +45,7 @@ class UploadForm(WithOptions):
         widget=forms.Textarea({"rows": 6, "spellcheck": "false", "maxlength": 250_000}),
     )
     format = forms.ChoiceField(
-        choices=[("", "Recognise it"), *((id_, each.name) for id_, each in FORMATS.items())],
-        required=False,
-    )
-    question = forms.CharField(
-        help_text="Where a table has several ranking questions, the number or the title of one. "
-        "If you leave it empty, you are asked.",
+        choices=[("", "Recognise it"), *FORMATS.items()],
         required=False,
     )
 
@@ -62,66 +57,42 @@ class UploadForm(WithOptions):
 
     def sources(self) -> list[tuple[str, bytes]]:
         text = self.cleaned_data["text"]
-        pasted = [(uploads.PASTED, text.encode())] if text.strip() else []
+        pasted = [(PASTED, text.encode())] if text.strip() else []
         return [*self.cleaned_data["file"], *pasted]
 
     def read_options(self) -> ReadOptions:
-        return ReadOptions(
-            self.cleaned_data["format"] or None, self.cleaned_data["question"] or None
-        )
-
-
-class MeaningForm(forms.Form):
-    """A question for each way in which the files are ambiguous."""
-
-    def __init__(self, data: Any, questions: Sequence[Question]) -> None:
-        super().__init__(data)
-        for question in questions:
-            self.fields[question.name] = HintedChoice(
-                f"How should {listed(question.sources)} be read?",
-                {str(n): (meaning, "") for n, meaning in enumerate(question.meanings)},
-                help_text=question.doubt,
-                required=True,
-                error_messages={"required": "Choose how to read it."},
-            )
-
-    def answers(self) -> dict[str, int]:
-        return {name: int(value) for name, value in self.cleaned_data.items()}
+        return ReadOptions(self.cleaned_data["format"])
 
 
 class PreviewForm(CountingForm):
-    """How to count what was read. It starts from the files' own settings."""
+    """How to count what was read: the files' own settings, under the organiser's `edits`."""
 
     title = forms.CharField(
         help_text="If you leave it empty, the file's name is used.",
         max_length=MAX_NAME_LENGTH,
         required=False,
     )
-    best = HintedChoice(
-        "Which number is best?",
-        {
-            "lowest": ("The lowest", "1 is a first choice, as on most ballots."),
-            "highest": ("The highest", "The numbers are scores, or the file runs backwards."),
-        },
-        initial="lowest",
-    )
 
-    always_shown = ("title", "seats")
+    always_shown = ("title", "seats", "unranked")
 
-    def __init__(self, data: Any, parts: Sequence[Part]) -> None:
-        self._parts = parts
-        self.as_read = Combined(parts, {})
-        super().__init__(data, initial={"title": self.as_read.reading.title[:MAX_NAME_LENGTH]})
-        if not any(part.reading.has_remark("lowest-is-best") for part in parts):
-            del self.fields["best"]
-        for name, own in (("seats", self.as_read.seats), ("unranked", self.as_read.unranked)):
+    def __init__(self, edits: Mapping[str, str], parts: Sequence[Part]) -> None:
+        self._parts, as_read = parts, Combined(parts, {})
+        self.found = as_read.found
+        own: dict[str, object] = {"title": as_read.title[:MAX_NAME_LENGTH], "phi": "auto"}
+        super().__init__(own)
+        for name, setting in (("seats", as_read.seats), ("unranked", as_read.unranked)):
             field = self.fields[name]
             try:
-                field.initial = own()
+                own[name] = field.initial = setting()
             except Ambiguous as doubt:
-                field.initial, field.required, field.help_text = None, True, f"{doubt} Choose one."
+                field.initial, field.required = None, True
+                field.error_messages = {**field.error_messages, "required": f"{doubt} Choose one."}
+            except InputError:
+                continue  # `clean` reports it, unless a change to the candidates mends it.
+        own.update(edits)
+        # A field is named after its candidate, who may move when the file is read another way.
         self._changes = [
-            (name, f"count-as-{n}", f"drop-{n}") for n, name in enumerate(self.as_read.found)
+            (name, f"count-as-{_key(name)}", f"drop-{_key(name)}") for name in self.found
         ]
         for name, count_as, drop in self._changes:
             box = forms.TextInput({"list": "candidates", "aria-label": f"Count {name} as"})
@@ -130,40 +101,63 @@ class PreviewForm(CountingForm):
                 required=False, widget=box, max_length=MAX_NAME_LENGTH
             )
             self.fields[drop] = forms.BooleanField(required=False, widget=tick)
-        self.combined = self.as_read
+        self.combined: Combined | None = None
 
     def clean_seats(self) -> int:
         seats: int = self.cleaned_data["seats"] or self.fields["seats"].initial
         return seats
 
     def clean(self) -> None:
-        data, parts = self.cleaned_data, self._parts
+        data = self.cleaned_data
         changes = {
             name: "" if data[drop] else data[count_as]
             for name, count_as, drop in self._changes
             if data[drop] or data.get(count_as)
         }
-        if data.get("best") == "highest":
-            parts = [uploads.highest_first(part) for part in parts]
-        if changes or parts is not self._parts:
-            with as_field_error():
-                combined = Combined(parts, changes)
-                combined.check()
-                self.combined = combined
-
-    def switches(self) -> list[forms.BoundField]:
-        """The choices that change what a ballot says."""
-        return [self[name] for name in ("best", "unranked") if name in self.fields]
+        with as_field_error():
+            combined = Combined(self._parts, changes)
+            combined.check()
+            self.combined = combined
 
     def changes(self) -> list[tuple[str, forms.BoundField, forms.BoundField]]:
         """Each candidate, with the fields that merge and drop them."""
         return [(name, self[count_as], self[drop]) for name, count_as, drop in self._changes]
 
     def shows_changes(self) -> bool:
-        return any(box.value() or tick.value() for _, box, tick in self.changes())
+        return not self.combined or any(
+            box.value() or tick.value() for _, box, tick in self.changes()
+        )
 
     def options(self) -> list[forms.BoundField]:
         return [self["rule"], self["phi"]]
 
     def shows_options(self) -> bool:
-        return bool(self["rule"].value() or self["phi"].value() not in ("auto", None))
+        return bool(
+            self["rule"].value() or self["phi"].value() != "auto" or self["phi_number"].value()
+        )
+
+
+class UsRulesForm(forms.Form):
+    """Where a ballot ends. These hold for every file of an upload."""
+
+    overvote = HintedChoice(
+        "Several names at one rank",
+        {
+            "": ("They tie", "A cell that only says “overvote” is passed over."),
+            "skip": ("Pass over that rank", "As in Minneapolis."),
+            "end": ("End the ballot there", "As in Maine."),
+        },
+    )
+    skipped = HintedChoice(
+        OPTIONS["skipped"].label,
+        {"": ("Later ranks close up", ""), "end": ("End the ballot there", "As in Maine.")},
+    )
+
+    def chosen(self) -> dict[str, str]:
+        """Those that are set, as options for reading."""
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+
+def _key(name: str) -> str:
+    return sha256(name.encode()).hexdigest()[:12]

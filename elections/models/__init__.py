@@ -6,7 +6,7 @@ from elections.models.job import Count
 from elections.models.log import LogEntry
 from elections.models.mail import Mail
 from elections.models.organiser import Organiser
-from elections.models.pending import Pending
+from elections.models.pending import Pending, PendingFile
 from elections.models.roll import Code, Voter
 from elections.models.upkeep import Allowance, KeyPrint, Lease
 
@@ -25,6 +25,7 @@ __all__ = [
     "Mail",
     "Organiser",
     "Pending",
+    "PendingFile",
     "Tracker",
     "Voter",
 ]

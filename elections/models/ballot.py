@@ -24,6 +24,9 @@ class BallotBox(models.Model):
 
     contest = models.OneToOneField(Contest, models.CASCADE, primary_key=True, related_name="box")
     counts = models.TextField(help_text="A line such as “5: 1,{2,3}” for each ranking.")
+    raters = models.TextField(
+        blank=True, help_text="Each judge's own lines, with an empty one between judges. No names."
+    )
     source = models.CharField(max_length=255, blank=True, help_text="An uploaded file's name.")
     repairs = models.JSONField(default=list, help_text="What reading that file had to mend.")
     warnings = models.JSONField(default=list, help_text="How several files' results disagree.")

@@ -9,13 +9,23 @@ from elections.models.election import Election
 
 
 class Pending(models.Model):
-    """Input too large to pass through a form again. It is deleted on use, or within the hour."""
+    """A preview. It is deleted on use, or within the hour, and only the browser has its secret."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     election = models.ForeignKey(Election, models.CASCADE, null=True, related_name="pending")
     created_at = models.DateTimeField(auto_now_add=True)
-    content = models.JSONField()
+    choices = models.BinaryField(default=b"", help_text="How to read and count, encrypted.")
 
     def __str__(self) -> str:
         return "A preview"
+
+
+class PendingFile(models.Model):
+    """One file of a preview. It stands apart so that a change of choices does not rewrite it."""
+
+    pending = models.ForeignKey(Pending, models.CASCADE, related_name="files")
+    content = models.BinaryField(help_text="Compressed, and then encrypted.")
+
+    def __str__(self) -> str:
+        return "A file in a preview"

@@ -1,6 +1,8 @@
 """Checking a list of would-be voters, row by row."""
 
-from collections.abc import Container, Iterable
+import re
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
@@ -21,6 +23,7 @@ class Entry:
     name: str = ""
     email: str = ""
     row: int = 0
+    """0 for someone who is on the roll."""
     doubt: str = ""
     """Why the reader could not tell what was meant."""
 
@@ -47,19 +50,53 @@ class Sifted:
         return [entry for entry in self.sound if not entry.email]
 
 
-def sift(entries: Iterable[Entry], on_roll: Container[str]) -> Sifted:
+def sift(entries: Iterable[Entry], on_roll: Iterable[Entry]) -> Sifted:
     """Tidy the entries, and set aside the bad and the repeated ones."""
-    sifted = Sifted()
-    first: dict[str, Entry] = {}
-    for listed, given in enumerate(entries, 1):
-        check_size(listed)
-        entry = Entry(one_line(given.name), one_line(given.email), given.row)
-        if problem := given.doubt or _fault(entry) or _repeat(entry, first.get(entry.key), on_roll):
+    listed = []
+    for given in entries:
+        listed.append(Entry(one_line(given.name), one_line(given.email), given.row, given.doubt))
+        check_size(len(listed))
+    first = {voter.key: voter for voter in on_roll}
+    faults = [entry.doubt or _fault(entry) for entry in listed]
+    sound = [entry for entry, fault in zip(listed, faults, strict=True) if not fault]
+    sifted, twins = Sifted(), _twins(list(first.values()), sound)
+    for entry, fault in zip(listed, faults, strict=True):
+        if problem := fault or _repeat(entry, first.get(entry.key)) or twins.get(entry):
             sifted.problems.append((entry, problem))
         else:
             first[entry.key] = entry
             sifted.sound.append(entry)
     return sifted
+
+
+def _twins(on_roll: list[Entry], new: list[Entry]) -> dict[Entry, str]:
+    """The new entries that may be someone who is listed both by name alone and with an address."""
+    everyone = on_roll + new
+    unmailed = {_words(entry.name): entry for entry in new + on_roll if not entry.email}
+    found = {}
+    for mailed in (entry for entry in everyone if entry.email) if unmailed else ():
+        # “ines.marlow@…” is as good as a name. “ines@…” could be any Ines.
+        local = _words(mailed.email.partition("@")[0]) if not mailed.name else ()
+        if twin := unmailed.get(_words(mailed.name) or (local if local[1:] else ("@",))):
+            # The one who is already on the roll stays, and otherwise the one who can be mailed.
+            entry, other = (twin, mailed) if twin.row else (mailed, twin)
+            where = f"in row {other.row}" if other.row else "on the roll"
+            found[entry] = (
+                f"“{other}” is {where}, and may be the same person. If not, add something to this "
+                "name that tells them apart."
+            )
+    return found
+
+
+def _words(name: str) -> tuple[str, ...]:
+    """What “Marlow, Inès” and “Ines Marlow” have in common."""
+    bare = unicodedata.normalize("NFKD", as_seen(name))
+    return tuple(sorted(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", bare))))
+
+
+def fits_address(name: str, address: str) -> bool:
+    """Whether an address seems to be made from a name."""
+    return any(len(part) > 2 and part in address.partition("@")[0].lower() for part in _words(name))
 
 
 def check_size(voters: int) -> None:
@@ -80,12 +117,12 @@ def _fault(entry: Entry) -> str | None:
     return "The address is too long." if len(entry.email) > 254 else None
 
 
-def _repeat(entry: Entry, earlier: Entry | None, on_roll: Container[str]) -> str | None:
+def _repeat(entry: Entry, earlier: Entry | None) -> str | None:
     what = "address" if entry.email else "name"
-    if entry.key in on_roll:
-        return f"This {what} is already on the roll."
     if earlier is None:
         return None
+    if not earlier.row:
+        return f"This {what} is already on the roll."
     others = entry.name and earlier.name and as_seen(entry.name) != as_seen(earlier.name)
     advice = " If two people share it, list one by name alone, for a printed code."
     return f"This {what} is also in row {earlier.row}.{advice if others else ''}"

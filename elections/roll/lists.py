@@ -1,164 +1,143 @@
-"""Reading lists of voters as people have them: pasted from a mail program, or as a table."""
+"""Reading a list of voters: a table by its mapping, and anything else line by line."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, islice, takewhile
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Literal
 
-from elections.roll.entries import Entry
-from rules.formats import sheets
-from rules.formats.sheets import Row
+from elections.roll import columns, lines
+from elections.roll.entries import MAX_VOTERS, Entry, check_size
+from rules import InputError, limits
+from rules.formats import encodings, sheets, workbooks
+from rules.formats.options import TableOptions
+from rules.formats.remarks import Remark
+from rules.formats.sheets import Sheet, TextSheet
+from rules.formats.tables import top as tops
+from rules.formats.tables.body import Body, is_note
+from rules.formats.tables.cells import NOTHING, word
+from rules.formats.tables.headings import Vocabulary
+from rules.formats.tables.mapping import TableMapping, given_roles, spans
+from rules.formats.tables.top import Top
+from rules.formats.text import raw_lines
 
-_PIECE = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\t])+')
-_BETWEEN_ADDRESSES = re.compile(r"(@[\w.-]{1,255}>?) +(?=[\w.+'-]{1,64}@)")
-_BRACKETED = re.compile(r"[<(\[]\s*(?:mailto:)?([^<>()\[\]]*@[^<>()\[\]]*)[>)\]]?|<([^<>]*)>")
-_MEANT_AS_ADDRESS = re.compile(r"@|^\S+\.[a-z]{2,}$|[ (\[]at[ )\]]\S+\.[a-z]{2,}$")
-_ADDRESS_HEADING = re.compile(r"\b(e-? ?)?mail(adresse?|address)?\b|\bcourriel|\bcorreo", re.I)
-_PLAIN_ADDRESS_HEADING = re.compile(r"((e-? ?)?mail[ -]?(add?resse?s?)?|courriel|correo):?$", re.I)
-_NAME_HEADINGS = [
-    re.compile(rf"(({before}) ?names?|{alone})( ?\(s\))?:?$", re.I)
-    for before, alone in (
-        ("full|display|member|voter", "names?|nom|nombre"),
-        ("first|given|fore|christian", "first|vorname|prénom"),
-        ("last|family|sur|second", "last|nachname|apellidos?"),
-    )
-]
-_OWN_LINE = "Put each voter on a line of their own, and a name with a comma in quotes."
-_SAMPLE = 200
-"""How many rows are read to work out a table's layout."""
+_NO_VOTER = Vocabulary("members|voters|list|roll|register|committee|attendees|delegates|contacts")
+_NOTE = "This looks like a total, a title or a note."
 
 
-def pasted(text: str) -> Iterator[Entry]:
-    """Read `Name <address>`, bare addresses or bare names, a line each or with commas between."""
-    lines = re.split(r"\r\n?|\n", text)
-    top = takewhile(lambda line: "@" not in line, lines[:10])
-    if any(_is_header(re.split(r"\s*[,;\t]\s*", line.strip().replace('"', ""))) for line in top):
-        return _table(sheets.separated(text))
-    return (replace(entry, row=row) for row, line in enumerate(lines, 1) for entry in _line(line))
+@dataclass(frozen=True)
+class ListOptions(TableOptions):
+    """How to read a list of voters. docs/rolls.md describes each option."""
+
+    lines: Literal["pairs", "apart"] | None = None
 
 
-def uploaded(data: bytes) -> Iterator[Entry]:
-    """Read a CSV or XLSX list. Of several sheets, take the first with addresses, or the first."""
-    found = [(list(islice(rows, _SAMPLE)), rows) for rows in sheets.sheets(data)]
-    found.sort(key=lambda sheet: (not _address_counts(sheet[0]), not sheet[0]))
-    return _table(chain(*found[0])) if found else iter(())
+class VoterList:
+    """What `read` finds out on the way stays here, for a preview to show even if it fails."""
+
+    def __init__(self, data: bytes, options: ListOptions) -> None:
+        self._data, self.options = data, options
+        self.encoding = ""
+        self.mapping: TableMapping | None = None
+        self.remarks: list[Remark] = []
+
+    def read(self) -> list[Entry]:
+        """Everyone listed, and what may be no voter. Raises `Ambiguous` if an option is needed."""
+        limits.check_file_size(len(self._data))
+        if workbooks.is_workbook(self._data):
+            found = sheets.of_workbook(self._data, self.options)
+            with_addresses = (s for s in found if any("@" in "".join(row) for _, row in s.sample))
+            listed = self._sheet(next(chain(with_addresses, found))) if found else iter(())
+        else:
+            text, self.encoding = encodings.text_of(self._data, self.options.encoding)
+            listed = self._text(text)
+        # Twice as many lines as voters may yet be paired.
+        entries = list(map(self._unless_note, islice(listed, 2 * MAX_VOTERS + 1)))
+        entries = lines.paired(entries, self.options.lines)
+        check_size(len(entries))
+        self.remarks += encodings.assumed(self.encoding, (entry.name for entry in entries))
+        return entries
+
+    def _text(self, text: str) -> Iterator[Entry]:
+        typed = self._lines(enumerate(raw_lines(text), 1))
+        try:
+            sheet = sheets.of_text(text, self.options)
+        except InputError:
+            # A stray quote does no harm to lines, unless they were meant as a table.
+            if self._top(sheets.of_text(text.replace('"', ""), self.options)).start:
+                raise
+            return typed
+        top, given = self._top(sheet), self.options.columns or self.options.separator
+        if top.start and sum(map(bool, top.head[-1])) == 1 and not given:
+            return self._lines(islice(enumerate(raw_lines(text), 1), top.header_rows, None))
+        return self._table(top) if top.start or given or _is_table(top) else typed
+
+    def _sheet(self, sheet: Sheet) -> Iterator[Entry]:
+        top = self._top(sheet)
+        if sum(map(bool, top.filled)) > 1 or self.options.columns:
+            return self._table(top)
+        rows = chain(sheet.sample[top.start :], sheet.rest)
+        return self._lines((line, "\t".join(cells)) for line, cells in rows)
+
+    def _top(self, sheet: Sheet) -> Top:
+        possible = tops.possible(sheet, self.options)
+        if self.options.header_rows is not None:
+            return next(possible)
+        return next(filter(columns.is_header, possible), Top(sheet, 0))
+
+    def _lines(self, numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:
+        unwanted = spans(self.options.leave_out or "")
+        for row, line in numbered:
+            if not any(row in span for span in unwanted):
+                yield from (replace(entry, row=row) for entry in lines.voters_on(line))
+
+    def _table(self, top: Top) -> Iterator[Entry]:
+        options = self.options
+        self.mapping = mapping = columns.proposal(top)
+        given = given_roles(top, options.columns, columns.ROLES)
+        if any(column.role == "email" for column in given.values()):
+            # To name the voter's address is to replace the one that was proposed.
+            kept = {at: c for at, c in mapping.columns.items() if c.role != "email" or c.rank > 1}
+            mapping = replace(mapping, columns=kept)
+        self.mapping = mapping = mapping.changed(given)
+        for doubt in columns.doubts(mapping, options.header_rows is not None):
+            raise doubt
+        for line, cells in top.sheet.sample[: max(0, top.start - 1)]:
+            if "@" in (text := " ".join(cells)):
+                yield Entry(text, row=line, doubt="This is above the row of headings.")
+        body = Body(mapping, replace(options, leave_out=options.leave_out or "none"))
+        addresses = mapping.having("email")
+        for line, cells in body.rows():
+            cell = next((cells[at] for at in addresses if word(cells[at]) not in NOTHING), "")
+            cell = cell.partition(" ::: ")[0]  # How Google lists one contact's several addresses.
+            called, address = lines.name_and_address(cell)
+            name = columns.name_in(mapping, cells) or (called if address else "")
+            if not address and is_note(first := next(filter(None, cells))):
+                name, cell = first, ""
+            yield Entry(name, address or cell, line)
+        self.remarks += body.remarks()
+
+    def _unless_note(self, entry: Entry) -> Entry:
+        text = entry.name
+        noted = is_note(text) or text.endswith(":") or _NO_VOTER.within(text)
+        return (
+            replace(entry, doubt=_NOTE)
+            if noted and not (entry.email or self.options.leave_out)
+            else entry
+        )
 
 
-def _line(line: str) -> Iterator[Entry]:
-    """Text before an address names it, as in `Doe, Jane <jane@example.org>`."""
-    pieces = _PIECE.findall(_BETWEEN_ADDRESSES.sub(r"\1,", line))
-    parts = [part for part in map(_name_and_address, pieces) if part != ("", None)]
-    words = [name for name, address in parts if address is None]
-    if len(words) == len(parts):
-        # Two parts are “Doe, Jane”, unless each could be a whole name.
-        unclear = len(words) > 2 or (words[1:] and all(" " in name for name in words))
-        doubt = f"Is this one voter or several? {_OWN_LINE}" if unclear else ""
-        yield from [Entry(", ".join(words), doubt=doubt)] if words else []
-        return
-    if len(parts) == 2 and len(words) == 1 and not any(name and address for name, address in parts):
-        yield Entry(words[0], parts[0][1] or parts[1][1] or "")
-        return
-    stray: list[str] = []
-    for name, address in parts:
-        if address is None:
-            stray.append(name)
-            continue
-        if stray and not (name and " " in stray[-1]):
-            name = ", ".join(filter(None, [stray.pop(), name]))
-        yield from (Entry(text, doubt=f"Is this a voter? {_OWN_LINE}") for text in stray)
-        yield Entry(name, address)
-        stray = []
-    yield from (Entry(text, doubt=f"Is this a voter? {_OWN_LINE}") for text in stray)
-
-
-def _name_and_address(text: str) -> tuple[str, str | None]:
-    """The address is None if nothing was meant as one. A broken one is kept, to be reported."""
-    text = text.strip().removeprefix("mailto:")
-    if matches := list(_BRACKETED.finditer(text)):
-        last = matches[-1]
-        name, address = text[: last.start()] + text[last.end() :], last[1] or last[2] or ""
-        if "@" in re.sub(r'"[^"]*"', "", name).replace(address, ""):
-            return "", text  # Two addresses with nothing between them.
-        return _unquoted(name.replace(address, "") if address else name), address.strip()
-    if not _MEANT_AS_ADDRESS.search(text):
-        return _unquoted(text), None
-    words = text.split()
-    addresses = [word for word in words if "@" in word]
-    if len(addresses) != 1 or addresses[0] != words[-1] or addresses[0].startswith("@"):
-        return "", _unquoted(text)
-    return _unquoted(" ".join(words[:-1]).rstrip(" :-–")), _unquoted(words[-1]).rstrip(".")
-
-
-def _unquoted(text: str) -> str:
-    text = text.strip()
-    return text[1:-1].strip() if text[1:] and text[0] == text[-1] and text[0] in "\"'" else text
-
-
-def _is_header(cells: list[str]) -> bool:
-    """A row of headings. A title such as “Mailing list” is none, and neither is a voter's row."""
-    if any("@" in cell for cell in cells):
+def _is_table(top: Top) -> bool:
+    """Whether lines with no header are columns, and not voters typed with commas between them."""
+    sheet, filled = top.sheet, [cells for cells in top.filled if cells]
+    addresses = [sum("@" in cell for cell in cells) / len(cells) for cells in filled]
+    if (
+        not isinstance(sheet, TextSheet)
+        or sum(share < 0.5 for share in addresses) < 1
+        or len(filled) < 2
+    ):
         return False
-    tidy = [cell.replace("_", " ") for cell in cells if cell]
-    names = [cell for cell in tidy if any(heading.match(cell) for heading in _NAME_HEADINGS)]
-    if any("name" in cell.lower() for cell in names) or names[1:] or (names and not tidy[1:]):
-        return True
-    headed = _ADDRESS_HEADING.search if tidy[1:] else _PLAIN_ADDRESS_HEADING.match
-    return any(map(headed, tidy))
-
-
-def _address_counts(rows: Iterable[Row]) -> Counter[int]:
-    return Counter(at for _, cells in rows for at, cell in enumerate(cells) if "@" in cell)
-
-
-def _table(rows: Iterator[Row]) -> Iterator[Entry]:
-    sample = list(islice(rows, _SAMPLE))
-    header = next((row for row in sample[:20] if _is_header(row[1])), None)
-    if header is None:
-        for number, cells in chain(sample, rows):
-            yield from _headless(number, cells)
-        return
-    for number, cells in sample[: sample.index(header)]:
-        if "@" in (text := " ".join(cells)):
-            yield Entry(text, row=number, doubt="This is above the row of headings.")
-    body = sample[sample.index(header) + 1 :]
-    address_at, names_at = _columns(header[1], body)
-    for number, cells in chain(body, rows):
-        given = dict(enumerate(cells))
-        name = " ".join(filter(None, (given.get(at) for at in names_at)))
-        cell = given.get(address_at, "") if address_at is not None else ""
-        called, address = _name_and_address(cell)
-        if cells != header[1]:
-            yield Entry(name or (called if address else ""), address or cell, number)
-
-
-def _headless(number: int, cells: list[str]) -> Iterator[Entry]:
-    """A row is one voter, unless it is nothing but addresses."""
-    words = [cell for cell in cells if any(map(str.isalpha, cell)) or "@" in cell]
-    at = [i for i, cell in enumerate(words) if "@" in cell]
-    at = at or [i for i, cell in enumerate(words) if _MEANT_AS_ADDRESS.search(cell)]
-    if len(at) == len(words) or len(words) == 1:
-        return (replace(entry, row=number) for entry in _line("\t".join(words)))
-    if at[1:]:
-        return iter([Entry(" ".join(words), row=number, doubt="Which address is the voter's?")])
-    # The name stands first, or straight after the address. What follows it is other data.
-    texts = (words[: at[0]] or words[1:2]) if at else words
-    name = texts[0] if " " in texts[0] else " ".join(texts[:2])
-    return iter([Entry(name, _name_and_address(words[at[0]])[1] or "" if at else "", number)])
-
-
-def _columns(header: list[str], body: list[Row]) -> tuple[int | None, list[int]]:
-    """Where the address is, and where the name or its parts are."""
-    counts = _address_counts(body)
-    headed = [at for at, heading in enumerate(header) if _ADDRESS_HEADING.search(heading)]
-    plain = [at for at in headed if _PLAIN_ADDRESS_HEADING.match(header[at].replace("_", " "))]
-    # Choose the address column by its heading, never by how many addresses it holds: the fullest
-    # column could be that of emergency contacts.
-    choices = [at for at in (*headed, *sorted(counts)) if counts[at]]
-    address_at = next(iter(plain or choices or headed), None)
-    whole, first, last = (
-        [at for at, heading in enumerate(header) if pattern.match(heading.replace("_", " "))][:1]
-        for pattern in _NAME_HEADINGS
+    typed = sheet.separator != "tab" and re.search(
+        r"<[^<>]*@|(?m:^[^\"\n]*[,;] )", sheet.text[:100_000]
     )
-    named = [at for at, heading in enumerate(header) if "name" in heading.lower()][:1]
-    return address_at, (first + (last or whole) if first else whole + last) or named
+    return not typed and all(share == 0 or share > 0.5 for share in addresses)

@@ -35,9 +35,9 @@ def matching(election: Election, shown: str, words: str = "") -> QuerySet[Voter]
     return election.voters.filter(FILTERS.get(shown, FILTERS[""])[1], found)
 
 
-def keys(election: Election) -> set[str]:
-    """The `Entry.key` of everyone on the roll, for spotting duplicates."""
-    return set(election.voters.values_list("key", flat=True))
+def listed(election: Election) -> list[Entry]:
+    """Everyone on the roll, for spotting duplicates."""
+    return [Entry(*voter) for voter in election.voters.values_list("name", "email")]
 
 
 def unmailed(election: Election) -> QuerySet[Voter]:

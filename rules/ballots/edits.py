@@ -23,7 +23,9 @@ def renamed(profile: Profile, names: Mapping[str, str], candidates: Sequence[str
 
     Those left out of `names` are struck. Several who get one name keep the best of their ranks.
     """
-    return Profile(tuple(candidates), renaming(profile.candidates, names, candidates)(profile.counts))
+    return Profile(
+        tuple(candidates), renaming(profile.candidates, names, candidates)(profile.counts)
+    )
 
 
 def renaming(

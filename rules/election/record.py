@@ -144,7 +144,9 @@ def tidy_hash(typed: str) -> str:
 def read(data: bytes) -> Record:
     """Parse a record, refusing any other file, and any field that nothing would check."""
     try:
-        raw = json.loads(decoded(data)[0], object_pairs_hook=_once_each, parse_constant=_no_constant)
+        raw = json.loads(
+            decoded(data)[0], object_pairs_hook=_once_each, parse_constant=_no_constant
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"This is not JSON: {error.msg}.", line=error.lineno) from None
     except (RecursionError, ValueError) as error:

@@ -12,8 +12,9 @@ from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
 from rules.formats import orders, spreadsheet
 from rules.formats.preflib import BLANKS, DESCRIPTIONS, written_name
-from rules.formats.tables.body import COUNT
-from rules.formats.tables.by_candidate import EXPORTED, NO_OPINION
+from rules.formats.tables.cells import NO_OPINION
+from rules.formats.tables.headings import COUNT
+from rules.formats.tables.recognisers.exports import OUR_HEADING
 from rules.prose.words import counted, listed, one_line
 from rules.registry import RULES
 from rules.settings import Unranked
@@ -184,7 +185,7 @@ def _csv(ballots: Ballots) -> Iterator[str]:
                 cells[c] = rank
         return [times, *cells]
 
-    header: list[object] = [COUNT, *(f"{EXPORTED}{name}]" for name in ballots.names)]
+    header: list[object] = [COUNT, *map(OUR_HEADING.format, ballots.names)]
     return spreadsheet.pieces(chain([header], (row(*item) for item in ballots.counts)))
 
 

@@ -22,8 +22,8 @@ def read_bytes(data: bytes, options: ReadOptions = _AS_IT_COMES) -> Reading:
     """Read the content of a ballot file. Raises `Ambiguous` where an option must settle it."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InputError(
-            f"Pass a file's bytes, not {described(data)}. For a path, an open file or a data frame, "
-            "use rules.read."
+            f"Pass a file's bytes, not {described(data)}. For a path, an open file or a data "
+            "frame, use rules.read."
         )
     if not isinstance(options, ReadOptions):
         raise InputError('Pass the options as, for example, rules.ReadOptions(best="highest").')

@@ -31,7 +31,9 @@ class BallotFile:
         options = self.options
         limits.check_file_size(len(self._data))
         if options.format and options.format not in FORMATS:
-            raise InputError(f"“{options.format}” is not a format. Choose from {', '.join(FORMATS)}.")
+            raise InputError(
+                f"“{options.format}” is not a format. Choose from {', '.join(FORMATS)}."
+            )
         reading = self._workbook() if workbooks.is_workbook(self._data) else self._text()
         remarks = encodings.assumed(self.encoding, reading.profile.candidates)
         if not reading.profile.counts:
@@ -42,7 +44,9 @@ class BallotFile:
 
     def _workbook(self) -> Reading:
         if self.options.format in TEXT_FORMATS:
-            raise InputError(f"A workbook is a table, and not in the format “{self.options.format}”.")
+            raise InputError(
+                f"A workbook is a table, and not in the format “{self.options.format}”."
+            )
         if not (found := sheets.of_workbook(self._data, self.options)):
             raise InputError("The file is empty.", line=1)
         self.table = Table(found, self.options)
@@ -55,7 +59,8 @@ class BallotFile:
         if not start:
             raise InputError("The file is empty.", line=1)
         for id_, each in TEXT_FORMATS.items():
-            if options.format == id_ or (not options.format and each.recognises(start)):
+            is_own = not options.format and (each.recognises(start) or each.recognises_whole(text))
+            if is_own or options.format == id_:
                 return each.read(text, Gathering(options))
         sheet = sheets.of_text(text, options)
         table = Table([sheet], options)

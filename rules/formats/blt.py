@@ -16,18 +16,21 @@ from rules.formats.remarks import Remark, about_names
 from rules.formats.text import Line, excerpt, feed, quoted, whole
 from rules.prose.words import counted
 
+_ENOUGH_BALLOTS = 3
 _SPACED_TIE = re.compile(r"(?<!\s)\s*+=\s*+")
 
 
-def read(text: str) -> Reading:
+def read(text: str, found: Gathering) -> Reading:
     """Read a BLT file, also one that is written as CSV."""
     layout = blt_csv.Parts if blt_csv.is_blt_csv(text) else blt_text.Parts
     file = layout(text)
     candidates = whole(file.candidates, "the number of candidates", file.line)
     seats = whole(file.seats, "the number of seats", file.line)
     limits.check_candidates(candidates, line=file.line)
-    contest = _Contest(candidates, _has_counts(layout(text).statements(), candidates))
+    contest = _Contest(found, candidates, _has_counts(layout(text).statements(), candidates))
     feed(file.statements(), contest.take)
+    if not contest.has_counts:
+        found.remarks.append(Remark("ids-without-counts"))
     names, title = file.names_and_title(candidates)
     for name in names:
         contest.found.declare(name)
@@ -37,9 +40,10 @@ def read(text: str) -> Reading:
 def _has_counts(statements: Iterable[Line], candidates: int) -> bool:
     """Whether ballots start with a count. After an `(id)`, OpenSTV writes 1, and droop nothing.
 
-    So there are none if droop would accept every ballot, and some do not start with 1.
+    So there are none if droop would accept every ballot, some do not start with 1, and they are
+    too many for counts to have missed the candidates' numbers beside them by chance.
     """
-    all_ones = True
+    all_ones, ballots = True, 0
     for _, statement in statements:
         if statement[0] in "[-":
             continue
@@ -49,7 +53,8 @@ def _has_counts(statements: Iterable[Line], candidates: int) -> bool:
         if statement[0] != "(" or is_no_candidate or "-" in words or len(set(words)) < len(words):
             return True
         all_ones &= first == "1"
-    return all_ones
+        ballots += 1
+    return all_ones or ballots < _ENOUGH_BALLOTS
 
 
 def _words(ballot: str) -> list[str]:
@@ -60,9 +65,9 @@ def _words(ballot: str) -> list[str]:
 
 
 class _Contest:
-    def __init__(self, candidates: int, has_counts: bool) -> None:
-        self.found = Gathering()
-        self._candidates, self._has_counts = candidates, has_counts
+    def __init__(self, found: Gathering, candidates: int, has_counts: bool) -> None:
+        self.found = found
+        self._candidates, self.has_counts = candidates, has_counts
         self._withdrawn: set[int] = set()
         self._write_ins: set[int] = set()
         self._numbered: dict[str, Place] = {str(c + 1): (c,) for c in range(candidates)}
@@ -92,7 +97,7 @@ class _Contest:
         return [self.found.names[c] for c in sorted(candidates)]
 
     def _ballot(self, words: list[str]) -> None:
-        if not self._has_counts:
+        if not self.has_counts:
             words = ["1", *words]
         if len(words) < 2 or words[-1] != "0":
             raise InputError(blt_text.NOT_A_BALLOT)

@@ -37,7 +37,7 @@ class Parts:
 
     def __init__(self, text: str) -> None:
         head = _HEAD.match(text)
-        rows = sheets.separated(text, head["separator"] if head else "")
+        rows = sheets.separated(text, head["separator"] if head else ",")
         self._rest: Iterator[sheets.Row] = (
             (n, _unpadded(cells)) for n, cells in rows if not _NO_DATA.fullmatch(cells[0])
         )

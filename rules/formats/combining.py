@@ -38,6 +38,12 @@ class Combined:
     def source(self) -> str:
         return listed([part.source for part in self.parts])
 
+    @property
+    def title(self) -> str:
+        """The files' title, if those that have one agree."""
+        titles = {part.reading.title for part in self.parts} - {""}
+        return titles.pop() if len(titles) == 1 else ""
+
     def check(self) -> Reading:
         """Raise `InputError` if the changes make no sense, or the whole is past a limit."""
         return self.reading
@@ -85,7 +91,7 @@ class Combined:
         return {old: new for old, new in final.items() if new}
 
     def _check_encodings(self, unchanged: list[str]) -> None:
-        """Refuse a name that is another file's in a wrong encoding. One file's own are asked about."""
+        """Refuse a name that is another file's in a wrong encoding."""
         twins = encodings.garbled(self.found) if self.parts[1:] else {}
         for wrong, right in twins.items():
             apart = any({wrong, right} <= set(match.values()) for match in self._matches)
@@ -120,10 +126,10 @@ class Combined:
             for each in self.profiles:
                 counts.update(each.counts)
             profile = Profile(profile.candidates, dict(counts))
-        one_title = len({part.reading.title for part in self.parts} - {""}) == 1
-        title = max(part.reading.title for part in self.parts) if one_title else ""
         raters = tuple(rater for reading in self._renamed for rater in reading.raters)
-        return replace(first, profile=profile, title=title, remarks=self._remarks(), raters=raters)
+        return replace(
+            first, profile=profile, title=self.title, remarks=self._remarks(), raters=raters
+        )
 
     def _remarks(self) -> tuple[Remark, ...]:
         """Those on each file, and then those on the user's changes."""

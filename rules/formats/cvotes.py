@@ -27,16 +27,16 @@ def is_cvotes(start: Sequence[str]) -> bool:
     return bare and not plain and any(map(_OWN_MARKS.search, votes))
 
 
-def read(text: str) -> Reading:
+def read(text: str, found: Gathering) -> Reading:
     """Read a .cvotes file."""
-    file = _File()
+    file = _File(found)
     feed(lines(text), file.take)
     return file.found.reading("cvotes", seats=file.seats, unranked=file.unranked)
 
 
 class _File:
-    def __init__(self) -> None:
-        self.found = Gathering()
+    def __init__(self, found: Gathering) -> None:
+        self.found = found
         self.seats: int | None = None
         self.unranked: Unranked | None = None
         self._weighted = self._declared = self._voting = False

@@ -21,9 +21,8 @@ def is_tally_sheet(start: Sequence[str]) -> bool:
     return any(map(_OPTION.match, start))
 
 
-def read(text: str) -> Reading:
+def read(text: str, found: Gathering) -> Reading:
     """Read a tally sheet. What follows a vote on its line, a hash or a name, is not read."""
-    found = Gathering()
 
     def take(line: str) -> None:
         if option := _OPTION.match(line):

@@ -1,6 +1,5 @@
 """Collecting a file's candidates and ballots, with the repairs that all formats share."""
 
-from rules.formats.options import ReadOptions
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -12,6 +11,7 @@ from rules.ballots.names import as_seen
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
+from rules.formats.options import ReadOptions
 from rules.formats.reading import Reading
 from rules.formats.remarks import BallotRepairCode, Remark, about_names
 from rules.prose.words import one_line

@@ -64,7 +64,7 @@ OPTIONS = {
     ),
     "overvote": Option(
         "An overvote",
-        "Several names at one rank are a tie, unless a US rule passes over them or ends the ballot.",
+        "Several names at one rank tie, unless a US rule skips them or ends the ballot.",
         {"skip": "pass over it, as in Minneapolis", "end": "end the ballot there, as in Maine"},
     ),
     "skipped": Option(
@@ -90,7 +90,13 @@ OPTIONS = {
     "separator": Option(
         "Between cells",
         "What parts the cells of a table in text.",
-        {"tab": "tabs", "semicolon": "semicolons", "comma": "commas", "bar": "bars", "none": "nothing"},
+        {
+            "tab": "tabs",
+            "semicolon": "semicolons",
+            "comma": "commas",
+            "bar": "bars",
+            "none": "nothing",
+        },
     ),
     "encoding": Option(
         "Encoding",
@@ -98,6 +104,11 @@ OPTIONS = {
         ENCODINGS,
         "text",
         "NAME",
+    ),
+    "lines": Option(
+        "Names and addresses on lines of their own",
+        "Whether a name and the address on the next line are one voter.",
+        {"pairs": "each name goes with its address", "apart": "each line is a voter"},
     ),
     "garbled": Option(
         "Garbled names",
@@ -109,7 +120,7 @@ OPTIONS = {
 
 @dataclass(frozen=True, kw_only=True)
 class TableOptions:
-    """What any table may leave open, be it of ballots or of voters. None leaves it to the reader."""
+    """What any table may leave open, of ballots or of voters. None leaves it to the reader."""
 
     columns: Mapping[Any, str] = field(default_factory=dict)
     header_rows: int | None = None
@@ -224,7 +235,9 @@ def flag(option: str) -> str:
     return f"--{option.replace('_', '-')}"
 
 
-def unknown(doubt: str, text: str, meanings: Mapping[str, str], line: int | None = None) -> Ambiguous:
+def unknown(
+    doubt: str, text: str, meanings: Mapping[str, str], line: int | None = None
+) -> Ambiguous:
     """A question on what a cell's text means."""
     choices = {f"{text}={meaning}": said for meaning, said in meanings.items()}
     return Ambiguous(doubt, "marks", choices, line=line)

@@ -73,12 +73,12 @@ def is_old(start: Sequence[str]) -> bool:
     return start[0].rstrip(",").isdecimal() and named
 
 
-def read(text: str) -> Reading:
+def read(text: str, found: Gathering) -> Reading:
     """Read the current layout."""
-    return _ballots(*_current_header(lines(text)), ":", "preflib")
+    return _ballots(found, *_current_header(lines(text)), ":", "preflib")
 
 
-def read_old(text: str) -> Reading:
+def read_old(text: str, found: Gathering) -> Reading:
     """Read the layout that starts with the number of candidates."""
     header, body = _Header(), lines(text)
     number, line = next(body)
@@ -92,7 +92,7 @@ def read_old(text: str) -> Reading:
     if len(totals) != 3:
         raise InputError("After the candidates, a line of three totals is missing.", line=number)
     header.state_voters(totals[1], number)
-    return _ballots(header, body, ",", "preflib-old")
+    return _ballots(found, header, body, ",", "preflib-old")
 
 
 def _current_header(body: Iterator[Line]) -> tuple[_Header, Iterator[Line]]:
@@ -132,8 +132,10 @@ def _current_header(body: Iterator[Line]) -> tuple[_Header, Iterator[Line]]:
     return header, body
 
 
-def _ballots(header: _Header, body: Iterable[Line], separator: str, layout: str) -> Reading:
-    found, reader = Gathering(), OrderReader(list(header.names))
+def _ballots(
+    found: Gathering, header: _Header, body: Iterable[Line], separator: str, layout: str
+) -> Reading:
+    reader = OrderReader(list(header.names))
     for id_, name in header.names.items():
         found.declare(name, id_)
 

@@ -1,10 +1,10 @@
 """What every reader gives back."""
 
-from rules.ballots.edits import renaming
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from rules.ballots.edits import renaming
 from rules.ballots.profile import Profile, Ranking
 from rules.formats.remarks import Remark
 from rules.settings import Unranked

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from rules.formats import abif, blt, cvotes, debian, preflib
+from rules.formats import abif, blt, blt_csv, blt_text, cvotes, debian, preflib
 from rules.formats.gathering import Gathering
 from rules.formats.reading import Reading
 from rules.formats.tables.layouts import LAYOUTS
@@ -16,11 +16,13 @@ class TextFormat:
     name: str
     recognises: Callable[[Sequence[str]], bool]
     read: Callable[[str, Gathering], Reading]
+    recognises_whole: Callable[[str], bool] = lambda text: False
+    """For a layout whose first lines are not enough to tell it by."""
 
 
 TEXT_FORMATS = {
     # They are tried in this order, and tables after them.
-    "blt": TextFormat("BLT", blt.is_blt, blt.read),
+    "blt": TextFormat("BLT", blt_text.is_blt, blt.read, blt_csv.is_blt_csv),
     "preflib": TextFormat("PrefLib", preflib.is_current, preflib.read),
     "preflib-old": TextFormat("PrefLib, old layout", preflib.is_old, preflib.read_old),
     "debian": TextFormat("Debian tally sheet", debian.is_tally_sheet, debian.read),

@@ -60,6 +60,7 @@ NoteCode = Literal[
     "same-ballots",
     "debian-rules",
     "encoding",
+    "ids-without-counts",
     "repeated-voters",
     "gaps-not-judged",
 ]
@@ -112,6 +113,10 @@ def counted_as(new_names: Mapping[str, str]) -> list[Remark]:
     ]
 
 
+def _quotes(remark: Remark) -> str:
+    return listed(list(map(quoted, remark.names)), total=remark.total)
+
+
 def _ballots(what: str) -> Callable[[Remark], str]:
     return lambda r: f"{counted(r.number, 'ballot')} {what}."
 
@@ -131,15 +136,10 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     "tie-skipped": _ballots("had several names at one rank, which is passed over as an overvote"),
     "ended-at-overvote": _ballots("ended at an overvote: the later ranks do not count"),
     "ended-at-skips": _ballots("ended at two skipped ranks in a row: the later ranks do not count"),
-    "marks-for-nobody": lambda r: (
-        f"Taken as no choice, and not as a name: {listed(list(map(quoted, r.names)), total=r.total)}."
-    ),
-    "names-tied": lambda r: (
-        f"Taken as several names, tied: {listed(list(map(quoted, r.names)), total=r.total)}."
-    ),
+    "marks-for-nobody": lambda r: f"Taken as no choice, and not as a name: {_quotes(r)}.",
+    "names-tied": lambda r: f"Taken as several names, tied: {_quotes(r)}.",
     "other-spellings": lambda r: (
-        f"{quoted(r.name)} was also spelt {listed([quoted(n) for n in r.names], total=r.total)}, "
-        f"{counted(r.number, 'time')}."
+        f"{quoted(r.name)} was also spelt {_quotes(r)}, {counted(r.number, 'time')}."
     ),
     "shared-name": lambda r: (
         f"{r.number} candidates are named {quoted(r.name)}: each has their number added."
@@ -190,10 +190,11 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
     "gaps-not-judged": lambda r: (
         "An entry that a judge left out is taken as not seen, unless unranked is set to “last”."
     ),
-    "no-ballots": lambda r: "The file holds no ballots.",
-    "lookalikes": lambda r: (
-        f"{listed([quoted(n) for n in r.names], total=r.total)} look alike, but are counted apart."
+    "ids-without-counts": lambda r: (
+        "As in droop's files, a ballot's id is taken to be followed by its first choice."
     ),
+    "no-ballots": lambda r: "The file holds no ballots.",
+    "lookalikes": lambda r: f"{_quotes(r)} look alike, but are counted apart.",
     # In these four, the names are pieces of the file that `text.excerpt` has already shortened.
     "taken-as-title": lambda r: f"“{r.name}” is taken as the title.",
     "option-unused": lambda r: f"The option “{r.name}” is not used.",

@@ -51,7 +51,7 @@ class TextSheet(Sheet):
     def __init__(self, text: str, separator: str) -> None:
         self.text, self.separator = text, separator
         self._mark = _SEPARATORS.get(separator, _NO_SEPARATOR)
-        super().__init__(_separated(text, self._mark))
+        super().__init__(separated(text, self._mark))
 
     def rejoined(self, line: int) -> list[str]:
         cells: list[str] = []
@@ -89,7 +89,8 @@ def of_workbook(data: bytes, options: TableOptions) -> list[Sheet]:
     return [sheet for sheet in found if sheet.sample]
 
 
-def _separated(text: str, mark: str) -> Iterator[Row]:
+def separated(text: str, mark: str) -> Iterator[Row]:
+    """The rows of a text whose cells are parted by this mark."""
     # An open quote swallows the rows after it, and so this last one too.
     lines = chain(raw_lines(text), ["\n", "\0"])
     number, cells = 0, [""]

@@ -1,12 +1,12 @@
 """Turning a file's bytes into text, and that into lines."""
 
-from contextlib import contextmanager
-from charset_normalizer.utils import iana_name
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import iana_name
 
 from rules.errors import InputError
 from rules.limits import MAX_LINE
@@ -37,7 +37,7 @@ ENCODINGS = {
     "cp950": "Traditional Chinese",
     "cp949": "Korean",
 }
-"""Those that are offered for a text that is not Unicode. Any other that Python knows may be named."""
+"""Those offered for a text that is not Unicode. Any other that Python knows may be named."""
 _ASSUMED = ["utf_8", "utf_16", "cp1252"]
 """The first that fits is taken. Left to choose, the detector garbles a file's few foreign names."""
 
@@ -54,7 +54,9 @@ def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         for reading in readings:
             if each in reading.could_be_from_charset:
                 return str(reading), each
-    what = f"text in the encoding {quoted(encoding)}" if encoding else "Unicode or Windows-1252 text"
+    what = (
+        f"text in the encoding {quoted(encoding)}" if encoding else "Unicode or Windows-1252 text"
+    )
     raise Undecodable(f"This is not {what}, nor an .xlsx, .xls or .ods workbook.", line=1)
 
 

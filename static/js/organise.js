@@ -1,11 +1,11 @@
 // Small conveniences on the organiser's pages.
 
 // Typing a φ chooses that option, and choosing another option clears the number.
-const number = document.querySelector("[name=phi_number]");
-for (const option of document.querySelectorAll("[type=radio][name=phi]")) {
-  if (option.value === "number") number.addEventListener("input", () => (option.checked = true));
-  else option.addEventListener("change", () => (number.value = ""));
-}
+document.addEventListener("input", ({ target }) => {
+  const number = document.querySelector("[name=phi_number]");
+  if (target === number) document.querySelector("[name=phi][value=number]").checked = true;
+  else if (target.name === "phi" && target.value !== "number") number.value = "";
+});
 
 for (const input of document.querySelectorAll("[data-max-bytes]")) {
   input.addEventListener("change", () => {

@@ -12,8 +12,13 @@ ASH, BIRCH = ("Ash Tree", "ash@example.org"), ("Bïrch Grove", "birch@example.or
 BARE = [("", "ash@example.org"), ("", "birch@example.org")]
 
 
-def sifted(listed, on_roll=()):
-    found = entries.sift(listed, on_roll)
+def listed(data, **options):
+    data = data if isinstance(data, bytes) else data.encode()
+    return lists.VoterList(data, lists.ListOptions(**options)).read()
+
+
+def sifted(given, on_roll=()):
+    found = entries.sift(given, on_roll)
     return [(e.name, e.email) for e in found.sound], [(e.row, why) for e, why in found.problems]
 
 
@@ -49,7 +54,7 @@ def workbook(*sheets):
     ],
 )
 def test_pasted_lists_are_read_as_people_have_them(text, voters):
-    assert sifted(lists.pasted(text)) == (voters, [])
+    assert sifted(listed(text)) == (voters, [])
 
 
 def test_bad_and_repeated_entries_are_pointed_out_by_row():
@@ -58,7 +63,7 @@ def test_bad_and_repeated_entries_are_pointed_out_by_row():
         "ASH@example.org\nOak\noak\nyew@example.org\nfir @example.org\nBox <box>"
     )
     bad = "This is not an email address."
-    assert sifted(lists.pasted(text), {"yew@example.org"}) == (
+    assert sifted(listed(text), [entries.Entry("", "yew@example.org")]) == (
         [("", "ash@example.org"), ("", "cedar@example.org"), ("Oak", "")],
         [
             (3, bad),
@@ -86,19 +91,19 @@ def test_bad_and_repeated_entries_are_pointed_out_by_row():
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
-    assert sifted(lists.uploaded(text.encode(encoding))) == ([ASH, BIRCH], [])
+    assert sifted(listed(text.encode(encoding))) == ([ASH, BIRCH], [])
 
 
 def test_one_name_in_another_script_is_not_garbled():
     text = (
         "No,Name,Email\n1,柴葫凋蠢,ash@example.org\n2,Birch,birch@example.org\n3,Elm,e@example.org"
     )
-    assert sifted(lists.uploaded(text.encode()))[0][0] == ("柴葫凋蠢", "ash@example.org")
+    assert sifted(listed(text.encode()))[0][0] == ("柴葫凋蠢", "ash@example.org")
 
 
 def test_a_workbook_is_read_from_the_sheet_that_has_the_addresses():
     members = [["Members"], [], ["Name", "Email"], ASH, BIRCH, ["Cedar", None], ["Elm", 5]]
-    assert sifted(lists.uploaded(workbook([["Notes"]], members))) == (
+    assert sifted(listed(workbook([["Notes"]], members))) == (
         [ASH, BIRCH, ("Cedar", "")],
         [(7, "This is not an email address.")],
     )
@@ -110,17 +115,17 @@ def test_a_broken_or_oversized_file_is_refused_with_the_cause():
         archive.writestr("xl/sharedStrings.xml", bytes(100_000_001))
     for data, cause in (
         (bomb.getvalue(), "Unzipped, it is larger than the limit of 100 MB"),
-        (workbook([ASH])[:-50], "not a readable .xlsx workbook"),
+        (workbook([ASH])[:-50], "not a readable .xlsx, .xls or .ods workbook"),
         (b'name,email\n"Ash,ash@example.org\nBirch,birch@example.org\n', "quote"),
     ):
         with pytest.raises(InputError, match=cause):
-            sifted(lists.uploaded(data))
+            sifted(listed(data))
 
 
 def test_a_list_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(entries, "MAX_VOTERS", 2)
     with pytest.raises(Refused, match="at most 2 voters"):
-        sifted(lists.pasted("a\nb\nc"))
+        sifted(listed("a\nb\nc"))
 
 
 @pytest.mark.parametrize(
@@ -133,7 +138,7 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
     ],
 )
 def test_what_may_or_may_not_be_a_voter_is_neither_added_nor_dropped_in_silence(line, sound):
-    found, problems = sifted(lists.pasted(line))
+    found, problems = sifted(listed(line))
     assert (found, len(problems)) == (sound, 1)
 
 
@@ -153,5 +158,5 @@ def test_what_may_or_may_not_be_a_voter_is_neither_added_nor_dropped_in_silence(
     ],
 )
 def test_a_row_of_a_file_is_one_voter_with_their_own_address(text, sound, problems):
-    found = sifted(lists.uploaded(text.encode()))
+    found = sifted(listed(text.encode()))
     assert (found[0], len(found[1])) == (sound, problems)

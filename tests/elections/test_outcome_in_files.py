@@ -53,7 +53,7 @@ def test_any_name_gives_a_well_formed_figure(client, make):
 
 
 def test_a_preview_that_is_confirmed_twice_makes_one_election(owner):
-    key, plan = pending.keep({}, owner), ContestPlan("", [])
+    key, plan = pending.Ticket.keep([], b"", owner).key, ContestPlan("", [])
     uploads.create(owner, read_bytes(b"A > B"), "file", plan, preview=key)
     with pytest.raises(Conflict, match="has been used"):
         uploads.create(owner, read_bytes(b"A > B"), "file", plan, preview=key)

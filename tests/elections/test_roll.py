@@ -14,9 +14,8 @@ CODE = r"\b\w{4}-\w{4}-\w{4}\b"
 
 
 def add(organiser, election, **fields):
-    path = f"/elections/{election.pk}/voters/add/"
-    preview = organiser.post(path, fields)
-    return preview, lambda: organiser.post(path, {"confirm": preview.context["key"]}, follow=True)
+    preview = organiser.post(f"/elections/{election.pk}/voters/add/", fields, follow=True)
+    return preview, lambda: organiser.post(preview.wsgi_request.path, {"confirm": ""}, follow=True)
 
 
 def cast(election, code):
@@ -39,7 +38,8 @@ def test_a_list_is_previewed_with_its_problems_before_anyone_is_added(organiser,
 def test_an_unconfirmed_list_is_forgotten(organiser, make_roll, later):
     file = SimpleUploadedFile("members.csv", b"Name;Email\nElm;elm@example.org")
     add(organiser, make_roll(), file=file)
-    assert Pending.objects.get().content == [["Elm", "elm@example.org"]]
+    assert Pending.objects.get().files.count() == 1
+    assert b"elm@example.org" not in on_disk()
     later(minutes=61)
     assert not Pending.objects.exists()
 

@@ -101,7 +101,7 @@ def test_an_organisers_uploads_share_one_limit(organiser, script, make_roll, mon
     text, roll = {"text": "Ash > Birch"}, f"/elections/{make_roll().pk}/voters/add/"
     ways = [(organiser, "/elections/upload/"), (organiser, roll), (script, "/api/v1/import/")]
     answers = [sender.post(path, text).status_code for sender, path in ways * 2]
-    assert answers == [302, 200, 201, 429, 429, 429]
+    assert answers == [302, 302, 201, 429, 429, 429]
 
 
 @pytest.mark.parametrize(

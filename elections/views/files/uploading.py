@@ -1,5 +1,7 @@
 """Counting ballots that were cast elsewhere: the files, a preview, and then the election."""
 
+from itertools import chain
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,11 +15,17 @@ from elections.db import pending
 from elections.display.preview import preview as arranged
 from elections.errors import Refused
 from elections.files import previews, uploads
-from elections.forms.upload import MeaningForm, PreviewForm, UploadForm
-from elections.lifecycle.plans import ContestPlan
+from elections.files.previews import Preview
+from elections.forms import changes
+from elections.forms.reading import Attempt, ReadingForm
+from elections.forms.upload import PreviewForm, UploadForm, UsRulesForm
+from elections.views import previewing
 from elections.views.organising.page import ask, organiser, posted
-from rules import InputError
+from rules import Ambiguous, InputError, ReadOptions
 from rules.counts.warnings import Warnings
+from rules.formats.ballot_file import BallotFile
+from rules.formats.combining import Part
+from rules.formats.tables.layouts import ROLES
 
 
 @login_required
@@ -26,51 +34,94 @@ def upload(request: HttpRequest) -> HttpResponse:
         throttles.UPLOADS.spend(organiser(request).pk)
     form = UploadForm(posted(request), request.FILES or None)
 
-    def read() -> HttpResponse:
-        key = previews.keep(form.sources(), form.read_options(), organiser(request))
-        return redirect("upload-preview", key)
+    def keep() -> HttpResponse:
+        ticket = previews.keep(form.sources(), form.read_options(), organiser(request))
+        return previewing.begin(request, ticket)
 
-    return ask(request, "upload", read, form)
+    return ask(request, "upload", keep, form)
 
 
 @login_required
 @never_cache
 def preview(request: HttpRequest, key: UUID) -> HttpResponse:
     try:
-        held = previews.Held(str(key), organiser(request))
+        held = previewing.opened(request, key)
         if "cancel" in request.POST:
-            pending.discard(str(key))
+            pending.discard(held.key)
             return redirect("upload")
-        meanings = MeaningForm(request.GET or (None if held.questions else {}), held.questions)
-        if meanings.is_valid():
-            try:
-                parts = held.parts(meanings.answers())
-            except Refused as error:
-                meanings.add_error(None, str(error))
-            else:
-                return _check(request, str(key), PreviewForm(posted(request), parts))
+        return previewing.take_changes(request, held, ReadOptions) or _check(request, held)
     except (Refused, InputError) as error:
         messages.error(request, f"{error} Choose the files again.")
         return redirect("upload")
-    return render(request, "organise/upload_meaning.html", {"form": meanings})
 
 
-def _check(request: HttpRequest, key: str, form: PreviewForm) -> HttpResponse:
-    """Show the ballots as the form now has them, or store them if that is asked for."""
-    contest, warnings = None, Warnings()
-    if form.is_valid():
-        contest = form.contest(form.combined.reading.profile.candidates)
-    elif not (form.is_bound or form.fields["seats"].required or form.fields["unranked"].required):
-        own, names = form.combined, form.combined.reading.profile.candidates
-        contest = ContestPlan("", names, unranked=own.unranked(), seats=own.seats())
-    try:
-        warnings = uploads.inconsistency(form.combined, contest) if contest else warnings
-        if contest and "confirm" in request.POST:
-            reading, source = form.combined.reading, form.combined.source
-            by = organiser(request)
-            election = uploads.create(by, reading, source, contest, "", warnings, key)
-            return redirect("results", election.pk)
-    except Refused as error:
-        form.add_error(error.field if error.field in form.fields else None, str(error))
-    context = {"form": form, "read": arranged(form.combined), "warnings": warnings}
+def _check(request: HttpRequest, held: Preview) -> HttpResponse:
+    """Show the ballots as they are now read, or store them if that is asked for."""
+    us_rules = UsRulesForm(held.choices.edits)
+    parts, attempts = _read(held, us_rules.chosen())
+    for name, attempt in attempts.values():
+        if attempt.problem and not (isinstance(attempt.problem, Ambiguous) or attempt.can_change):
+            return _start_again(request, held, f"{name} could not be read. {attempt.problem}")
+    readings = [
+        ReadingForm(group, [name] if attempt.problem else held.names_in(group), attempt, ROLES)
+        for group, (name, attempt) in attempts.items()
+    ]
+    form = PreviewForm(held.choices.edits, parts) if len(parts) == len(held.sources) else None
+    warnings = Warnings()
+    if form and form.is_valid() and form.combined:
+        reading, source = form.combined.reading, form.combined.source
+        contest = form.contest(reading.profile.candidates)
+        try:
+            warnings = uploads.inconsistency(form.combined, contest)
+            if "confirm" in request.POST:
+                by = organiser(request)
+                election = uploads.create(by, reading, source, contest, "", warnings, held.key)
+                return redirect("results", election.pk)
+        except Refused as error:
+            form.add_error(error.field if error.field in form.fields else None, str(error))
+    context = {
+        "readings": readings,
+        "form": form,
+        "us_rules": us_rules,
+        "read": arranged(form.combined) if form and form.combined else None,
+        "warnings": warnings,
+        "refusal": held.choices.refusal,
+        "state": changes.state(held.choices, chain(*readings, us_rules, form or ())),
+    }
     return render(request, "organise/upload_preview.html", context)
+
+
+def _read(
+    held: Preview, for_all: dict[str, Any]
+) -> tuple[list[Part], dict[int, tuple[str, Attempt]]]:
+    """The files that can be read, and one to show for each group: any that has a problem."""
+    parts, shown = [], dict[int, tuple[str, Attempt]]()
+    for source, data in held.files():
+        given = held.choices.options[source.group]
+        file, reading, problem = BallotFile(data, ReadOptions(**given | for_all)), None, None
+        try:
+            reading = file.read()
+            parts.append(Part(source.name, reading))
+        except InputError as error:
+            problem = error
+        if source.group not in shown or (problem and not shown[source.group][1].problem):
+            shown[source.group] = (
+                source.name,
+                Attempt(
+                    ReadOptions(**given),
+                    file.encoding,
+                    file.table.mapping if file.table else None,
+                    problem,
+                    reading.remarks if reading else (),
+                    file.table.questions if file.table else {},
+                    str(reading.mapping.get("best", "")) if reading else "",
+                ),
+            )
+    return parts, shown
+
+
+def _start_again(request: HttpRequest, held: Preview, why: str) -> HttpResponse:
+    """No choice can mend the file, so go back to the first form, with any text that was pasted."""
+    form = UploadForm(initial={"text": held.pasted()})
+    pending.discard(held.key)
+    return render(request, "organise/upload.html", {"form": form, "refusal": why})

@@ -30,7 +30,7 @@ def own_election(view: View) -> View:
     @login_required
     @never_cache
     @wraps(view)
-    def guarded(request: HttpRequest, election_id: str, **parts: int) -> HttpResponse:
+    def guarded(request: HttpRequest, election_id: str, **parts: object) -> HttpResponse:
         election = get_object_or_404(Election.objects.run_by(organiser(request)), pk=election_id)
         try:
             return view(request, election, **parts)

@@ -6,15 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from elections import links, throttles
-from elections.db import pending
+from elections import links
 from elections.display.roll import RollSummary
 from elections.errors import Refused
-from elections.forms.roll import CodesForm, VotersForm
+from elections.forms.roll import CodesForm
 from elections.mail import outbox, reminders
 from elections.models import Election
 from elections.roll import handouts, voters
-from elections.roll.entries import Entry
 from elections.views.organising.page import ask, organiser, own_election, posted
 from rules.prose.words import counted
 
@@ -34,24 +32,6 @@ def roll(request: HttpRequest, election: Election) -> HttpResponse:
         "words": words,
     }
     return render(request, "organise/roll.html", context)
-
-
-@own_election
-def add(request: HttpRequest, election: Election) -> HttpResponse:
-    if key := request.POST.get("confirm"):
-        sound = [Entry(*pair) for pair in pending.fetch(key, organiser(request), election)]
-        added = voters.add(election, sound, organiser(request))
-        pending.discard(key)
-        messages.success(request, f"Added {counted(added.count(), 'voter')}.")
-        return redirect("roll", election.pk)
-    if request.method == "POST":
-        throttles.UPLOADS.spend(organiser(request).pk)
-    form = VotersForm(posted(request), request.FILES or None, voters.keys(election))
-    context: dict[str, object] = {"election": election, "form": form}
-    if form.is_valid():
-        pairs = [(entry.name, entry.email) for entry in form.sifted.sound]
-        context["key"] = pending.keep(pairs, organiser(request), election)
-    return render(request, "organise/add_voters.html", context)
 
 
 @own_election

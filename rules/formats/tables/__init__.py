@@ -40,7 +40,11 @@ class Table:
     def _as_one_column(self, sheets: Sequence[Sheet]) -> list[TableMapping]:
         """Under a lone heading, semicolons may part the names of one cell."""
         sheet = sheets[0]
-        if not isinstance(sheet, TextSheet) or self._options.separator or sheet.separator != "semicolon":
+        if (
+            not isinstance(sheet, TextSheet)
+            or self._options.separator
+            or sheet.separator != "semicolon"
+        ):
             return []
         lone = len(sheet.sample[0][1]) == 1
         found = recognisers.proposals(TextSheet(sheet.text, "none"), self._options) if lone else []
@@ -62,12 +66,16 @@ class Table:
         options = self._options
         turned = [p for p in self._proposals if layout_of(p) == "by-judge"]
         found = [p for p in self._proposals if p not in turned] or turned
-        found = [p for p in found if p.sure or any(_overlap(p, q) for q in found if q.sure)] or found
+        found = [
+            p for p in found if p.sure or any(_overlap(p, q) for q in found if q.sure)
+        ] or found
         questions = [p for n, p in enumerate(found) if not any(_overlap(p, q) for q in found[:n])]
         if questions[1:]:
             self._label(sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p)))))
         if options.question and questions:
-            picked = self._picked(sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p)))))
+            picked = self._picked(
+                sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p))))
+            )
             found = [p for p in found if _overlap(p, picked)]
         self.mapping = found[0] if found else self.mapping
         turned = [p for p in turned if p not in found and any(_overlap(p, q) for q in found)]
@@ -107,7 +115,9 @@ class Table:
         if layout_of(alone) and (len(_own(alone)) > 1 or alone.having("ranking") or not fitting):
             return [alone], []
         kept = [p.changed(given) for p in fitting if p in here]
-        return kept or [self.mapping.changed(given)], [p.changed(given) for p in fitting if p in turned]
+        return kept or [self.mapping.changed(given)], [
+            p.changed(given) for p in fitting if p in turned
+        ]
 
     def _label(self, questions: list[TableMapping]) -> None:
         on_several = len({question.top.sheet.number for question in questions}) > 1

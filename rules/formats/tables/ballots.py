@@ -1,6 +1,5 @@
 """Reading a table by a mapping. Every layout gives each candidate a position on some ballot."""
 
-from rules.formats.options import unknown
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -9,12 +8,12 @@ from itertools import islice
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
-from rules.formats.options import ReadOptions
+from rules.formats.options import ReadOptions, unknown
 from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
 from rules.formats.tables import lists, verdicts
 from rules.formats.tables.body import Body
-from rules.formats.tables.cells import MISSING, NOT_JUDGED, NOTHING, TICKS, UNRANKED, word
+from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, word
 from rules.formats.tables.choices import Choices, given_marks, named
 from rules.formats.tables.headings import JUDGES, VOTERS
 from rules.formats.tables.mapping import TableMapping
@@ -121,7 +120,9 @@ class _Reader:
         ticked = {text for text in rows.texts() if self._is_ticked(text, rows)}
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
-            self._add((b for b, cell in zip(boxes, cells, strict=True) if cell in ticked), times, voters)
+            self._add(
+                (b for b, cell in zip(boxes, cells, strict=True) if cell in ticked), times, voters
+            )
 
         rows.each(take)
 
@@ -152,7 +153,10 @@ class _Reader:
 
     def _scale(self, rows: Rows, names: Sequence[str], candidates: int) -> Scale:
         """Read every number in the last columns, which have these `names`."""
-        scale, skipped = Scale(self.mapping, self.options, candidates), len(rows.columns) - len(names)
+        scale, skipped = (
+            Scale(self.mapping, self.options, candidates),
+            len(rows.columns) - len(names),
+        )
         try:
             for text in rows.texts(skipped):
                 scale.value(text, "")
@@ -163,7 +167,9 @@ class _Reader:
     def _settle(self, scale: Scale, ballots: Iterable[Sequence[float]]) -> None:
         scale.settle(ballots)
         self.best = scale.best
-        self.found.remarks.append(Remark("highest-is-best" if self.best == "highest" else "lowest-is-best"))
+        self.found.remarks.append(
+            Remark("highest-is-best" if self.best == "highest" else "lowest-is-best")
+        )
 
     def by_judge(self) -> None:
         if not self.mapping.having("entry"):
@@ -191,7 +197,9 @@ class _Reader:
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
             values = list(map(scale.value, cells[1:], names))
-            if not (entry := named(self.found, cells[0], times)) and any(map(math.isfinite, values)):
+            if not (entry := named(self.found, cells[0], times)) and any(
+                map(math.isfinite, values)
+            ):
                 raise InputError("This row has a rank or a score, but names no entry.")
             given: dict[int, list[float]] = defaultdict(list)
             for value, judges in zip(values, whose(voters), strict=True):
@@ -232,7 +240,9 @@ class _Reader:
 
     def _names_down_each_column(self) -> None:
         judges = self.mapping.having("judge")
-        columns = list(zip(*([cells[at] for at in judges] for _, cells in self.body.rows()), strict=True))
+        columns = list(
+            zip(*([cells[at] for at in judges] for _, cells in self.body.rows()), strict=True)
+        )
         texts = dict.fromkeys(cell for column in columns for cell in column)
         place = Choices(self.found, self.options, texts, columns).place
         for judge, column in enumerate(columns):
@@ -264,13 +274,17 @@ class _Reader:
             scale = self._scale(rows, headings[-2:], 2)
             self._settle(scale, ([scale.value(c, "") for c in key[2:4]] for key in rows.alike))
             sign = 1 if self.best == "highest" else -1
-            return lambda cells: verdicts.by_scores(*(sign * scale.value(c, "") for c in cells[-2:]))
+            return lambda cells: verdicts.by_scores(
+                *(sign * scale.value(c, "") for c in cells[-2:])
+            )
         if all(ticks):
             ticked = {text for text in rows.texts(2) if self._is_ticked(text, rows)}
             otherwise = verdicts.FIRST if self.mapping.having("winner") else None
             return verdicts.ByTicks(ticks, ticked, otherwise)
         if len(ticks) > 1:
-            raise InputError("Several verdicts must each be ticks: verdict:1, verdict:2 or verdict:tie.")
+            raise InputError(
+                "Several verdicts must each be ticks: verdict:1, verdict:2 or verdict:tie."
+            )
         return verdicts.InWords(headings[:2], rows.texts(0, 2), rows.texts(2), self._marks)
 
 

@@ -1,6 +1,5 @@
 """The rows under a header: which of them count, and whether they line up with it."""
 
-from rules.formats.tables.cells import word
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from rules.errors import InputError
 from rules.formats.options import OPTIONS, Ambiguous, TableOptions
 from rules.formats.remarks import MOST_KEPT, Remark, about_names
 from rules.formats.sheets import Row, TextSheet
+from rules.formats.tables.cells import word
 from rules.formats.tables.mapping import UNUSED, TableMapping, ask, spans
 from rules.formats.text import excerpt, quoted
 
@@ -36,10 +36,9 @@ class Body:
         self._mapping, self._top = mapping, mapping.top
         self._stated = options.leave_out is not None
         self._unwanted = spans(options.leave_out or "")
-        if options.leave_out not in (None, "none") and not self._unwanted:
-            raise InputError(
-                f"Expected rows such as “12,40-42”, or “none”, but found {quoted(options.leave_out or '')}."
-            )
+        if options.leave_out and options.leave_out != "none" and not self._unwanted:
+            found = quoted(options.leave_out)
+            raise InputError(f"Expected rows such as “12,40-42”, or “none”, but found {found}.")
         self.left_out: list[Row] = []
         self._is_text = isinstance(self._top.sheet, TextSheet)
         if self._is_text and not options.long_header:

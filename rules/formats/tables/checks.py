@@ -12,7 +12,7 @@ from rules.formats.tables import orders
 from rules.formats.tables.cells import is_number, word
 from rules.formats.tables.headings import BOOKKEEPING, MAYBE_COUNTS, RANKS, Vocabulary
 from rules.formats.tables.layouts import layout_of
-from rules.formats.tables.mapping import UNUSED, Column, TableMapping, as_ranges, ask, named
+from rules.formats.tables.mapping import UNUSED, Column, TableMapping, ask, named
 
 _OTHER = {UNUSED: "it is other data"}
 _ABOUT_THE_VOTER = Vocabulary("((your|voter|member|respondent|full|first|last) )?name|voter|judge")
@@ -56,7 +56,9 @@ def _ballots_in_header(mapping: TableMapping) -> Iterator[Ambiguous]:
         if sum(alike) > 1 and all(alike):
             choices = {str(top.header_rows): "the rows down to there are no ballots"}
             choices["0"] = "there is no header"
-            doubt = f"This row is above the header in line {top.header_rows}, but looks like a ballot."
+            doubt = (
+                f"This row is above the header in line {top.header_rows}, but looks like a ballot."
+            )
             yield Ambiguous(doubt, "header_rows", choices, line=line)
 
 
@@ -79,7 +81,9 @@ def _unused_names(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]
     ranks = {mapping.columns[at].rank for at in mapping.having("rank")}
     for at in free:
         heading, texts = top.headings[at], top.words[at]
-        if _ABOUT_THE_VOTER.is_all_of(heading) or (at in top.numbers and BOOKKEEPING.within(heading)):
+        if _ABOUT_THE_VOTER.is_all_of(heading) or (
+            at in top.numbers and BOOKKEEPING.within(heading)
+        ):
             continue
         known = 3 * sum(times for text, times in texts.items() if text in names) >= texts.total()
         headed = ranks and RANKS.within(heading) and _LAST.within(heading)
@@ -104,7 +108,9 @@ def _strays(mapping: TableMapping) -> Iterator[Ambiguous]:
     for at in orders.strays(top, columns) if not mapping.best else ():
         if at not in mapping.given and not mapping.columns[at].detail:
             doubt = f"the numbers in {named(top, at)} do not fit among the ranks beside them."
-            yield ask(doubt, [at], _OTHER | {"candidate": "it is a candidate"} | _count(mapping, at))
+            yield ask(
+                doubt, [at], _OTHER | {"candidate": "it is a candidate"} | _count(mapping, at)
+            )
 
 
 def _unused_numbers(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:

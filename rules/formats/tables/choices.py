@@ -1,13 +1,12 @@
 """Cells that hold names: which are a candidate, which several, and which a mark for no choice."""
 
-from rules.formats.options import unknown
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rules.errors import InputError
 from rules.formats.gathering import OVERVOTE, Gathering, Place
-from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.options import Ambiguous, ReadOptions, unknown
 from rules.formats.remarks import about_names
 from rules.formats.tables.cells import ERRORS, MISSING, NOTHING, word
 from rules.formats.tables.lists import made_of
@@ -18,7 +17,9 @@ MEANINGS = {
     "empty": "it marks no choice",
     "overvote": "it marks an overvote",
 }
-_MARKS = dict.fromkeys([*NOTHING, "no opinion", "no preference", "no selection", "no choice"], "empty")
+_MARKS = dict.fromkeys(
+    [*NOTHING, "no opinion", "no preference", "no selection", "no choice"], "empty"
+)
 _MARKS |= {"overvote": "overvote", "over vote": "overvote"}
 _LIKELY = re.compile(
     r"under|over|blank|skip|none|no ?(body|one|vote|answer)|abstain(ed)?|abstention|spoil(t|ed)"
@@ -54,8 +55,12 @@ class Choices:
         given = given_marks(options)
         spelt = {text: word(text) for text in texts}
         self._meaning = {t: given.get(w) or _MARKS.get(w, "") for t, w in spelt.items()}
-        if wrong := [meaning for meaning in self._meaning.values() if meaning not in ("", *MEANINGS)]:
-            raise InputError(f"Among names, {quoted(wrong[0])} is no meaning. Give {', '.join(MEANINGS)}.")
+        if wrong := [
+            meaning for meaning in self._meaning.values() if meaning not in ("", *MEANINGS)
+        ]:
+            raise InputError(
+                f"Among names, {quoted(wrong[0])} is no meaning. Give {', '.join(MEANINGS)}."
+            )
         open_ = [text for text, meaning in self._meaning.items() if not meaning]
         likely = [text for text in open_ if text in MISSING or _LIKELY.fullmatch(spelt[text])]
         if "0" in likely and "1" in spelt:
@@ -93,7 +98,11 @@ class Choices:
                 raise _name_or_mark(text)
             self._meaning[text] = "overvote" if word(text) == "over" else "empty"
         for text in names if not padded else ():
-            if repeats[text] > 1 and 3 * repeats[text] >= uses[text] and 5 * followed[text] <= uses[text]:
+            if (
+                repeats[text] > 1
+                and 3 * repeats[text] >= uses[text]
+                and 5 * followed[text] <= uses[text]
+            ):
                 raise _name_or_mark(text)
         if likely:
             self._found.remarks.append(about_names("marks-for-nobody", likely))

@@ -77,7 +77,7 @@ _SURE_PATTERNS = 4
 
 @dataclass(frozen=True)
 class RankHeading:
-    """A column's `rank`, and the `rest` of its heading. One not `plain` may number something else."""
+    """A column's `rank`, and the `rest` of its heading. Unless `plain`, it may be no rank."""
 
     rank: int
     rest: str

@@ -26,7 +26,7 @@ ROLES = {
 
 @dataclass(frozen=True)
 class Layout:
-    """`needs` lists the sets of roles that are enough. A layout `allows` further ones beside them."""
+    """`needs` lists the sets of roles that are enough. It `allows` others beside them."""
 
     name: str
     needs: tuple[tuple[str, ...], ...]
@@ -47,7 +47,9 @@ LAYOUTS = {
     "one-cell": Layout("Table with each ranking in one cell", (("ranking",),)),
     "ticks": Layout("Table with a column for each candidate and rank", (("tick",),)),
     "by-judge": Layout("Table with a column for each judge", (("judge",),), ("entry", "number")),
-    "by-entry": Layout("Table with a row for each judge and entry", (("voter", "entry", "number"),)),
+    "by-entry": Layout(
+        "Table with a row for each judge and entry", (("voter", "entry", "number"),)
+    ),
 }
 _AT_MOST = {"side": 2, "winner": 1, "loser": 1, "entry": 1, "count": 1, "ranking": 1}
 

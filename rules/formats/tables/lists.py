@@ -1,11 +1,11 @@
 """Cells that list several names."""
 
-from rules.formats.options import Ambiguous
-from rules.formats.text import quoted
 import re
 from collections.abc import Collection, Iterator
 
+from rules.formats.options import Ambiguous
 from rules.formats.tables.cells import NOTHING, word
+from rules.formats.text import quoted
 
 SEPARATORS = {">": "-?>", ";": ";", "line": "[\r\n]", "|": r"\|", ",": ",", "space": r"\s"}
 """What may part the ranks in one cell, by name, in the order in which they are tried."""
@@ -23,7 +23,9 @@ def listed_in(cell: str, separator: str, whole: Collection[str] = ()) -> list[li
         cell = re.sub(r"""(^|,) ?(['"])(.*?)\2(?=,|$)""", r"\1\3", cell[1:-1])
     between = SEPARATORS.get(separator) or re.escape(separator)
     kept = "".join(f"{re.escape(name)}|" for name in sorted(whole, key=len, reverse=True))
-    ranks = re.findall(rf"(?is)(?:{kept}(?!{between}).)+", cell) if kept else re.split(between, cell)
+    ranks = (
+        re.findall(rf"(?is)(?:{kept}(?!{between}).)+", cell) if kept else re.split(between, cell)
+    )
     ranks = [rank.strip() for rank in ranks if separator != "space" or rank]
     if all(_NUMBERING.match(rank) for rank in ranks if rank):
         ranks = [_NUMBERING.sub("", rank, 1) for rank in ranks]

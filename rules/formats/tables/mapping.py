@@ -21,7 +21,7 @@ _RANGES = re.compile(r"\d{1,9}(?: ?- ?\d{1,9})?(?: ?, ?\d{1,9}(?: ?- ?\d{1,9})?)
 
 @dataclass(frozen=True)
 class Role:
-    """What a column can hold. One that is `ranked` is for one rank. `detail` labels its own text."""
+    """What a column can hold. It may be for one rank, and may take a `detail` with this label."""
 
     label: str
     ranked: bool = False
@@ -104,13 +104,15 @@ class TableMapping:
         return sheet | {"header_rows": self.top.header_rows, "columns": roles}
 
 
-def given_roles(top: Top, columns: Mapping[str, str], roles: Mapping[str, Role]) -> dict[int, Column]:
+def given_roles(
+    top: Top, columns: Mapping[str, str], roles: Mapping[str, Role]
+) -> dict[int, Column]:
     """The option `columns` by position. Digits are a column's number, and never its heading."""
     headed: dict[str, dict[int, None]] = defaultdict(dict)
     for row in top.head if columns else []:
         for at, heading in enumerate(row[: top.width]):
             headed[word(heading)][at] = None
-    given = {}
+    given: dict[int, Column] = {}
     for which, role in columns.items():
         found = [n - 1 for n in numbers_in(which, limits.MAX_COLUMNS)] or [*headed[word(which)]]
         if not found or not 0 <= min(found) <= max(found) < limits.MAX_COLUMNS:

@@ -85,10 +85,14 @@ class Rows:
         line, cells = row
         filled = list(filter(None, cells))
         if line - 1 > self._last_line > 0 and not (self._has_gaps or filled[1:]):
-            return any(map(str.isalpha, filled[0])) and word(filled[0]) not in map(word, self._texts)
+            return any(map(str.isalpha, filled[0])) and word(filled[0]) not in map(
+                word, self._texts
+            )
         if self._taken < 3:
             return False
-        own = [number(cells[at]) or 0 for at in (*self.columns, *self._count) if is_number(cells[at])]
+        own = [
+            number(cells[at]) or 0 for at in (*self.columns, *self._count) if is_number(cells[at])
+        ]
         if self._count and not any(cells[at] for at in self.columns):
             counts = (same.times * (number(key[-1]) or 0) for key, same in self.alike.items())
             return own == [sum(counts)]

@@ -1,13 +1,12 @@
 """Cells that hold numbers: what each is worth, and whether they are ranks or scores."""
 
-from rules.formats.options import unknown
 import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from rules.errors import InputError
-from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.options import Ambiguous, ReadOptions, unknown
 from rules.formats.tables import orders
 from rules.formats.tables.cells import NO_OPINION, NOT_JUDGED, ORDINAL, UNRANKED, number, word
 from rules.formats.tables.choices import given_marks
@@ -17,7 +16,8 @@ from rules.formats.text import quoted
 
 _NO_NUMBER = {"empty": UNRANKED, "no-opinion": NOT_JUDGED}
 _SAYS_SCORE = re.compile(
-    r"\b([2-9]|\d\d+)\W+((is|being|the) )*(best|excellent|highest|most)|\d ?(%|/\d|stars?|points?|pts)"
+    r"\b([2-9]|\d\d+)\W+((is|being|the) )*(best|excellent|highest|most)"
+    r"|^\d+ ?(%|/\d+$|stars?|points?|pts)"
     r"|\b[01]\W+((is|being|the) )*(worst|(very )?poor|lowest|least)"
 )
 _USUAL_SCALES = (3, 4, 5, 10)
@@ -49,7 +49,11 @@ class Scale:
         text = cell if meaning is None else meaning
         # Beside ranks, -1 or -99 is some program's mark for no answer.
         negative = text[:1] in ("-", "−") and text[1:2].isdecimal()
-        if negative and (meaning or self.best == "highest") and (size := number(text[1:])) is not None:
+        if (
+            negative
+            and (meaning or self.best == "highest")
+            and (size := number(text[1:])) is not None
+        ):
             return -size
         if (value := number(text)) is not None:
             return value
@@ -57,7 +61,9 @@ class Scale:
             raise InputError(f"{quoted(meaning)} is no number, nor “empty” or “no-opinion”.")
         meanings = {"empty": "it means unranked", "no-opinion": f"it means “{NO_OPINION}”"}
         offered = range(1, min(max(self._candidates, 5), _MOST_OFFERED) + 1)
-        meanings |= {cell: "it is a score"} if negative else {str(n): f"it counts as {n}" for n in offered}
+        meanings |= (
+            {cell: "it is a score"} if negative else {str(n): f"it counts as {n}" for n in offered}
+        )
         raise unknown(f"{quoted(cell)}, under {quoted(under)}, is not a rank.", cell, meanings)
 
     def settle(self, ballots: Iterable[Sequence[float]]) -> None:
@@ -65,9 +71,12 @@ class Scale:
         rows = [row for each in ballots if (row := [n for n in each if math.isfinite(n)])]
         has_zero = 0 in self._values.values() and not self._options.zero
         if not self.best:
-            from_zero = int(self._options.zero == "number" and 0 in self._values.values())
-            ranks = [[n + from_zero for n in row if n or from_zero] for row in rows]
-            if self._look_like_scores(list(filter(None, ranks))):
+            if self._options.zero == "number" and 0 in self._values.values():
+                from_zero = sum(orders.is_order([n + 1 for n in row]) for row in rows)
+                are_scores = 2 * from_zero <= len(rows)
+            else:
+                are_scores = self._look_like_scores([[n for n in r if n] for r in rows if any(r)])
+            if are_scores:
                 raise Ambiguous("The numbers look more like scores than ranks.", "best")
             self.best = "lowest"
         if has_zero and self.best == "lowest":
@@ -93,7 +102,7 @@ class Scale:
         if min(map(min, rows)) < 1 or firsts < 0.5:
             return top > candidates or tied > 0 or len(rows) > 2 or top < 1
         if top == candidates and top not in _USUAL_SCALES:
-            return False
+            return firsts < 0.7 and tied > 0.5
         usual = share(orders.is_ranking(row, candidates) for row in rows)
         if top > candidates:
             return usual < 0.7

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
 from rules.errors import InputError
 from rules.formats.options import TableOptions
-from rules.formats.sheets import HEADER_ROWS, Sheet, TextSheet
+from rules.formats.sheets import HEADER_ROWS, Sheet
 from rules.formats.tables.cells import NOTHING, UNRANKED, is_number, number, word
 
 _HEADER_CELLS = 10_000
@@ -36,13 +36,18 @@ class Top:
         rows = [cells for _, cells in self.sheet.sample[: self.start] if not is_filler(cells)]
         if rows and self.rejoins:
             rows[-1] = self.sheet.rejoined(self.header_rows) or rows[-1]
-        body = self.sheet.sample[self.start :]
-        # R writes row numbers with no heading, not even an empty one.
-        if rows and body[1:] and isinstance(self.sheet, TextSheet):
-            longer = (len(cells) == len(rows[-1]) + 1 for _, cells in body)
-            if all(longer) and all(row[1][0] == str(n) for n, row in enumerate(body, 1)):
-                rows[-1] = ["", *rows[-1]]
+        if rows and self.is_shifted:
+            rows[-1] = ["", *rows[-1]]
         return rows
+
+    @cached_property
+    def is_shifted(self) -> bool:
+        """Whether the rows are numbered under no heading, not even an empty one, as in R."""
+        body, width = self.sheet.sample[self.start :], len(self.sheet.sample[self.start - 1][1])
+        numbered = (
+            len(row) == width + 1 and row[0] == str(n) for n, (_, row) in enumerate(body, 1)
+        )
+        return len(body) > 1 and all(numbered)
 
     @cached_property
     def rows(self) -> list[list[str]]:
@@ -60,7 +65,7 @@ class Top:
 
     @cached_property
     def headings(self) -> list[str]:
-        """Each column's heading: that in the last row, or else in the row above if it is no title."""
+        """Each column's heading: in the last row, or else in the one above unless it is a title."""
         rows = [row for row in self.head[-2:-1] if sum(map(bool, row)) > 1] + self.head[-1:]
         lowest = [next(filter(None, cells[::-1]), "") for cells in zip_longest(*rows)]
         return (lowest + [""] * self.width)[: self.width]
@@ -99,8 +104,8 @@ class Top:
         steps = values == sorted(values) and values[-1] - values[0] < len(values)
         return steps or (min(values) >= 1_000 and len({len(str(int(n))) for n in values}) == 1)
 
-    def share_names(self, some: Sequence[int], others: Sequence[int]) -> bool:
-        """Whether two sets of columns have a text in common, as ranks do and other data does not."""
+    def share_names(self, some: Iterable[int], others: Iterable[int]) -> bool:
+        """Whether two sets of columns share a text, as ranks do and other data does not."""
         texts = set[str]().union(*(self.words[column] for column in some))
         return any(not texts.isdisjoint(self.words[column]) for column in others)
 

@@ -1,15 +1,15 @@
 """Which side of a pair a cell says has won."""
 
-from rules.formats.options import unknown
-from rules.errors import InputError
-from rules.formats.tables.cells import MISSING, NOTHING, word
-from rules.formats.text import quoted
-import re
 import math
+import re
 from collections.abc import Container, Mapping, Sequence
 from itertools import chain
 
+from rules.errors import InputError
+from rules.formats.options import unknown
+from rules.formats.tables.cells import MISSING, NOTHING, word
 from rules.formats.tables.headings import spaced
+from rules.formats.text import quoted
 
 FIRST, SECOND, TIE = "first", "second", "tie"
 TICKED = {"1": FIRST, "2": SECOND, "tie": TIE}
@@ -64,7 +64,9 @@ def side_named(cell: str, headings: Sequence[str]) -> str | None:
     for side, mine, theirs in ((FIRST, own[0], own[1]), (SECOND, own[1], own[0])):
         if said and (said == mine or (not said[1:] and said[0] in set(mine) - set(theirs))):
             return side
-    usual = {each: side for pair in SIDES[:5] for each, side in zip(pair, (FIRST, SECOND), strict=True)}
+    usual = {
+        each: side for pair in SIDES[:5] for each, side in zip(pair, (FIRST, SECOND), strict=True)
+    }
     return usual.get(" ".join(said[1:] if said[1:] and said[0] in (*_NOUNS, *own[0]) else said))
 
 
@@ -80,7 +82,9 @@ class ByTicks:
 
     def __init__(self, boxes: Sequence[str], ticked: Container[str], otherwise: str | None) -> None:
         if not TICKED.keys() >= set(boxes):
-            raise InputError("A verdict's ticks are for side 1, side 2 or a tie, as in verdict:tie.")
+            raise InputError(
+                "A verdict's ticks are for side 1, side 2 or a tie, as in verdict:tie."
+            )
         self._sides, self._ticked = [TICKED[box] for box in boxes], ticked
         # With a box for one side only, no tick means the other.
         absent = {FIRST, SECOND}.difference(self._sides)

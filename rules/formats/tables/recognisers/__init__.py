@@ -1,4 +1,4 @@
-"""Proposing mappings for a table of ballots. Nothing here reads a ballot, and nothing is trusted."""
+"""Proposing mappings for a table of ballots. Nothing here reads a ballot."""
 
 from dataclasses import replace
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate
 
 from rules.formats.tables.top import Top
 
@@ -59,10 +58,11 @@ def labels(top: Top) -> dict[int, Label]:
         for level in range(len(top.head))[::-1][: 2 if "<rank>" in export.heading else 1]:
             above = top.head[level - 1] if level and export.question_above else []
             # A question may stand over its first column only.
-            questions = list(accumulate(above + [""] * top.width, lambda left, own: own or left))
+            over = ""
             for at, cell in enumerate(top.head[level][: top.width]):
+                over = "".join(above[at : at + 1]) or over
                 if match := re.fullmatch(export.heading, cell[:_LONGEST], re.DOTALL):
-                    part = match.groupdict()
-                    question, rank = part.get("question", questions[at]), int(part.get("rank", 0))
+                    part = match.groupdict("")
+                    question, rank = part.get("question", over), int(part.get("rank", 0))
                     found.setdefault(at, Label(export.source, question, part["name"], rank))
     return found

@@ -8,7 +8,14 @@ from itertools import combinations
 from rules.formats.options import Ambiguous
 from rules.formats.tables import headings
 from rules.formats.tables.cells import NOTHING, is_number, word
-from rules.formats.tables.headings import BOOKKEEPING, JUDGES, RANKS, VOTERS, RankHeading, Vocabulary
+from rules.formats.tables.headings import (
+    BOOKKEEPING,
+    JUDGES,
+    RANKS,
+    VOTERS,
+    RankHeading,
+    Vocabulary,
+)
 from rules.formats.tables.lists import SEPARATORS, listed_in
 from rules.formats.tables.mapping import Column, TableMapping, as_ranges, ask, named
 from rules.formats.tables.top import Top
@@ -38,7 +45,11 @@ def ranks(top: Top) -> Iterator[TableMapping]:
         )
         shared = any(top.share_names([at], set(columns) - {at}) for at in columns)
         lone = len(columns) == 1 and not (plain and by_rank.keys() == {1})
-        if lone or not (plain or shared or numeric) or (top.is_headed_by_data and columns != sorted(columns)):
+        if (
+            lone
+            or not (plain or shared or numeric)
+            or (top.is_headed_by_data and columns != sorted(columns))
+        ):
             continue
         first = 0 not in by_rank
         roles = {at: Column("rank", rank + (not first)) for rank, at in by_rank.items()}
@@ -155,5 +166,8 @@ def unheaded(top: Top) -> Iterator[TableMapping]:
     elif any(top.filled[at] for at in range(top.width) if at not in columns):
         doubt = ask("There is no header to say what each column holds.", columns, meanings)
     if doubt and texts != columns:
-        doubt.choices = {**doubt.choices, f"{as_ranges(texts)}=rank": "all the text is names, best first"}
+        doubt.choices = {
+            **doubt.choices,
+            f"{as_ranges(texts)}=rank": "all the text is names, best first",
+        }
     yield TableMapping(top, roles, sure=False, doubt=doubt)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 from statistics import median
 
 from rules.formats.options import Ambiguous
@@ -22,7 +21,9 @@ def ticks(top: Top) -> Iterator[TableMapping]:
     """Each question with a column of 0 and 1 for every candidate and rank."""
     known, questions = labels(top), defaultdict[str, dict[int, Column]](dict)
     for at, heading in enumerate(top.headings):
-        ticked = sum(times for text, times in top.words[at].items() if text[:1] in "01x" or text in TICKS)
+        ticked = sum(
+            times for text, times in top.words[at].items() if text[:1] in "01x" or text in TICKS
+        )
         if 2 * ticked >= top.words[at].total() and (label := _tick(heading, known.get(at))):
             questions[label.question][at] = Column("tick", label.rank, label.name)
     for question, columns in questions.items():
@@ -49,16 +50,19 @@ def grids(top: Top) -> Iterator[TableMapping]:
             questions[label.source, label.question][at] = label.name
     taken: set[int] = set()
     for (source, question), names in questions.items():
-        numeric = 2 * sum(at in top.numbers for at in names) > sum(bool(top.words[at]) for at in names)
+        numeric = 2 * sum(at in top.numbers for at in names) > sum(
+            bool(top.words[at]) for at in names
+        )
         graded = 0 < len(set().union(*(top.words[at] for at in names))) <= _MOST_GRADES
         if source == OURS:
             yield TableMapping(top, _candidates(names), best="lowest")
         elif len(names) > 1 and (numeric or graded):
             for run in _runs(top, list(names)):
-                shared = re.match(r"(?s).*(\] \[| - )|", commonprefix([names[at] for at in run]))
-                cut = shared.end() if shared else 0
+                cut = _end_of_question([names[at] for at in run])
                 title = question if len(run) == len(names) else names[run[0]][:cut].rstrip(" -[]")
-                yield TableMapping(top, _candidates({at: names[at][cut:] for at in run}), title, sure=numeric)
+                yield TableMapping(
+                    top, _candidates({at: names[at][cut:] for at in run}), title, sure=numeric
+                )
         else:
             continue
         taken.update(names)
@@ -68,6 +72,12 @@ def grids(top: Top) -> Iterator[TableMapping]:
         sure = named and orders.ordered(top, run) > 0.5 and not top.is_headed_by_data
         yield TableMapping(top, _candidates(dict.fromkeys(run, "")), sure=sure)
     yield from _columns_of_judges(top, columns)
+
+
+def _end_of_question(names: list[str]) -> int:
+    """Where the names really start, if their question had a bracket or a dash of its own."""
+    ends = (mark.end() for mark in re.finditer(r"\] \[| - ", names[0]))
+    return max((end for end in ends if all(n[:end] == names[0][:end] for n in names)), default=0)
 
 
 def _candidates(names: dict[int, str]) -> dict[int, Column]:
@@ -85,7 +95,9 @@ def _plain(top: Top, free: list[int]) -> list[int]:
     own = [at for at in headed if at not in other] or other
     usual = sorted(max(sizes[at]) for at in own)[(len(own) - 1) // 2]
     serial = [at for at in own if top.is_serial(at) and len(sizes[at]) > max(3, len(own))]
-    own = [at for at in own if median(sizes[at]) <= max(len(headed), 2 * usual) and at not in serial]
+    own = [
+        at for at in own if median(sizes[at]) <= max(len(headed), 2 * usual) and at not in serial
+    ]
     # “No” or “Ward” is a candidate if its numbers are the ranks that the others leave out.
     fits = {at: orders.fit(top, at, [c for c in own if c != at]) for at in other}
     found = {at for at in own if at not in other} | {
@@ -142,7 +154,9 @@ def _columns_of_judges(top: Top, columns: list[int]) -> Iterator[TableMapping]:
         all(JUDGES.within(top.headings[at]) or VOTERS.within(top.headings[at]) for at in columns),
         ENTRIES.within(side) and (unique[0] not in top.numbers or not are_rankings),
         all(map(orders.is_order, down)) and not are_rankings,
-        not are_rankings and not any(v.within(side) for v in (BOOKKEEPING, JUDGES)) and unique[0] not in top.numbers,
+        not are_rankings
+        and not any(v.within(side) for v in (BOOKKEEPING, JUDGES))
+        and unique[0] not in top.numbers,
     )
     doubt = Ambiguous(
         "Each column may be one judge's or voter's, with a row for each entry.",

@@ -1,9 +1,9 @@
 """Logs of comparisons: a winner and a loser, or two sides and what says which of them won."""
 
-from rules.formats.options import Ambiguous
 from collections.abc import Iterator
 from itertools import combinations
 
+from rules.formats.options import Ambiguous
 from rules.formats.tables import verdicts
 from rules.formats.tables.cells import TICKS, word
 from rules.formats.tables.headings import Vocabulary, rank_in
@@ -52,16 +52,20 @@ def logs(top: Top) -> Iterator[TableMapping]:
             continue
         return
     winners, losers = (
-        sorted((at for at, h in enumerate(top.headings) if v.within(h)), key=top.numbers.__contains__)
+        sorted(
+            (at for at, h in enumerate(top.headings) if v.within(h)), key=top.numbers.__contains__
+        )
         for v in (_WINNERS, _LOSERS)
     )
     if winners and losers and winners[0] != losers[0]:
-        ties = {at: c for at, c in _ticks(top, (winners[0], losers[0])).items() if c.detail == "tie"}
+        ties = {
+            at: c for at, c in _ticks(top, (winners[0], losers[0])).items() if c.detail == "tie"
+        }
         yield TableMapping(top, {winners[0]: Column("winner"), losers[0]: Column("loser")} | ties)
 
 
 def _headed_sides(top: Top) -> list[tuple[int, int]]:
-    """Columns whose headings differ only as `model_a` and `model_b` do, those with few names first."""
+    """Columns whose headings differ only as `model_a` and `model_b` do, the likeliest first."""
     at = {tuple(verdicts.pieces(heading)): column for column, heading in enumerate(top.headings)}
     found = []
     for words, column in at.items():
@@ -109,7 +113,7 @@ def _ticks(top: Top, sides: tuple[int, int]) -> dict[int, Column]:
 
 
 def _verdicts(top: Top, sides: tuple[int, int]) -> Iterator[tuple[bool, float, int]]:
-    """Each column that may be the verdict: whether surely, the share of it that reads so, and it."""
+    """Each column that may be the verdict, after whether it surely is and how well it fits."""
     headings = [top.headings[at] for at in sides]
     for at, heading in enumerate(top.headings):
         rows = [row for row in top.rows[:_ROWS] if row[at]] if at not in sides else []

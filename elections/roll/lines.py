@@ -1,0 +1,104 @@
+"""Voters as people type or paste them: `Name <address>`, bare addresses or bare names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from elections.roll.entries import Entry, fits_address
+from rules.formats.options import Ambiguous
+
+MEANT_AS_ADDRESS = re.compile(r"@|^\S+\.[a-z]{2,}$|[ (\[]at[ )\]]\S+\.[a-z]{2,}$")
+_PIECE = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\t])+')
+_BETWEEN_ADDRESSES = re.compile(r"(@[\w.-]{1,255}>?) +(?=[\w.+'-]{1,64}@)")
+_BRACKETED = re.compile(r"[<(\[]\s*(?:mailto:)?([^<>()\[\]]*@[^<>()\[\]]*)[>)\]]?|<([^<>]*)>")
+_PARTICLE = re.compile(r"(van|von|de|del|della|di|da|du|la|le|ter|al|el|bin|st\.?) ", re.IGNORECASE)
+_OWN_LINE = "Put each voter on a line of their own, and a name with a comma in quotes."
+
+
+def voters_on(line: str) -> Iterator[Entry]:
+    """Text before an address names it, as in `Doe, Jane <jane@example.org>`."""
+    pieces = _PIECE.findall(_BETWEEN_ADDRESSES.sub(r"\1,", line))
+    parts = [part for part in map(name_and_address, pieces) if part != ("", None)]
+    words = [name for name, address in parts if address is None]
+    if len(parts) - len(words) <= 1 and not any(name and address for name, address in parts):
+        one = len(words) < 2 or (len(words) == 2 and _are_one_name(*words))
+        doubt = "" if one else f"Is this one voter or several? {_OWN_LINE}"
+        address = "".join(address or "" for _, address in parts)
+        yield from [Entry(", ".join(words), address, doubt=doubt)] if parts else []
+        return
+    stray: list[str] = []
+    for name, own in parts:
+        if own is None:
+            stray.append(name)
+            continue
+        if stray and _are_one_name(stray[-1], name):
+            name = ", ".join(filter(None, [stray.pop(), name]))
+        yield from (Entry(text, doubt=f"Is this a voter? {_OWN_LINE}") for text in stray)
+        yield Entry(name, own)
+        stray = []
+    yield from (Entry(text, doubt=f"Is this a voter? {_OWN_LINE}") for text in stray)
+
+
+def _are_one_name(before: str, after: str) -> bool:
+    """Two parts are “Doe, Jane”, unless each could be a whole name."""
+    return is_part_of_name(before) or " " not in after
+
+
+def is_part_of_name(text: str) -> bool:
+    """Whether a text is one word, or a surname such as “van Dyke”."""
+    return " " not in text or bool(_PARTICLE.match(text))
+
+
+def paired(entries: list[Entry], answer: str | None) -> list[Entry]:
+    """Make one voter of a name and an address that stand on lines of their own, in either order."""
+    kinds = [bool(e.name) - bool(e.email) if not e.doubt else 0 for e in entries]
+    lead = max((1, -1), key=lambda kind: _evidence(entries, kinds, kind))
+    starts = [at for at, pair in enumerate(pairwise(kinds)) if pair == (lead, -lead)]
+    starts = [at for at in starts if entries[at].row != entries[at + 1].row]
+    if answer == "apart" or not starts:
+        return entries
+    fitting, _, pairs = _evidence(entries, kinds, lead)
+    regular = 2 * pairs == sum(map(abs, kinds)) and pairs > 1
+    if not (answer or regular or fitting == pairs):
+        if pairs < 2 or 4 * pairs < len(entries):
+            return entries
+        doubt = "Some names are next to an address on a line of its own, which may be theirs."
+        raise Ambiguous(doubt, "lines", line=entries[starts[0]].row)
+    joined = {at: _one_voter(entries[at], entries[at + 1]) for at in starts}
+    return [joined.get(at, entry) for at, entry in enumerate(entries) if at - 1 not in joined]
+
+
+def _evidence(entries: list[Entry], kinds: list[int], lead: int) -> tuple[int, bool, int]:
+    """For this kind of line first: the pairs that fit, whether it starts, and all pairs."""
+    starts = [at for at, pair in enumerate(pairwise(kinds)) if pair == (lead, -lead)]
+    voters = [_one_voter(entries[at], entries[at + 1]) for at in starts]
+    fitting = sum(fits_address(voter.name, voter.email) for voter in voters)
+    return fitting, next(filter(None, kinds), 0) == lead, len(starts)
+
+
+def _one_voter(first: Entry, second: Entry) -> Entry:
+    return replace(first, name=first.name or second.name, email=first.email or second.email)
+
+
+def name_and_address(text: str) -> tuple[str, str | None]:
+    """The address is None if nothing was meant as one. A broken one is kept, to be reported."""
+    text = text.strip().removeprefix("mailto:")
+    if matches := list(_BRACKETED.finditer(text)):
+        last = matches[-1]
+        name, address = text[: last.start()] + text[last.end() :], last[1] or last[2] or ""
+        if "@" in re.sub(r'"[^"]*"', "", name).replace(address, ""):
+            return "", text  # Two addresses with nothing between them.
+        return _unquoted(name.replace(address, "") if address else name), address.strip()
+    if not MEANT_AS_ADDRESS.search(text):
+        return _unquoted(text), None
+    words = text.split()
+    addresses = [word for word in words if "@" in word]
+    if len(addresses) != 1 or addresses[0] != words[-1] or addresses[0].startswith("@"):
+        return "", _unquoted(text)
+    return _unquoted(" ".join(words[:-1]).rstrip(" :-–")), _unquoted(words[-1]).rstrip(".")
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1].strip() if text[1:] and text[0] == text[-1] and text[0] in "\"'" else text
