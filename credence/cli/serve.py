@@ -8,7 +8,6 @@ import click
 
 from credence import paths
 from credence.cli.database import start_django
-from rules.limits import MAX_FILE_BYTES
 
 DEFAULT_PORT = 8000
 
@@ -28,20 +27,9 @@ def serve(port: int, share: bool) -> None:
             f"Choose another, as in: {paths.COMMAND} serve --port {port % 65535 + 1}"
         ) from None
     start_django()
-    import waitress
+    from credence import web_server, workers
 
-    from credence import workers, wsgi
-
-    server = waitress.create_server(
-        wsgi.application,
-        sockets=[listener],
-        threads=8,
-        connection_limit=1000,
-        asyncore_use_poll=True,
-        clear_untrusted_proxy_headers=False,  # The settings say how far they are trusted.
-        channel_timeout=30,
-        max_request_body_size=MAX_FILE_BYTES * 11 // 10,
-    )
+    server = web_server.create(listener)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with workers.running():

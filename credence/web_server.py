@@ -1,0 +1,84 @@
+"""Waitress, set up for `credence serve`.
+
+Waitress stores a whole body before it calls the application, and hangs up on one past its limit.
+Here it throws such a body away as it comes, and `LargeRequestMiddleware` gives the answer.
+"""
+
+import io
+import socket
+import sys
+from typing import Any
+
+import waitress
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.utilities import BadRequest
+
+from credence import wsgi
+from credence.large_requests import MAX_REQUEST_BYTES
+
+_MAX_CHUNK_LINES = 10_000_000
+"""Bytes of the lines between chunks, in one request."""
+
+
+def create(listener: socket.socket) -> Any:
+    """A server of the application on this socket, ready to `run`."""
+    server = waitress.create_server(
+        wsgi.application,
+        sockets=[listener],
+        threads=8,
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # The settings say how far they are trusted.
+        channel_timeout=30,
+        recv_bytes=65_536,
+        max_request_body_size=sys.maxsize,  # `_Parser` keeps to the limit.
+    )
+    server.channel_class = _Channel
+    return server
+
+
+class _Body:
+    """A body that is stored only while it is within the limit. Its length counts all that came."""
+
+    def __init__(self, stored: OverflowableBuffer, stated_size: int) -> None:
+        self.stored, self.stated_size, self.size = stored, stated_size, 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    @property
+    def too_large(self) -> bool:
+        return max(self.size, self.stated_size) > MAX_REQUEST_BYTES
+
+    def append(self, data: bytes) -> None:
+        self.size += len(data)
+        if self.too_large:
+            self.close()
+        else:
+            self.stored.append(data)
+
+    def getfile(self) -> Any:
+        return io.BytesIO() if self.too_large else self.stored.getfile()
+
+    def close(self) -> None:
+        self.stored.close()
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header: bytes) -> None:
+        super().parse_header(header)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body(self.body_rcv.buf, self.content_length)
+
+    def received(self, data: bytes) -> int:
+        consumed: int = super().received(data)
+        # Such lines are no part of the body, and waitress holds each in memory until it ends.
+        if self.chunked and self.body_bytes_received - len(self.body_rcv) > _MAX_CHUNK_LINES:
+            self.error, self.completed = BadRequest("Too much between the chunks"), True
+        return consumed
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser
