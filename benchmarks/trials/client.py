@@ -4,7 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
@@ -27,6 +27,7 @@ def require(holds: object, complaint: str) -> None:
 class Answer:
     status: int
     text: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def json(self) -> Any:
@@ -53,7 +54,7 @@ class Client:
         try:
             own.connection.request(method, path, body, headers)
             response = own.connection.getresponse()
-            return Answer(response.status, response.read().decode())
+            return Answer(response.status, response.read().decode(), dict(response.getheaders()))
         except (OSError, HTTPException):
             own.connection.close()
             return Answer(NO_ANSWER)

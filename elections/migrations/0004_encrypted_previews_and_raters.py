@@ -5,32 +5,46 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('elections', '0003_codes_in_place_of_sentences'),
+        ("elections", "0003_codes_in_place_of_sentences"),
     ]
 
     operations = [
         migrations.RemoveField(
-            model_name='pending',
-            name='content',
+            model_name="pending",
+            name="content",
         ),
         migrations.AddField(
-            model_name='ballotbox',
-            name='raters',
-            field=models.TextField(blank=True, help_text="Each judge's own lines, with an empty one between judges. No names."),
+            model_name="ballotbox",
+            name="raters",
+            field=models.TextField(
+                blank=True,
+                help_text="Each judge's own lines, with an empty one between judges. No names.",
+            ),
         ),
         migrations.AddField(
-            model_name='pending',
-            name='choices',
-            field=models.BinaryField(default=b'', help_text='How to read and count, encrypted.'),
+            model_name="pending",
+            name="choices",
+            field=models.BinaryField(default=b"", help_text="How to read and count, encrypted."),
         ),
         migrations.CreateModel(
-            name='PendingFile',
+            name="PendingFile",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('content', models.BinaryField(help_text='Compressed, and then encrypted.')),
-                ('pending', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='elections.pending')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("content", models.BinaryField(help_text="Compressed, and then encrypted.")),
+                (
+                    "pending",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="elections.pending",
+                    ),
+                ),
             ],
         ),
     ]

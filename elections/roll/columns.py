@@ -1,5 +1,6 @@
 """The roles of the columns in a list of voters: proposing them, and asking where in doubt."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from elections.roll.entries import fits_address
 from elections.roll.lines import MEANT_AS_ADDRESS, is_part_of_name
 from rules.formats.options import Ambiguous
 from rules.formats.tables.cells import word
-from rules.formats.tables.headings import Vocabulary
+from rules.formats.tables.headings import Vocabulary, spaced
 from rules.formats.tables.mapping import UNUSED, Column, Role, TableMapping, ask, named
 from rules.formats.tables.top import Top
 
@@ -37,11 +38,12 @@ _TITLES = Vocabulary("title|salutation|(name )?prefix")
 _HONORIFICS = Vocabulary("mr|mrs|ms|miss|mx|dr|prof|rev|sir")
 _ADDRESSES = Vocabulary("(e-? ?)?mail( ?add?resse?s?)?|emails|courriel|correo")
 _OWN = Vocabulary(f"{_PEOPLE}|your|own|full|primary|main|preferred|required|value|address")
+_USUAL = Vocabulary("work|home|personal|private|business|school|university|username|kontakt")
 _SPARE = Vocabulary("[2-9]|second(ary)?|alt(ernat(iv)?e)?|other|additional|backup")
 _SOMEONE_ELSE = Vocabulary(
     "emergency|kin|parent|guardian|mother|father|spouse|partner|manager|supervisor|assistant|proxy"
     "|secretary|sponsor|referr?e[er]|recovery|billing|user(name)?|login|nick|middle|maiden|phonetic"
-    "|company|organi[sz]ation|branch|club|team|group|department|school|file|street|account|display"
+    "|company|organi[sz]ation|branch|club|team|group|department|school|file|street|account"
 )
 _OTHER_DATA = Vocabulary(
     "branch|department|section|role|status|phone|town|city|id|no|number|joined"
@@ -59,7 +61,7 @@ def is_header(top: Top) -> bool:
         return False
     kinds = (_FIRST_NAMES, _LAST_NAMES, _NAMES, _PERSONS, _INITIALS, _ADDRESSES)
     if any(kind.is_all_of(cell) for kind in kinds for cell in cells):
-        return top.reaches_across or (not cells[1:] and not _addresses(top)[1:] and top.start == 1)
+        return top.reaches_across or not cells[1:]
     worded = [cell for cell in cells if any(kind.within(cell) for kind in (*kinds, _OTHER_DATA))]
     over_addresses = any(_ADDRESSES.within(top.headings[at]) for at in _addresses(top))
     return len(cells) > 1 and top.reaches_across and (over_addresses or len(worded) > 1)
@@ -85,8 +87,10 @@ def proposal(top: Top) -> TableMapping:
         if at not in addresses
         and 2 * sum(c[0].isalpha() and not any(map(str.isdigit, c)) for c in cells) > len(cells)
     ]
-    names = _headed_names(top, [at for at in range(top.width) if at not in addresses], texts)
-    names = names or _names_by_cells(top, texts, addresses)
+    headed = [at for at in range(top.width) if at not in addresses and top.reaches_across]
+    names = _headed_names(top, headed, [at for at in texts if at in headed]) or _names_by_cells(
+        top, texts, addresses
+    )
     mapping = TableMapping(top, {at: Column(role) for at, role in names.items()})
     own = _own_addresses(mapping, addresses)
     roles = {at: Column("email", rank if own[1:] else 0) for rank, at in enumerate(own, 1)}
@@ -104,11 +108,12 @@ def _headed_names(top: Top, free: list[int], texts: list[int]) -> dict[int, str]
     whole = first(_NAMES, free, _SOMEONE_ELSE, *parts) or first(
         _PERSONS, texts, _SOMEONE_ELSE, *parts, _OTHER_DATA
     )
-    if (
-        whole
-        and sum(" " in name for name in top.filled[whole[0]]) * 2 > len(top.filled[whole[0]])
-        and not (given and last)
-    ):
+    # Beside a surname or a first name, “Name” is the other part, unless it has that part in it.
+    rows = (
+        [row for row in top.rows[:_SAMPLE] for at in (given + last)[:1] if row[at]] if whole else []
+    )
+    has_part = 2 * sum(row[(given + last)[0]] in row[whole[0]] for row in rows) > len(rows)
+    if whole and (not given + last or (has_part and not (given and last))):
         return {whole[0]: "name"}
     roles = dict.fromkeys(given, "first-name") | dict.fromkeys(last, "last-name")
     roles |= {} if given and last else dict.fromkeys(whole, "name")
@@ -157,25 +162,25 @@ def _own_addresses(mapping: TableMapping, addresses: list[int]) -> list[int]:
     ]
     spares = [at for at in mine if _SPARE.within(headings[at])]
     main = [at for at in mine if at not in spares]
-    for telling in (
-        lambda at: True,
-        lambda at: _ADDRESSES.is_all_of(headings[at]) or _says_own(headings[at]),
-        lambda at: _fits_names(mapping, at),
-    ):
-        if len(found := list(filter(telling, main))) == 1:
-            return found + spares
-    return []
+    plain = [at for at in main if _ADDRESSES.is_all_of(headings[at]) or _says_own(headings[at])]
+    usual = [at for at in main if not headings[at] or _says_own(headings[at], _USUAL)]
+    # A relative's address may share the surname, so among several the first name must fit.
+    fitting = [at for at in main if _fits_names(mapping, at, 1 if main[1:] else None)]
+    sole = main if not mapping.columns else []
+    found = next((each for each in (plain, usual, fitting, sole) if len(each) == 1), [])
+    return found + spares if found else []
 
 
-def _says_own(heading: str) -> bool:
-    return all(
-        _OWN.is_all_of(w) or _ADDRESSES.is_all_of(w) for w in word(heading).split()
-    ) and bool(heading)
+def _says_own(heading: str, *more: Vocabulary) -> bool:
+    words = re.findall(r"[\w-]{2,}", spaced(heading))
+    kinds = (_OWN, _ADDRESSES, *more)
+    return bool(words) and all(any(kind.is_all_of(each) for kind in kinds) for each in words)
 
 
-def _fits_names(mapping: TableMapping, at: int) -> bool:
+def _fits_names(mapping: TableMapping, at: int, words: int | None) -> bool:
     rows = [row for row in mapping.top.rows[:_SAMPLE] if row[at]]
-    return 2 * sum(fits_address(name_in(mapping, row), row[at]) for row in rows) > len(rows)
+    names = (" ".join(name_in(mapping, row).split()[:words]) for row in rows)
+    return 2 * sum(map(fits_address, names, (row[at] for row in rows))) > len(rows)
 
 
 def name_in(mapping: TableMapping, row: list[str]) -> str:

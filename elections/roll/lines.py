@@ -12,18 +12,20 @@ MEANT_AS_ADDRESS = re.compile(r"@|^\S+\.[a-z]{2,}$|[ (\[]at[ )\]]\S+\.[a-z]{2,}$
 _PIECE = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\t])+')
 _BETWEEN_ADDRESSES = re.compile(r"(@[\w.-]{1,255}>?) +(?=[\w.+'-]{1,64}@)")
 _BRACKETED = re.compile(r"[<(\[]\s*(?:mailto:)?([^<>()\[\]]*@[^<>()\[\]]*)[>)\]]?|<([^<>]*)>")
+_LEAD = re.compile(r"^\s*(\d{1,6}[.)]|[-*•]|to:|b?cc:)\s+", re.IGNORECASE)
 _PARTICLE = re.compile(r"(van|von|de|del|della|di|da|du|la|le|ter|al|el|bin|st\.?) ", re.IGNORECASE)
 _OWN_LINE = "Put each voter on a line of their own, and a name with a comma in quotes."
+_ONE_OR_SEVERAL = f"Is this one voter or several? {_OWN_LINE}"
 
 
 def voters_on(line: str) -> Iterator[Entry]:
     """Text before an address names it, as in `Doe, Jane <jane@example.org>`."""
-    pieces = _PIECE.findall(_BETWEEN_ADDRESSES.sub(r"\1,", line))
+    pieces = _PIECE.findall(_BETWEEN_ADDRESSES.sub(r"\1,", _LEAD.sub("", line)))
     parts = [part for part in map(name_and_address, pieces) if part != ("", None)]
     words = [name for name, address in parts if address is None]
     if len(parts) - len(words) <= 1 and not any(name and address for name, address in parts):
         one = len(words) < 2 or (len(words) == 2 and _are_one_name(*words))
-        doubt = "" if one else f"Is this one voter or several? {_OWN_LINE}"
+        doubt = "" if one else _ONE_OR_SEVERAL
         address = "".join(address or "" for _, address in parts)
         yield from [Entry(", ".join(words), address, doubt=doubt)] if parts else []
         return
@@ -32,8 +34,11 @@ def voters_on(line: str) -> Iterator[Entry]:
         if own is None:
             stray.append(name)
             continue
-        if stray and _are_one_name(stray[-1], name):
+        if stray and (_are_one_name(stray[-1], name) or fits_address(stray[-1], own)):
             name = ", ".join(filter(None, [stray.pop(), name]))
+        elif stray and len(parts) == 2:
+            yield Entry(f"{stray[0]}, {name}", own, doubt=_ONE_OR_SEVERAL)
+            return
         yield from (Entry(text, doubt=f"Is this a voter? {_OWN_LINE}") for text in stray)
         yield Entry(name, own)
         stray = []

@@ -21,7 +21,10 @@ from rules.formats.tables.mapping import TableMapping, given_roles, spans
 from rules.formats.tables.top import Top
 from rules.formats.text import raw_lines
 
-_NO_VOTER = Vocabulary("members|voters|list|roll|register|committee|attendees|delegates|contacts")
+_NO_VOTER = Vocabulary(
+    "members|voters|committee|attendees|delegates|contacts|list of"
+    "|(mailing|member(ship)?|voter|electoral) (list|roll|register)"
+)
 _NOTE = "This looks like a total, a title or a note."
 
 
@@ -59,18 +62,17 @@ class VoterList:
         return entries
 
     def _text(self, text: str) -> Iterator[Entry]:
-        typed = self._lines(enumerate(raw_lines(text), 1))
         try:
             sheet = sheets.of_text(text, self.options)
         except InputError:
             # A stray quote does no harm to lines, unless they were meant as a table.
             if self._top(sheets.of_text(text.replace('"', ""), self.options)).start:
                 raise
-            return typed
+            return self._lines(enumerate(raw_lines(text), 1))
         top, given = self._top(sheet), self.options.columns or self.options.separator
-        if top.start and sum(map(bool, top.head[-1])) == 1 and not given:
-            return self._lines(islice(enumerate(raw_lines(text), 1), top.header_rows, None))
-        return self._table(top) if top.start or given or _is_table(top) else typed
+        if given or sum(map(bool, top.headings)) > 1 or _is_table(top):
+            return self._table(top)
+        return self._lines(islice(enumerate(raw_lines(text), 1), top.header_rows, None))
 
     def _sheet(self, sheet: Sheet) -> Iterator[Entry]:
         top = self._top(sheet)
@@ -83,7 +85,10 @@ class VoterList:
         possible = tops.possible(sheet, self.options)
         if self.options.header_rows is not None:
             return next(possible)
-        return next(filter(columns.is_header, possible), Top(sheet, 0))
+        headers = list(filter(columns.is_header, possible))
+        # “Members” alone is a title if a wider header follows, or if it is not at the top.
+        wide = (top for top in headers if top.reaches_across)
+        return next(chain(wide, (top for top in headers if top.start == 1)), Top(sheet, 0))
 
     def _lines(self, numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:
         unwanted = spans(self.options.leave_out or "")

@@ -9,6 +9,7 @@ from itertools import chain
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
+from rules.formats.options import Ambiguous, ReadOptions
 from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
 from rules.formats.text import excerpt, feed, lines, quoted, whole
@@ -50,7 +51,7 @@ def read(text: str, found: Gathering) -> Reading:
     declared = len(file.found.names)
     body = (line for line in lines(text) if line[1][0] != "#" and not _declaration(line[1]))
     first = next(body, None)
-    if first and not declared and _is_title(first[1], first[0], text):
+    if first and not declared and _is_title(first[1], first[0], text, found.options):
         file.title, first = first[1], None
         file.found.remarks.append(Remark("taken-as-title", name=excerpt(file.title)))
     feed(chain([first] if first else [], body), file.take)
@@ -83,7 +84,7 @@ def _declaration(line: str) -> tuple[str, str] | None:
     return None
 
 
-def _is_title(line: str, number: int, text: str) -> bool:
+def _is_title(line: str, number: int, text: str, options: ReadOptions) -> bool:
     """A lone name at the top that no ballot repeats is a title, or else one vote for a write-in."""
     if re.search(r'[>=/{\["]', line) or _COUNT.match(line) or ">" not in text:
         return False
@@ -91,10 +92,11 @@ def _is_title(line: str, number: int, text: str) -> bool:
         return False
     if all(_COUNT.match(other) or other[0] == "#" for n, other in lines(text) if n > number):
         return True
-    raise InputError(
-        f"{quoted(line)} may be a title or a ballot. Put “#” before a title, or “1:” before a "
-        "ballot.",
-        line=number,
+    if options.header_rows is not None:
+        return options.header_rows >= number
+    choices = {str(number): "it is a title", "0": "it is a ballot"}
+    raise Ambiguous(
+        f"{quoted(line)} may be a title or a ballot.", "header_rows", choices, line=number
     )
 
 

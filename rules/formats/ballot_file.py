@@ -7,10 +7,10 @@ from rules import limits
 from rules.errors import InputError
 from rules.formats import abif, encodings, sheets, workbooks
 from rules.formats.gathering import Gathering
-from rules.formats.options import Ambiguous, ReadOptions
+from rules.formats.options import ReadOptions
 from rules.formats.reading import Reading
 from rules.formats.registry import FORMATS, TEXT_FORMATS
-from rules.formats.remarks import Remark, counted_as
+from rules.formats.remarks import Remark
 from rules.formats.tables import Table
 from rules.formats.text import lines
 
@@ -40,7 +40,7 @@ class BallotFile:
             remarks.append(Remark("no-ballots"))
         if options.best == "highest" and "best" not in reading.mapping:
             remarks.append(Remark("no-numbers-to-reverse"))
-        return self._ungarbled(replace(reading, remarks=(*reading.remarks, *remarks)))
+        return replace(reading, remarks=(*reading.remarks, *remarks))
 
     def _workbook(self) -> Reading:
         if self.options.format in TEXT_FORMATS:
@@ -70,12 +70,3 @@ class BallotFile:
             return abif.read(text, Gathering(options))
         self.table = table
         return table.read()
-
-    def _ungarbled(self, reading: Reading) -> Reading:
-        names = reading.profile.candidates
-        twins = encodings.garbled(names) if self.options.garbled != "apart" else {}
-        if twins and not self.options.garbled:
-            raise Ambiguous(encodings.doubt_about(twins), "garbled", line=1)
-        mended = {name: twins.get(name, name) for name in names}
-        reading = reading.renamed(mended, list(dict.fromkeys(mended.values())))
-        return replace(reading, remarks=(*reading.remarks, *counted_as(twins)))

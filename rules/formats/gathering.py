@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from rules import limits
 from rules.ballots.edits import best_only, without
@@ -11,9 +12,10 @@ from rules.ballots.names import as_seen
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Profile, Ranking
 from rules.errors import InputError
-from rules.formats.options import ReadOptions
+from rules.formats import encodings
+from rules.formats.options import Ambiguous, ReadOptions
 from rules.formats.reading import Reading
-from rules.formats.remarks import BallotRepairCode, Remark, about_names
+from rules.formats.remarks import BallotRepairCode, Remark, about_names, counted_as
 from rules.prose.words import one_line
 from rules.settings import Unranked
 
@@ -30,7 +32,7 @@ class Gathering:
     """Readers declare candidates or meet them on ballots, add ballots, and ask for the reading."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._options = options
+        self.options = options
         self._has_us_rules = bool(options.overvote or options.skipped == "end")
         self._raters: dict[int, Counter[Ranking]] = defaultdict(Counter)
         self.names: list[str] = []
@@ -111,12 +113,12 @@ class Gathering:
 
     def _counted(self, places: Sequence[Place], times: int) -> list[Place]:
         """What is left of a ballot under the rules for overvotes and skipped ranks."""
-        rule, kept, repairs = self._options.overvote, list[Place](), set[BallotRepairCode]()
+        rule, kept, repairs = self.options.overvote, list[Place](), set[BallotRepairCode]()
         for at, place in enumerate(places):
             if rule == "end" and len(place) > 1:
                 repairs.add("ended-at-overvote")
                 break
-            if self._options.skipped == "end" and place and at > 1 and not any(places[at - 2 : at]):
+            if self.options.skipped == "end" and place and at > 1 and not any(places[at - 2 : at]):
                 repairs.add("ended-at-skips")
                 break
             if place == OVERVOTE or (rule and len(place) > 1):
@@ -166,7 +168,19 @@ class Gathering:
         remarks += self.remarks
         remarks += _lookalikes([names[c] for (c,) in self._met])
         raters = tuple(self._settled(self._raters[rater]) for rater in sorted(self._raters))
-        return Reading(profile, format, one_line(title), tuple(remarks), seats, unranked, raters)
+        reading = Reading(profile, format, one_line(title), tuple(remarks), seats, unranked, raters)
+        return self._ungarbled(reading, [names[c] for (c,) in self._met])
+
+    def _ungarbled(self, reading: Reading, met: list[str]) -> Reading:
+        """An encoding can split only the names that ballots spell out, which have no ids."""
+        twins = encodings.garbled(met) if self.options.garbled != "apart" else {}
+        if not twins:
+            return reading
+        if not self.options.garbled:
+            raise Ambiguous(encodings.doubt_about(twins), "garbled", line=1)
+        mended = {name: twins.get(name, name) for name in reading.profile.candidates}
+        reading = reading.renamed(mended, list(dict.fromkeys(mended.values())))
+        return replace(reading, remarks=(*reading.remarks, *counted_as(twins)))
 
     def _settled(self, gathered: dict[Ranking, int]) -> dict[Ranking, int]:
         if not self._abstaining:

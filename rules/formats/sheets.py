@@ -1,6 +1,7 @@
 """A text or a workbook as sheets of rows."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -65,8 +66,15 @@ def of_text(text: str, options: TableOptions) -> TextSheet:
     """A text, parted at the separator that is given or else at the likeliest."""
 
     def evenness(separator: str) -> int:
-        start = csv.reader(text[:100_000].splitlines(True), delimiter=_SEPARATORS[separator])
-        widths = Counter(len(row) for row in islice(start, 200) if len(row) > 1)
+        start = io.StringIO(text[:100_000], newline="")
+        rows = csv.reader(
+            start, delimiter=_SEPARATORS[separator], strict=True, skipinitialspace=True
+        )
+        widths = Counter[int]()
+        for _ in range(200):
+            with suppress(csv.Error):  # Under a wrong separator, quotes end in mid-cell.
+                widths[len(next(rows, ()))] += 1
+        del widths[0], widths[1]
         return widths.total() + max(widths.values(), default=0)
 
     return TextSheet(text, options.separator or max(_SEPARATORS, key=evenness))

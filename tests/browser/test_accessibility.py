@@ -88,8 +88,12 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
         return [prefix + path.lstrip("/") for path in paths.split()]
 
     tour.check(own, "/", "/elections/upload/")
-    own.locator("textarea").fill("2: Ash > Birch\n1: birch")
+    own.locator("textarea").fill("Ash,Birch,wt,Notes\n1,2,20,\n2,1,9,Late")
     own.locator("main button.primary").click()
+    own.get_by_text("More about this file").click()
+    tour.check(own)
+    button(own, "It is each row's number of ballots").click()
+    own.get_by_text("29 ballots for 2 candidates").wait_for()
     tour.check(own)
     tour.check(own, "/elections/new/")
     own.get_by_label("Title", exact=True).fill("Wrong")

@@ -36,3 +36,39 @@ def test_a_dropped_file_goes_through_a_live_preview_to_results_and_downloads(ser
         "2,2,1",
         '1,1,"No opinion"',
     ]
+
+
+MEDALS = (
+    "Taster,Bronze,Gold,Silver,Pax\n"
+    "Jo Lee,Cedar,Ash,Birch,5\nKim Wu,Ash,Birch,Cedar,2\nAl Ng,Ash,Cedar,Birch,1\n"
+)
+
+
+def test_a_table_that_nothing_recognises_is_counted_by_giving_its_columns_roles(server, visit):
+    page = visit(server.run("organiser", "taster@example.org"))
+    page.get_by_label("Choose a password").fill("a long phrase")
+    page.get_by_role("button", name="Save and sign in").click()
+    page.locator("[href='/elections/upload/']").first.click()
+    page.get_by_label("Or paste the ballots").fill(MEDALS)
+    page.get_by_role("button", name="Preview the ballots").click()
+    expect(page.get_by_text("The headings do not say what columns")).to_be_visible()
+    expect(page.get_by_role("button", name="Count these ballots")).to_be_disabled()
+
+    for column, rank in ((2, "3"), (3, "1"), (4, "2")):
+        page.get_by_label(f"Rank of column {column}").fill(rank)
+    page.get_by_label("Rank of column 4").press("Tab")
+    page.get_by_role("button", name="It is each row's number of ballots").click()
+    expect(page.get_by_role("row", name="Ash, then Birch, then Cedar. 5")).to_be_visible()
+    expect(page.get_by_label("Role of column 5")).to_have_value("count")
+
+    page.get_by_label("Title", exact=True).fill("Tasting")
+    page.get_by_label("How many are elected?").fill("3")
+    page.get_by_label("How many are elected?").press("Tab")
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("#status").get_by_text("nothing to decide")).to_be_in_viewport()
+    page.reload()
+    expect(page.get_by_label("Title", exact=True)).to_have_value("Tasting")
+    page.get_by_label("How many are elected?").fill("1")
+    page.get_by_role("button", name="Count these ballots").click()
+    expect(page.get_by_text("Ash wins").first).to_be_visible()
+    expect(page.get_by_text("Tasting").first).to_be_visible()

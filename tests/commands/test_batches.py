@@ -46,6 +46,11 @@ def test_a_batch_gives_a_row_for_each_file_rule_and_phi_and_goes_on_after_a_bad_
 
 def test_an_ambiguous_file_names_the_option_that_settles_it(run):
     assert "Give --question 1 (“Chair”) or --question 2 (“Lunch”)." in run("count f", f=TWO).stderr
+    medals = "Gold,Silver,Pax\nA,B,1\nB,A,3"
+    assert "Give --columns 1-2=rank (they hold names" in run("count m", m=medals).stderr
+    mapped = run("count m --columns 1-2=rank --columns Pax=count --header-rows 1 --json --rule g")
+    assert json.loads(mapped.stdout)["wins"] == [[0, 1], [3, 0]]
+    assert "Expected a pair such as" in run("count m --columns rank").stderr
     for best, winner in (("lowest", "B"), ("highest", "A")):
         done = run(f"count f --question chair --best {best} --json --rule g")
         assert json.loads(done.stdout)["results"]["g"]["winners"] == [winner]

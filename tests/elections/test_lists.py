@@ -6,7 +6,7 @@ import pytest
 
 from elections.errors import Refused
 from elections.roll import entries, lists
-from rules import InputError
+from rules import Ambiguous, InputError
 
 ASH, BIRCH = ("Ash Tree", "ash@example.org"), ("Bïrch Grove", "birch@example.org")
 BARE = [("", "ash@example.org"), ("", "birch@example.org")]
@@ -153,10 +153,124 @@ def test_what_may_or_may_not_be_a_voter_is_neither_added_nor_dropped_in_silence(
         ("Member,Name,Email\n17,Ash Tree,ash@example.org", [ASH], 0),
         ("Ash Tree,12 High St,Leeds", [("Ash Tree", "")], 0),
         ("Tree,Ash,Full\nGrove,Birch,Full", [("Tree Ash", ""), ("Grove Birch", "")], 0),
-        ("Ash Tree,ash@example.org,ash@work.example.org", [], 1),
         ("Ask sec@example.org\nName,Email\nAsh Tree,ash@example.org", [ASH], 1),
     ],
 )
 def test_a_row_of_a_file_is_one_voter_with_their_own_address(text, sound, problems):
     found = sifted(listed(text.encode()))
     assert (found[0], len(found[1])) == (sound, problems)
+
+
+ASH_ALONE, BIRCH_ALONE = ("Ash Tree", ""), ("Bïrch Grove", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "voters"),
+    [
+        ("Member,Branch\nAsh Tree,North\nBïrch Grove,South", [ASH_ALONE, BIRCH_ALONE]),
+        ("Member,Email\nAsh Tree,ash@example.org", [ASH]),
+        ("Title,Initials,Surname\nMr,J,Tree\nMrs,J,Tree", [("Mr J Tree", ""), ("Mrs J Tree", "")]),
+        ("Title,First name,Surname,Email\nChair,Ash,Tree,ash@example.org", [ASH]),
+        ("Name,Surname,Email\nMary Ann,Tree,ash@example.org", [("Mary Ann Tree", ASH[1])]),
+        ("Name,Surname,Email\nAsh Tree,Tree,ash@example.org", [ASH]),
+        ("Username,Display name,Email\natree,Ash Tree,ash@example.org", [ASH]),
+        (
+            "First Name [Required],Last Name [Required],Email [Required]\nAsh,Tree,ash@example.org",
+            [ASH],
+        ),
+        ("Name,Emergency contact email,Member email\nAsh Tree,kin@x.org,ash@example.org", [ASH]),
+        ("Name,Coach email,Rower email\nAsh Tree,tree@x.org,ash@example.org", [ASH]),
+        (
+            "Name,E-mail 1 - Label,E-mail 1 - Value,E-mail 2 - Value\n"
+            "Ash Tree,Home,ash@example.org ::: a@x.org,b@x.org\nBïrch Grove,,,birch@example.org",
+            [ASH, BIRCH],
+        ),
+        ("Ash\tTree\tash@example.org\nBïrch\tGrove\tbirch@example.org", [ASH, BIRCH]),
+        ("Members\nAsh\tTree\tash@example.org\nBïrch\tGrove\tbirch@example.org", [ASH, BIRCH]),
+        ("van Tree, Ash Elm <a@x.org>", [("van Tree, Ash Elm", "a@x.org")]),
+        ("Tree Grove, Ash <a@x.org>", [("Tree Grove, Ash", "a@x.org")]),
+        ("1. Ash Tree <ash@example.org>\n2. Bïrch Grove <birch@example.org>", [ASH, BIRCH]),
+        ("Ash Tree\nash@example.org\n\nBïrch Grove\nbirch@example.org", [ASH, BIRCH]),
+        ("a@x.org\nAsh Tree\nb@x.org\nElm", [("Ash Tree", "a@x.org"), ("Elm", "b@x.org")]),
+        ("Name,Email,Weight\nAsh Tree,ash@example.org,1", [ASH]),
+        ("Flat 1\nFlat 2\nBo List", [("Flat 1", ""), ("Flat 2", ""), ("Bo List", "")]),
+    ],
+)
+def test_each_voter_is_read_once_with_their_whole_name_and_their_own_address(text, voters):
+    assert sifted(listed(text)) == (voters, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "meanings"),
+    [
+        (
+            "Name,Work email,Home email\nAsh Tree,ash@work.org,ash@example.org",
+            "columns",
+            {
+                "2=email": [("Ash Tree", "ash@work.org")],
+                "3=email": [ASH],
+                "2,3=unused": [ASH_ALONE],
+            },
+        ),
+        (
+            "Name,Introduced by\nAsh Tree,elm@x.org",
+            "columns",
+            {"2=email": [("Ash Tree", "elm@x.org")], "2=unused": [ASH_ALONE]},
+        ),
+        ("Name,Email,Weight\nAsh Tree,ash@example.org,3", "columns", {"3=unused": [ASH]}),
+        (
+            "Lid,Afdeling\nAsh Tree,N\nBïrch Grove,N",
+            "header_rows",
+            {"1": [ASH_ALONE, BIRCH_ALONE], "0": [("Lid", ""), ASH_ALONE, BIRCH_ALONE]},
+        ),
+        (
+            "Al\nx@x.org\nBo\nCy\ny@x.org",
+            "lines",
+            {
+                "pairs": [("Al", "x@x.org"), ("Bo", ""), ("Cy", "y@x.org")],
+                "apart": [("Al", ""), ("", "x@x.org"), ("Bo", ""), ("Cy", ""), ("", "y@x.org")],
+            },
+        ),
+    ],
+)
+def test_a_list_that_could_give_someone_a_wrong_vote_is_asked_about(text, option, meanings):
+    with pytest.raises(Ambiguous) as doubt:
+        listed(text)
+    assert (doubt.value.option, list(doubt.value.choices)) == (option, list(meanings))
+    for answer, voters in meanings.items():
+        given = lists.ListOptions().answered(option, answer).given()
+        assert sifted(listed(text, **given)) == (voters, [])
+
+
+@pytest.mark.parametrize("note", ["Total: 3 members", "Life members", "Exported 1 May", "Staff:"])
+def test_a_line_that_is_no_voter_is_set_aside_unless_every_row_is_said_to_count(note):
+    text = f"Name,Email\nAsh Tree,ash@example.org\n{note},\n"
+    assert sifted(listed(text)) == ([ASH], [(3, "This looks like a total, a title or a note.")])
+    assert sifted(listed(text, leave_out="none")) == ([ASH, (note, "")], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "on_roll", "sound", "other"),
+    [
+        (
+            "Tree, Ash\nAsh Tree <ash@example.org>",
+            [],
+            [ASH],
+            "Ash Tree <ash@example.org>” is in row 2",
+        ),
+        ("Birch Grove", [BIRCH], [], "Bïrch Grove <birch@example.org>” is on the roll"),
+        ("Ash Tree <ash@example.org>", [ASH_ALONE], [], "Ash Tree” is on the roll"),
+        ("Ash Tree", [("", "ash.tree@x.org")], [], "ash.tree@x.org” is on the roll"),
+    ],
+)
+def test_nobody_gets_a_printed_code_and_a_mailed_one(text, on_roll, sound, other):
+    found, ((row, why),) = sifted(listed(text), [entries.Entry(*voter) for voter in on_roll])
+    assert (found, row, other in why) == (sound, 1, True)
+
+
+def test_names_that_depend_on_the_encoding_are_shown_and_it_can_be_changed():
+    data = "Name,Email\nAntonín Dvořák,a@x.org\nAsh Tree,ash@example.org".encode("cp1250")
+    assumed = lists.VoterList(data, lists.ListOptions())
+    assert assumed.read()[0].name == "Antonín Dvoøák"
+    assert [(r.name, r.names) for r in assumed.remarks] == [("cp1252", ("Antonín Dvoøák",))]
+    assert listed(data, encoding="windows-1250")[0].name == "Antonín Dvořák"

@@ -44,6 +44,42 @@ def test_an_unconfirmed_list_is_forgotten(organiser, make_roll, later):
     assert not Pending.objects.exists()
 
 
+def test_a_roll_has_the_same_questions_and_changeable_roles_as_ballots(organiser, make_roll):
+    election = make_roll(0, opened=False)
+    text = "Name,Work email,Home email,Weight\nElm,a@example.org,b@example.org,2"
+    preview, confirm = add(organiser, election, text=text)
+    assert "Where should each voting code go?" in words(preview)
+    assert "Added" not in words(confirm())
+    path = preview.wsgi_request.path
+    assert "one vote" in words(organiser.post(path, {"file0-role-3": "email"}, follow=True))
+    organiser.post(path, {"file0-answer": "columns=4=unused"})
+    assert "Added 1 voter." in words(confirm())
+    assert list(election.voters.values_list("name", "email")) == [("Elm", "b@example.org")]
+
+
+def test_a_script_previews_a_list_and_nothing_is_stored(script, client, make_roll):
+    election = make_roll(1, opened=False)
+    path = f"/api/v1/elections/{election.pk}/voters/preview/"
+
+    def post(text, **options):
+        file = SimpleUploadedFile("list.csv", text.encode())
+        return script.post(path, {"file": file, **options}, format="multipart")
+
+    text = "Member,Email,Weight\nElm,elm@example.org,2\nOak,voter1@example.org,1"
+    asked = post(text)
+    assert (asked.status_code, list(asked.json())) == (400, ["columns"])
+    assert 'Give columns={"3": "unused"}' in asked.json()["columns"][0]
+    assert post(text, columns='{"Weight": "unused"}').json() == {
+        "voters": [{"name": "Elm", "email": "elm@example.org"}],
+        "problems": ["Row 3, “Oak <voter1@example.org>”: This address is already on the roll."],
+        "notes": ["Columns that are not read: “Weight”."],
+    }
+    assert (election.voters.count(), Pending.objects.count()) == (1, 0)
+    assert b"elm@" not in on_disk()
+    assert script.post(path, {}).status_code == 400
+    assert client.post(path, {"text": "Elm"}).status_code == 401
+
+
 def test_what_blocks_opening_is_listed_until_it_is_done(organiser):
     fields = {"title": "Chair", "candidates": "Ash\nBirch", "access": "roll", "quorum": "2"}
     page = organiser.post("/elections/new/", fields, follow=True)

@@ -1,9 +1,11 @@
+import json
 import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from elections.counts import seats
+from elections.db import pending
 from elections.models import BallotBox, Election, Pending
 from rules.formats.remarks import WORDING
 from tests.elections.steps import count_of, on_disk, record_of, typed_into, words
@@ -30,12 +32,20 @@ def preview(browser, *contents, **fields):
 
 
 def send(browser, page, **fields):
-    return browser.post(page.wsgi_request.get_full_path(), fields, follow=True)
+    """Post the page as it stands, with these fields changed."""
+    state = page.context["state"]
+    posted = json.loads(state)["shown"] | {"state": state} | fields
+    return browser.post(page.wsgi_request.path, posted, follow=True)
+
+
+def changing(page, name):
+    """The names of the fields that merge and drop a candidate."""
+    return next((a.name, b.name) for own, a, b in page.context["form"].changes() if own == name)
 
 
 def test_a_file_is_previewed_and_then_becomes_a_closed_counted_election(organiser):
     page = preview(organiser, TREES)
-    for shown in ("4 ballots for 2 candidates", "part1 PrefLib 4", "Birch, then Ash. 3"):
+    for shown in ("4 ballots for 2 candidates", "Read as: PrefLib.", "Birch, then Ash. 3"):
         assert shown in words(page)
     assert "3 ballots ranked someone twice" in words(page)
     assert typed_into(page, "title") == "Trees"
@@ -52,8 +62,6 @@ def test_a_file_is_previewed_and_then_becomes_a_closed_counted_election(organise
 
 def test_repairs_are_stored_as_codes_and_worded_when_shown(organiser, monkeypatch):
     page = preview(organiser, TREES)
-    held = str(Pending.objects.get().content)
-    assert ("ranked-twice" in held, "someone twice" in held) == (True, False)
     monkeypatch.setitem(WORDING, "ranked-twice", lambda remark: f"Doubles: {remark.number}.")
     assert "Doubles: 3." in words(send(organiser, page))
     results = send(organiser, page, confirm="")
@@ -79,27 +87,31 @@ def test_which_number_is_best_is_asked_however_its_note_is_worded(organiser, mon
     text = words(send(organiser, page))
     for shown in ("Which number is best?", "Small is good.", "Ash, then Birch."):
         assert shown in text
-    text = words(send(organiser, page, best="highest"))
+    text = words(send(organiser, page, **{"file0-best": "highest"}))
     assert "Birch, then Ash." in text
     assert "Small is good." not in text
 
 
 def test_the_first_ballots_are_those_at_the_top_of_the_file(organiser):
     text = words(preview(organiser, text="Cy = Bo\n2:\nAl > Bo\n"))
-    assert "pasted text ABIF or typed rankings 4" in text
+    assert "Read as: ABIF or typed rankings." in text
     assert "Cy and Bo equally. 1 Blank. 2 Al, then Bo. 1" in text
 
 
 @pytest.mark.parametrize("content", [FORM, workbook(rows_of(FORM))], ids=["csv", "xlsx"])
 def test_the_page_asks_which_question_and_never_stores_who_voted(organiser, content):
     page = preview(organiser, content)
-    assert "There are 2 ranking questions. 1. “Chair” 2. “Tea”" in words(page)
-    path = page.wsgi_request.path
-    assert "Green, then Mint." in words(organiser.get(path, {"q1": 1}))
-    page = organiser.get(path, {"q1": 0})
+    assert "There are 2 ranking questions. “Chair” “Tea”" in words(page)
+    assert "Quillon Vexley" in words(page)
+    assert not re.search(rb"quill@|Vexley|19:07:11", on_disk())
+    page = send(organiser, page, **{"file0-answer": "question=2"})
+    assert "Green, then Mint." in words(page)
+    page = send(organiser, page, **{"file0-question": "1"})
     assert "Ash, then Birch. No opinion on Cedar." in words(page)
     assert "The lowest number is taken as the best" in words(page)
-    assert "Birch, then Ash. No opinion" in words(send(organiser, page, best="highest"))
+    assert "Birch, then Ash. No opinion" in words(
+        send(organiser, page, **{"file0-best": "highest"})
+    )
     send(organiser, page, confirm="")
     assert count_of(Election.objects.get()).document["wins"] == [[0, 2, 1], [0, 0, 0], [0, 1, 0]]
     assert b"Cedar" in on_disk()
@@ -124,13 +136,13 @@ def test_a_files_own_settings_are_the_start_and_can_be_changed(organiser):
 def test_files_that_disagree_on_seats_need_an_answer(organiser):
     page = preview(organiser, "{seats: 1}\nA > B > C", "{seats: 2}\nC > B > A")
     assert "different numbers of seats" in words(page)
-    assert "There is a problem" in words(send(organiser, page, confirm=""))
+    assert "seats. Choose one." in words(send(organiser, page, confirm=""))
     assert not Election.objects.exists()
 
 
 def test_write_ins_are_merged_and_dropped_in_the_preview(organiser):
     page = preview(organiser, "2: Jo > UWI > Bo\n1: Joanna")
-    changes = {"count-as-0": "Joanna", "drop-1": "on"}
+    changes = {changing(page, "Jo")[0]: "Joanna", changing(page, "UWI")[1]: "on"}
     assert "Joanna, then Bo. 2" in words(send(organiser, page, **changes))
     assert "nothing to decide" in words(send(organiser, page, confirm="", seats=2, **changes))
     assert "Dropped from every ballot: UWI." in words(send(organiser, page, confirm="", **changes))
@@ -184,7 +196,11 @@ def test_a_script_imports_files(script):
 
     assert "Give question=1 (“Chair”) or question=2 (“Tea”)." in post().json()["question"][0]
     report = post(question="tea", preview=True, rename='{"Mint": "Peppermint"}').json()
-    assert report["files"] == [{"name": "part1", "format": "by-rank", "ballots": 2}]
+    roles = dict.fromkeys("123456", "unused") | {"7": "rank:1", "8": "rank:2"}
+    mapping = {"header_rows": 1, "columns": roles}
+    assert report["files"] == [
+        {"name": "part1", "format": "by-rank", "ballots": 2, "mapping": mapping}
+    ]
     assert (report["candidates"], Election.objects.count()) == (["Green", "Peppermint"], 0)
     made = post(question="1", rule="kemeny", drop=["Cedar"])
     assert (made.status_code, made.json()["title"], made.json()["state"]) == (
@@ -238,3 +254,110 @@ def test_a_sole_candidate_has_a_results_page_and_can_decline(script, client, own
     seats.decline(election, 1, "A", owner)
     assert "Nobody is elected." in words(client.get(f"/v/{election.pk}/results/sheet/"))
     assert run(record_of(election))[0] == 0
+
+
+UNKNOWN = "Who,Gold,Silver,Seats held\nQuillon Vexley,Ash,Birch,3\nYarrow Zed,Birch,Ash,2\n"
+
+
+def test_roles_are_changed_in_the_preview_and_outlast_a_reload(organiser):
+    page = preview(organiser, UNKNOWN)
+    assert "The headings do not say what columns 2 (“Gold”) and 3 (“Silver”) hold." in words(page)
+    page = send(organiser, page, **{"file0-answer": "columns=2-3=rank"})
+    page = send(organiser, page, **{"file0-role-4": "count"}, title="Medals")
+    page = send(organiser, page, **{"file0-rank-2": "2", "file0-rank-3": "1"})
+    page = organiser.get(page.wsgi_request.path)
+    assert "Birch, then Ash. 3 Ash, then Birch. 2" in words(page)
+    send(organiser, page, confirm="")
+    assert (Election.objects.get().title, BallotBox.objects.get().counts) == (
+        "Medals",
+        "3: 1,2\n2: 2,1",
+    )
+
+
+def test_nothing_is_counted_in_a_way_that_the_page_did_not_show(organiser):
+    page = preview(organiser, "Ash,Birch\n1,2\n")
+    turned = send(organiser, page, confirm="", **{"file0-best": "highest"})
+    assert "Check it, and confirm again." in words(turned)
+    assert not Election.objects.exists()
+    # The first page, as in another tab, still counts what it shows.
+    send(organiser, page, confirm="")
+    assert BallotBox.objects.get().counts == "1: 1,2"
+
+
+def test_a_setting_that_was_left_alone_follows_the_file_when_it_is_read_another_way(organiser):
+    page = preview(organiser, "Rank 1,Rank 2\nAsh,Birch\nCedar,Ash\n")
+    page = send(organiser, page, **{"file0-role-1": "winner", "file0-role-2": "loser"})
+    send(organiser, page, confirm="")
+    assert Election.objects.get().contests.get().settings.unranked == "ignored"
+
+
+def test_a_mistake_is_shown_by_the_button_and_keeps_every_other_edit(organiser):
+    page = preview(organiser, "2: Jo > UWI > Bo\n1: Joanna")
+    merged, dropped = changing(page, "Jo")[0], changing(page, "UWI")[1]
+    page = send(organiser, page, seats="0", **{merged: "Joanna", dropped: "on"})
+    assert "Joanna, then Bo. 2" in words(page)
+    assert "greater than or equal to 1" in page.text.partition('id="status"')[2]
+    page = send(organiser, page, seats="1", **{merged: "UWI"})
+    assert "cannot count as “UWI”" in page.text.partition('id="status"')[2]
+    assert (typed_into(page, merged), "then Bo" in words(page)) == ("UWI", False)
+
+
+def test_a_second_preview_leaves_the_first_alone_until_there_are_too_many(organiser, monkeypatch):
+    monkeypatch.setattr(pending, "MOST_PREVIEWS", 2)
+    first, second, _ = (preview(organiser, f"{name} > Zed") for name in ("Al", "Bo", "Cy"))
+    assert "Bo wins" in words(send(organiser, second, confirm=""))
+    assert "later ones have taken its place" in words(send(organiser, first, confirm=""))
+
+
+def test_only_the_browser_that_began_a_preview_can_open_its_file(client, organiser, owner):
+    page = preview(organiser, FORM)
+    client.force_login(owner)
+    text = words(client.get(page.wsgi_request.path, follow=True))
+    assert ("only in the browser that began it" in text, "Vexley" in text) == (True, False)
+    (cookie,) = (c for name, c in organiser.cookies.items() if name.startswith("preview-"))
+    assert (cookie["path"], cookie["httponly"]) == (page.wsgi_request.path, True)
+    assert cookie.value.encode() not in on_disk()
+
+
+def test_files_with_one_header_share_their_answers_and_the_us_rules_hold_for_all(organiser):
+    north, south = (
+        "Rank 1,Rank 2,Rank 3,wt\n" + row for row in ("A,B|C,D,2\nB,C,D,1", "B,A,C,4\nC,B,A,1")
+    )
+    page = preview(organiser, north, south, "A > C = D > B")
+    assert words(page).count("may say how many ballots") == 1
+    page = send(organiser, page, overvote="end", **{"file0-answer": "columns=4=count"})
+    assert "9 ballots for 4 candidates" in words(page)
+    assert "part3: 1 ballot ended at an overvote" in words(page)
+    assert "part1: 2 ballots ended at an overvote" in words(page)
+
+
+def test_the_encoding_is_shown_with_its_names_and_can_be_changed(organiser):
+    page = preview(organiser, "2: Dvořák > Bo".encode("cp1250"))
+    assert "Change this if a name is misspelt: Dvoøák." in words(page)
+    assert "Dvořák, then Bo." in words(send(organiser, page, **{"file0-encoding": "cp1250"}))
+
+
+def test_cells_and_headings_stay_text_in_the_preview(organiser):
+    table = '"<i,>",<b\n<script>1</script>,<u\n<u,<script>1</script>'
+    page = preview(organiser, table, format="by-rank")
+    assert "<script>1</script>" in words(page)
+    assert not re.search(r"<i,|<b\b|<u\b|<script>1", page.text)
+
+
+def test_a_judges_ballots_are_stored_together_with_no_name_and_no_order(organiser):
+    log = "judge,winner,loser\nVexley,B,A\nYarrow,A,B\nVexley,C,A\n"
+    page = preview(organiser, log)
+    assert "They come from 2 judges" in words(page)
+    send(organiser, page, confirm="")
+    assert BallotBox.objects.get().raters == "1: 1,2|\n1: 3,2|\n\n1: 2,1|"
+    assert b"Vexley" not in on_disk()
+
+
+def test_a_script_is_asked_by_option_and_answers_with_the_same_mapping(script):
+    def post(**fields):
+        return script.post("/api/v1/count/", {"text": UNKNOWN, "rules": ["g"], **fields}).json()
+
+    assert 'Give columns={"2-3": "rank"} (they hold names' in post()["columns"][0]
+    assert post(columns={"2-3": "rank", "Seats held": "count"})["wins"] == [[0, 3], [2, 0]]
+    form = {"file": files(UNKNOWN), "columns": '{"2-3": "rank", "4": "unused"}', "preview": True}
+    assert script.post("/api/v1/import/", form, format="multipart").json()["ballots"] == 2

@@ -368,7 +368,7 @@ def test_settings_of_other_types_work_where_their_meaning_is_plain():
         (lambda _: rules.read(Pandas({})), "no columns"),
         (lambda _: rules.read(Series([["A;B"]])), "from_rankings"),
         (lambda _: rules.read(io.StringIO()), "empty"),
-        (lambda _: rules.read("a.csv", {"best": "highest"}), "ReadOptions"),
+        (lambda _: rules.read_bytes(b"A > B", {"best": "highest"}), "ReadOptions"),
         (lambda _: Profile(("A",), [["A"]]), "from_rankings"),
         (lambda _: rules.count("a.csv"), r"rules.read\(file\).profile"),
         (lambda _: rules.count(Path("a.csv")), r"not a path. Use rules.read\(file\).profile"),

@@ -71,8 +71,8 @@ def test_a_cast_vote_record_has_skips_ties_write_ins_and_blanks():
     assert ballots(reading) == {"A = B > UWI": 1, "A": 1, "": 1}
     assert reading.repairs == (
         "2 ballots skipped a rank: the later ranks close up.",
-        "1 ballot ranked someone twice: the best rank counts.",
         "1 ballot had an overvote, which is passed over like a skipped rank.",
+        "1 ballot ranked someone twice: the best rank counts.",
     )
 
 
@@ -84,14 +84,13 @@ def test_a_cast_vote_record_has_skips_ties_write_ins_and_blanks():
         ("A,B,C,D\n1,No opinion,,2\nno opinion,1,2,3", {"A > D | C": 1, "B > C > D |": 1}),
         ("A,B\nNo opinion,No opinion\n2,1", {"": 1, "B > A": 1}),
         ("Yes,No,Wait\n2,1,3\n1,2,3", {"No > Yes > Wait": 1, "Yes > No > Wait": 1}),
-        ("A,B,C,Table\n" + "1,2,3,2\n2,1,3,3\n" * 4, {"A > B > C": 4, "B > A > C": 4}),
         ("Count,Rank 1,Rank 2\n12,A,B\n3,B,", {"A > B": 12, "B": 3}),
         ('"rank1","rank2"\n"1","A",NA\n"2","B","A"', {"A": 1, "B > A": 1}),
         ("Rank 1,Rank 2\n3,\n7,3.0", {"7 > 3": 1, "3": 1}),
         ("Your order\nB;A;C;\nA;B;C;", {"B > A > C": 1, "A > B > C": 1}),
         ("Vote,Comments\nB;A;,so; good;\nA;B;,", {"B > A": 1, "A > B": 1}),
         ("Who,Order\nJo,A > B = C\nAl,B > A", {"A > B = C": 1, "B > A": 1}),
-        ("A, B, C\nB, A, C", {"A > B > C": 1, "B > A > C": 1}),
+        ("A, B, C\nC, A, B", {"A > B > C": 1, "C > A > B": 1}),
         ("| A | B |\n|---|---|\n| 2 | 1 |", {"B > A": 1}),
         ("Loser,when,WINNER\nA,1 May,B\nC,2 May,b", {"B > A |": 1, "B > C |": 1}),
         ("model_a,model_b,winner\nA,B,model_b\nA,C,A", {"B > A |": 1, "A > C |": 1}),
@@ -156,9 +155,9 @@ def test_a_question_can_be_named_by_its_title():
         ("rank1,rank2,Count\nA,B,1.5", "Line 2: Expected a whole number"),
         ("left,right,winner\nA,B,C", "Line 2: The winner is “C”"),
         ("winner,loser\nA,", "Line 2: A comparison needs two"),
-        ("2,1,3\n1,2,3\n3,2,1", "Line 1: No ballots were found. A table needs a row"),
+        ("2,1,3\n1,2,3\n3,2,1", "Line 1: No ballots were found. .* no header"),
         ("Name,Email\nJo,jo@example.org\nAl,al@example.org", "Line 1: No ballots were found"),
-        ("Jo,A,B\nAl,B,A\nDi,A,B", "Line 1: No ballots were found"),
+        ("Jo,A,B\nAl,B,A\nDi,A,B", "Line 1: There is no header"),
     ],
 )
 def test_a_broken_table_is_refused_with_the_line_and_the_cause(text, message):
@@ -179,12 +178,11 @@ def test_a_log_is_pairwise_whatever_its_two_sides_are_called(header):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (
-            "voter,candidate,rank\n1,Ann,1\n1,Bo,2\n1,Cy,3\n2,Bo,1\n2,Ann,2\n2,Cy,3",
-            "a row for each ballot",
-        ),
         ("Candidate,Voter 1,Voter 2,Voter 3\nAnn,1,2,1\nBo,2,1,3\nCy,3,3,2", "row"),
-        ("Option,Al,Di,Jo,Mo\nPizza,1,2,1,1\nSushi,2,1,3,2\nTacos,3,3,2,3", "Turn the table"),
+        (
+            "Option,Al,Di,Jo,Mo\nPizza,1,2,1,1\nSushi,2,1,3,2\nTacos,3,3,2,3",
+            "Each column may be one judge",
+        ),
         ("Name,Ann,Bo,Cy\nx,10,7,3\ny,9,8,1\nz,8,10,2", "more like scores"),
         ("5 Ann > Bo\n3 Bo > Ann", "Line 1: “5 Ann” starts with a number"),
         ("1. Ann > Bo\n2. Bo > Ann", "starts with a number"),

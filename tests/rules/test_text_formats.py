@@ -71,7 +71,8 @@ NAMES = '"A"\n"B"\n"C"\n"Ward"'
 )
 def test_blt_in_the_syntax_of_droop_and_openstv(text):
     reading = read(text)
-    assert (ballots(reading), reading.remarks) == ({"A > B = C": 2, "C > A": 1}, ())
+    assert (ballots(reading), reading.repairs) == ({"A > B = C": 2, "C > A": 1}, ())
+    assert any("droop" in note for note in reading.notes) == ("(box #3) 3" in text)
     assert (reading.format, reading.title, reading.seats) == ("blt", "Ward", 2)
 
 

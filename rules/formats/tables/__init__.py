@@ -46,7 +46,7 @@ class Table:
             or sheet.separator != "semicolon"
         ):
             return []
-        lone = len(sheet.sample[0][1]) == 1
+        lone = any(len(cells) == 1 for _, cells in sheet.sample[:1])
         found = recognisers.proposals(TextSheet(sheet.text, "none"), self._options) if lone else []
         return [proposal for proposal in found if proposal.sure]
 

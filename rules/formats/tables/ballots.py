@@ -8,15 +8,15 @@ from itertools import islice
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
-from rules.formats.options import ReadOptions, unknown
+from rules.formats.options import Ambiguous, ReadOptions, unknown
 from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
 from rules.formats.tables import lists, verdicts
 from rules.formats.tables.body import Body
 from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, word
-from rules.formats.tables.choices import Choices, given_marks, named
+from rules.formats.tables.choices import Choices, candidate_in, given_marks
 from rules.formats.tables.headings import JUDGES, VOTERS
-from rules.formats.tables.mapping import TableMapping
+from rules.formats.tables.mapping import TableMapping, named
 from rules.formats.tables.rows import Rows
 from rules.formats.tables.scales import Scale
 from rules.formats.text import excerpt, quoted
@@ -103,9 +103,12 @@ class _Reader:
         rankings = lists.rankings_in(texts, separator, stated)
         flat = [[name for place in ranking for name in place] for ranking in rankings.values()]
         names = dict.fromkeys(name for ranking in flat for name in ranking)
-        place = Choices(self.found, self.options, names, flat, may_be_joined=False).place
+        place = Choices(self.found, self.options, names, flat, in_one_cell=True).place
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
+            if separator == ">" and (counted := lists.COUNTED.match(cells[0])):
+                self.found.mend("weight-counted", times)
+                times *= int(counted[1])
             ranks = enumerate(rankings[cells[0]])
             self._add(((at, place(n, times)) for at, tied in ranks for n in tied), times, voters)
 
@@ -197,7 +200,7 @@ class _Reader:
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
             values = list(map(scale.value, cells[1:], names))
-            if not (entry := named(self.found, cells[0], times)) and any(
+            if not (entry := candidate_in(self.found, cells[0], times)) and any(
                 map(math.isfinite, values)
             ):
                 raise InputError("This row has a rank or a score, but names no entry.")
@@ -224,11 +227,16 @@ class _Reader:
         uses = (Counter(place for n, place in each if math.isfinite(n)) for each in ballots)
         twice = [place for each in uses for place, times in each.most_common(1) if times > 1]
         if twice and (self.best == "highest" or 2 * len(twice) > len(ballots)):
-            raise InputError(
-                f"One judge gives {quoted(self.found.names[twice[0][0]])} more than one number. If "
-                "a column tells rounds or criteria apart, give it the role “voter” too, so that "
-                "each is a ballot of its own. Otherwise leave out the rows that do not count."
-            )
+            doubt = f"One judge gives {quoted(self.found.names[twice[0][0]])} more than one number."
+            top = self.mapping.top
+            choices = {
+                f"{at + 1}=voter": f"{named(top, at)} tells that judge's ballots apart"
+                for at in self.mapping.unaccounted()[:12]
+                if self.mapping.having("voter") and top.words[at]
+            }
+            if choices:
+                raise Ambiguous(doubt, "columns", choices)
+            raise InputError(f"{doubt} Leave out the rows that do not count.")
 
     def _settle_gaps(self) -> None:
         """A judge leaves out what they did not see, and a voter those whom they like least."""
@@ -255,7 +263,8 @@ class _Reader:
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
             first, second = (
-                () if name in MISSING else named(self.found, name, times) for name in cells[:2]
+                () if name in MISSING else candidate_in(self.found, name, times)
+                for name in cells[:2]
             )
             if bool(first) != bool(second):
                 raise InputError("A comparison needs two candidates, and one is missing.")

@@ -3,13 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import chain
 
 from rules.errors import InputError
 from rules.formats.options import OPTIONS, Ambiguous, TableOptions
 from rules.formats.remarks import MOST_KEPT, Remark, about_names
 from rules.formats.sheets import Row, TextSheet
-from rules.formats.tables.cells import word
+from rules.formats.tables.cells import number, word
 from rules.formats.tables.mapping import UNUSED, TableMapping, ask, spans
 from rules.formats.text import excerpt, quoted
 
@@ -40,17 +41,15 @@ class Body:
             found = quoted(options.leave_out)
             raise InputError(f"Expected rows such as “12,40-42”, or “none”, but found {found}.")
         self.left_out: list[Row] = []
-        self._is_text = isinstance(self._top.sheet, TextSheet)
-        if self._is_text and not options.long_header:
+        if isinstance(self._top.sheet, TextSheet) and not options.long_header:
             self._check_header()
 
     def rows(self, is_odd: Callable[[Row], bool] = lambda row: False) -> Iterator[Row]:
         """`is_odd` is called on the last rows only, once the others are taken, to find a footer."""
         top, sheet = self._top, self._top.sheet
         header = top.head[-1] if top.head and not top.head[-1][0].isdecimal() else [""]
-        width, headed = top.width, len(top.head[-1]) if top.head else top.width
-        # A candidate may be called “Total”, but then stands in other columns too.
-        totals = set() if self._stated else _TOTALS.difference(*top.words[1:])
+        width, headed = top.width, top.headed_width
+        totals = set() if self._stated else _TOTALS - self._names
         last: deque[Row] = deque()
         for row in chain(sheet.sample[top.start :], sheet.rest):
             line, cells = row
@@ -60,7 +59,7 @@ class Body:
             if again or unwanted or first.lower() in totals:
                 self.left_out.append(row)
                 continue
-            if len(cells) > headed and self._is_text:
+            if len(cells) > headed:
                 self._check_row(row, headed)
             last.append(row if len(cells) >= width else (line, cells + [""] * (width - len(cells))))
             if len(last) > _LAST_ROWS:
@@ -70,6 +69,13 @@ class Body:
                 self.left_out.append(row)
             else:
                 yield row
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """A candidate may be called “Total”, but then stands among other names."""
+        top, ranks = self._top, self._mapping.having("rank", "side", "winner", "loser")
+        rows = ([row[at] for at in ranks if number(row[at]) is None] for row in top.rows)
+        return {name.lower() for names in rows if names[1:] for name in names}
 
     def remarks(self) -> list[Remark]:
         """What was not read."""
@@ -88,7 +94,12 @@ class Body:
         line, cells = row
         first = next(filter(None, cells))
         unique = sum(texts[word(first)] for texts in self._top.words) <= 1
-        if unique and is_note(first) and sum(map(bool, cells)) <= 2:
+        if (
+            unique
+            and first.lower() not in self._names
+            and is_note(first)
+            and sum(map(bool, cells)) <= 2
+        ):
             return True
         if is_odd(row):
             raise Ambiguous(

@@ -36,7 +36,7 @@ NUMBER = rf"{ORDINAL}|\d{{1,4}}|{_CARDINALS.replace(' ', '|')}"
 RANK = r"rank(?:ing|ed)?|choice|pref(?:erence)?|place|pick|position|priority"
 _IN_WORDS = re.compile(
     rf"(?:(?:{RANK}) ?)?[#=]?(?P<rank>{NUMBER})(?: ?(?:{RANK}|=|%|/\d+|stars?|points?|pts))?"
-    r"(?: ?\(\D*\)| [-–=] \D*|: \D*)?"
+    r"(?: ?\(\D*\)|(?: [-–=]|:) [^\d>]*)?"
 )
 _DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?")
 _LONGEST = 60

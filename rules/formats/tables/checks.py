@@ -10,9 +10,16 @@ from dataclasses import replace
 from rules.formats.options import Ambiguous, ReadOptions
 from rules.formats.tables import orders
 from rules.formats.tables.cells import is_number, word
-from rules.formats.tables.headings import BOOKKEEPING, MAYBE_COUNTS, RANKS, Vocabulary
+from rules.formats.tables.headings import (
+    BOOKKEEPING,
+    MAYBE_COUNTS,
+    RANKS,
+    VERDICTS,
+    Vocabulary,
+    rank_in,
+)
 from rules.formats.tables.layouts import layout_of
-from rules.formats.tables.mapping import UNUSED, Column, TableMapping, ask, named
+from rules.formats.tables.mapping import UNUSED, Column, TableMapping, as_ranges, ask, named
 
 _OTHER = {UNUSED: "it is other data"}
 _ABOUT_THE_VOTER = Vocabulary("((your|voter|member|respondent|full|first|last) )?name|voter|judge")
@@ -23,12 +30,16 @@ _LONGEST_NAME = 200
 
 def check(mapping: TableMapping, options: ReadOptions, others: Collection[int]) -> None:
     """Raise the first question. The columns in `others` belong to other ranking questions."""
-    free = [at for at in mapping.unaccounted() if at not in others and mapping.top.words[at]]
+    top = mapping.top
+    free = [at for at in mapping.unaccounted() if at not in others and top.words[at]]
+    free = [at for at in free if at < top.headed_width]  # `Body` asks about any past that.
     for doubts in (
         _ballots_in_header(mapping) if options.header_rows is None else (),
         _turned_over(mapping) if not options.format else (),
+        _unused_verdict(mapping, free),
         _unused_names(mapping, free),
         _first_rank_missing(mapping),
+        _other_names(mapping),
         _strays(mapping),
         _unused_numbers(mapping, free),
         _unused_counts(mapping, free),
@@ -76,6 +87,16 @@ def _turned_over(mapping: TableMapping) -> Iterator[Ambiguous]:
             )
 
 
+def _unused_verdict(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
+    top, ranks = mapping.top, mapping.having("rank")
+    for at in free if len(ranks) == 2 else ():
+        if VERDICTS.is_all_of(top.headings[at]):
+            doubt = f"{named(top, at)} is not used, but may say which of {named(top, *ranks)} won."
+            question = ask(doubt, [at], _OTHER)
+            question.choices = {f"{as_ranges(ranks)}=side": "it does", **question.choices}
+            yield question
+
+
 def _unused_names(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
     top, names = mapping.top, _names(mapping)
     ranks = {mapping.columns[at].rank for at in mapping.having("rank")}
@@ -86,11 +107,13 @@ def _unused_names(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]
         ):
             continue
         known = 3 * sum(times for text, times in texts.items() if text in names) >= texts.total()
-        headed = ranks and RANKS.within(heading) and _LAST.within(heading)
-        if known or headed:
-            open_ranks = sorted(set(range(1, max(ranks, default=-1) + 2)) - ranks)[:3]
+        open_ranks = sorted(set(range(1, max(ranks, default=-1) + 2)) - ranks)[:3]
+        numbered = (rank := rank_in(heading)) and rank.rank in open_ranks and at not in top.numbers
+        if known or numbered or (ranks and RANKS.within(heading) and _LAST.within(heading)):
             meanings = {f"rank:{rank}": f"it holds rank {rank}" for rank in open_ranks} | _OTHER
-            yield ask(f"{named(top, at)} is not used, but holds candidates' names.", [at], meanings)
+            yield ask(
+                f"{named(top, at)} is not used, but may hold candidates' names.", [at], meanings
+            )
 
 
 def _first_rank_missing(mapping: TableMapping) -> Iterator[Ambiguous]:
@@ -101,6 +124,18 @@ def _first_rank_missing(mapping: TableMapping) -> Iterator[Ambiguous]:
         choices = {f"{at + 1}=rank:1": f"it is {named(top, at)}" for at in nearest}
         choices[f"{ranks[0] + 1}={lowest}"] = "the table has no first rank"
         yield Ambiguous("No column is headed as the first rank.", "columns", choices)
+
+
+def _other_names(mapping: TableMapping) -> Iterator[Ambiguous]:
+    """Columns that are only numbered, as “Q1” and “Q2” are, must be linked by their names."""
+    top, ranks = mapping.top, mapping.having("rank")
+    linked, rest = ranks[:1], [at for at in ranks[1:] if len(top.words[at]) > 1]
+    while more := [at for at in rest if top.share_names([at], linked)]:
+        linked, rest = linked + more, [at for at in rest if at not in more]
+    rest = [at for at in rest if (rank := rank_in(top.headings[at])) and not rank.plain]
+    if linked[1:] and rest and mapping.given.isdisjoint(rest):
+        doubt = f"None of the names in {named(top, *linked)} is in {named(top, *rest)}."
+        yield ask(doubt, rest, {UNUSED: "that is other data", "rank": "those are later ranks"})
 
 
 def _strays(mapping: TableMapping) -> Iterator[Ambiguous]:

@@ -28,7 +28,7 @@ _LIKELY = re.compile(
 """Marks in some tables, and names in others."""
 
 
-def named(found: Gathering, name: str, times: int) -> Place:
+def candidate_in(found: Gathering, name: str, times: int) -> Place:
     """The candidate whom a cell names."""
     if name in ERRORS:
         raise InputError(f"{quoted(name)} is a spreadsheet's error, and no candidate.")
@@ -49,7 +49,7 @@ class Choices:
         options: ReadOptions,
         texts: Iterable[str],
         rows: Collection[Sequence[str]],
-        may_be_joined: bool = True,
+        in_one_cell: bool = False,
     ) -> None:
         self._found, self._rows, self._options = found, rows, options
         given = given_marks(options)
@@ -66,18 +66,20 @@ class Choices:
         if "0" in likely and "1" in spelt:
             likely.remove("0")  # Candidates may be numbered from 0.
         names = [text for text in open_ if text not in likely]
-        self._settle_marks(likely, names)
-        self._tied = self._joined(names) if may_be_joined else {}
+        self._settle_marks(likely, names, in_one_cell)
+        self._tied = {} if in_one_cell else self._joined(names)
 
     def place(self, text: str, times: int) -> Place:
         """The candidates at the rank where this text stands."""
         if (meaning := self._meaning[text]) in ("empty", "overvote"):
             return OVERVOTE if meaning == "overvote" else ()
         if text in self._tied:
-            return tuple(c for name in self._tied[text] for c in named(self._found, name, times))
-        return named(self._found, text, times)
+            return tuple(
+                c for name in self._tied[text] for c in candidate_in(self._found, name, times)
+            )
+        return candidate_in(self._found, text, times)
 
-    def _settle_marks(self, likely: list[str], names: list[str]) -> None:
+    def _settle_marks(self, likely: list[str], names: list[str], in_one_cell: bool) -> None:
         """A mark fills the end of a row, often more than once. A name does neither."""
         padded = len(names) < len(self._meaning)
         uses, repeats, first, followed = (Counter[str]() for _ in range(4))
@@ -92,9 +94,15 @@ class Choices:
                 followed[text] += any(c != text and c in is_name for c in row[at:])
         for text in likely:
             shy = text in ("under", "over", "blank", "skip") and not any(map(str.islower, names))
-            ends = not followed[text] and not first[text] and 2 * uses[text] <= len(self._rows)
+            lone = in_one_cell and first[text] == uses[text]
+            ends = not followed[text] and (
+                lone or (not first[text] and 2 * uses[text] <= len(self._rows))
+            )
+            missing = text in MISSING and (
+                text not in ("None", "NA") or not followed[text] + first[text]
+            )
             fills = repeats[text] and 2 * followed[text] <= uses[text]
-            if not (shy or ends or fills or text in MISSING.difference(["None"])):
+            if not (shy or ends or fills or missing):
                 raise _name_or_mark(text)
             self._meaning[text] = "overvote" if word(text) == "over" else "empty"
         for text in names if not padded else ():
@@ -104,8 +112,19 @@ class Choices:
                 and 5 * followed[text] <= uses[text]
             ):
                 raise _name_or_mark(text)
+        if in_one_cell:
+            self._check_lone_words(names)
         if likely:
             self._found.remarks.append(about_names("marks-for-nobody", likely))
+
+    def _check_lone_words(self, names: list[str]) -> None:
+        """Where every ranking ends with its separator, a cell without one is something else."""
+        rankings = [row for row in self._rows if row[1:]]
+        if rankings and not any(row[-1] for row in rankings):
+            ranked = {word(name) for row in rankings for name in row}
+            for text in names:
+                if word(text) not in ranked:
+                    raise _name_or_mark(text)
 
     def _joined(self, names: list[str]) -> dict[str, list[str]]:
         """The texts that are several names, such as `Ann|Bo`, each with those names."""

@@ -52,7 +52,8 @@ BOOKKEEPING = Vocabulary(
     r"|comments?|notes?|remarks?|feedback|latitude|longitude|custom data|last page|seed|overvote"
     r"|precinct|ward|district|division|county|batch|tabulator|scanner|style|type|box position"
     r"|ballot|respondent|response|voter|user|worker|contest|prompt|turn|round|match|game|task|trial"
-    r"|total|sum|average|avg|mean|median|points|score|overall|^(final )?(rank|place|position)$|\?$"
+    r"|total|sum|average|avg|mean|median|points|score|overall"
+    r"|^(final )?(rank|place|position)$|^.*\?$"
 )
 """What forms and voting machines head other data with. A candidate's name may hold one too."""
 JUDGES = Vocabulary("judges?|juror|jury|rater|reviewer|annotator|worker|assessor|evaluator|scorer")
@@ -62,6 +63,10 @@ ENTRIES = Vocabulary(
     "|alternative|project|proposal|submission|team|title|model"
 )
 SCORES = Vocabulary("scores?|points|rate|ratings?|stars?|marks|total")
+VERDICTS = Vocabulary(
+    "winner|won|choice|chosen|preferred|preference|selected|better|verdict|result|outcome|label"
+    "|vote|judge?ment|decision"
+)
 RANKS = Vocabulary(f"{RANK}|placing|order")
 
 _RANK_HEADINGS = [

@@ -9,6 +9,8 @@ from rules.formats.text import quoted
 
 SEPARATORS = {">": "-?>", ";": ";", "line": "[\r\n]", "|": r"\|", ",": ",", "space": r"\s"}
 """What may part the ranks in one cell, by name, in the order in which they are tried."""
+COUNTED = re.compile(r"(\d{1,12}) ?:(?=[^:]*$)(?!\d\d)")
+"""As in typed ballots, “3: Ann > Bo” is three of them."""
 _NUMBERING = re.compile(r"#?\d{1,3}[.:)] +")
 _MOST_WORDS = 40
 
@@ -21,6 +23,8 @@ def listed_in(cell: str, separator: str, whole: Collection[str] = ()) -> list[li
     """
     if cell[:1] + cell[-1:] == "[]" and separator == ",":  # As programs print a list.
         cell = re.sub(r"""(^|,) ?(['"])(.*?)\2(?=,|$)""", r"\1\3", cell[1:-1])
+    if separator == ">" and (counted := COUNTED.match(cell)):
+        cell = cell[counted.end() :]
     between = SEPARATORS.get(separator) or re.escape(separator)
     kept = "".join(f"{re.escape(name)}|" for name in sorted(whole, key=len, reverse=True))
     ranks = (

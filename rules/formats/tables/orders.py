@@ -1,7 +1,7 @@
 """Whether a table's numbers behave like ranks."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rules.formats.tables.top import Top
 
@@ -43,7 +43,7 @@ def ordered(top: Top, columns: Sequence[int]) -> float:
     return sum(is_order(list(row.values())) for row in rows) / max(1, len(rows))
 
 
-def fit(top: Top, column: int, others: Sequence[int]) -> tuple[float, int]:
+def fit(top: Top, column: int, others: Collection[int]) -> tuple[float, int]:
     """The share of a column's numbers that the others leave room for, and how many fill a gap."""
     fitting, gaps = [], 0
     for row in in_rows(top, [column, *others]):

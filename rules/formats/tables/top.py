@@ -1,19 +1,22 @@
 """The top of a sheet, split into a header and the first rows under it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
+from rules import limits
 from rules.errors import InputError
 from rules.formats.options import TableOptions
-from rules.formats.sheets import HEADER_ROWS, Sheet
+from rules.formats.sheets import HEADER_ROWS, Sheet, TextSheet
 from rules.formats.tables.cells import NOTHING, UNRANKED, is_number, number, word
 
 _HEADER_CELLS = 10_000
 _LOOKED_AHEAD = 20
+_ADDRESS_OR_TIME = re.compile(r"^\S+@\S+$|^\d+[-/.]\d+[-/.]\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,16 @@ class Top:
         return max(map(len, self.rows[:1] + self.head[-1:]), default=0)
 
     @cached_property
+    def headed_width(self) -> int:
+        """How far the header reaches. Past it, a text's cells may have slipped sideways."""
+        if not (self.head and isinstance(self.sheet, TextSheet)):
+            return limits.MAX_COLUMNS if self.head else self.width
+        is_title = len(self.head[-1]) == 1 and 2 * sum(any(row[1:]) for row in self.rows) > len(
+            self.rows
+        )
+        return self.width if is_title else len(self.head[-1])
+
+    @cached_property
     def headings(self) -> list[str]:
         """Each column's heading: in the last row, or else in the one above unless it is a title."""
         rows = [row for row in self.head[-2:-1] if sum(map(bool, row)) > 1] + self.head[-1:]
@@ -96,6 +109,14 @@ class Top:
                 found[column] = [n if n is not None and math.isfinite(n) else None for n in marks]
         return found
 
+    @property
+    def starts_with_headings(self) -> bool:
+        """Whether the first row has words over numbers, and no number, as a header would."""
+        first = self.rows[0] if self.rows else []
+        return any(number(first[at]) is None for at in self.numbers) and not any(
+            map(is_number, first)
+        )
+
     def is_serial(self, column: int) -> bool:
         """Whether a column numbers the rows, or gives each a long number of its own."""
         values = [n for n in self.numbers[column] if n is not None]
@@ -116,10 +137,12 @@ class Top:
 
     @cached_property
     def is_headed_by_data(self) -> bool:
-        """Whether most of what is taken for headings comes again below, or is a number."""
+        """Whether most of what is taken for headings comes again below, or is plainly data."""
         texts = set[str]().union(*(w for c, w in enumerate(self.words) if c not in self.numbers))
         familiar = [
-            number(cell) is not None if column in self.numbers else word(cell) in texts
+            _are_alike(cell, self.filled[column])
+            if column in self.numbers
+            else word(cell) in texts or bool(_ADDRESS_OR_TIME.search(cell))
             for column, cell in enumerate(self.head[-1] if self.head else [])
             if cell
         ]
@@ -144,17 +167,24 @@ def possible(sheet: Sheet, options: TableOptions) -> Iterator[Top]:
 
 
 def likeliest(sheet: Sheet, options: TableOptions) -> Top:
-    """For a table that nothing recognises, the first header that reaches over most of it."""
+    """For a table that nothing recognises, the first header that reaches over most of it.
+
+    If the data starts before any does, the header is whatever stands above the data.
+    """
+    above = Top(sheet, 0)
     for top in possible(sheet, options):
-        if options.header_rows is not None or top.reaches_across:
-            return Top(sheet, 0) if top.is_headed_by_data and not options.header_rows else top
-    return Top(sheet, 0)
+        if options.header_rows is not None or (top.reaches_across and not top.is_headed_by_data):
+            return top
+        if top.is_headed_by_data or not top.start:
+            break
+        above = top
+    return above
 
 
 def is_filler(cells: list[str]) -> bool:
     """Whether a row underlines the header, or holds only Qualtrics's own ids or asides."""
     filled = list(filter(None, cells))
-    rule = all(len(cell) > 1 and not cell.strip("-:=") for cell in filled)
+    rule = not "".join(filled).strip("-:=") and any(len(cell) > 2 for cell in filled)
     asides = len(filled) > 1 and all(cell[0] + cell[-1] == "()" for cell in filled)
     return rule or asides or all(cell.startswith('{"ImportId"') for cell in filled)
 
@@ -168,6 +198,13 @@ def _is_more_header(row: list[str], below: list[list[str]]) -> bool:
     columns = zip_longest(*(below[2:_LOOKED_AHEAD] or below[-1:]), fillvalue="")
     over = [cell for cell, under in zip(row, columns, strict=False) if _mostly_numbers(under)]
     return len({cell for cell in over if number(cell) is None}) > 1
+
+
+def _are_alike(cell: str, numbers: list[str]) -> bool:
+    """Whether a cell is a number written as these are. “Rank 1” over 3 and 7 is a heading."""
+    return number(cell) is not None and (
+        not is_number(cell) or any(cell.isdecimal() == each.isdecimal() for each in numbers)
+    )
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:

@@ -49,14 +49,23 @@ def pieces(heading: str) -> list[str]:
     return re.findall(r"[^\W\d]+|\d+", spaced(heading))
 
 
+def _bare(cell: str) -> str:
+    return " ".join(_PADDING.sub(" ", spaced(cell)).split())
+
+
+def is_tie(cell: str) -> bool:
+    """Whether a verdict says that neither side won."""
+    return bool(_TIES.fullmatch(_bare(cell)))
+
+
 def side_named(cell: str, headings: Sequence[str]) -> str | None:
     """The side that a cell stands for, under the two sides' headings. None if it does not say.
 
     >>> [side_named(c, ["model_a", "model_b"]) for c in ("model_b", "A wins", "both_bad", "?")]
     ['second', 'first', 'tie', None]
     """
-    text = " ".join(_PADDING.sub(" ", spaced(cell)).split())
-    if _TIES.fullmatch(text):
+    text = _bare(cell)
+    if is_tie(cell):
         return TIE
     if not re.fullmatch(r"\w[\w ]*(\.0)?", text):
         return _SIGNS.get(text.replace(" ", ""))
@@ -122,6 +131,6 @@ class InWords:
             first, second, winner = map(self._words.__getitem__, cells)
             side = FIRST if winner == first else SECOND if winner == second else None
         if side not in _MEANINGS:
-            doubt = f"The winner is {quoted(cells[2])}, which is neither of the row's two names."
+            doubt = f"The winner is {quoted(cells[2])}, which does not say for sure which side won."
             raise unknown(doubt, cells[2], _MEANINGS)
         return None if side == "empty" else side

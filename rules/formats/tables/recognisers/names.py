@@ -60,7 +60,7 @@ def ranks(top: Top) -> Iterator[TableMapping]:
 
 def _rank(top: Top, at: int) -> RankHeading | None:
     heading, cells = headings.rank_in(top.headings[at]), top.filled[at]
-    if not heading or top.headings[at].startswith("Rank of [") or any("@" in c for c in cells):
+    if not heading or any("@" in c for c in cells):
         return None
     if not heading.plain and (JUDGES.within(heading.rest) or VOTERS.is_all_of(heading.rest)):
         return None
@@ -109,25 +109,27 @@ def _title(top: Top, columns: list[int], headed: dict[int, RankHeading]) -> str:
     rests = {headed[at].rest if at in headed else "" for at in columns}
     if len(before) == 1 and any(before):
         return before.pop()
-    pattern = r"[\W_]+".join(map(re.escape, rests.pop().split()))
+    pattern = r"[\W_]+".join(map(re.escape, re.sub(r"\bof \d+", "", rests.pop()).split()))
     spelt = None if rests else re.search(pattern, top.headings[columns[0]], re.IGNORECASE)
     return spelt[0] if spelt and len(spelt[0]) > 1 else ""
 
 
 def rankings(top: Top) -> Iterator[TableMapping]:
     """Each column whose cells list the same few names."""
-    for at, heading in enumerate(top.headings):
+    for at, heading in enumerate([] if top.starts_with_headings else top.headings):
         cells = [cell for cell in top.filled[at][:_ROWS] if word(cell) not in NOTHING]
         if not heading or not cells or at in top.numbers or any("@" in cell for cell in cells):
             continue
         for separator in SEPARATORS:
-            lists = [[word(n) for place in listed_in(c, separator) for n in place] for c in cells]
+            lists = [
+                [word(n) for place in listed_in(c, separator) for n in place if n] for c in cells
+            ]
             uses = Counter(name for names in lists for name in set(names))
             closed = separator == ";" and all(cell.endswith(";") for cell in cells if ";" in cell)
-            several = sum(len(names) > 1 for names in lists)
-            if not several or (4 * several < len(cells) and not closed):
+            several = [names for names in lists if names[1:]]
+            if not several or (4 * len(several) < len(cells) and not closed):
                 continue
-            recurring = 2 * len(uses) <= uses.total() + 2 and any(uses[n] > 1 for n in lists[0])
+            recurring = 2 * len(uses) <= uses.total() + 2 and any(uses[n] > 1 for n in several[0])
             stray = any(word(name) in uses for p in listed_in(heading, separator) for name in p)
             if stray or not (recurring or (closed and not BOOKKEEPING.within(heading))):
                 break
@@ -156,6 +158,8 @@ def unheaded(top: Top) -> Iterator[TableMapping]:
     columns = [at for at in texts if any(holders[name] > 1 for name in top.words[at])]
     if not columns:
         return
+    if texts == [*columns, columns[-1] + 1] and len(top.words[texts[-1]]) == 1 and not top.start:
+        columns = texts  # One name is last on every ballot.
     roles = {at: Column("rank", rank) for rank, at in enumerate(columns, 1)}
     meanings = {"rank": "they hold names, best first from the left"}
     doubt: Ambiguous | None = None
@@ -163,7 +167,9 @@ def unheaded(top: Top) -> Iterator[TableMapping]:
         meanings["candidate"] = "each is a candidate, and the cells are grades"
         meanings["judge"] = "each is one voter's ranking, best first from the top"
         doubt = ask(f"The headings do not say what {named(top, *columns)} hold.", columns, meanings)
-    elif any(top.filled[at] for at in range(top.width) if at not in columns):
+    elif any(top.filled[at] for at in range(top.width) if at not in columns) or any(
+        sum(texts[word(cell)] for texts in top.words) == 1 for cell in top.rows[0]
+    ):
         doubt = ask("There is no header to say what each column holds.", columns, meanings)
     if doubt and texts != columns:
         doubt.choices = {

@@ -3,18 +3,25 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import product
 from statistics import median
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables import headings, orders
-from rules.formats.tables.cells import TICKS, number, word
+from rules.formats.tables.cells import TICKS, number
 from rules.formats.tables.headings import BOOKKEEPING, ENTRIES, JUDGES, MAYBE_COUNTS, SCORES, VOTERS
-from rules.formats.tables.mapping import Column, TableMapping
+from rules.formats.tables.mapping import Column, TableMapping, ask, named
 from rules.formats.tables.recognisers.exports import OURS, Label, labels
 from rules.formats.tables.top import Top
 
 _MOST_GRADES = 12
 _MOST_TO_SPLIT = 100
+
+
+def ours(top: Top) -> Iterator[TableMapping]:
+    """Ballots that Credence exported."""
+    if names := {at: label.name for at, label in labels(top).items() if label.source == OURS}:
+        yield TableMapping(top, _candidates(names), best="lowest")
 
 
 def ticks(top: Top) -> Iterator[TableMapping]:
@@ -49,27 +56,23 @@ def grids(top: Top) -> Iterator[TableMapping]:
         if not label.rank:
             questions[label.source, label.question][at] = label.name
     taken: set[int] = set()
-    for (source, question), names in questions.items():
+    for (_, question), names in questions.items():
         numeric = 2 * sum(at in top.numbers for at in names) > sum(
             bool(top.words[at]) for at in names
         )
         graded = 0 < len(set().union(*(top.words[at] for at in names))) <= _MOST_GRADES
-        if source == OURS:
-            yield TableMapping(top, _candidates(names), best="lowest")
-        elif len(names) > 1 and (numeric or graded):
+        if len(names) > 1 and (numeric or graded):
             for run in _runs(top, list(names)):
                 cut = _end_of_question([names[at] for at in run])
                 title = question if len(run) == len(names) else names[run[0]][:cut].rstrip(" -[]")
                 yield TableMapping(
                     top, _candidates({at: names[at][cut:] for at in run}), title, sure=numeric
                 )
-        else:
-            continue
-        taken.update(names)
+            taken.update(names)
     columns = _plain(top, [at for at in range(top.width) if at not in taken])
     for run in _runs(top, columns) if columns else []:
-        named = any(not BOOKKEEPING.within(top.headings[at]) for at in run)
-        sure = named and orders.ordered(top, run) > 0.5 and not top.is_headed_by_data
+        is_named = any(not BOOKKEEPING.within(top.headings[at]) for at in run)
+        sure = is_named and orders.ordered(top, run) > 0.5 and not top.is_headed_by_data
         yield TableMapping(top, _candidates(dict.fromkeys(run, "")), sure=sure)
     yield from _columns_of_judges(top, columns)
 
@@ -94,12 +97,11 @@ def _plain(top: Top, free: list[int]) -> list[int]:
     other = [at for at in headed if _is_other_data(top.headings[at])]
     own = [at for at in headed if at not in other] or other
     usual = sorted(max(sizes[at]) for at in own)[(len(own) - 1) // 2]
-    serial = [at for at in own if top.is_serial(at) and len(sizes[at]) > max(3, len(own))]
-    own = [
-        at for at in own if median(sizes[at]) <= max(len(headed), 2 * usual) and at not in serial
-    ]
+    own = [at for at in own if median(sizes[at]) <= max(len(headed), 2 * usual)]
+    serial = [at for at in own if _counts_rows(top, at) and len(top.rows) > 3]
+    own = [at for at in own if at not in serial or orders.fit(top, at, set(own) - {at})[0] > 0.75]
     # “No” or “Ward” is a candidate if its numbers are the ranks that the others leave out.
-    fits = {at: orders.fit(top, at, [c for c in own if c != at]) for at in other}
+    fits = {at: orders.fit(top, at, set(own) - {at}) for at in other}
     found = {at for at in own if at not in other} | {
         at for at, (share, gaps) in fits.items() if share > 0.75 and gaps
     }
@@ -111,6 +113,10 @@ def _plain(top: Top, free: list[int]) -> list[int]:
     while beside := {at for at in empty - found if {at - 1, at + 1} & found}:
         found |= beside
     return sorted(found) if len(found) > 1 else []
+
+
+def _counts_rows(top: Top, at: int) -> bool:
+    return len(top.rows) > 2 and top.is_serial(at) and None not in top.numbers[at]
 
 
 def _is_other_data(heading: str) -> bool:
@@ -137,14 +143,17 @@ def _runs(top: Top, columns: list[int]) -> list[list[int]]:
 def _columns_of_judges(top: Top, columns: list[int]) -> Iterator[TableMapping]:
     """Entries down the side. This looks just like voters down the side, so it is never sure."""
     judges = [at for at in top.numbers if JUDGES.within(top.headings[at])]
-    columns = judges if len(judges) > 1 else columns
+    # A judge may happen to rank the entries in the order of the rows.
+    in_order = [at for at in top.numbers if at and _counts_rows(top, at) and top.headings[at]]
+    in_order = [at for at in in_order if not _is_other_data(top.headings[at])]
+    columns = judges if len(judges) > 1 else sorted({*columns, *in_order})
     unique = [
         at
         for at, texts in enumerate(top.words)
         if at not in columns and len(texts) == texts.total() >= max(2, len(top.rows) - 2)
     ]
     unique.sort(key=lambda at: (at in top.numbers, not ENTRIES.within(top.headings[at])))
-    if not columns or not unique:
+    if len(columns) < 2 or not unique:
         return
     side = top.headings[unique[0]]
     down = [[n for n in top.numbers.get(at, []) if n] for at in columns]
@@ -182,17 +191,35 @@ def rows_of_judges(top: Top) -> Iterator[TableMapping]:
     ]
     others = [at for at in repeating if at not in placing]
     voters = [at for v in (JUDGES, VOTERS) for at in others if v.within(top.headings[at])]
-    entries = [at for at in others if at not in voters and word(top.headings[at])]
-    entries = [at for at in entries if ENTRIES.within(top.headings[at])] or [
-        at for at in entries if at not in top.numbers and _once_each(top, [*voters[:1], at])
+    voters = [at for at in voters if not top.headings[at].endswith("?")]
+    entries = [at for at in others if at not in voters and ENTRIES.within(top.headings[at])]
+    names = [at for at in others if at not in (*voters, *top.numbers) and top.headings[at]]
+    names = [at for at in names if 2 * len(top.words[at]) <= len(top.rows) + 2]
+    pairs = [pair for pair in product(voters[:3], entries or names) if _once_each(top, pair)]
+    # Without a heading that says so, only one column may look like the entries.
+    if not (voters and (entries or len({entry for _, entry in pairs}) == 1)):
+        return
+    voter, entry = pairs[0] if pairs else (voters[0], entries[0])
+    whose = {voter: Column("voter"), entry: Column("entry")}
+    criteria = [
+        at for at in top.numbers if at not in whose and not _is_other_data(top.headings[at])
     ]
-    for at in placing if voters and entries else []:
-        roles = {voters[0]: Column("voter"), entries[0]: Column("entry"), at: Column("number")}
+    if criteria and not placing and JUDGES.within(top.headings[voter]):
+        doubt = ask(
+            f"Each row seems to be one judge on one entry, by {named(top, *criteria)}.",
+            criteria,
+            {"number": "add these up", "candidate": "no: these are the candidates"},
+        )
+        yield TableMapping(
+            top, whose | dict.fromkeys(criteria, Column("number")), sure=False, doubt=doubt
+        )
+    for at in placing:
+        roles = whose | {at: Column("number")}
         heading = top.headings[at]
         scores = SCORES.within(heading) and not headings.RANKS.within(heading)
         title = heading if placing[1:] else ""
         yield TableMapping(top, roles, title, "highest" if scores else None)
 
 
-def _once_each(top: Top, columns: list[int]) -> bool:
+def _once_each(top: Top, columns: tuple[int, int]) -> bool:
     return len({tuple(row[at] for at in columns) for row in top.rows}) == len(top.rows)

@@ -6,16 +6,12 @@ from itertools import combinations
 from rules.formats.options import Ambiguous
 from rules.formats.tables import verdicts
 from rules.formats.tables.cells import TICKS, word
-from rules.formats.tables.headings import Vocabulary, rank_in
+from rules.formats.tables.headings import BOOKKEEPING, RANKS, VERDICTS, Vocabulary, rank_in
 from rules.formats.tables.mapping import Column, TableMapping, as_ranges, named
 from rules.formats.tables.top import Top
 
-_WINNERS = Vocabulary("winner|winning|won|chosen|preferred|selected|better")
+_WINNERS = Vocabulary("winner|winning|wins?|won|chosen|preferred|selected|better")
 _LOSERS = Vocabulary("loser|losing|lost|rejected|worse|defeated")
-_VERDICTS = Vocabulary(
-    "winner|won|choice|chosen|preferred|preference|selected|better|verdict|result|outcome|label"
-    "|vote|judge?ment|decision"
-)
 _POINTS = Vocabulary("scores?|goals|points")
 _TICKED = {side: box for box, side in verdicts.TICKED.items()}
 _ROWS, _COLUMNS = 100, 200
@@ -27,12 +23,14 @@ def logs(top: Top) -> Iterator[TableMapping]:
         return
     headed = _headed_sides(top)
     names = [pair for pair in headed if not _POINTS.within(top.headings[pair[0]])]
-    for sides in [*names, *_sides_of_winner(top)]:
+    for sides in [*names, *_sides_of_winner(top), *_sides_by_verdict(top)]:
         roles = {at: Column("side", rank) for rank, at in enumerate(sides, 1)}
         ticks = _ticks(top, sides)
         verdict = max(_verdicts(top, sides), default=None)
         points = [pair for pair in headed if pair not in names and pair[0] in top.numbers]
-        if {"1", "2"} <= {column.detail for column in ticks.values()}:
+        boxes = {column.detail: top.headings[at] for at, column in ticks.items()}
+        boxes.pop("tie", "")
+        if len(boxes) == 2 or any(map(_WINNERS.within, boxes.values())):
             yield TableMapping(top, roles | ticks)
         elif verdict:
             sure, _, at = verdict
@@ -69,8 +67,7 @@ def _headed_sides(top: Top) -> list[tuple[int, int]]:
     at = {tuple(verdicts.pieces(heading)): column for column, heading in enumerate(top.headings)}
     found = []
     for words, column in at.items():
-        rank = rank_in(top.headings[column])
-        for first, second in verdicts.SIDES if not (rank and rank.plain) else ():
+        for first, second in verdicts.SIDES if not _is_rank(top.headings[column]) else ():
             other, third, before = (
                 at.get(tuple(new if each == first else each for each in words))
                 for new in (second, {"a": "c", "1": "3", "0": "2"}.get(first, ""), "0")
@@ -82,23 +79,42 @@ def _headed_sides(top: Top) -> list[tuple[int, int]]:
     return sorted(found, key=lambda pair: (pair[0] in top.numbers, _longest(top, pair[0]) > 60))
 
 
+def _is_rank(heading: str) -> bool:
+    rank = rank_in(heading)
+    return bool(rank and rank.plain and RANKS.within(heading))
+
+
 def _longest(top: Top, at: int) -> int:
     return max(map(len, top.words[at]), default=0)
 
 
 def _sides_of_winner(top: Top) -> Iterator[tuple[int, int]]:
     """Two columns, however headed, such that each row's winner is in one of them."""
-    for winner in (at for at, heading in enumerate(top.headings) if _VERDICTS.is_all_of(heading)):
-        rows = [row for row in top.rows[:_ROWS] if not verdicts.side_named(row[winner], ["", ""])]
+    for winner in (at for at, heading in enumerate(top.headings) if VERDICTS.is_all_of(heading)):
+        rows = [row for row in top.rows[:_ROWS] if not verdicts.is_tie(row[winner])]
         holders = [
             at
             for at, heading in enumerate(top.headings)
-            if at != winner and not ((rank := rank_in(heading)) and rank.plain)
+            if at != winner and not _is_rank(heading)
             if any(row[at] and word(row[at]) == word(row[winner]) for row in rows)
         ]
         for a, b in combinations(holders, 2) if len(holders) == 2 else ():
             if all(word(row[winner]) in (word(row[a]), word(row[b]), "") for row in rows):
                 yield a, b
+
+
+def _sides_by_verdict(top: Top) -> Iterator[tuple[int, int]]:
+    """Two columns whose headings are what a third one holds."""
+    at = {word(heading): column for column, heading in enumerate(top.headings)}
+    for column, texts in enumerate(top.words):
+        said = (
+            [at.get(text, column) for text in texts if not verdicts.is_tie(text)]
+            if len(texts) < 6
+            else []
+        )
+        are_sides = len(said) == 2 and top.share_names(said[:1], said[1:])
+        if are_sides and not top.share_names([column], said):
+            yield min(said), max(said)
 
 
 def _ticks(top: Top, sides: tuple[int, int]) -> dict[int, Column]:
@@ -115,12 +131,15 @@ def _ticks(top: Top, sides: tuple[int, int]) -> dict[int, Column]:
 def _verdicts(top: Top, sides: tuple[int, int]) -> Iterator[tuple[bool, float, int]]:
     """Each column that may be the verdict, after whether it surely is and how well it fits."""
     headings = [top.headings[at] for at in sides]
+    of_names = sides[0] not in top.numbers and top.share_names(sides[:1], sides[1:])
+    of_names &= not any(word(heading) in top.words[at] for heading in headings for at in sides)
     for at, heading in enumerate(top.headings):
         rows = [row for row in top.rows[:_ROWS] if row[at]] if at not in sides else []
         own = [word(row[at]) in (word(row[sides[0]]), word(row[sides[1]])) for row in rows]
         read = [o or verdicts.side_named(r[at], headings) for o, r in zip(own, rows, strict=True)]
         share = sum(map(bool, read)) / max(1, len(rows))
-        is_headed = at not in sides and _VERDICTS.is_all_of(heading)
-        if is_headed or share > 0.9:
-            telling = _VERDICTS.within(heading) or (at not in top.numbers and _longest(top, at) > 1)
+        is_headed = at not in sides and VERDICTS.is_all_of(heading)
+        other = BOOKKEEPING.within(heading)
+        if is_headed or (share > 0.9 and (VERDICTS.within(heading) or (of_names and not other))):
+            telling = VERDICTS.within(heading) or (at not in top.numbers and _longest(top, at) > 1)
             yield is_headed or telling, share + is_headed, at

@@ -1,0 +1,258 @@
+"""Where a table may be misread it is asked about, and the user's mapping has the last word."""
+
+import pytest
+
+import rules
+from rules import Ambiguous, InputError, ReadOptions
+from rules.formats.combining import Combined, Part
+from tests.rules.files import ballots, read, rows_of, workbook
+
+QUESTIONS = {
+    "names in an unused column": (
+        "1st choice,2nd choice,Backup\nA,B,C\nC,A,B",
+        "columns",
+        {"3=rank:3": {"A > B > C": 1, "C > A > B": 1}, "3=unused": {"A > B": 1, "C > A": 1}},
+    ),
+    "counts in an unused column": (
+        "r1,r2,Anzahl\nA,B,1\nB,A,7",
+        "columns",
+        {"3=count": {"A > B": 1, "B > A": 7}, "3=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "a verdict in an unused column": (
+        "1st choice,2nd choice,Winner\nA,B,2\nB,A,1",
+        "columns",
+        {"1-2=side": {"B > A": 2}, "3=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "no first rank": (
+        "Gold,Rank 2,Rank 3\nA,B,C\nA,C,B",
+        "columns",
+        {"1=rank:1": {"A > B > C": 1, "A > C > B": 1}, "2=rank:2": {"B > C": 1, "C > B": 1}},
+    ),
+    "numbered columns of another question": (
+        "Q1,Q2,Q3\nA,B,Fine\nB,A,Too long",
+        "columns",
+        {
+            "3=unused": {"A > B": 1, "B > A": 1},
+            "3=rank": {"A > B > Fine": 1, "B > A > Too long": 1},
+        },
+    ),
+    "numbers that are no candidate's": (
+        "A,B,Table\n" + "1,2,2\n2,1,1\n1,2,1\n2,1,2\n",
+        "columns",
+        {
+            "3=unused": {"A > B": 2, "B > A": 2},
+            "3=candidate": {
+                "A > B = Table": 1,
+                "B = Table > A": 1,
+                "A = Table > B": 1,
+                "B > A = Table": 1,
+            },
+            "3=count": {"A > B": 3, "B > A": 3},
+        },
+    ),
+    "two questions under plain headings": (
+        "A,B,X,Y\n1,2,2,1\n2,1,2,1\n1,2,1,2",
+        "question",
+        {"1": {"A > B": 2, "B > A": 1}, "2": {"Y > X": 2, "X > Y": 1}},
+    ),
+    "a row of totals": (
+        "A,B\n1,2\n2,1\n1,\n4,3",
+        "leave_out",
+        {"5": {"A > B": 1, "B > A": 1, "A": 1}, "none": {"A > B": 1, "B > A": 2, "A": 1}},
+    ),
+    "a header that is too long": (
+        "Lee, Ann,Bo\n2,1\n1,2",
+        "long_header",
+        {
+            "joined": {"Bo > Lee, Ann": 1, "Lee, Ann > Bo": 1},
+            "empty": {"Ann > Lee": 1, "Lee > Ann": 1},
+        },
+    ),
+    "a row that is too long": (
+        "r1,r2\nA,B\nB,A,late",
+        "columns",
+        {"3=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "scores up to the number of candidates": (
+        "A,B,C\n3,2,3\n3,3,2\n3,2,2",
+        "best",
+        {
+            "lowest": {"B > A = C": 1, "C > A = B": 1, "B = C > A": 1},
+            "highest": {"A = C > B": 1, "A = B > C": 1, "A > B = C": 1},
+        },
+    ),
+    "a question that asks for scores": (
+        "Rate them [A],Rate them [B]\n1,2",
+        "best",
+        {"lowest": {"A > B": 1}, "highest": {"B > A": 1}},
+    ),
+    "judges in the columns": (
+        "Entry,Al,Di\nA,1,2\nB,2,1",
+        "format",
+        {"by-judge": {"A > B": 1, "B > A": 1}, "by-candidate": {"Al > Di": 1, "Di > Al": 1}},
+    ),
+    "a mark that may be a name": (
+        "Rank 1,Rank 2\nBlank,Wu\nWu,Blank",
+        "marks",
+        {
+            "Blank=name": {"Blank > Wu": 1, "Wu > Blank": 1},
+            "Blank=empty": {"Wu": 2},
+            "Blank=overvote": {"Wu": 2},
+        },
+    ),
+    "a name that may be a mark": (
+        "r1,r2,r3\nA,UV,UV\nB,A,UV\nB,UV,UV",
+        "marks",
+        {
+            "UV=name": {"A > UV": 1, "B > A > UV": 1, "B > UV": 1},
+            "UV=empty": {"A": 1, "B > A": 1, "B": 1},
+            "UV=overvote": {"A": 1, "B > A": 1, "B": 1},
+        },
+    ),
+    "a bar in a name": (
+        "Rank 1,Rank 2\nAC|DC,Blur",
+        "joined",
+        {"tie": {"AC = DC > Blur": 1}, "name": {"AC|DC > Blur": 1}},
+    ),
+    "ticked boxes": (
+        "ID,Days\n1,Mon;Tue;\n2,Tue;\n3,Mon;Wed;",
+        "columns",
+        {"2=ranking": {"Mon > Tue": 1, "Tue": 1, "Mon > Wed": 1}},
+    ),
+    "two encodings": (
+        "Rank 1,Rank 2\nJosé,Ann\n".encode() + "Ann,José".encode("cp1252"),
+        "garbled",
+        {
+            "merge": {"José > Ann": 1, "Ann > José": 1},
+            "apart": {"JosÃ© > Ann": 1, "Ann > José": 1},
+        },
+    ),
+    "a title or a ballot": (
+        "Order\nA > B",
+        "header_rows",
+        {"1": {"A > B": 1}, "0": {"Order": 1, "A > B": 1}},
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", QUESTIONS)
+def test_each_answer_to_a_question_gives_its_own_reading(kind):
+    text, option, meanings = QUESTIONS[kind]
+    with pytest.raises(Ambiguous) as doubt:
+        read(text)
+    assert (doubt.value.option, list(doubt.value.choices)) == (option, list(meanings))
+    for answer, expected in meanings.items():
+        assert ballots(read(text, **ReadOptions().answered(option, answer).given())) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A,B\nB,A\nRank 1,Rank 2\nA,B\nB,A", "Line 1: .*(header|ballot)"),
+        ("Note\n2,1\nA,B\n1,2\n2,1", "above the header|no header"),
+        ("A,B,,1,K10\nB,C,,2,K11\nC,A,B,.5,K12", "There is no header"),
+        ("Q1,Q2,Q3\nA,B,A\nB,A,C\nC,C,B", "the table may be turned"),
+        ("p1,p2,result\nA,B,1\nB,C,0", "“1”, which does not say for sure"),
+        ("judge,round,entry,score\nJ,x,A,5\nJ,x,B,3\nJ,y,A,2\nJ,y,B,4", "more than one number"),
+        ("Rank 1,Rank 2\nŤapka,Bo".encode("cp1250"), "not Unicode or Windows-1252"),
+    ],
+)
+def test_what_would_lose_or_turn_ballots_is_asked_about(text, words):
+    with pytest.raises(Ambiguous, match=words):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (
+            "Bronze,Gold,Who\nB,A,Jo\nA,C,Al",
+            {"columns": {"gold": "rank", 1: "rank"}},
+            {"A > B": 1, "C > A": 1},
+        ),
+        ("z,y,x\nC,B,A", {"columns": {"3-1": "rank"}}, {"A > B > C": 1}),
+        ("x,y,z\nA,B,C", {"columns": {"1": "rank:1", "2,3": "rank:2"}}, {"A > B = C": 1}),
+        (
+            "2,1\n1,2\n2,1",
+            {"header_rows": 0, "columns": {1: "candidate:A", 2: "candidate:B"}},
+            {"B > A": 2, "A > B": 1},
+        ),
+        ("u,v\nx,\n,x", {"columns": {1: "tick:1:A", 2: "tick:1:B"}}, {"A": 1, "B": 1}),
+        ("id,it\n1,A/B\n2,B/A", {"columns": {"it": "ranking:/"}}, {"A > B": 1, "B > A": 1}),
+        ("id,it\n1,3: B > A\n2,A > B", {}, {"B > A": 3, "A > B": 1}),
+        (
+            "u,v,w\nA,B,R",
+            {"columns": {"1-2": "side", 3: "verdict"}, "marks": {"R": "second"}},
+            {"B > A": 1},
+        ),
+        ("Place,Al,Di\n1,A,B\n2,B,C", {"columns": {"2-3": "judge"}}, {"A > B": 1, "B > C": 1}),
+        (
+            "Q [A],Q [B]\nPoor,Good\nGood,?",
+            {"marks": {"good": 1, "Poor": 2, "?": "empty"}},
+            {"B > A": 1, "A": 1},
+        ),
+        ("A,B\n-2,1\n0,-1", {"best": "highest"}, {"B > A": 1, "A > B": 1}),
+        ("r1,r2\nTest,Test\nA,B\nB,A", {"leave_out": "2"}, {"A > B": 1, "B > A": 1}),
+        ("Count,r1,r2\n5,A,B\n2,B,A", {"columns": {"Count": "unused"}}, {"A > B": 1, "B > A": 1}),
+        (
+            workbook(rows_of("A,B\n2,1"), rows_of("u,v\nC,D")),
+            {"sheet": 2, "columns": {"1-2": "rank"}},
+            {"C > D": 1},
+        ),
+    ],
+    ids=range(14),
+)
+def test_any_table_is_counted_by_the_mapping_that_is_given(text, options, expected):
+    assert ballots(read(text, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (
+            {"columns": {"Gold": "rank"}},
+            "no column “Gold”. The table has columns 1 \\(“r1”\\) and 2",
+        ),
+        ({"columns": {"1-999999999": "rank"}}, "There is no column"),
+        ({"columns": {3: "count"}}, "There is no column 3"),
+        ({"columns": {1: "first"}}, "“first” is not a role. Choose from unused, rank,"),
+        ({"columns": {1: "count:2"}}, "has more after “count”"),
+        ({"columns": {1: "verdict"}}, "These roles do not make up a ballot: rank, verdict."),
+        ({"columns": ["rank"]}, "Give columns as a dictionary"),
+        ({"marks": {"A": "first"}}, "Among names, “first” is no meaning"),
+        ({"header_rows": -1}, "a whole number, 0 or more"),
+        ({"leave_out": "last"}, "Expected rows such as"),
+        ({"overvote": "exhaust"}, "Give overvote as one of skip, end."),
+        ({"encoding": "klingon"}, "not text in the encoding “klingon”"),
+    ],
+)
+def test_a_mistake_in_the_mapping_is_named(options, message):
+    with pytest.raises(InputError, match=message):
+        read("r1,r2\nA,B\nB,A", **options)
+
+
+def test_a_question_names_the_option_as_each_interface_writes_it():
+    with pytest.raises(Ambiguous) as doubt:
+        read("Rank 1,Rank 2\nNo vote,Wu\nWu,No vote")
+    assert "Give --marks 'No vote=name' (it is a candidate's name) or" in doubt.value.advice(True)
+    assert 'Give marks={"No vote": "name"} (it is' in doubt.value.advice()
+
+
+def test_an_assumed_encoding_is_stated_with_its_names_and_can_be_changed():
+    data = "Rank 1,Rank 2\nDvořák,Bo".encode("cp1250")
+    assumed = rules.read_bytes(data)
+    assert assumed.notes == (
+        "The file is not Unicode, and is read in the encoding cp1252. If that is wrong, so are "
+        "these names: Dvoøák.",
+    )
+    assert ballots(read(data, encoding="windows-1250")) == {"Dvořák > Bo": 1}
+    assert read("Rank 1,Rank 2\nDvořák,Bo").notes == ()
+    parts = [Part("old", assumed), Part("new", read("Bo > Dvořák"))]
+    with pytest.raises(InputError, match="differ only by a wrong encoding"):
+        Combined(parts, {}).check()
+    assert Combined(parts, {"Dvoøák": "Dvořák"}).reading.profile.candidates == ("Dvořák", "Bo")
+
+
+def test_candidates_with_ids_of_their_own_are_never_taken_for_one():
+    reading = read("# ALTERNATIVE NAME 1: José\n# ALTERNATIVE NAME 2: JosÃ©\n1: 2,1")
+    assert ballots(reading) == {"JosÃ© > José": 1}
