@@ -70,4 +70,5 @@ def in_words(ranking: Ranking, profile: Profile) -> str:
         return f"{said}."
     present = set(unranked).union(*places)
     absent = [name for c, name in enumerate(profile.candidates) if c not in present]
-    return f"{said}. No opinion on {listed(absent, most=3)}."
+    whom = listed(absent, most=3) if unranked or len(absent) <= 3 else "the rest"
+    return f"{said}. No opinion on {whom}."

@@ -13,8 +13,9 @@ from rules.formats import encodings
 from rules.formats.options import OPTIONS, Ambiguous, TableOptions, pair
 from rules.formats.remarks import Remark
 from rules.formats.sheets import TextSheet
+from rules.formats.tables.cells import TICKS
 from rules.formats.tables.layouts import LAYOUTS
-from rules.formats.tables.mapping import Column, Role, TableMapping, numbers_in
+from rules.formats.tables.mapping import Column, Role, TableMapping, as_ranges, numbers_in
 from rules.formats.text import excerpt
 from rules.prose.words import listed, one_line
 
@@ -142,7 +143,10 @@ class ReadingForm(forms.Form):
                 own["rank"] = forms.IntegerField(
                     label=label, initial=column.rank or None, min_value=1, max_value=9_999
                 )
-            if role.detail:
+            in_words = column == Column("verdict") and not TICKS.keys() >= set(
+                mapping.top.words[at]
+            )
+            if role.detail and not in_words:
                 detail = mapping.name_of(at) if role.detail == "Candidate" else column.detail
                 own["detail"] = forms.CharField(label=role.detail, initial=one_line(detail))
             for part, each in own.items():
@@ -150,14 +154,12 @@ class ReadingForm(forms.Form):
                 self.fields[f"{part}-{number}"] = each
             fields = [self[f"{part}-{number}"] for part in own]
             self.columns.append(ShownColumn(number, fields, at in mapping.columns, number in asked))
-        self.role_choices = roles
+        self.role_choices, self.used = roles, as_ranges(mapping.columns).replace(",", ", ")
 
     def _columns_asked(self) -> set[int]:
         question = self.question
         choices = question.choices if question and question.option == "columns" else {}
-        return {
-            n for value in list(choices)[:1] for n in numbers_in(pair(value)[0], limits.MAX_COLUMNS)
-        }
+        return {n for value in choices for n in numbers_in(pair(value)[0], limits.MAX_COLUMNS)}
 
     @property
     def question(self) -> Ambiguous | None:

@@ -18,7 +18,7 @@ ROLES = {
     UNUSED: Role("Not used"),
     "name": Role("Name"),
     "title": Role("Title, such as Dr"),
-    "first-name": Role("First name or initials"),
+    "first-name": Role("First name"),
     "last-name": Role("Surname"),
     "email": Role("Email address", ranked=True),
 }

@@ -30,7 +30,7 @@ _NOTE = "This looks like a total, a title or a note."
 
 @dataclass(frozen=True)
 class ListOptions(TableOptions):
-    """How to read a list of voters. docs/rolls.md describes each option."""
+    """How to read a list of voters. docs/tables.md describes each option."""
 
     lines: Literal["pairs", "apart"] | None = None
 

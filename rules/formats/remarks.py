@@ -203,7 +203,9 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
         "Columns that are not read: "
         f"{listed([f'“{n}”' for n in r.names], most=MOST_KEPT, total=r.total)}."
     ),
-    "rows-above-header": lambda r: f"Passed over {counted(r.number, 'row')} above the header.",
+    "rows-above-header": lambda r: (
+        f"The first {r.number + 1} rows are taken as the header, or as a title above it."
+    ),
     "no-header": lambda r: "There is no header, so each row is taken as a ranking, best first.",
     "lowest-is-best": lambda r: "The lowest number is taken as the best: 1 is first.",
     "no-numbers-to-reverse": lambda r: (

@@ -27,6 +27,15 @@ function update(old, fresh, edited) {
   if (isField && valueOf(old) !== value) old[typeof value === "boolean" ? "checked" : "value"] = value;
 }
 
+/** A form's own columns come first, and would leave those that matter out of sight. */
+function showColumns(kind) {
+  for (const sheet of form.querySelectorAll(".sheet")) {
+    const columns = [...sheet.querySelectorAll(`thead ${kind}`)];
+    const end = columns.length && columns.at(-1).offsetLeft + columns.at(-1).offsetWidth;
+    if (end) sheet.scrollLeft = Math.min(columns[0].offsetLeft, end - sheet.clientWidth);
+  }
+}
+
 async function refresh(button) {
   const body = new URLSearchParams(new FormData(form));
   if (button?.name) body.set(button.name, button.value);
@@ -42,6 +51,7 @@ async function refresh(button) {
   const edited = new Set([...sent].filter(([f, value]) => valueOf(f) !== value).map(([f]) => f));
   fresh.className = form.className;
   update(form, fresh, edited);
+  if (button?.name) showColumns(".asked");
   announce(document.getElementById("status").textContent);
   // The button that answered a question has gone with it.
   if (button?.name && document.activeElement === document.body) {
@@ -70,6 +80,8 @@ function inTurn(button) {
 }
 
 form.classList.add("live");
+showColumns(".used");
+showColumns(".asked");
 form.addEventListener("change", ({ target }) => target.closest("[data-waits]") || inTurn());
 form.addEventListener("submit", (event) => {
   const button = event.submitter;

@@ -45,7 +45,11 @@ def changing(page, name):
 
 def test_a_file_is_previewed_and_then_becomes_a_closed_counted_election(organiser):
     page = preview(organiser, TREES)
-    for shown in ("4 ballots for 2 candidates", "Read as: PrefLib.", "Birch, then Ash. 3"):
+    for shown in (
+        "4 ballots for 2 candidates",
+        "Read as: PrefLib, from part1.",
+        "Birch, then Ash. 3",
+    ):
         assert shown in words(page)
     assert "3 ballots ranked someone twice" in words(page)
     assert typed_into(page, "title") == "Trees"
@@ -94,7 +98,7 @@ def test_which_number_is_best_is_asked_however_its_note_is_worded(organiser, mon
 
 def test_the_first_ballots_are_those_at_the_top_of_the_file(organiser):
     text = words(preview(organiser, text="Cy = Bo\n2:\nAl > Bo\n"))
-    assert "Read as: ABIF or typed rankings." in text
+    assert "Read as: ABIF or typed rankings, from pasted text." in text
     assert "Cy and Bo equally. 1 Blank. 2 Al, then Bo. 1" in text
 
 

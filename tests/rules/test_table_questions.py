@@ -148,7 +148,7 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("A,B\nB,A\nRank 1,Rank 2\nA,B\nB,A", "Line 1: .*(header|ballot)"),
+        ("A,B\nB,A\nRank 1,Rank 2\nA,B\nB,A", "Line 3: This row looks like a header"),
         ("Note\n2,1\nA,B\n1,2\n2,1", "above the header|no header"),
         ("A,B,,1,K10\nB,C,,2,K11\nC,A,B,.5,K12", "There is no header"),
         ("Q1,Q2,Q3\nA,B,A\nB,A,C\nC,C,B", "the table may be turned"),

@@ -35,6 +35,7 @@ def check(mapping: TableMapping, options: ReadOptions, others: Collection[int]) 
     free = [at for at in free if at < top.headed_width]  # `Body` asks about any past that.
     for doubts in (
         _ballots_in_header(mapping) if options.header_rows is None else (),
+        _header_among_ballots(mapping) if not options.leave_out else (),
         _turned_over(mapping) if not options.format else (),
         _unused_verdict(mapping, free),
         _unused_names(mapping, free),
@@ -71,6 +72,18 @@ def _ballots_in_header(mapping: TableMapping) -> Iterator[Ambiguous]:
                 f"This row is above the header in line {top.header_rows}, but looks like a ballot."
             )
             yield Ambiguous(doubt, "header_rows", choices, line=line)
+
+
+def _header_among_ballots(mapping: TableMapping) -> Iterator[Ambiguous]:
+    """Sorting can move a header down, and joining two files can bring in another."""
+    top, ranks = mapping.top, mapping.having("rank")
+    texts = (text for at in ranks if at not in top.numbers for text in top.words[at])
+    headings = {t for t in texts if RANKS.within(t) and (rank := rank_in(t)) and rank.plain}
+    for line, cells in top.sheet.sample[top.start :] if len(headings) > 1 else ():
+        own = [word(cells[at]) for at in ranks if at < len(cells)]
+        if cells not in top.head and own[1:] and headings.issuperset(own):
+            choices = {str(line): "leave it out", "none": "it is a ballot"}
+            yield Ambiguous("This row looks like a header.", "leave_out", choices, line=line)
 
 
 def _turned_over(mapping: TableMapping) -> Iterator[Ambiguous]:
