@@ -130,6 +130,8 @@ def _are_titles(top: Top, at: int) -> bool:
 
 def _names_by_cells(top: Top, texts: list[int], addresses: list[int]) -> dict[int, str]:
     """The name stands first. If that column holds only a part, the next ones hold the rest."""
+    headed = (_OTHER_DATA, _SOMEONE_ELSE) if top.reaches_across else ()
+    texts = [at for at in texts if not any(kind.within(top.headings[at]) for kind in headed)]
     titles = [at for at in texts[:1] if all(map(_HONORIFICS.is_all_of, top.filled[at]))]
     # A branch or a town comes again and again.
     varied = [
@@ -203,7 +205,7 @@ def doubts(mapping: TableMapping, header_is_given: bool) -> Iterator[Ambiguous]:
         choices[f"{','.join(str(at + 1) for at in unused)}={UNUSED}"] = "no voter is to be mailed"
         doubt = f"The addresses in {named(top, *unused)} may not be the voters' own."
         yield Ambiguous(f"{doubt} Where should each voting code go?", "columns", choices)
-    if not mapping.columns:
+    if top.rows and not mapping.columns:
         choices = {f"{at + 1}=name": f"{named(top, at)} holds the names" for at in free[:12]}
         yield Ambiguous("No column is known to hold names or addresses.", "columns", choices)
     for at in free:

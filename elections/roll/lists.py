@@ -112,6 +112,9 @@ class VoterList:
                 yield Entry(text, row=line, doubt="This is above the row of headings.")
         body = Body(mapping, replace(options, leave_out=options.leave_out or "none"))
         addresses = mapping.having("email")
+        # With no header, what stands alone above the first full row is a title.
+        full = (line for line, cells in top.sheet.sample if sum(map(bool, cells)) > 1)
+        first_full = 0 if top.start or options.leave_out else next(full, 0)
         for line, cells in body.rows():
             cell = next((cells[at] for at in addresses if word(cells[at]) not in NOTHING), "")
             cell = cell.partition(" ::: ")[0]  # How Google lists one contact's several addresses.
@@ -119,12 +122,16 @@ class VoterList:
             name = columns.name_in(mapping, cells) or (called if address else "")
             if not address and is_note(first := next(filter(None, cells))):
                 name, cell = first, ""
-            yield Entry(name, address or cell, line)
+            yield Entry(
+                name, address or cell, line, _NOTE if line < first_full and not address else ""
+            )
         self.remarks += body.remarks()
 
     def _unless_note(self, entry: Entry) -> Entry:
         text = entry.name
-        noted = is_note(text) or text.endswith(":") or _NO_VOTER.within(text)
+        noted = (
+            is_note(text) or text.endswith(":") or text.startswith("# ") or _NO_VOTER.within(text)
+        )
         return (
             replace(entry, doubt=_NOTE)
             if noted and not (entry.email or self.options.leave_out)

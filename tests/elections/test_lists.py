@@ -268,6 +268,13 @@ def test_nobody_gets_a_printed_code_and_a_mailed_one(text, on_roll, sound, other
     assert (found, row, other in why) == (sound, 1, True)
 
 
+def test_a_title_above_a_table_with_no_header_is_no_voter():
+    found = sifted(
+        listed("Oak report\nAsh\tTree\tash@example.org\nBïrch\tGrove\tbirch@example.org")
+    )
+    assert found == ([ASH, BIRCH], [(1, "This looks like a total, a title or a note.")])
+
+
 def test_names_that_depend_on_the_encoding_are_shown_and_it_can_be_changed():
     data = "Name,Email\nAntonín Dvořák,a@x.org\nAsh Tree,ash@example.org".encode("cp1250")
     assumed = lists.VoterList(data, lists.ListOptions())

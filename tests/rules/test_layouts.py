@@ -123,7 +123,7 @@ def by_rater(reading):
             {"format": "by-judge", "best": "highest"},
         ),
         ("Entry,Jo Lee,Kim Wu\nA,2,\nB,1,2\nC,3,1", {"format": "by-judge"}),
-        ("Judge,Entry,Score\nJo Lee,A,7\nJo Lee,B,9\nKim Wu,B,4\nJo Lee,C,2\nKim Wu,C,8", {}),
+        ("Judge,Entry,Score\nJo Lee,A,7\nJO LEE.,B,9\nKim Wu,B,4\nJo Lee,C,2\nKim Wu,C,8", {}),
         (
             "Judge,Entry,Taste,Look\nJo Lee,A,3,4\nJo Lee,B,5,4\nKim Wu,B,3,1\n"
             "Jo Lee,C,1,1\nKim Wu,C,2,6",

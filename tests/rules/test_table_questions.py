@@ -152,6 +152,7 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
         ("Note\n2,1\nA,B\n1,2\n2,1", "above the header|no header"),
         ("A,B,,1,K10\nB,C,,2,K11\nC,A,B,.5,K12", "There is no header"),
         ("Q1,Q2,Q3\nA,B,A\nB,A,C\nC,C,B", "the table may be turned"),
+        ("Q [A],Q [B],Q (C)\n1,3,2\n2,3,1", "“Q \\(C\\)”\\) is not used, but its numbers"),
         ("p1,p2,result\nA,B,1\nB,C,0", "“1”, which does not say for sure"),
         ("judge,round,entry,score\nJ,x,A,5\nJ,x,B,3\nJ,y,A,2\nJ,y,B,4", "more than one number"),
         ("Rank 1,Rank 2\nŤapka,Bo".encode("cp1250"), "not Unicode or Windows-1252"),

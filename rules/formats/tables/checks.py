@@ -165,7 +165,7 @@ def _unused_numbers(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguou
     """A column that was passed over for its heading or its size, yet could be one of the others."""
     top, columns = mapping.top, mapping.having("candidate", "judge")
     plain = columns and not any(mapping.columns[at].detail for at in columns)
-    numeric = [at for at in free if at in top.numbers and plain]
+    numeric = [at for at in free if at in top.numbers and columns]
     highest = max((n or 0 for at in columns for n in top.numbers.get(at, [])), default=0)
     for at in numeric:
         role, own = mapping.columns[columns[0]].role, list(filter(None, top.numbers[at]))
@@ -173,7 +173,10 @@ def _unused_numbers(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguou
             continue
         if role == "judge":
             suspect = max(own) <= highest and not BOOKKEEPING.within(top.headings[at])
-        elif orders.ordered(top, columns) > 0.9:
+        elif not plain:  # Its heading may be the others', with a slip in it.
+            share, gaps = orders.fit(top, at, columns)
+            suspect = share > 0.75 and gaps > 0 and not BOOKKEEPING.is_all_of(top.headings[at])
+        elif orders.ordered(top, columns) > 0.5:
             suspect = orders.fit(top, at, columns)[0] > 0.75
         else:
             suspect = max(own) <= max(highest, len(columns) + 1) and len(set(own)) > 1

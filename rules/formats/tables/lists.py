@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from rules.formats.options import Ambiguous
 from rules.formats.tables.cells import NOTHING, word
 from rules.formats.text import quoted
+from rules.prose.words import one_line
 
 SEPARATORS = {">": "-?>", ";": ";", "line": "[\r\n]", "|": r"\|", ",": ",", "space": r"\s"}
 """What may part the ranks in one cell, by name, in the order in which they are tried."""
@@ -64,7 +65,7 @@ def rankings_in(
 ) -> dict[str, list[list[str]]]:
     """Each cell's places. Spaces and commas stand inside names too, so those are kept whole."""
     rankings = {cell: listed_in(cell, separator, whole) for cell in cells}
-    flat = [[place[0] for place in each] for cell, each in rankings.items() if cell]
+    flat = [[one_line(place[0]) for place in each] for cell, each in rankings.items() if cell]
     if separator not in (",", "space") or len(flat) < 2:
         return rankings
     runs = [run for run in _inseparable(flat) if run[0] not in whole]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from operator import itemgetter
 
 from rules import limits
@@ -41,6 +42,7 @@ class Rows:
         used, alike, texts = [*self.columns, *self._count], self.alike, self._texts
         cut = itemgetter(*used) if used[1:] else lambda cells: (cells[used[0]],)
         whose = itemgetter(*voter) if (voter := mapping.having("voter")) else None
+        voter_of = cache(self._voter)
         holds_names = bool(mapping.having("rank")) and not self._count
         for line, cells in body.rows(self._is_odd):
             if (same := alike.get(key := cut(cells))) is None:
@@ -51,9 +53,15 @@ class Rows:
                     limits.check_candidates(len(texts), line=line)
             same.times += 1
             if whose and same.voters is not None:
-                same.voters.append(self._voters.setdefault(whose(cells), len(self._voters)))
+                same.voters.append(voter_of(whose(cells)))
             self._has_gaps |= 0 < self._last_line < line - 1
             self._taken, self._last_line = self._taken + 1, line
+
+    def _voter(self, cells: str | tuple[str, ...]) -> int:
+        """“Jo” and “JO.” are one voter. In an id, letter case may matter."""
+        parts = [cells] if isinstance(cells, str) else cells
+        key = tuple(part if any(map(str.isdigit, part)) else word(part) for part in parts)
+        return self._voters.setdefault(key, len(self._voters))
 
     def _are_mostly_new(self, texts: dict[str, str]) -> bool:
         """Ties make many texts of few names. Without ties, so many texts are too many names."""

@@ -184,9 +184,9 @@ def likeliest(sheet: Sheet, options: TableOptions) -> Top:
 def is_filler(cells: list[str]) -> bool:
     """Whether a row underlines the header, or holds only Qualtrics's own ids or asides."""
     filled = list(filter(None, cells))
-    rule = not "".join(filled).strip("-:=") and any(len(cell) > 2 for cell in filled)
+    rule = not "".join(filled).strip("-:=")
     asides = len(filled) > 1 and all(cell[0] + cell[-1] == "()" for cell in filled)
-    return rule or asides or all(cell.startswith('{"ImportId"') for cell in filled)
+    return rule or asides or any(cell.startswith('{"ImportId"') for cell in filled)
 
 
 def _is_more_header(row: list[str], below: list[list[str]]) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rules.formats.tables.top import Top
+from rules.prose.words import one_line
 
 OUR_HEADING = "Rank of [{}]"
 """How Credence heads one, so that no name can be taken for anything else."""
@@ -29,7 +30,11 @@ EXPORTS = (
     ),
     Export("Dominion", r"(?P<name>.+?) ?\((?P<rank>\d{1,3})\)", question_above=True),
     Export("BetterVoting", r"(?P<question>.+?)!!(?P<name>.+)"),
-    Export("Qualtrics", r"(?P<question>.+?) - (?P<name>.+)", sign=r"Q[\w.]{1,9}_\d+|ResponseId"),
+    Export(
+        "Qualtrics",
+        r"(?P<question>.+?) [-–—] (?P<name>.+)",
+        sign=r'Q[\w.]{1,9}_\d+|ResponseId|\{"ImportId".*',
+    ),
     Export("SurveyMonkey", r"(?P<name>.+)", sign=r"Respondent ?_?ID", question_above=True),
     Export("Google Forms, LimeSurvey", r"(?P<question>[^\[]*?) ?\[(?P<name>.+)\]"),
     Export("Jotform", r"(?P<question>.+?) >> (?P<name>.+)"),
@@ -50,7 +55,7 @@ class Label:
 def labels(top: Top) -> dict[int, Label]:
     """The label of each column that has one in the last rows of the header."""
     found: dict[int, Label] = {}
-    cells = [cell for row in top.head for cell in row]
+    cells = [cell for _, row in top.sheet.sample[: top.start] for cell in row]
     for export in EXPORTS:
         if export.sign and not any(re.fullmatch(export.sign, cell, re.I) for cell in cells):
             continue
@@ -60,8 +65,8 @@ def labels(top: Top) -> dict[int, Label]:
             # A question may stand over its first column only.
             over = ""
             for at, cell in enumerate(top.head[level][: top.width]):
-                over = "".join(above[at : at + 1]) or over
-                if match := re.fullmatch(export.heading, cell[:_LONGEST], re.DOTALL):
+                over = one_line("".join(above[at : at + 1])) or over
+                if match := re.fullmatch(export.heading, one_line(cell[:_LONGEST])):
                     part = match.groupdict("")
                     question, rank = part.get("question", over), int(part.get("rank", 0))
                     found.setdefault(at, Label(export.source, question, part["name"], rank))
