@@ -6,6 +6,7 @@ MAX_CANDIDATES = 1_000
 MAX_BALLOTS = 100_000_000
 MAX_FILE_BYTES = 100_000_000
 MAX_COLUMNS = 16_384
+MAX_QUESTIONS = 500
 MAX_LINE = 1_000_000
 
 
@@ -33,3 +34,11 @@ def check_columns(columns: int, *, line: int | None = None) -> None:
     """Refuse a table that is wider than a spreadsheet can be."""
     if columns > MAX_COLUMNS:
         raise InputError(f"There are more columns than the limit of {MAX_COLUMNS:,}.", line=line)
+
+
+def check_questions(questions: int) -> None:
+    """Refuse a table with more ranking questions than anyone could choose among."""
+    if questions > MAX_QUESTIONS:
+        raise InputError(
+            f"There are more ranking questions than the limit of {MAX_QUESTIONS}.", line=1
+        )

@@ -56,6 +56,9 @@ class PostedBallots(Strict):
         for name in _WITH_RANKINGS:
             if name in given and sources != ["rankings"]:
                 raise s.ValidationError({name: ["This goes with rankings only."]})
+        for name in ("overvote", "skipped"):
+            if name in given and sources == ["rankings"]:
+                raise s.ValidationError({name: ["This goes with file or text only."]})
         changes = given.get("rename", {}) | dict.fromkeys(given.get("drop", []), "")
         combined = Combined(_parts(given), changes)
         with blamed_on("rename" if "rename" in given else "drop" if changes else sources[0]):
@@ -77,7 +80,8 @@ def _parts(given: dict[str, Any]) -> list[Part]:
             tidy = [[list(map(one_line, place)) for place in each] for each in given["rankings"]]
             profile = Profile.from_rankings(names, tidy, given.get("counts"))
         return [Part("posted rankings", Reading(profile, "", "", ()))]
-    options = options_in(given, ReadOptions)
+    with blamed_on("encoding"):
+        options = options_in(given, ReadOptions)
     if "text" in given:
         with blamed_on("text"):
             return [Part("posted text", read_bytes(given["text"].encode(), options))]

@@ -21,7 +21,9 @@ class Pairs(s.JSONField):
     def to_internal_value(self, data: Any) -> Any:
         pairs = super().to_internal_value(data)
         if not isinstance(pairs, dict) or not all(isinstance(each, str) for each in pairs.values()):
-            raise s.ValidationError('Give an object of texts, as in {"Jo": "Joanna"}.')
+            raise s.ValidationError("Give an object whose values are all text.")
+        for text in (*pairs, *pairs.values()):
+            s.CharField(allow_blank=True).run_validation(text)
         return pairs
 
 

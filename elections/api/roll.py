@@ -18,6 +18,7 @@ from elections.display.roll import RollSummary
 from elections.mail import outbox, reminders
 from elections.models import Election, Voter
 from elections.roll import entries, voters
+from rules.prose.words import listed
 
 _ONE = "voters/(?P<voter_id>[0-9]{1,18})"
 _VOTER_ID = OpenApiParameter("voter_id", int, OpenApiParameter.PATH)
@@ -25,8 +26,8 @@ _PAGE = 1_000
 
 
 def _with_code(voter: Voter, code: str | None) -> dict[str, object]:
-    listed = {"id": voter.pk, "name": voter.name, "email": voter.email}
-    return listed | ({"code": code} if code else {})
+    known = {"id": voter.pk, "name": voter.name, "email": voter.email}
+    return known | ({"code": code} if code else {})
 
 
 def _problems(sifted: entries.Sifted) -> list[str]:
@@ -58,8 +59,8 @@ class Roll(ElectionRequests):
     @voters.mapping.post
     def add_voters(self, request: Request, pk: str) -> Response:
         election, given = self.get_object(), self.given(bodies.NewVoters)["voters"]
-        listed = [entries.Entry(**voter, row=row) for row, voter in enumerate(given, 1)]
-        sifted = entries.sift(listed, voters.listed(election))
+        new = [entries.Entry(**voter, row=row) for row, voter in enumerate(given, 1)]
+        sifted = entries.sift(new, voters.listed(election))
         if sifted.problems:
             raise ValidationError({"voters": _problems(sifted)})
         with transaction.atomic():
@@ -87,7 +88,10 @@ class Roll(ElectionRequests):
         given = self.given(bodies.PostedList)
         sifted = entries.sift(given["entries"], voters.listed(election))
         found = [{"name": entry.name, "email": entry.email} for entry in sifted.sound]
-        return Response({"voters": found, "problems": _problems(sifted), "notes": given["notes"]})
+        notes, unmailed = given["notes"], [entry.name for entry in sifted.by_name_alone()]
+        if 0 < len(unmailed) < len(found):
+            notes.append(f"With no address, and so needing a code from you: {listed(unmailed)}.")
+        return Response({"voters": found, "problems": _problems(sifted), "notes": notes})
 
     @extend_schema(
         summary="Remove a voter who has not voted",

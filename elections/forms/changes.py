@@ -5,7 +5,7 @@ now differs is a choice: the rest still follow the file, as they must when it is
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import msgspec
@@ -17,13 +17,16 @@ from rules import InputError
 from rules.formats.options import TableOptions
 
 STATE = "state"
-_OF_GROUP = re.compile(r"file(?P<group>\d{1,3})-(?P<name>[a-z_]+)(?:-(?P<column>\d{1,5}))?")
-_NO_FIELDS = (STATE, "csrfmiddlewaretoken", "confirm", "cancel")
+_OF_FILES = re.compile(
+    r"file(?P<files>\d{1,3}(?:\+\d{1,3})*)-(?P<name>[a-z_]+)(?:-(?P<column>\d+))?"
+)
+_OWN_TO_A_FILE = ("rows", "encoding", "sheet")
+_NOT_CHOICES = (STATE, "csrfmiddlewaretoken", "confirm", "cancel")
 _UNDOES = {
     "format": ("columns",),
     "question": ("columns", "best"),
     "separator": ("columns", "question"),
-    "sheet": ("columns", "question", "header_rows", "leave_out", "best"),
+    "sheet": ("columns", "question", "header_rows", "rows", "best"),
 }
 """The options that lose their meaning when another changes."""
 
@@ -34,9 +37,9 @@ class _State:
     shown: dict[str, str] = field(default_factory=dict)
 
 
-def prefix(group: int) -> str:
-    """What the names of a group's fields start with."""
-    return f"file{group}"
+def prefix(*files: int) -> str:
+    """What the names of fields start with, if they are for these files."""
+    return f"file{'+'.join(map(str, files))}"
 
 
 def state(choices: Choices, fields: Iterable[forms.BoundField]) -> str:
@@ -63,49 +66,53 @@ def chosen(
         before = []
     if len(before) != len(latest.options):
         raise Refused("That page is not this preview's.")
-    names = dict.fromkeys([*posted, *page.shown]).keys() - _NO_FIELDS
+    names = dict.fromkeys([*posted, *page.shown]).keys() - _NOT_CHOICES
     changed = {
         n: posted.get(n, "") for n in sorted(names) if posted.get(n, "") != page.shown.get(n, "")
     }
-    edits = {name: value for name, value in changed.items() if not _OF_GROUP.fullmatch(name)}
+    edits = {name: value for name, value in changed.items() if not _OF_FILES.fullmatch(name)}
     options, refusal = list(before), ""
-    for group, option, value in _answers(changed, posted):
+    for name, value in changed.items():
         try:
-            if group < len(options):
-                options[group] = _answered(options[group], option, value)
+            _apply(options, name, value, changed, posted)
         except InputError as error:
             refusal = str(error)
     choices = Choices(tuple(each.given() for each in options), page.choices.edits | edits, refusal)
     return choices, options == before and not refusal
 
 
-def _answers(
-    changed: Mapping[str, str], posted: Mapping[str, str]
-) -> Iterator[tuple[int, str, str]]:
-    """Each change to a group's options, as the command line would give it."""
-    for name, value in changed.items():
-        if not (match := _OF_GROUP.fullmatch(name)):
-            continue
-        group, own = int(match["group"]), prefix(int(match["group"]))
-        if column := match["column"]:
-            names = [f"{own}-{part}-{column}" for part in ("role", "rank", "detail")]
-            # A new role starts without the old one's rank and detail.
-            parts = (changed if names[0] in changed else posted).get
-            yield group, "columns", f"{column}={':'.join(filter(None, map(parts, names)))}"
-        elif match["name"] == "several":
-            which, role = (posted.get(f"{own}-several_{part}", "") for part in ("columns", "role"))
-            yield group, "columns", f"{which}={role}"
-        elif match["name"] == "answer":
-            option, _, answer = value.partition("=")
-            yield group, option, answer
-        else:
-            yield group, match["name"], value
-
-
-def _answered(options: TableOptions, option: str, value: str) -> TableOptions:
-    if option == "reset":
-        return type(options)()
-    if option not in options.offered():
-        return options
-    kept = {n: v for n, v in options.given().items() if n not in _UNDOES.get(option, ())}
-    return type(options)(**kept).answered(option, value)
+def _apply(
+    options: list[TableOptions],
+    name: str,
+    value: str,
+    changed: Mapping[str, str],
+    posted: Mapping[str, str],
+) -> None:
+    """Change the options of the files that a field or a button is for."""
+    if not (match := _OF_FILES.fullmatch(name)):
+        return
+    files = [n for n in map(int, match["files"].split("+")) if n < len(options)]
+    option, own = match["name"], f"file{match['files']}"
+    if column := match["column"]:
+        names = [f"{own}-{part}-{column}" for part in ("role", "rank", "detail")]
+        # A new role starts without the old one's rank and detail.
+        parts = map((changed if names[0] in changed else posted).get, names)
+        option, value = "columns", f"{column}={':'.join(filter(None, parts))}"
+    elif option == "set":
+        option, value = (
+            value,
+            "=".join(posted.get(f"{own}-{p}_{value}", "") for p in ("which", "use")),
+        )
+    elif option == "answer":
+        option, _, value = value.partition("=")
+    for file in files:
+        given, kind = options[file].given(), type(options[file])
+        if option == "reset":
+            options[file] = kind()
+        elif option == "copy":
+            first = options[files[0]].given()
+            shared = {n: each for n, each in first.items() if n not in _OWN_TO_A_FILE}
+            options[file] = kind(**{n: given[n] for n in _OWN_TO_A_FILE if n in given} | shared)
+        elif option in kind.offered():
+            kept = {n: each for n, each in given.items() if n not in _UNDOES.get(option, ())}
+            options[file] = kind(**kept).answered(option, value)

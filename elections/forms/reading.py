@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Self
 
 from django import forms
 
@@ -12,14 +12,16 @@ from rules import InputError, limits
 from rules.formats import encodings
 from rules.formats.options import OPTIONS, Ambiguous, TableOptions, pair
 from rules.formats.remarks import Remark
-from rules.formats.sheets import TextSheet
+from rules.formats.sheets import Sheet, TextSheet
 from rules.formats.tables.cells import TICKS
 from rules.formats.tables.layouts import LAYOUTS
 from rules.formats.tables.mapping import Column, Role, TableMapping, as_ranges, numbers_in
 from rules.formats.text import excerpt
 from rules.prose.words import listed, one_line
 
-MOST_COLUMNS = 300
+_MOST_COLUMNS = 300
+"""Of all files together, though each may show `_FEW_COLUMNS`. A post has a limit on its fields."""
+_FEW_COLUMNS = 20
 _ROWS = 6
 _SHOWN_FIRST = ("sheet", "question", "encoding", "best")
 
@@ -28,8 +30,10 @@ _SHOWN_FIRST = ("sheet", "question", "encoding", "best")
 class Attempt:
     """One file as it was read, with the `problem` that stopped it if any did."""
 
+    name: str
     options: TableOptions
     encoding: str
+    sheet: Sheet | None
     mapping: TableMapping | None
     problem: InputError | None
     remarks: Sequence[Remark]
@@ -37,9 +41,33 @@ class Attempt:
     best: str = ""
 
     @property
-    def can_change(self) -> bool:
-        """Whether the preview could read it another way."""
-        return bool(self.mapping or self.options.given().keys() - {"format"})
+    def question(self) -> Ambiguous | None:
+        return self.problem if isinstance(self.problem, Ambiguous) else None
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether it has a problem that no choice in the preview could mend."""
+        changeable = self.question or self.sheet or self.options.given().keys() - {"format"}
+        return bool(self.problem and not changeable)
+
+    @property
+    def complaint(self) -> str:
+        """The problem, with its line only if that is one of the rows."""
+        header = self.mapping.top.header_rows if self.mapping else 0
+        about_row = self.question and self.question.option in ("header_rows", "rows")
+        return str(self.problem).removeprefix("" if about_row else f"Line {header or 1}: ")
+
+    def has_header_of(self, other: "Attempt") -> bool:
+        """Whether the two are tables with the very same headings."""
+        mine, theirs = (each.mapping.top.headings if each.mapping else [] for each in (self, other))
+        return any(mine) and mine == theirs
+
+    def asks_as(self, other: "Attempt") -> bool:
+        """Whether one answer settles both. What is asked of a row is no other file's question."""
+        mine, theirs = self.question, other.question
+        if not (mine and theirs and self.has_header_of(other)) or mine.option == "rows":
+            return False
+        return (mine.doubt, mine.choices) == (theirs.doubt, theirs.choices)
 
 
 @dataclass(frozen=True)
@@ -52,16 +80,38 @@ class ShownColumn:
     is_asked: bool
 
 
+@dataclass(frozen=True)
+class _Others:
+    """Some other files, and the prefix of a button that is for them and for this one."""
+
+    names: str
+    prefix: str
+
+    @classmethod
+    def of(cls, attempts: Sequence[Attempt], own: int, others: Sequence[int]) -> Self:
+        return cls(listed([attempts[n].name for n in others]), changes.prefix(own, *others))
+
+
 class ReadingForm(forms.Form):
     """It is never bound: `changes` reads what is posted."""
 
     use_required_attribute = False
 
-    def __init__(
-        self, group: int, names: Sequence[str], attempt: Attempt, roles: Mapping[str, Role]
-    ) -> None:
-        super().__init__(prefix=changes.prefix(group))
-        self.title, self.attempt, self._roles = listed(names), attempt, roles
+    def __init__(self, attempts: Sequence[Attempt], number: int, roles: Mapping[str, Role]) -> None:
+        super().__init__(prefix=changes.prefix(number))
+        self.attempt = attempt = attempts[number]
+        self._roles, self.role_choices = roles, [(id_, role.label) for id_, role in roles.items()]
+        self.row_choices = [
+            (use, _capitalised(said)) for use, said in OPTIONS["rows"].choices.items()
+        ]
+        alike = [
+            n for n, other in enumerate(attempts) if n != number and attempt.has_header_of(other)
+        ]
+        asked = [n for n in alike if attempt.asks_as(attempts[n])]
+        self.alike, self.asked_too = (_Others.of(attempts, number, each) for each in (alike, asked))
+        self.leads = number == 0 or bool(attempt.problem and all(n > number for n in asked))
+        """Whether it is the first file, or the first to have its problem."""
+        self.starts_open = self.leads or not alike or alike[0] > number
         self.columns: list[ShownColumn] = []
         if not encodings.is_unicode(attempt.encoding) or attempt.options.encoding:
             foreign = [name for r in attempt.remarks if r.code == "encoding" for name in r.names]
@@ -73,9 +123,11 @@ class ReadingForm(forms.Form):
                 attempt.options.encoding or attempt.encoding,
                 hint,
             )
+        if attempt.sheet:
+            self._add_sheet(attempt.sheet)
         if attempt.mapping:
             self._add_options(attempt.mapping)
-            self._add_columns(attempt.mapping)
+            self._add_columns(attempt.mapping, max(_FEW_COLUMNS, _MOST_COLUMNS // len(attempts)))
         for name, answer in attempt.options.given().items():
             if OPTIONS[name].kind == "choice" and name not in self.fields:
                 self._select(name, OPTIONS[name].choices, answer)
@@ -92,12 +144,21 @@ class ReadingForm(forms.Form):
             help_text=hint,
         )
 
-    def _add_options(self, mapping: TableMapping) -> None:
-        attempt, given, sheet = self.attempt, self.attempt.options.given(), mapping.top.sheet
-        if len(sheet.book) > 1:
+    def _add_sheet(self, sheet: Sheet) -> None:
+        attempt = self.attempt
+        if len(sheet.book) > 1 and not (attempt.question and attempt.question.option == "sheet"):
             self._select(
-                "sheet", {str(n): name for n, name in enumerate(sheet.book, 1)}, str(sheet.number)
+                "sheet", {str(n): name for n, name in sheet.book.items()}, str(sheet.number)
             )
+        if isinstance(sheet, TextSheet):
+            self._select(
+                "separator",
+                OPTIONS["separator"].choices,
+                sheet.separator if attempt.mapping else "none",
+            )
+
+    def _add_options(self, mapping: TableMapping) -> None:
+        attempt, given = self.attempt, self.attempt.options.given()
         if attempt.questions and "question" in given:
             self._select("question", attempt.questions, given["question"])
         if best := attempt.best or given.get("best"):
@@ -116,12 +177,6 @@ class ReadingForm(forms.Form):
             min_value=0,
             widget=forms.NumberInput({"size": 4}),
         )
-        option = OPTIONS["leave_out"]
-        self.fields["leave_out"] = forms.CharField(
-            label=option.label, help_text=option.help, initial=given.get("leave_out")
-        )
-        if isinstance(sheet, TextSheet):
-            self._select("separator", OPTIONS["separator"].choices, sheet.separator)
         if given.get("format") in LAYOUTS:
             self._select(
                 "format",
@@ -129,10 +184,9 @@ class ReadingForm(forms.Form):
                 given["format"],
             )
 
-    def _add_columns(self, mapping: TableMapping) -> None:
-        roles = [(id_, role.label) for id_, role in self._roles.items()]
-        asked = self._columns_asked()
-        for at in range(min(mapping.top.width, MOST_COLUMNS)):
+    def _add_columns(self, mapping: TableMapping, most: int) -> None:
+        roles, asked = self.role_choices, self._columns_asked()
+        for at in range(min(mapping.top.width, most)):
             column, number = mapping.columns.get(at, Column()), at + 1
             role = self._roles[column.role]
             own: dict[str, forms.Field] = {
@@ -154,23 +208,25 @@ class ReadingForm(forms.Form):
                 self.fields[f"{part}-{number}"] = each
             fields = [self[f"{part}-{number}"] for part in own]
             self.columns.append(ShownColumn(number, fields, at in mapping.columns, number in asked))
-        self.role_choices, self.used = roles, as_ranges(mapping.columns).replace(",", ", ")
 
     def _columns_asked(self) -> set[int]:
-        question = self.question
+        question = self.attempt.question
         choices = question.choices if question and question.option == "columns" else {}
         return {n for value in choices for n in numbers_in(pair(value)[0], limits.MAX_COLUMNS)}
 
-    @property
-    def question(self) -> Ambiguous | None:
-        problem = self.attempt.problem
-        return problem if isinstance(problem, Ambiguous) else None
-
     def answers(self) -> list[tuple[str, str]]:
         """The value and the label of each button that settles the question."""
-        choices = self.question.choices if self.question else {}
-        option = self.question.option if self.question else ""
-        return [(f"{option}={value}", _capitalised(meaning)) for value, meaning in choices.items()]
+        if not (question := self.attempt.question):
+            return []
+        return [
+            (f"{question.option}={v}", _capitalised(said)) for v, said in question.choices.items()
+        ]
+
+    def used(self) -> str:
+        """The columns that have a role."""
+        return as_ranges(self.attempt.mapping.columns if self.attempt.mapping else ()).replace(
+            ",", ", "
+        )
 
     def rows(self) -> list[tuple[int, bool, list[tuple[ShownColumn, str]]]]:
         """The last rows of the header and the first under it, as (number, is header, cells)."""
@@ -184,16 +240,21 @@ class ReadingForm(forms.Form):
                 if line == top.header_rows and (top.rejoins or top.is_shifted)
                 else cells
             )
-            padded = [*map(excerpt, cells[:MOST_COLUMNS]), *[""] * len(self.columns)]
+            padded = [*map(excerpt, cells[: len(self.columns)]), *[""] * len(self.columns)]
             shown.append(
                 (line, line <= top.header_rows, list(zip(self.columns, padded, strict=False)))
             )
         return shown
 
-    def marks(self) -> list[tuple[str, str]]:
-        """The words whose meaning has been given."""
-        given: dict[str, Any] = self.attempt.options.given()
-        return list(given.get("marks", {}).items())
+    def stated(self) -> list[tuple[str, str]]:
+        """What has been said of words and rows, each after the value of the button to undo it."""
+        given = self.attempt.options.given()
+        marks = [
+            (f"marks={t}=", f"“{t}” is read as: {m}.") for t, m in given.get("marks", {}).items()
+        ]
+        return marks + [
+            (f"rows={n}=", f"Row {n}: {use}.") for n, use in given.get("rows", {}).items()
+        ]
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _SHOWN_FIRST if name in self.fields]

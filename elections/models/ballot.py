@@ -24,6 +24,7 @@ class BallotBox(models.Model):
 
     contest = models.OneToOneField(Contest, models.CASCADE, primary_key=True, related_name="box")
     counts = models.TextField(help_text="A line such as “5: 1,{2,3}” for each ranking.")
+    # No rule reads these yet. The file is not kept, so they could not be had later.
     raters = models.TextField(
         blank=True, help_text="Each judge's own lines, with an empty one between judges. No names."
     )

@@ -12,7 +12,7 @@ MEANT_AS_ADDRESS = re.compile(r"@|^\S+\.[a-z]{2,}$|[ (\[]at[ )\]]\S+\.[a-z]{2,}$
 _PIECE = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\t])+')
 _BETWEEN_ADDRESSES = re.compile(r"(@[\w.-]{1,255}>?) +(?=[\w.+'-]{1,64}@)")
 _BRACKETED = re.compile(r"[<(\[]\s*(?:mailto:)?([^<>()\[\]]*@[^<>()\[\]]*)[>)\]]?|<([^<>]*)>")
-_LEAD = re.compile(r"^\s*(\d{1,6}[.)]|[-*•]|to:|b?cc:)\s+", re.IGNORECASE)
+_LEAD = re.compile(r"^\s*(\d{1,6}[.)]|[-*•]|(to|b?cc|name|e-?mail):)\s+", re.IGNORECASE)
 _PARTICLE = re.compile(r"(van|von|de|del|della|di|da|du|la|le|ter|al|el|bin|st\.?) ", re.IGNORECASE)
 _OWN_LINE = "Put each voter on a line of their own, and a name with a comma in quotes."
 _ONE_OR_SEVERAL = f"Is this one voter or several? {_OWN_LINE}"
@@ -57,29 +57,29 @@ def is_part_of_name(text: str) -> bool:
 
 def paired(entries: list[Entry], answer: str | None) -> list[Entry]:
     """Make one voter of a name and an address that stand on lines of their own, in either order."""
-    kinds = [bool(e.name) - bool(e.email) if not e.doubt else 0 for e in entries]
-    lead = max((1, -1), key=lambda kind: _evidence(entries, kinds, kind))
-    starts = [at for at, pair in enumerate(pairwise(kinds)) if pair == (lead, -lead)]
-    starts = [at for at in starts if entries[at].row != entries[at + 1].row]
-    if answer == "apart" or not starts:
+    sound = [entry for entry in entries if not entry.doubt]
+    halves = [entry for entry in sound if not (entry.name and entry.email)]
+    neighbours = [(a, b) for a, b in pairwise(sound) if a.row != b.row]
+    name_first = [(a, b) for a, b in neighbours if not (a.email or b.name)]
+    address_first = [(a, b) for a, b in neighbours if not (a.name or b.email)]
+    if answer == "apart" or not (name_first or address_first):
         return entries
-    fitting, _, pairs = _evidence(entries, kinds, lead)
-    regular = 2 * pairs == sum(map(abs, kinds)) and pairs > 1
-    if not (answer or regular or fitting == pairs):
-        if pairs < 2 or 4 * pairs < len(entries):
+    # The order in which more addresses fit their names, or else the one that the list starts in.
+    orders = (address_first, name_first) if halves[0].email else (name_first, address_first)
+    pairs = max(orders, key=_fitting)
+    regular = 2 * len(pairs) == len(halves) > 2
+    if not (answer or regular or _fitting(pairs) == len(pairs)):
+        if len(pairs) < 2 or 4 * len(pairs) < len(sound):
             return entries
         doubt = "Some names are next to an address on a line of its own, which may be theirs."
-        raise Ambiguous(doubt, "lines", line=entries[starts[0]].row)
-    joined = {at: _one_voter(entries[at], entries[at + 1]) for at in starts}
-    return [joined.get(at, entry) for at, entry in enumerate(entries) if at - 1 not in joined]
+        raise Ambiguous(doubt, "lines", line=pairs[0][0].row)
+    joined = {first: _one_voter(first, second) for first, second in pairs}
+    seconds = {second for _, second in pairs}
+    return [joined.get(entry, entry) for entry in entries if entry not in seconds]
 
 
-def _evidence(entries: list[Entry], kinds: list[int], lead: int) -> tuple[int, bool, int]:
-    """For this kind of line first: the pairs that fit, whether it starts, and all pairs."""
-    starts = [at for at, pair in enumerate(pairwise(kinds)) if pair == (lead, -lead)]
-    voters = [_one_voter(entries[at], entries[at + 1]) for at in starts]
-    fitting = sum(fits_address(voter.name, voter.email) for voter in voters)
-    return fitting, next(filter(None, kinds), 0) == lead, len(starts)
+def _fitting(pairs: list[tuple[Entry, Entry]]) -> int:
+    return sum(fits_address(a.name or b.name, a.email or b.email) for a, b in pairs)
 
 
 def _one_voter(first: Entry, second: Entry) -> Entry:
@@ -99,6 +99,8 @@ def name_and_address(text: str) -> tuple[str, str | None]:
         return _unquoted(text), None
     words = text.split()
     addresses = [word for word in words if "@" in word]
+    if addresses == words[:1] and len(words) > 2:  # The address, and then the name.
+        words = words[1:] + addresses
     if len(addresses) != 1 or addresses[0] != words[-1] or addresses[0].startswith("@"):
         return "", _unquoted(text)
     return _unquoted(" ".join(words[:-1]).rstrip(" :-–")), _unquoted(words[-1]).rstrip(".")

@@ -6,25 +6,28 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Literal
 
-from elections.roll import columns, lines
+from elections.roll import columns, lines, questions, recogniser
 from elections.roll.entries import MAX_VOTERS, Entry, check_size
 from rules import InputError, limits
 from rules.formats import encodings, sheets, workbooks
-from rules.formats.options import TableOptions
+from rules.formats.options import Ambiguous, TableOptions
 from rules.formats.remarks import Remark
 from rules.formats.sheets import Sheet, TextSheet
 from rules.formats.tables import top as tops
-from rules.formats.tables.body import Body, is_note
+from rules.formats.tables.body import Body, StatedRows, is_note
 from rules.formats.tables.cells import NOTHING, word
-from rules.formats.tables.headings import Vocabulary
-from rules.formats.tables.mapping import TableMapping, given_roles, spans
+from rules.formats.tables.mapping import TableMapping, given_roles
 from rules.formats.tables.top import Top
-from rules.formats.text import raw_lines
+from rules.formats.text import quoted, raw_lines
 
-_NO_VOTER = Vocabulary(
-    "members|voters|committee|attendees|delegates|contacts|list of"
-    "|(mailing|member(ship)?|voter|electoral) (list|roll|register)"
+_NO_VOTER = re.compile(
+    r"\b(members|voters|committee|attendees|delegates|contacts|list of|vacant|tb[acd])\b"
+    r"|(mailing|member(ship)?|voter|electoral) (list|roll|register)"
+    r"|^# |=|:$| - |(\S+ +){5}"
+    r"|^(phone|tel|mobile)\b|^[+(]?(?=.*\d[ )-])\d[\d ()-]{7,}$",
+    re.IGNORECASE,
 )
+_TYPED = re.compile(r'<[^<>\n]{0,64}@|(?m:^[^"\n]*[,;] )')
 _NOTE = "This looks like a total, a title or a note."
 
 
@@ -41,80 +44,83 @@ class VoterList:
     def __init__(self, data: bytes, options: ListOptions) -> None:
         self._data, self.options = data, options
         self.encoding = ""
+        self.sheet: Sheet | None = None
         self.mapping: TableMapping | None = None
         self.remarks: list[Remark] = []
 
     def read(self) -> list[Entry]:
         """Everyone listed, and what may be no voter. Raises `Ambiguous` if an option is needed."""
         limits.check_file_size(len(self._data))
-        if workbooks.is_workbook(self._data):
-            found = sheets.of_workbook(self._data, self.options)
-            with_addresses = (s for s in found if any("@" in "".join(row) for _, row in s.sample))
-            listed = self._sheet(next(chain(with_addresses, found))) if found else iter(())
-        else:
-            text, self.encoding = encodings.text_of(self._data, self.options.encoding)
-            listed = self._text(text)
+        stated = StatedRows(self.options)
+        listed = self._workbook() if workbooks.is_workbook(self._data) else self._text()
         # Twice as many lines as voters may yet be paired.
-        entries = list(map(self._unless_note, islice(listed, 2 * MAX_VOTERS + 1)))
+        entries = [
+            replace(entry, doubt=_NOTE) if _is_note(entry) and not use else entry
+            for entry in islice(listed, 2 * MAX_VOTERS + 1)
+            if (use := stated.uses(entry.row)) is not False
+        ]
         entries = lines.paired(entries, self.options.lines)
         check_size(len(entries))
         self.remarks += encodings.assumed(self.encoding, (entry.name for entry in entries))
         return entries
 
-    def _text(self, text: str) -> Iterator[Entry]:
+    def _text(self) -> Iterator[Entry]:
+        text, self.encoding = encodings.text_of(self._data, self.options.encoding)
+        numbered = enumerate(raw_lines(text), 1)
         try:
-            sheet = sheets.of_text(text, self.options)
+            self.sheet = sheets.of_text(text, self.options)
         except InputError:
             # A stray quote does no harm to lines, unless they were meant as a table.
             if self._top(sheets.of_text(text.replace('"', ""), self.options)).start:
                 raise
-            return self._lines(enumerate(raw_lines(text), 1))
-        top, given = self._top(sheet), self.options.columns or self.options.separator
-        if given or sum(map(bool, top.headings)) > 1 or _is_table(top):
+            return _by_line(numbered)
+        top, separator = self._top(self.sheet), self.options.separator
+        asked = self.options.columns or separator not in (None, "none")
+        if asked or sum(map(bool, top.headings)) > 1 or _is_table(top):
             return self._table(top)
-        return self._lines(islice(enumerate(raw_lines(text), 1), top.header_rows, None))
+        return _by_line(islice(numbered, top.header_rows, None))
 
-    def _sheet(self, sheet: Sheet) -> Iterator[Entry]:
+    def _workbook(self) -> Iterator[Entry]:
+        if not (found := sheets.of_workbook(self._data, self.options)):
+            return iter(())
+        found = [s for s in found if any("@" in "".join(row) for _, row in s.sample)] or found
+        self.sheet = sheet = found[0]
+        if found[1:]:
+            names = {str(each.number): quoted(sheet.book[each.number]) for each in found}
+            raise Ambiguous("Which sheet lists the voters?", "sheet", names)
         top = self._top(sheet)
         if sum(map(bool, top.filled)) > 1 or self.options.columns:
             return self._table(top)
         rows = chain(sheet.sample[top.start :], sheet.rest)
-        return self._lines((line, "\t".join(cells)) for line, cells in rows)
+        return _by_line((line, "\t".join(cells)) for line, cells in rows)
 
     def _top(self, sheet: Sheet) -> Top:
         possible = tops.possible(sheet, self.options)
         if self.options.header_rows is not None:
             return next(possible)
-        headers = list(filter(columns.is_header, possible))
+        headers = list(filter(recogniser.is_header, possible))
         # “Members” alone is a title if a wider header follows, or if it is not at the top.
         wide = (top for top in headers if top.reaches_across)
         return next(chain(wide, (top for top in headers if top.start == 1)), Top(sheet, 0))
 
-    def _lines(self, numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:
-        unwanted = spans(self.options.leave_out or "")
-        for row, line in numbered:
-            if not any(row in span for span in unwanted):
-                yield from (replace(entry, row=row) for entry in lines.voters_on(line))
-
     def _table(self, top: Top) -> Iterator[Entry]:
-        options = self.options
-        self.mapping = mapping = columns.proposal(top)
-        given = given_roles(top, options.columns, columns.ROLES)
-        if any(column.role == "email" for column in given.values()):
-            # To name the voter's address is to replace the one that was proposed.
-            kept = {at: c for at, c in mapping.columns.items() if c.role != "email" or c.rank > 1}
-            mapping = replace(mapping, columns=kept)
-        self.mapping = mapping = mapping.changed(given)
-        for doubt in columns.doubts(mapping, options.header_rows is not None):
+        self.mapping = mapping = recogniser.proposal(top)
+        given = given_roles(top, self.options.columns, columns.ROLES)
+        # To choose the voter's address, or one of rival names, is to replace the one proposed.
+        roles = {column.role for column in given.values()}
+        replaced = mapping.having("email")[:1] if "email" in roles else []
+        replaced += recogniser.rival_names(mapping) if "name" in roles else []
+        kept = {at: column for at, column in mapping.columns.items() if at not in replaced}
+        self.mapping = mapping = replace(mapping, columns=kept).changed(given)
+        for doubt in questions.doubts(mapping, self.options.header_rows is not None):
             raise doubt
         for line, cells in top.sheet.sample[: max(0, top.start - 1)]:
             if "@" in (text := " ".join(cells)):
                 yield Entry(text, row=line, doubt="This is above the row of headings.")
-        body = Body(mapping, replace(options, leave_out=options.leave_out or "none"))
-        addresses = mapping.having("email")
+        body, addresses = Body(mapping, self.options), mapping.having("email")
         # With no header, what stands alone above the first full row is a title.
         full = (line for line, cells in top.sheet.sample if sum(map(bool, cells)) > 1)
-        first_full = 0 if top.start or options.leave_out else next(full, 0)
+        first_full, stated = 0 if top.start else next(full, 0), StatedRows(self.options)
         for line, cells in body.rows():
             cell = next((cells[at] for at in addresses if word(cells[at]) not in NOTHING), "")
             cell = cell.partition(" ::: ")[0]  # How Google lists one contact's several addresses.
@@ -122,34 +128,24 @@ class VoterList:
             name = columns.name_in(mapping, cells) or (called if address else "")
             if not address and is_note(first := next(filter(None, cells))):
                 name, cell = first, ""
-            yield Entry(
-                name, address or cell, line, _NOTE if line < first_full and not address else ""
-            )
+            is_title = line < first_full and not address and not stated.uses(line)
+            yield Entry(name, address or cell, line, _NOTE if is_title else "")
         self.remarks += body.remarks()
 
-    def _unless_note(self, entry: Entry) -> Entry:
-        text = entry.name
-        noted = (
-            is_note(text) or text.endswith(":") or text.startswith("# ") or _NO_VOTER.within(text)
-        )
-        return (
-            replace(entry, doubt=_NOTE)
-            if noted and not (entry.email or self.options.leave_out)
-            else entry
-        )
+
+def _by_line(numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:
+    return (replace(entry, row=row) for row, line in numbered for entry in lines.voters_on(line))
+
+
+def _is_note(entry: Entry) -> bool:
+    return not entry.email and (is_note(entry.name) or bool(_NO_VOTER.search(entry.name)))
 
 
 def _is_table(top: Top) -> bool:
     """Whether lines with no header are columns, and not voters typed with commas between them."""
     sheet, filled = top.sheet, [cells for cells in top.filled if cells]
     addresses = [sum("@" in cell for cell in cells) / len(cells) for cells in filled]
-    if (
-        not isinstance(sheet, TextSheet)
-        or sum(share < 0.5 for share in addresses) < 1
-        or len(filled) < 2
-    ):
+    lined_up = all(share == 0 or share > 0.5 for share in addresses)
+    if not (isinstance(sheet, TextSheet) and filled[1:] and lined_up and 0 in addresses):
         return False
-    typed = sheet.separator != "tab" and re.search(
-        r"<[^<>]*@|(?m:^[^\"\n]*[,;] )", sheet.text[:100_000]
-    )
-    return not typed and all(share == 0 or share > 0.5 for share in addresses)
+    return sheet.separator == "tab" or not _TYPED.search(sheet.text[:100_000])

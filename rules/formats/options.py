@@ -12,7 +12,7 @@ from numbers import Integral
 from typing import Any, Literal, Self
 
 from rules.errors import InputError
-from rules.formats.text import ENCODINGS, quoted, whole
+from rules.formats.text import ENCODINGS, is_known_encoding, quoted, whole
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ OPTIONS = {
     ),
     "columns": Option(
         "Columns",
-        "What columns hold, by number, range or heading, as in 2-4=rank or wt=count.",
+        "The role of each column that is named, by its number, a range or its heading.",
         kind="pairs",
         shape="COLUMN=ROLE",
     ),
@@ -53,7 +53,7 @@ OPTIONS = {
     ),
     "marks": Option(
         "Words in the cells",
-        "What a cell's text means, as in Blank=name, UV=empty or Good=2.",
+        "What a cell's text means, such as “name”, “empty” or a number.",
         kind="pairs",
         shape="TEXT=MEANING",
     ),
@@ -72,11 +72,12 @@ OPTIONS = {
         "Later ranks close up, unless two skipped in a row end the ballot.",
         {"close": "close up the later ranks", "end": "end the ballot there, as in Maine"},
     ),
-    "leave_out": Option(
-        "Rows to leave out",
-        "Rows by number, as in 12,40-42. “none” keeps even totals and notes.",
-        kind="text",
-        shape="ROWS",
+    "rows": Option(
+        "Rows",
+        "Rows by number or range, each “unused”, or “used” even if it looks like a total.",
+        {"unused": "leave out", "used": "keep, even if they look like totals or notes"},
+        "pairs",
+        "ROWS=USE",
     ),
     "long_header": Option(
         "A header longer than the rows",
@@ -124,7 +125,7 @@ class TableOptions:
 
     columns: Mapping[Any, str] = field(default_factory=dict)
     header_rows: int | None = None
-    leave_out: str | None = None
+    rows: Mapping[Any, str] = field(default_factory=dict)
     long_header: Literal["joined", "empty"] | None = None
     sheet: str | None = None
     separator: str | None = None
@@ -183,6 +184,8 @@ def _checked(name: str, option: Option, value: object) -> object:
         return int(value)
     if not isinstance(value, str | Integral):
         raise InputError(f"Give {name} as text. {option.help}")
+    if name == "encoding" and value and not is_known_encoding(str(value)):
+        raise InputError(f"{quoted(str(value))} is not the name of an encoding, as “cp1250” is.")
     if option.kind == "choice" and value and value not in option.choices:
         raise InputError(f"Give {name} as one of {', '.join(option.choices)}.")
     return str(value) or None

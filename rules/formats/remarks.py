@@ -159,7 +159,7 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
         f"The file declares {counted(r.stated, 'ballot')} but holds {r.number:,}. All are counted."
     ),
     "rows-left-out": lambda r: (
-        f"Left out as totals, notes or more header: {counted(r.total, 'row')}, at line "
+        f"Left out as asked, or as totals, notes or header: {counted(r.total, 'row')}, at line "
         f"{listed([str(line) for line in r.lines], total=r.total)}."
     ),
     "rank-without-column": lambda r: (

@@ -30,8 +30,8 @@ class Sheet:
 
     def __init__(self, rows: Iterator[Row], number: int = 0) -> None:
         self.number, self.rest = number, rows
-        self.book: list[str] = []
-        """The names of all the sheets in its workbook."""
+        self.book: dict[int, str] = {}
+        """The name of each sheet in its workbook that has something on it, by number."""
         self.sample: list[Row] = []
         cells = 0
         for line, row in rows:
@@ -82,19 +82,21 @@ def of_text(text: str, options: TableOptions) -> TextSheet:
 
 def of_workbook(data: bytes, options: TableOptions) -> list[Sheet]:
     """The sheet that is asked for, or else all that have something on them."""
-    every = workbooks.sheets(data)
-    names = [name for name, _ in every]
-    numbers = {name.casefold(): n for n, name in enumerate(names, 1)}
-    numbers |= {str(n): n for n in range(1, len(names) + 1)}
-    if options.sheet and options.sheet.casefold() not in numbers:
-        raise InputError(
-            f"There is no sheet {quoted(options.sheet)}, only {listed(list(map(quoted, names)))}."
-        )
+    filled = {
+        number: (name, chain([first], rows))
+        for number, (name, rows) in enumerate(workbooks.sheets(data), 1)
+        for first in islice(rows, 1)
+    }
+    book = {number: name for number, (name, _) in filled.items()}
+    numbers = {name.casefold(): n for n, name in book.items()} | {str(n): n for n in book}
     wanted = numbers.get((options.sheet or "").casefold())
-    found = [Sheet(rows, n) for n, (_, rows) in enumerate(every, 1) if wanted in (None, n)]
+    if options.sheet and not wanted:
+        others = listed([f"{number} ({quoted(name)})" for number, name in book.items()])
+        raise InputError(f"There is nothing on a sheet {quoted(options.sheet)}, only on {others}.")
+    found = [Sheet(rows, n) for n, (_, rows) in filled.items() if wanted in (None, n)]
     for sheet in found:
-        sheet.book = names
-    return [sheet for sheet in found if sheet.sample]
+        sheet.book = book
+    return found
 
 
 def separated(text: str, mark: str) -> Iterator[Row]:

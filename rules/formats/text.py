@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from charset_normalizer import from_bytes
+from charset_normalizer.constant import IANA_SUPPORTED
 from charset_normalizer.utils import iana_name
 
 from rules.errors import InputError
@@ -38,7 +39,7 @@ ENCODINGS = {
     "cp949": "Korean",
 }
 """Those offered for a text that is not Unicode. Any other that Python knows may be named."""
-_ASSUMED = ["utf_8", "utf_16", "cp1252"]
+_UNICODE = ["utf_8", "utf_16"]
 """The first that fits is taken. Left to choose, the detector garbles a file's few foreign names."""
 
 
@@ -46,9 +47,15 @@ class Undecodable(InputError):
     """Bytes that are no text in the encodings that were tried."""
 
 
+def is_known_encoding(name: str) -> bool:
+    """Whether `decoded` knows an encoding by this name."""
+    return iana_name(name, strict=False) in IANA_SUPPORTED
+
+
 def decoded(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text of a file, and its encoding."""
-    tried = [iana_name(encoding, strict=False)] if encoding else _ASSUMED
+    """The text of a file, and its encoding. The one that is given is for a file that needs one."""
+    given = iana_name(encoding or "cp1252", strict=False)
+    tried = [given] if given.startswith("utf") else [*_UNICODE, given]
     readings = from_bytes(data, cp_isolation=tried, threshold=10)
     for each in tried:
         for reading in readings:
@@ -101,10 +108,12 @@ def at_line(number: int) -> Iterator[None]:
 def whole(text: str, meaning: str, line: int | None = None) -> int:
     """A whole number, also as a spreadsheet writes it.
 
-    >>> whole("12", "a count"), whole(" 12.0", "a count")
-    (12, 12)
+    >>> whole("12", "a count"), whole(" 12.0", "a count"), whole("1,450", "a count")
+    (12, 12, 1450)
     """
     digits = text.strip().removesuffix(".0")
+    if "," in digits and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", digits):
+        digits = digits.replace(",", "")
     if not digits.isdecimal() or len(digits) > 30:
         raise InputError(f"Expected {meaning}, but found {quoted(text)}.", line=line)
     return int(digits)

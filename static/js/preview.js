@@ -6,15 +6,18 @@ const form = document.getElementById("preview");
 const FIELDS = "input, select";
 let turn = Promise.resolve();
 let waiting = 0;
+/** Whether a file is being read another way, which the page does not show yet. */
+let unseen = false;
 
-const valueOf = (field) => (/radio|checkbox/.test(field.type) ? field.checked : field.value);
+const isTicked = (field) => /radio|checkbox/.test(field.type);
+const valueOf = (field) => (isTicked(field) ? field.checked : field.value);
+const keyOf = (field) => (field.type === "radio" ? `${field.name}=${field.value}` : field.name);
+const values = (root) => new Map([...root.querySelectorAll(FIELDS)].map((f) => [keyOf(f), valueOf(f)]));
 
 /** Make `old` like `fresh` in place, so that focus, scrolling and open sections stay. */
-function update(old, fresh, edited) {
+function update(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = fresh.data);
-  const isField = old.matches(FIELDS);
-  const value = isField && valueOf(edited.has(old) || old.closest("[data-waits]") ? old : fresh);
   for (const { name } of [...old.attributes]) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
@@ -22,9 +25,8 @@ function update(old, fresh, edited) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
-  after.forEach((node, at) => (before[at] ? update(before[at], node, edited) : old.append(node)));
+  after.forEach((node, at) => (before[at] ? update(before[at], node) : old.append(node)));
   for (const node of before.slice(after.length)) node.remove();
-  if (isField && valueOf(old) !== value) old[typeof value === "boolean" ? "checked" : "value"] = value;
 }
 
 /** A form's own columns come first, and would leave those that matter out of sight. */
@@ -39,18 +41,24 @@ function showColumns(kind) {
 async function refresh(button) {
   const body = new URLSearchParams(new FormData(form));
   if (button?.name) body.set(button.name, button.value);
-  const sent = new Map([...form.querySelectorAll(FIELDS)].map((field) => [field, valueOf(field)]));
+  const sent = values(form);
   const answer = await fetch(location.pathname, { method: "POST", body });
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   const fresh = page.getElementById(form.id);
   if (!fresh) {
     // The preview is gone, or the server is away. Its own page says which.
-    throw new Error((page.querySelector("main .notice") ?? page.querySelector("h1"))?.textContent);
+    throw new Error(page.querySelector("main .notice")?.textContent ?? "");
   }
-  // What was typed while the answer was on its way stays.
-  const edited = new Set([...sent].filter(([f, value]) => valueOf(f) !== value).map(([f]) => f));
+  // What was typed while the answer was on its way stays, and so does what is not yet applied.
+  const typed = [...values(form)].filter(([key, value]) => sent.get(key) !== value);
+  const waits = [...form.querySelectorAll("[data-waits]")].flatMap((part) => [...values(part)]);
+  const wanted = new Map([...values(fresh), ...typed, ...waits]);
   fresh.className = form.className;
-  update(form, fresh, edited);
+  update(form, fresh);
+  for (const field of form.querySelectorAll(FIELDS)) {
+    const value = wanted.get(keyOf(field));
+    if (valueOf(field) !== value) field[isTicked(field) ? "checked" : "value"] = value;
+  }
   if (button?.name) showColumns(".asked");
   announce(document.getElementById("status").textContent);
   // The button that answered a question has gone with it.
@@ -59,34 +67,56 @@ async function refresh(button) {
   }
 }
 
-function failed(error) {
-  const line = document.createElement("p");
-  line.className = "error";
-  const why = error instanceof TypeError ? "The server cannot be reached." : error.message;
-  line.textContent = `The preview was not updated. ${why}`;
+function complain(text, link) {
+  const line = Object.assign(document.createElement("p"), { className: "error", textContent: text });
+  if (link) line.append(" ", Object.assign(document.createElement("a"), { href: "", textContent: link }));
   document.getElementById("status").replaceChildren(line);
-  form.classList.remove("live");
   announce(line.textContent);
 }
 
+function failed(error) {
+  const why = error instanceof TypeError ? "The server cannot be reached." : error.message;
+  complain(`The preview was not updated. ${why}`, "Reload it.");
+  form.classList.remove("live");
+}
+
 /** One request at a time, since each starts from the page that the last one gave. */
-function inTurn(button) {
+function inTurn(cause) {
   waiting += 1;
+  unseen ||= Boolean(cause.closest("#readings"));
   form.ariaBusy = "true";
+  const button = cause.matches("button") ? cause.cloneNode() : null;
   turn = turn
     .then(() => refresh(button))
     .catch(failed)
-    .finally(() => (form.ariaBusy = String((waiting -= 1) > 0)));
+    .finally(() => {
+      form.ariaBusy = String((waiting -= 1) > 0);
+      unseen &&= waiting > 0;
+    });
 }
 
+const isLive = () => form.classList.contains("live");
 form.classList.add("live");
 showColumns(".used");
 showColumns(".asked");
-form.addEventListener("change", ({ target }) => target.closest("[data-waits]") || inTurn());
+form.addEventListener("change", ({ target }) => {
+  if (!target.closest("[data-waits]")) inTurn(target);
+});
+form.addEventListener("keydown", (event) => {
+  const part = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-waits]");
+  if (!part) return;
+  event.preventDefault();
+  part.querySelector("button").click();
+});
+// The second click of a double one would land on the next question's answer.
+form.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
 form.addEventListener("submit", (event) => {
   const button = event.submitter;
-  if (button.name === "cancel" || (button.name === "confirm" && !waiting)) return;
+  if (!isLive() || button.name === "cancel" || (button.name === "confirm" && !waiting)) return;
   event.preventDefault();
-  if (button.name === "confirm") turn.then(() => button.click());
-  else inTurn(button.cloneNode());
+  if (button.name !== "confirm") return inTurn(button);
+  const again = "The file is now read another way. Check it, and confirm again.";
+  turn.then(unseen ? () => isLive() && complain(again) : () => isLive() && button.click());
 });

@@ -72,3 +72,26 @@ def test_a_table_that_nothing_recognises_is_counted_by_giving_its_columns_roles(
     page.get_by_role("button", name="Count these ballots").click()
     expect(page.get_by_text("Ash wins").first).to_be_visible()
     expect(page.get_by_text("Tasting").first).to_be_visible()
+
+
+def test_quick_clicks_answer_and_confirm_only_what_has_been_seen(server, visit):
+    page = visit(server.run("organiser", "hasty@example.org"))
+    page.get_by_label("Choose a password").fill("a long phrase")
+    page.get_by_role("button", name="Save and sign in").click()
+    page.locator("[href='/elections/upload/']").first.click()
+    page.get_by_label("Or paste the ballots").fill(MEDALS)
+    page.get_by_role("button", name="Preview the ballots").click()
+    page.get_by_role("button", name="They hold names").dblclick(delay=150)
+    page.get_by_role("button", name="It is other data").click()
+    page.get_by_text("Merge, rename or drop").click()
+
+    held = []
+    page.route(page.url, lambda route: held.append(route), times=1)
+    page.get_by_label("Role of column 2").select_option("unused")
+    page.get_by_label("Drop Birch").check()
+    page.get_by_role("button", name="Count these ballots").click()
+    held[0].continue_()
+    expect(page.locator("#status")).to_contain_text("Check it, and confirm again.")
+    expect(page.get_by_label("Role of column 2")).to_have_value("unused")
+    page.reload()
+    expect(page.get_by_label("Drop Birch")).to_be_checked()

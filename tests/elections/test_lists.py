@@ -193,6 +193,12 @@ ASH_ALONE, BIRCH_ALONE = ("Ash Tree", ""), ("Bïrch Grove", "")
         ("Ash Tree\nash@example.org\n\nBïrch Grove\nbirch@example.org", [ASH, BIRCH]),
         ("a@x.org\nAsh Tree\nb@x.org\nElm", [("Ash Tree", "a@x.org"), ("Elm", "b@x.org")]),
         ("Name,Email,Weight\nAsh Tree,ash@example.org,1", [ASH]),
+        ("Name,Email,Other contact email\nAsh Tree,,kin@x.org", [ASH_ALONE]),
+        ("Name,Email,Personal email\nAsh Tree,,ash@example.org", [ASH]),
+        ("Event name,Attendee name,Email\nAGM,Ash Tree,ash@example.org", [ASH]),
+        ("Name (First),Name (Last),Club member email\nAsh,Tree,ash@example.org", [ASH]),
+        ("Full name of voter\nAsh Tree", [ASH_ALONE]),
+        ("Name: Ash Tree\nEmail: ash@example.org", [ASH]),
         ("Flat 1\nFlat 2\nBo List", [("Flat 1", ""), ("Flat 2", ""), ("Bo List", "")]),
     ],
 )
@@ -209,13 +215,24 @@ def test_each_voter_is_read_once_with_their_whole_name_and_their_own_address(tex
             {
                 "2=email": [("Ash Tree", "ash@work.org")],
                 "3=email": [ASH],
-                "2,3=unused": [ASH_ALONE],
+                "2-3=unused": [ASH_ALONE],
             },
         ),
         (
             "Name,Introduced by\nAsh Tree,elm@x.org",
             "columns",
             {"2=email": [("Ash Tree", "elm@x.org")], "2=unused": [ASH_ALONE]},
+        ),
+        ("Name,Email,Vote value\nAsh Tree,ash@example.org,1/3", "columns", {"3=unused": [ASH]}),
+        (
+            "Coach name,Rower name\nElm,Ash Tree",
+            "columns",
+            {"1=name": [("Elm", "")], "2=name": [ASH_ALONE]},
+        ),
+        (
+            workbook([["lapsed@x.org"]], [["Name", "Email"], ASH]),
+            "sheet",
+            {"1": [("", "lapsed@x.org")], "2": [ASH]},
         ),
         ("Name,Email,Weight\nAsh Tree,ash@example.org,3", "columns", {"3=unused": [ASH]}),
         (
@@ -232,6 +249,7 @@ def test_each_voter_is_read_once_with_their_whole_name_and_their_own_address(tex
             },
         ),
     ],
+    ids=range(8),
 )
 def test_a_list_that_could_give_someone_a_wrong_vote_is_asked_about(text, option, meanings):
     with pytest.raises(Ambiguous) as doubt:
@@ -243,10 +261,11 @@ def test_a_list_that_could_give_someone_a_wrong_vote_is_asked_about(text, option
 
 
 @pytest.mark.parametrize("note", ["Total: 3 members", "Life members", "Exported 1 May", "Staff:"])
-def test_a_line_that_is_no_voter_is_set_aside_unless_every_row_is_said_to_count(note):
+def test_a_line_that_is_no_voter_is_set_aside_unless_it_is_said_to_count(note):
     text = f"Name,Email\nAsh Tree,ash@example.org\n{note},\n"
     assert sifted(listed(text)) == ([ASH], [(3, "This looks like a total, a title or a note.")])
-    assert sifted(listed(text, leave_out="none")) == ([ASH, (note, "")], [])
+    assert sifted(listed(text, rows={2: "unused"}))[0] == []
+    assert sifted(listed(text, rows={3: "used"})) == ([ASH, (note, "")], [])
 
 
 @pytest.mark.parametrize(

@@ -239,6 +239,8 @@ def test_a_script_counts_in_one_request_and_nothing_is_stored(client, script, ba
         ({"text": "A > B", "seats": 2}, "seats"),
         ({"text": "A > B", "drop": ["C"]}, "drop"),
         ({"text": "A > B", "rename": ["A"]}, "rename"),
+        ({"text": "A > B", "encoding": "klingon"}, "encoding"),
+        ({"text": "A,B\n1,2", "columns": {"1": "candidate:\0"}}, "columns"),
         ({"text": "A > B", "ruel": "g"}, "ruel"),
         ({"rankings": [[["A"]]]}, "candidates"),
         ({"candidates": ["A"], "rankings": [[["B"]]]}, "rankings"),
@@ -328,8 +330,8 @@ def test_files_with_one_header_share_their_answers_and_the_us_rules_hold_for_all
         "Rank 1,Rank 2,Rank 3,wt\n" + row for row in ("A,B|C,D,2\nB,C,D,1", "B,A,C,4\nC,B,A,1")
     )
     page = preview(organiser, north, south, "A > C = D > B")
-    assert words(page).count("may say how many ballots") == 1
-    page = send(organiser, page, overvote="end", **{"file0-answer": "columns=4=count"})
+    assert "Your answer is also for part2." in words(page)
+    page = send(organiser, page, overvote="end", **{"file0+1-answer": "columns=4=count"})
     assert "9 ballots for 4 candidates" in words(page)
     assert "part3: 1 ballot ended at an overvote" in words(page)
     assert "part1: 2 ballots ended at an overvote" in words(page)
@@ -365,3 +367,27 @@ def test_a_script_is_asked_by_option_and_answers_with_the_same_mapping(script):
     assert post(columns={"2-3": "rank", "Seats held": "count"})["wins"] == [[0, 3], [2, 0]]
     form = {"file": files(UNKNOWN), "columns": '{"2-3": "rank", "4": "unused"}', "preview": True}
     assert script.post("/api/v1/import/", form, format="multipart").json()["ballots"] == 2
+
+
+def test_an_answer_reaches_only_the_files_that_it_is_about(organiser):
+    north, south = "Vote\nGold,Silver\nAnn,Bo\nBo,Ann\nAnn,Bo", "Vote\nSilver,Gold\nBo,Ann\nAnn,Bo"
+    page = preview(organiser, north, south, north + "\nBo,Ann")
+    assert re.findall(r'name="(file[\d+]+)-answer"', page.text)[0] == "file0+2"
+    page = send(organiser, page, **{"file0+2-answer": "columns=1-2=rank"})
+    assert "There is a question about part2." in words(page)
+    page = send(organiser, page, **{"file1-answer": "columns=2,1=rank"})
+    leave_out = {"file0-which_rows": "3", "file0-use_rows": "unused", "file0-set": "rows"}
+    page = send(organiser, page, **leave_out, **{"file0-rank-1": "2", "file0-rank-2": "1"})
+    assert "Read part3 this way too" in words(page)
+    send(organiser, send(organiser, page, **{"file0+2-copy": "all"}), confirm="")
+    box = BallotBox.objects.get()
+    assert (box.counts, box.source) == ("4: 1,2\n4: 2,1", "part1, part2 and part3")
+
+
+def test_an_encoding_that_is_given_leaves_a_unicode_file_alone(script):
+    both = files("Dvořák > Bo".encode("cp1250"), "Bo > Dvořák")
+    form = {"file": both, "encoding": "cp1250", "preview": True}
+    assert script.post("/api/v1/import/", form, format="multipart").json()["candidates"] == [
+        "Dvořák",
+        "Bo",
+    ]

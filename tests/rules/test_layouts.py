@@ -59,6 +59,19 @@ EXPORTS = {
     "Kobo": table("_id,Order", ["Bo Ann Cy", "Ann Cy", "Cy Bo Ann"], "{n},"),
     "lists": table("id,Order", [f'"{row.rstrip(",").split(",")}"' for row in NAMED], "{n},"),
     "beside tick boxes": table("Days,Ann,Bo,Cy", ["Mon;Tue;,2,1,3", "Tue;,1,,2", "Mon;,3,2,1"]),
+    "a contest's own number": table("Seat 2 Choice 1,Seat 2 Choice 2,Seat 2 Choice 3", NAMED),
+    "other marks": table("r1,r2,r3", ["Bo,Ann,Cy", "Ann,Cy,(none)", "Cy,Bo,Ann"]),
+    "an overvote's rank": table("Ann,Bo,Cy,overvote_rank", ["2,1,3,", "1,,3,2", "3,2,1,"]),
+    "text kept for Excel": table(
+        "No,Ann,Bo,Cy", ['="1",="2",="1",="3"', '="2",1,,2', '="3",3,2,1']
+    ),
+    "beside sentences": table(
+        "Rank 1,Rank 2,Rank 3,Why is that your first choice",
+        map(
+            ",".join, zip(NAMED, ["it is the best", "the best it is", "is it the one"], strict=True)
+        ),
+    ),
+    "arrows": table("id,Order", ["Bo → Ann → Cy", "Ann → Cy", "Cy → Bo → Ann"], "{n},"),
     "footer": table("Rank 1,Rank 2,Rank 3", [*NAMED, "", "Exported on 4 May"]),
     "a row for each rank": "voter,candidate,rank\n7,Bo,1\n7,Ann,2\n8,Ann,1\n7,Cy,3\n8,Cy,2\n"
     "9,Cy,1\n9,Bo,2\n9,Ann,3",
@@ -80,6 +93,8 @@ def test_a_known_export_is_read_with_no_question(source):
         ("first,second,winner", ["second", "first", "draw"]),
         ("this,that,pick", ["that", "this", "equal"]),
         ("white,black,result", ["0-1", "1-0", "1/2-1/2"]),
+        ("Home,Away,Result", ["A", "H", "D"]),
+        ("Team 1,Team 2,Result", ["0-2", "3-1", "1-1"]),
         ("team,opponent,winner", ["Bo", "Bo", "draw"]),
         ("model_a,model_b,winner_model_a,winner_model_b,winner_tie", ["0,1,0", "1,0,0", "0,0,1"]),
         ("home,away,home_score,away_score", ["0,2", "3,1", "1,1"]),

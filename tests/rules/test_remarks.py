@@ -32,8 +32,8 @@ def test_a_sentence_from_the_first_release_is_kept_as_written():
 def test_a_long_list_is_counted_and_only_its_start_is_kept():
     reading = read("Rank 1,Rank 2\nAnn,Bo\n" + "Total,\n" * 1200)
     assert reading.repairs == (
-        "Left out as totals, notes or more header: 1,200 rows, at line 3, 4, 5, 6, 7 and "
-        "1,195 others.",
+        "Left out as asked, or as totals, notes or header: 1,200 rows, at line 3, 4, 5, 6, "
+        "7 and 1,195 others.",
     )
     assert len(reading.remarks[0].lines) == MOST_KEPT
 

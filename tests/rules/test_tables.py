@@ -183,7 +183,7 @@ def test_a_log_is_pairwise_whatever_its_two_sides_are_called(header):
             "Option,Al,Di,Jo,Mo\nPizza,1,2,1,1\nSushi,2,1,3,2\nTacos,3,3,2,3",
             "Each column may be one judge",
         ),
-        ("Name,Ann,Bo,Cy\nx,10,7,3\ny,9,8,1\nz,8,10,2", "more like scores"),
+        ("Voter,Ann,Bo,Cy\nx,10,7,3\ny,9,8,1\nz,8,10,2", "more like scores"),
         ("5 Ann > Bo\n3 Bo > Ann", "Line 1: “5 Ann” starts with a number"),
         ("1. Ann > Bo\n2. Bo > Ann", "starts with a number"),
     ],

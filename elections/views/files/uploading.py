@@ -15,13 +15,12 @@ from elections.db import pending
 from elections.display.preview import preview as arranged
 from elections.errors import Refused
 from elections.files import previews, uploads
-from elections.files.previews import Preview
-from elections.forms import changes
-from elections.forms.reading import Attempt, ReadingForm
+from elections.files.previews import HeldFiles
+from elections.forms.reading import Attempt
 from elections.forms.upload import PreviewForm, UploadForm, UsRulesForm
 from elections.views import previewing
 from elections.views.organising.page import ask, organiser, posted
-from rules import Ambiguous, InputError, ReadOptions
+from rules import InputError, ReadOptions
 from rules.counts.warnings import Warnings
 from rules.formats.ballot_file import BallotFile
 from rules.formats.combining import Part
@@ -55,18 +54,13 @@ def preview(request: HttpRequest, key: UUID) -> HttpResponse:
         return redirect("upload")
 
 
-def _check(request: HttpRequest, held: Preview) -> HttpResponse:
+def _check(request: HttpRequest, held: HeldFiles) -> HttpResponse:
     """Show the ballots as they are now read, or store them if that is asked for."""
     us_rules = UsRulesForm(held.choices.edits)
     parts, attempts = _read(held, us_rules.chosen())
-    for name, attempt in attempts.values():
-        if attempt.problem and not (isinstance(attempt.problem, Ambiguous) or attempt.can_change):
-            return _start_again(request, held, f"{name} could not be read. {attempt.problem}")
-    readings = [
-        ReadingForm(group, [name] if attempt.problem else held.names_in(group), attempt, ROLES)
-        for group, (name, attempt) in attempts.items()
-    ]
-    form = PreviewForm(held.choices.edits, parts) if len(parts) == len(held.sources) else None
+    if hopeless := next((attempt for attempt in attempts if attempt.is_hopeless), None):
+        return _start_again(request, held, f"{hopeless.name} could not be read. {hopeless.problem}")
+    form = PreviewForm(held.choices.edits, parts) if len(parts) == len(attempts) else None
     warnings = Warnings()
     if form and form.is_valid() and form.combined:
         reading, source = form.combined.reading, form.combined.source
@@ -79,48 +73,45 @@ def _check(request: HttpRequest, held: Preview) -> HttpResponse:
                 return redirect("results", election.pk)
         except Refused as error:
             form.add_error(error.field if error.field in form.fields else None, str(error))
-    context = {
-        "readings": readings,
+    read = arranged(form.combined) if form and form.combined else None
+    context: dict[str, object] = {
         "form": form,
         "us_rules": us_rules,
-        "read": arranged(form.combined) if form and form.combined else None,
+        "read": read,
         "warnings": warnings,
-        "refusal": held.choices.refusal,
-        "state": changes.state(held.choices, chain(*readings, us_rules, form or ())),
     }
+    context |= previewing.context(held, attempts, ROLES, chain(us_rules, form or ()))
     return render(request, "organise/upload_preview.html", context)
 
 
-def _read(
-    held: Preview, for_all: dict[str, Any]
-) -> tuple[list[Part], dict[int, tuple[str, Attempt]]]:
-    """The files that can be read, and one to show for each group: any that has a problem."""
-    parts, shown = [], dict[int, tuple[str, Attempt]]()
-    for source, data in held.files():
-        given = held.choices.options[source.group]
+def _read(held: HeldFiles, for_all: dict[str, Any]) -> tuple[list[Part], list[Attempt]]:
+    """The files that can be read, and how it went with each."""
+    parts, attempts = [], []
+    for (name, data), given in zip(held.files(), held.choices.options, strict=True):
         file, reading, problem = BallotFile(data, ReadOptions(**given | for_all)), None, None
         try:
             reading = file.read()
-            parts.append(Part(source.name, reading))
+            parts.append(Part(name, reading))
         except InputError as error:
             problem = error
-        if source.group not in shown or (problem and not shown[source.group][1].problem):
-            shown[source.group] = (
-                source.name,
-                Attempt(
-                    ReadOptions(**given),
-                    file.encoding,
-                    file.table.mapping if file.table else None,
-                    problem,
-                    reading.remarks if reading else (),
-                    file.table.questions if file.table else {},
-                    str(reading.mapping.get("best", "")) if reading else "",
-                ),
+        table = file.table
+        attempts.append(
+            Attempt(
+                name,
+                ReadOptions(**given),
+                file.encoding,
+                table.mapping.top.sheet if table else None,
+                table.mapping if table else None,
+                problem,
+                reading.remarks if reading else (),
+                table.questions if table else {},
+                str(reading.mapping.get("best", "")) if reading else "",
             )
-    return parts, shown
+        )
+    return parts, attempts
 
 
-def _start_again(request: HttpRequest, held: Preview, why: str) -> HttpResponse:
+def _start_again(request: HttpRequest, held: HeldFiles, why: str) -> HttpResponse:
     """No choice can mend the file, so go back to the first form, with any text that was pasted."""
     form = UploadForm(initial={"text": held.pasted()})
     pending.discard(held.key)

@@ -11,9 +11,8 @@ from elections import throttles
 from elections.db import pending
 from elections.errors import Refused
 from elections.files import previews
-from elections.files.previews import Preview
-from elections.forms import changes
-from elections.forms.reading import Attempt, ReadingForm
+from elections.files.previews import HeldFiles
+from elections.forms.reading import Attempt
 from elections.forms.roll import VotersForm
 from elections.models import Election
 from elections.roll import columns, entries, voters
@@ -46,9 +45,9 @@ def preview(request: HttpRequest, election: Election, key: UUID) -> HttpResponse
     return previewing.take_changes(request, held, ListOptions) or _check(request, election, held)
 
 
-def _check(request: HttpRequest, election: Election, held: Preview) -> HttpResponse:
+def _check(request: HttpRequest, election: Election, held: HeldFiles) -> HttpResponse:
     """Show the voters as they are now read, or add them if that is asked for."""
-    ((source, data),) = held.files()
+    ((name, data),) = held.files()
     file, sifted, problem = VoterList(data, ListOptions(**held.choices.options[0])), None, None
     try:
         sifted = entries.sift(file.read(), voters.listed(election))
@@ -60,15 +59,10 @@ def _check(request: HttpRequest, election: Election, held: Preview) -> HttpRespo
             pending.use_up(held.key)
         messages.success(request, f"Added {counted(added, 'voter')}.")
         return redirect("roll", election.pk)
-    attempt = Attempt(file.options, file.encoding, file.mapping, problem, file.remarks)
-    reading = ReadingForm(0, [source.name], attempt, columns.ROLES)
-    context = {
-        "election": election,
-        "readings": [reading],
-        "sifted": sifted,
-        "remarks": file.remarks,
-        "again": VotersForm(initial={"text": held.pasted()}),
-        "refusal": held.choices.refusal,
-        "state": changes.state(held.choices, reading),
-    }
-    return render(request, "organise/voters_preview.html", context)
+    attempt = Attempt(
+        name, file.options, file.encoding, file.sheet, file.mapping, problem, file.remarks
+    )
+    again = VotersForm(initial={"text": held.pasted()})
+    context = {"election": election, "sifted": sifted, "remarks": file.remarks, "again": again}
+    shared = previewing.context(held, [attempt], columns.ROLES)
+    return render(request, "organise/voters_preview.html", context | shared)

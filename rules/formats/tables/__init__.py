@@ -1,21 +1,20 @@
 """Ballots in a table. Recognisers propose a mapping, the user's options change it, checks hold it
 against the data, and `ballots` reads by it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rules.errors import InputError
 from rules.formats.options import Ambiguous, ReadOptions
 from rules.formats.reading import Reading
 from rules.formats.sheets import Sheet, TextSheet
-from rules.formats.tables import ballots, checks, recognisers
+from rules.formats.tables import ballots, checks, orders, recognisers
 from rules.formats.tables.cells import word
+from rules.formats.tables.headings import SCORES
 from rules.formats.tables.layouts import LAYOUTS, ROLES, incomplete, layout_of
-from rules.formats.tables.mapping import TableMapping, ask, each_named, given_roles
+from rules.formats.tables.mapping import Column, TableMapping, ask, each_named, given_roles
 from rules.formats.tables.top import likeliest
 from rules.formats.text import at_line, quoted
-
-_BESIDE = ("count", "voter")
 
 
 class Table:
@@ -64,28 +63,17 @@ class Table:
 
     def _chosen(self) -> TableMapping:
         options = self._options
-        turned = [p for p in self._proposals if layout_of(p) == "by-judge"]
-        found = [p for p in self._proposals if p not in turned] or turned
-        found = [
-            p for p in found if p.sure or any(_overlap(p, q) for q in found if q.sure)
-        ] or found
-        questions = [p for n, p in enumerate(found) if not any(_overlap(p, q) for q in found[:n])]
-        if questions[1:]:
-            self._label(sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p)))))
-        if options.question and questions:
-            picked = self._picked(
-                sorted(questions, key=lambda p: (p.top.sheet.number, min(_own(p))))
-            )
-            found = [p for p in found if _overlap(p, picked)]
-        self.mapping = found[0] if found else self.mapping
-        turned = [p for p in turned if p not in found and any(_overlap(p, q) for q in found)]
+        found = self._likely()
+        # A grid of candidates may have been proposed the other way round too.
+        turned = [p for p in self._proposals if layout_of(p) == "by-judge" and p not in found]
+        turned = [p for p in turned if any(_overlap(p, q) for q in found)]
         if options.columns:
             found, turned = self._with_given(found, turned)
-            self.mapping = found[0] if found else self.mapping
+        self.mapping = found[0] if found else self.mapping
         if not all(_overlap(p, found[0]) for p in found):
             doubt = f"There are {len(self.questions)} ranking questions."
             raise Ambiguous(doubt, "question", self.questions)
-        if found[1:] and {"by-rank", "by-candidate"} <= set(map(layout_of, found)):
+        if {"by-rank", "by-candidate"} <= set(map(layout_of, found)):
             raise Ambiguous(
                 "Both the headings and the cells are numbers, so either may be the candidates.",
                 "format",
@@ -94,12 +82,28 @@ class Table:
                     "by-candidate": "the headings are candidates, and the cells are ranks",
                 },
             )
-        self.mapping = max(found, key=lambda p: p.sure, default=self.mapping)
+        surest = max(found, key=lambda p: p.sure, default=None)
+        self.mapping = recognisers.with_extras(surest) if surest else self.mapping
         for proposal in (self.mapping, *turned) if not options.format else ():
             if proposal.doubt:
                 self.mapping = proposal
                 raise proposal.doubt
         return self.mapping
+
+    def _likely(self) -> list[TableMapping]:
+        """The proposals for the question that is named, or else for each likely one."""
+        found = [p for p in self._proposals if layout_of(p) != "by-judge"] or self._proposals
+        sure = [p for p in found if p.sure]
+        found = [p for p in found if p.sure or any(_overlap(p, q) for q in sure)] or found
+        questions = [p for n, p in enumerate(found) if not any(_overlap(p, q) for q in found[:n])]
+        questions.sort(key=lambda p: (p.top.sheet.number, min(p.own)))
+        if questions[1:]:
+            self._label(questions)
+        if self._options.question and questions:
+            picked = self._picked(questions)
+            found = [p for p in found if _overlap(p, picked)]
+        self.mapping = found[0] if found else self.mapping
+        return found
 
     def _with_given(
         self, found: list[TableMapping], turned: list[TableMapping]
@@ -108,21 +112,20 @@ class Table:
         top = self.mapping.top
         given = given_roles(top, self._options.columns, ROLES)
         alone = recognisers.with_extras(TableMapping(top).changed(given))
-        here = [p for p in found if p.top is top]
-        fitting = [p for p in (*here, *turned) if p.top is top and layout_of(p.changed(given))]
-        if confirmed := [p for p in fitting if _overlap(p, alone)]:
-            return [replace(confirmed[0].changed(given), doubt=None)], []
-        if layout_of(alone) and (len(_own(alone)) > 1 or alone.having("ranking") or not fitting):
+        changed = {p: _changed(p, given) for p in (*found, *turned) if p.top is top}
+        fitting = {p: new for p, new in changed.items() if layout_of(new)}
+        # To give a role to a column of a proposal is to choose that proposal, and to confirm it.
+        if confirmed := [new for p, new in fitting.items() if p.own & alone.own]:
+            return [replace(confirmed[0], doubt=None)], []
+        if layout_of(alone) and (len(alone.own) > 1 or alone.having("ranking") or not fitting):
             return [alone], []
-        kept = [p.changed(given) for p in fitting if p in here]
-        return kept or [self.mapping.changed(given)], [
-            p.changed(given) for p in fitting if p in turned
-        ]
+        kept = [fitting[p] for p in found if p in fitting] or [self.mapping.changed(given)]
+        return kept, [fitting[p] for p in turned if p in fitting]
 
     def _label(self, questions: list[TableMapping]) -> None:
         on_several = len({question.top.sheet.number for question in questions}) > 1
         for number, question in enumerate(questions, 1):
-            headings = [question.top.headings[at] for at in sorted(_own(question))[:3]]
+            headings = [question.top.headings[at] for at in sorted(question.own)[:3]]
             label = ", ".join(map(quoted, [question.title] if question.title else headings))
             where = f", on sheet {question.top.sheet.number}" if on_several else ""
             self.questions[str(number)] = label + where
@@ -158,12 +161,19 @@ class Table:
         )
 
 
-def _own(mapping: TableMapping) -> set[int]:
-    """The columns that hold the ballots themselves."""
-    return {at for at, column in mapping.columns.items() if column.role not in _BESIDE}
+def _changed(proposal: TableMapping, given: Mapping[int, Column]) -> TableMapping:
+    """Whole rankings are still ranks when a candidate is taken out, though they then have gaps."""
+    new, candidates = proposal.changed(given), proposal.having("candidate")
+    fewer = candidates and set(new.having("candidate")) < set(candidates)
+    if fewer and not SCORES.within(new.title) and orders.ordered(new.top, candidates) > 0.9:
+        return replace(new, best="lowest")
+    return new
 
 
 def _overlap(one: TableMapping, other: TableMapping) -> bool:
     """Whether two mappings are ways to read the same question."""
-    own = _own(one).difference(one.having("entry") if one.having("number") else ())
-    return one is other or (one.top.sheet is other.top.sheet and not own.isdisjoint(_own(other)))
+    shared = one.own & other.own if one.top.sheet is other.top.sheet else set()
+    # Each number of a judge is a question of its own, on the same entries.
+    return one is other or any(
+        one.columns[at].role != "entry" or one.having("judge") for at in shared
+    )

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from rules.errors import InputError
 from rules.formats.gathering import Gathering, Place
@@ -17,9 +17,9 @@ from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, wor
 from rules.formats.tables.choices import Choices, candidate_in, given_marks
 from rules.formats.tables.headings import JUDGES, VOTERS
 from rules.formats.tables.mapping import TableMapping, named
-from rules.formats.tables.rows import Rows
+from rules.formats.tables.rows import Counted, Rows
 from rules.formats.tables.scales import Scale
-from rules.formats.text import excerpt, quoted
+from rules.formats.text import at_line, excerpt, quoted
 from rules.settings import Unranked
 
 Placed = Iterable[tuple[float, Place]]
@@ -76,17 +76,14 @@ class _Reader:
     def by_rank(self) -> None:
         rows = self._rows("rank")
         ranks = self._expect_ranks(rows.columns)
-        cells = [key[: len(ranks)] for key in rows.alike]
-        place = Choices(self.found, self.options, rows.texts(), cells).place
-
-        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
-            places = [place(cell, times) for cell in cells]
+        ballots = rows.counted()
+        choices = Choices(self.found, self.options, rows.texts(), [each.cells for each in ballots])
+        place = _places(choices, ballots)
+        for _, cells, times, voters in ballots:
             if len(ranks) == len(self._ranks):
-                self.found.add(places, times, None, voters)
+                self.found.add(list(map(place, cells)), times, None, voters)
             else:
-                self._add(zip(ranks, places, strict=True), times, voters)
-
-        rows.each(take)
+                self._add(zip(ranks, map(place, cells), strict=True), times, voters)
 
     def _expect_ranks(self, columns: Sequence[int]) -> list[int]:
         ranks = [self.mapping.columns[at].rank for at in columns]
@@ -100,19 +97,17 @@ class _Reader:
         texts = rows.texts()
         separator = self.mapping.columns[rows.columns[0]].detail or lists.separator_of(texts)
         stated = [text for text in self.options.marks if self._marks[word(text)] == "name"]
-        rankings = lists.rankings_in(texts, separator, stated)
-        flat = [[name for place in ranking for name in place] for ranking in rankings.values()]
-        names = dict.fromkeys(name for ranking in flat for name in ranking)
-        place = Choices(self.found, self.options, names, flat, in_one_cell=True).place
-
-        def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
-            if separator == ">" and (counted := lists.COUNTED.match(cells[0])):
+        rankings, ballots = lists.rankings_in(texts, separator, stated), []
+        for line, (cell,), times, voters in rows.counted():
+            if separator == ">" and (counted := lists.COUNTED.match(cell)):
                 self.found.mend("weight-counted", times)
                 times *= int(counted[1])
-            ranks = enumerate(rankings[cells[0]])
-            self._add(((at, place(n, times)) for at, tied in ranks for n in tied), times, voters)
-
-        rows.each(take)
+            ballots.append(Counted(line, rankings[cell], times, voters))
+        names = dict.fromkeys(chain.from_iterable(rankings.values()))
+        choices = Choices(self.found, self.options, names, list(rankings.values()), separator)
+        place = _places(choices, ballots)
+        for _, ranks, times, voters in ballots:
+            self.found.add(list(map(place, ranks)), times, None, voters)
 
     def ticks(self) -> None:
         rows = self._rows("tick")
@@ -227,7 +222,7 @@ class _Reader:
         uses = (Counter(place for n, place in each if math.isfinite(n)) for each in ballots)
         twice = [place for each in uses for place, times in each.most_common(1) if times > 1]
         if twice and (self.best == "highest" or 2 * len(twice) > len(ballots)):
-            doubt = f"One judge gives {quoted(self.found.names[twice[0][0]])} more than one number."
+            doubt = f"A judge gives {quoted(self.found.names[twice[0][0]])} more than one number."
             top = self.mapping.top
             choices = {
                 f"{at + 1}=voter": f"{named(top, at)} tells that judge's ballots apart"
@@ -287,7 +282,7 @@ class _Reader:
                 *(sign * scale.value(c, "") for c in cells[-2:])
             )
         if all(ticks):
-            ticked = {text for text in rows.texts(2) if self._is_ticked(text, rows)}
+            ticked = {t for t in rows.texts(2) if verdicts.is_tie(t) or self._is_ticked(t, rows)}
             otherwise = verdicts.FIRST if self.mapping.having("winner") else None
             return verdicts.ByTicks(ticks, ticked, otherwise)
         if len(ticks) > 1:
@@ -295,6 +290,22 @@ class _Reader:
                 "Several verdicts must each be ticks: verdict:1, verdict:2 or verdict:tie."
             )
         return verdicts.InWords(headings[:2], rows.texts(0, 2), rows.texts(2), self._marks)
+
+
+def _places(choices: Choices, ballots: Sequence[Counted]) -> Callable[[str], Place]:
+    """What each text stands for. It is looked up once, with its number of uses."""
+    uses = Counter(chain.from_iterable(each.cells for each in ballots))
+    for each in ballots:
+        for text in each.cells if each.times != 1 else ():
+            uses[text] += each.times - 1
+    places = {}
+    for text, times in uses.items():
+        try:
+            places[text] = choices.place(text, times)
+        except InputError:
+            with at_line(next(each.line for each in ballots if text in each.cells)):
+                raise
+    return places.__getitem__
 
 
 _READERS = {

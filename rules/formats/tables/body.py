@@ -18,7 +18,8 @@ _SUMS = ("total", "totals", "grand total", "sum", "average", "mean")
 _TOTALS = frozenset(word + end for word in _SUMS for end in ("", ":"))
 _NOTE = re.compile(
     r"((grand |sub-?)?totals?|sum|average|count|number of \w+|notes?|source|page)\b[^:]{0,30}"
-    r"(:|\d)|(exported|generated|printed|downloaded|created|(last )?updated|end of|as (of|at))\b"
+    r"(:|\d)|(\w+ ){0,2}(exported|generated|printed|downloaded|updated)\b"
+    r"|(created|end of|as (of|at))\b"
     r"|[\d,]+ (rows|records|responses|ballots|votes|voters|members|people|contacts)\b",
     re.IGNORECASE,
 )
@@ -30,34 +31,56 @@ def is_note(cell: str) -> bool:
     return cell.lower() in _TOTALS or bool(_NOTE.match(cell))
 
 
+class StatedRows:
+    """The option `rows`."""
+
+    def __init__(self, options: TableOptions) -> None:
+        self._spans: list[tuple[range, bool]] = []
+        for which, use in options.rows.items():
+            if not spans(which) or use not in OPTIONS["rows"].choices:
+                found = quoted(f"{which}={use}")
+                raise InputError(f"Expected rows as in “12,40-42=unused” or “5=used”, not {found}.")
+            self._spans += [(span, use != UNUSED) for span in spans(which)]
+
+    def uses(self, line: int) -> bool | None:
+        """Whether the user wants a row. None if they have not said."""
+        for span, is_used in reversed(self._spans):
+            if line in span:
+                return is_used
+        return None
+
+
+def ask_about_row(doubt: str, line: int) -> Ambiguous:
+    """A question on whether a row counts."""
+    choices = {f"{line}={UNUSED}": "leave it out", f"{line}=used": "it counts"}
+    return Ambiguous(doubt, "rows", choices, line=line)
+
+
 class Body:
     """The rows that count, each as wide as the table. They can be gone through once."""
 
     def __init__(self, mapping: TableMapping, options: TableOptions) -> None:
-        self._mapping, self._top = mapping, mapping.top
-        self._stated = options.leave_out is not None
-        self._unwanted = spans(options.leave_out or "")
-        if options.leave_out and options.leave_out != "none" and not self._unwanted:
-            found = quoted(options.leave_out)
-            raise InputError(f"Expected rows such as “12,40-42”, or “none”, but found {found}.")
-        self.left_out: list[Row] = []
+        self._mapping, self._top, self._stated = mapping, mapping.top, StatedRows(options)
+        self._left_out: list[int] = []
         if isinstance(self._top.sheet, TextSheet) and not options.long_header:
             self._check_header()
 
-    def rows(self, is_odd: Callable[[Row], bool] = lambda row: False) -> Iterator[Row]:
-        """`is_odd` is called on the last rows only, once the others are taken, to find a footer."""
-        top, sheet = self._top, self._top.sheet
+    def rows(self, is_odd: Callable[[Row], bool] | None = None) -> Iterator[Row]:
+        """With `is_odd`, totals and a closing note are left out too.
+
+        It is called on the last rows only, once the others are taken. An odd row is asked about.
+        """
+        top, sheet, uses = self._top, self._top.sheet, self._stated.uses
         header = top.head[-1] if top.head and not top.head[-1][0].isdecimal() else [""]
         width, headed = top.width, top.headed_width
-        totals = set() if self._stated else _TOTALS - self._names
+        totals = _TOTALS - self._names if is_odd else set()
         last: deque[Row] = deque()
         for row in chain(sheet.sample[top.start :], sheet.rest):
             line, cells = row
             first = cells[0].lstrip("\ufeff")
-            again = first == header[0] and cells[1:] == header[1:]
-            unwanted = self._unwanted and any(line in span for span in self._unwanted)
-            if again or unwanted or first.lower() in totals:
-                self.left_out.append(row)
+            aside = first.lower() in totals or (first == header[0] and cells[1:] == header[1:])
+            if (use := uses(line)) is False or (aside and not use):
+                self._left_out.append(line)
                 continue
             if len(cells) > headed:
                 self._check_row(row, headed)
@@ -65,8 +88,8 @@ class Body:
             if len(last) > _LAST_ROWS:
                 yield last.popleft()
         for row in last:
-            if not self._stated and self._is_footer(row, is_odd):
-                self.left_out.append(row)
+            if is_odd and not uses(row[0]) and self._is_footer(row, is_odd):
+                self._left_out.append(row[0])
             else:
                 yield row
 
@@ -80,9 +103,9 @@ class Body:
     def remarks(self) -> list[Remark]:
         """What was not read."""
         top, found = self._top, []
-        if self.left_out:
-            lines = tuple(sorted(line for line, _ in self.left_out)[:MOST_KEPT])
-            found.append(Remark("rows-left-out", lines=lines, total=len(self.left_out)))
+        if self._left_out:
+            lines = tuple(sorted(self._left_out)[:MOST_KEPT])
+            found.append(Remark("rows-left-out", lines=lines, total=len(self._left_out)))
         if top.start > 1:
             found.append(Remark("rows-above-header", number=top.start - 1))
         unread = [h for at, h in enumerate(top.headings) if h and at not in self._mapping.columns]
@@ -94,24 +117,12 @@ class Body:
         line, cells = row
         first = next(filter(None, cells))
         unique = sum(texts[word(first)] for texts in self._top.words) <= 1
-        if (
-            unique
-            and first.lower() not in self._names
-            and is_note(first)
-            and sum(map(bool, cells)) <= 2
-        ):
+        short = sum(map(bool, cells)) <= 2
+        if unique and short and is_note(first) and first.lower() not in self._names:
             return True
         if is_odd(row):
-            raise Ambiguous(
-                f"This row, which starts with {quoted(first)}, is unlike those above. It may be a "
-                "total or a note.",
-                "leave_out",
-                {
-                    ",".join([*(str(n) for n, _ in self.left_out), str(line)]): "leave it out",
-                    ",".join(str(n) for n, _ in self.left_out) or "none": "it counts",
-                },
-                line=line,
-            )
+            doubt = f"This row, which starts with {quoted(first)}, may be a total or a note."
+            raise ask_about_row(doubt, line)
         return False
 
     def _check_header(self) -> None:

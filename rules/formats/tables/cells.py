@@ -48,6 +48,8 @@ def word(cell: str) -> str:
     >>> word(" No_Opinion. ")
     'no opinion'
     """
+    if cell[:2] == '="' and cell[-1] == '"':  # How a CSV makes Excel keep a number as text.
+        cell = cell[2:-1]
     return " ".join(as_seen(cell).replace("\0", "").replace("_", " ").split()).rstrip(".:")
 
 

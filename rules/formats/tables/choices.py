@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
+from dataclasses import dataclass
 
 from rules.errors import InputError
 from rules.formats.gathering import OVERVOTE, Gathering, Place
@@ -12,20 +13,31 @@ from rules.formats.tables.cells import ERRORS, MISSING, NOTHING, word
 from rules.formats.tables.lists import made_of
 from rules.formats.text import quoted
 
+_SAMPLE = 5_000
+_MOST_CHECKED = 100
 MEANINGS = {
     "name": "it is a candidate's name",
     "empty": "it marks no choice",
     "overvote": "it marks an overvote",
 }
-_MARKS = dict.fromkeys(
-    [*NOTHING, "no opinion", "no preference", "no selection", "no choice"], "empty"
-)
-_MARKS |= {"overvote": "overvote", "over vote": "overvote"}
+_UNDERVOTE = re.compile(r"\W*under ?voted?\W*|[-–—_.]*")
+_PHRASE = re.compile(r"(no|.*\b(no|not|don.t)) .*(opinion|preference|selection|choice|ranking)")
+_OVERVOTE = re.compile(r"\W*over ?voted?\W*")
 _LIKELY = re.compile(
-    r"under|over|blank|skip|none|no ?(body|one|vote|answer)|abstain(ed)?|abstention|spoil(t|ed)"
-    r"|invalid|void|empty|missing|exhausted|did not vote|\?|0"
+    r"\W*(under|over|uv|ov|blank|skip|none|nil|null|no ?(body|one|vote|answer)|abstain(ed)?|\?|0"
+    r"|abstention|spoil(t|ed)|invalid|void|empty|missing|exhausted|(did )?not vot(e|ing)|select)\W*"
 )
 """Marks in some tables, and names in others."""
+
+
+@dataclass(frozen=True)
+class _Usage:
+    """The rows that have a text, and those where it is first, repeated, or followed by a name."""
+
+    rows: int
+    first: int
+    repeated: int
+    followed: int
 
 
 def candidate_in(found: Gathering, name: str, times: int) -> Place:
@@ -41,103 +53,121 @@ def given_marks(options: ReadOptions) -> dict[str, str]:
 
 
 class Choices:
-    """Settles what each of the `texts` means, by how the `rows` use it, or else asks."""
+    """Settles what each of the `texts` means, by how the `rows` use it, or else asks.
+
+    `separator` is what parted a row, if it was one cell.
+    """
 
     def __init__(
         self,
         found: Gathering,
         options: ReadOptions,
         texts: Iterable[str],
-        rows: Collection[Sequence[str]],
-        in_one_cell: bool = False,
+        rows: Sequence[Sequence[str]],
+        separator: str = "",
     ) -> None:
-        self._found, self._rows, self._options = found, rows, options
+        self._found, self._options, self._in_one_cell = found, options, bool(separator)
+        self._rows = rows[:: 1 + len(rows) // _SAMPLE]
         given = given_marks(options)
         spelt = {text: word(text) for text in texts}
-        self._meaning = {t: given.get(w) or _MARKS.get(w, "") for t, w in spelt.items()}
-        if wrong := [
-            meaning for meaning in self._meaning.values() if meaning not in ("", *MEANINGS)
-        ]:
+        self._meaning = {text: given.get(each) or _mark(each) for text, each in spelt.items()}
+        for meaning in set(self._meaning.values()) - {"", *MEANINGS}:
             raise InputError(
-                f"Among names, {quoted(wrong[0])} is no meaning. Give {', '.join(MEANINGS)}."
+                f"Among names, {quoted(meaning)} is no meaning. Give {', '.join(MEANINGS)}."
             )
-        open_ = [text for text, meaning in self._meaning.items() if not meaning]
-        likely = [text for text in open_ if text in MISSING or _LIKELY.fullmatch(spelt[text])]
+        unsettled = [text for text, meaning in self._meaning.items() if not meaning]
+        likely = [text for text in unsettled if text in MISSING or _may_be_mark(spelt[text])]
         if "0" in likely and "1" in spelt:
             likely.remove("0")  # Candidates may be numbered from 0.
-        names = [text for text in open_ if text not in likely]
-        self._settle_marks(likely, names, in_one_cell)
-        self._tied = {} if in_one_cell else self._joined(names)
+        if all(len(text) > 1 or spelt[text] == "x" for text in unsettled):
+            likely += [text for text in unsettled if spelt[text] == "x"]
+        names = dict.fromkeys(text for text in unsettled if text not in likely)
+        self._settle_marks(likely, names)
+        self._check_names(names)
+        if separator:
+            self._tied = {t: t.split("=") for t in names if separator == ">" and "=" in t}
+        else:
+            self._tied = self._joined(names)
 
     def place(self, text: str, times: int) -> Place:
-        """The candidates at the rank where this text stands."""
+        """The candidates at the rank where this text stands, on so many ballots."""
         if (meaning := self._meaning[text]) in ("empty", "overvote"):
             return OVERVOTE if meaning == "overvote" else ()
-        if text in self._tied:
-            return tuple(
-                c for name in self._tied[text] for c in candidate_in(self._found, name, times)
-            )
-        return candidate_in(self._found, text, times)
+        names = self._tied.get(text, [text])
+        return tuple(c for name in names for c in candidate_in(self._found, name, times))
 
-    def _settle_marks(self, likely: list[str], names: list[str], in_one_cell: bool) -> None:
+    def _usage(self, text: str, names: Container[str]) -> _Usage:
+        rows = [(row, row.index(text)) for row in self._rows if text in row]
+        return _Usage(
+            len(rows),
+            sum(at == 0 for _, at in rows),
+            sum(row.count(text) > 1 for row, _ in rows),
+            sum(any(cell != text and cell in names for cell in row[at:]) for row, at in rows),
+        )
+
+    def _settle_marks(self, likely: list[str], names: Collection[str]) -> None:
         """A mark fills the end of a row, often more than once. A name does neither."""
-        padded = len(names) < len(self._meaning)
-        uses, repeats, first, followed = (Counter[str]() for _ in range(4))
-        watched, is_name = set(likely if padded else names), set(names)
-        for row in self._rows if watched else ():
-            # Where no row has a gap, an unknown word may be the jurisdiction's mark for one.
-            for text in watched.intersection(row if padded else row[-1:]):
-                at = row.index(text)
-                uses[text] += 1
-                repeats[text] += row.count(text) > 1 and (padded or at > 0)
-                first[text] += at == 0
-                followed[text] += any(c != text and c in is_name for c in row[at:])
+        capitals = not any(map(str.islower, names))
         for text in likely:
-            shy = text in ("under", "over", "blank", "skip") and not any(map(str.islower, names))
-            lone = in_one_cell and first[text] == uses[text]
-            ends = not followed[text] and (
-                lone or (not first[text] and 2 * uses[text] <= len(self._rows))
+            used = self._usage(text, names)
+            never_first = not used.first and (text == "NA" or 2 * used.rows <= len(self._rows))
+            alone = self._in_one_cell and used.first == used.rows
+            signs = (
+                text in MISSING and text not in ("None", "NA"),
+                text in ("under", "over", "blank", "skip") and capitals,
+                (used.repeated or _PHRASE.fullmatch(word(text))) and 2 * used.followed <= used.rows,
+                not used.followed and (never_first or alone),
             )
-            missing = text in MISSING and (
-                text not in ("None", "NA") or not followed[text] + first[text]
-            )
-            fills = repeats[text] and 2 * followed[text] <= uses[text]
-            if not (shy or ends or fills or missing):
+            if not any(signs):
                 raise _name_or_mark(text)
-            self._meaning[text] = "overvote" if word(text) == "over" else "empty"
-        for text in names if not padded else ():
-            if (
-                repeats[text] > 1
-                and 3 * repeats[text] >= uses[text]
-                and 5 * followed[text] <= uses[text]
-            ):
-                raise _name_or_mark(text)
-        if in_one_cell:
-            self._check_lone_words(names)
+            self._meaning[text] = "overvote" if word(text) in ("over", "ov") else "empty"
         if likely:
             self._found.remarks.append(about_names("marks-for-nobody", likely))
 
-    def _check_lone_words(self, names: list[str]) -> None:
-        """Where every ranking ends with its separator, a cell without one is something else."""
-        rankings = [row for row in self._rows if row[1:]]
-        if rankings and not any(row[-1] for row in rankings):
-            ranked = {word(name) for row in rankings for name in row}
-            for text in names:
-                if word(text) not in ranked:
+    def _check_names(self, names: Collection[str]) -> None:
+        """Ask about a name that is used as a mark is, since each jurisdiction has its own."""
+        # A voter who repeats a real name mostly starts with it.
+        padding = Counter(r[-1] for r in self._rows if r[2:] and r[-1] == r[-2] != r[0])
+        for text, times in padding.items():
+            if text in names and times >= max(2, len(self._rows) / 50):
+                used = self._usage(text, names)
+                if 5 * used.followed <= used.rows <= 3 * used.repeated:
                     raise _name_or_mark(text)
+        # Where every ranking ends with its separator, a cell without one is something else.
+        rankings = [row for row in self._rows if row[1:]] if self._in_one_cell else []
+        if rankings and not any(row[-1] for row in rankings):
+            ranked = {word(name) for name in {name for row in rankings for name in row}}
+            for row in self._rows:
+                if row[0] in names and word(row[0]) not in ranked:
+                    raise _name_or_mark(row[0])
 
-    def _joined(self, names: list[str]) -> dict[str, list[str]]:
+    def _joined(self, names: Collection[str]) -> dict[str, list[str]]:
         """The texts that are several names, such as `Ann|Bo`, each with those names."""
         alone, tied = {word(name) for name in names}, {}
         for text in names if self._options.joined != "name" else ():
             if parts := _parts(text, alone):
                 several, sure = parts
+                # “Paris, Texas” is no tie of those two if a ballot ranks “Paris” beside it.
+                if "|" not in text and len(tied) < _MOST_CHECKED:
+                    own = {part.strip() for part in several}
+                    sure &= all(own.isdisjoint(row) for row in self._rows if text in row)
                 if not (sure or self._options.joined):
                     raise Ambiguous(f"{quoted(text)} may be one name or several.", "joined")
                 tied[text] = several
         if unusual := [text for text in tied if "|" not in text]:
             self._found.remarks.append(about_names("names-tied", unusual))
         return tied
+
+
+def _may_be_mark(text: str) -> bool:
+    return bool(_LIKELY.fullmatch(text) or _PHRASE.fullmatch(text))
+
+
+def _mark(text: str) -> str:
+    """The meaning of a text that is nobody's name, or else nothing."""
+    if text in NOTHING or _UNDERVOTE.fullmatch(text):
+        return "empty"
+    return "overvote" if _OVERVOTE.fullmatch(text) else ""
 
 
 def _name_or_mark(text: str) -> Ambiguous:
@@ -154,5 +184,15 @@ def _parts(text: str, alone: Collection[str]) -> tuple[list[str], bool] | None:
         return parts, " | " not in text and any(word(part) in alone for part in parts)
     spaced = made_of(text, alone)
     if spaced is None:
-        return None
+        return _with_unknown_name(text, alone)
     return spaced, " ".join(spaced) == text and all(" " in name for name in spaced)
+
+
+def _with_unknown_name(text: str, alone: Collection[str]) -> tuple[list[str], bool] | None:
+    """A name of two words or more, beside as many that may be someone whom no other ballot has."""
+    words = text.split()
+    for cut in range(2, min(len(words) - 1, 6)):
+        halves = [" ".join(words[:cut]), " ".join(words[cut:])]
+        if any(word(half) in alone for half in halves) and text.istitle():
+            return halves, False
+    return None

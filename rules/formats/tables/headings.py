@@ -20,6 +20,13 @@ class Vocabulary:
         """Whether the heading has one of the words."""
         return bool(self._pattern.search(spaced(heading)))
 
+    def makes_up(self, heading: str, *others: "Vocabulary") -> bool:
+        """Whether the heading has nothing but these words and the `others`."""
+        rest = spaced(heading)
+        for each in (self, *others):
+            rest = each._pattern.sub("", rest)
+        return bool(heading) and not any(map(str.isalpha, rest))
+
     def is_all_of(self, heading: str) -> bool:
         """Whether the heading is one of the words, and no more."""
         return bool(self._pattern.fullmatch(spaced(heading)))
@@ -49,20 +56,23 @@ BOOKKEEPING = Vocabulary(
     r"id|uid|no|nr|n°|num|number|#|code|key|index|serial|row|record|unnamed|imprinted|cvr|remade"
     r"|e-?mail|name|address|phone|zip|postcode|age|year|gender|class|grade|group|signature|member"
     r"|time|t(ime)?stamp|date|day|week|month|season|duration|seconds|status|progress|finished"
-    r"|comments?|notes?|remarks?|feedback|latitude|longitude|custom data|last page|seed|overvote"
+    r"|comments?|notes?|remarks?|feedback|suggestions?|anything|language|latitude|longitude|seed"
+    r"|custom data|last page|^(select|please|which|what) .*"
     r"|precinct|ward|district|division|county|batch|tabulator|scanner|style|type|box position"
     r"|ballot|respondent|response|voter|user|worker|contest|prompt|turn|round|match|game|task|trial"
     r"|total|sum|average|avg|mean|median|points|score|overall"
     r"|^(final )?(rank|place|position)$|^.*\?$"
 )
 """What forms and voting machines head other data with. A candidate's name may hold one too."""
+NO_CANDIDATE = Vocabulary("overvote|has duplicate|display order|^.* - text$")
+"""What BetterVoting and Qualtrics put among a question's own columns."""
 JUDGES = Vocabulary("judges?|juror|jury|rater|reviewer|annotator|worker|assessor|evaluator|scorer")
 VOTERS = Vocabulary("voter|ballot|member|respondent|participant|user|person|cvr")
 ENTRIES = Vocabulary(
     "entry|entries|entrant|candidates?|nominee|contestant|competitor|applicant|options?|items?"
     "|alternative|project|proposal|submission|team|title|model"
 )
-SCORES = Vocabulary("scores?|points|rate|ratings?|stars?|marks|total")
+SCORES = Vocabulary("scores?|points?|pts?|rate|ratings?|stars?|marks|total")
 VERDICTS = Vocabulary(
     "winner|won|choice|chosen|preferred|preference|selected|better|verdict|result|outcome|label"
     "|vote|judge?ment|decision"
@@ -74,19 +84,24 @@ _RANK_HEADINGS = [
     re.compile(rf"\b(?:{RANK})[ .#:-]{{0,3}}(?:no\.? ?)?(?P<rank>{NUMBER})\b"),
     re.compile(rf"(?<!\w)#?(?P<rank>\d{{1,4}})\.? ?(?:{RANK})\b"),
     re.compile(rf"^#?(?P<rank>{NUMBER})(?: ?\(.*\))?$"),
+]
+_NUMBERED_HEADINGS = [
     re.compile(rf"\b(?P<rank>{ORDINAL})\b(?![ -]?name)"),
     re.compile(r"^\D*?(?P<rank>\d\d?)\D*$"),
 ]
-_SURE_PATTERNS = 4
+_ONLY_NUMBERED = re.compile(rf"(choice|pick)?\W*(?!{ORDINAL})\w+")
 
 
 @dataclass(frozen=True)
 class RankHeading:
-    """A column's `rank`, and the `rest` of its heading. Unless `plain`, it may be no rank."""
+    """A column's `rank`, and the `rest` of its heading."""
 
     rank: int
     rest: str
     plain: bool
+    """Whether it is a rank even over numbers. “Choice 1” may be a candidate."""
+    worded: bool
+    """Whether it is a rank over names. “Q1” may be anything."""
 
 
 def rank_in(heading: str) -> RankHeading | None:
@@ -97,15 +112,24 @@ def rank_in(heading: str) -> RankHeading | None:
     """
     # Some counting machines put a different serial number after each rank's heading.
     heading = re.sub(r"(?<=\w) ?\(\d{4,}\)$|(?<=\d) ?\(\d+\)$", "", word(heading[:_LONGEST]))
+    heading = re.sub(r"\bpick one\b", "", heading)
     question, bracket, inner = heading.removesuffix("]").rpartition("[")
-    for before, text in ((question, inner), ("", heading)) if bracket else (("", heading),):
-        for tried, pattern in enumerate(_RANK_HEADINGS):
-            if match := pattern.search(text):
-                sure = tried < _SURE_PATTERNS
+    texts = [(question, inner), ("", heading)] if bracket else [("", heading)]
+    if aside := re.search(r"(?<=\w) ?\([^()]*\)$", heading):
+        texts.insert(0, (aside[0], heading[: aside.start()]))
+    for patterns, sure in ((_RANK_HEADINGS, True), (_NUMBERED_HEADINGS, False)):
+        for beside, text in texts:
+            # In “Position 2 Choice 1”, the first number is the contest's.
+            matches = ([*pattern.finditer(text)] for pattern in patterns)
+            if match := next((found[-1] for found in matches if found), None):
                 start, end = match.span(0 if sure else "rank")
-                numbered = re.fullmatch(r"(choice|pick)?\W*\w+", match[0]) and not re.match(
-                    rf"(?!choice|pick)({RANK})|{ORDINAL}", match[0]
-                )
-                rest = " ".join(re.findall(r"\w+", f"{before} {text[:start]} {text[end:]}"))
-                return RankHeading(value(match["rank"]), rest, sure and not numbered)
+                rest = " ".join(re.findall(r"\w+", f"{beside} {text[:start]} {text[end:]}"))
+                plain = sure and not _ONLY_NUMBERED.fullmatch(match[0])
+                return RankHeading(value(match["rank"]), rest, plain, sure)
     return None
+
+
+def is_other_data(heading: str) -> bool:
+    """Whether a heading over numbers is likely to be no candidate's and no judge's."""
+    numbered = re.fullmatch(r"\D+ ?\d+", heading) and VOTERS.within(heading)
+    return (BOOKKEEPING.within(heading) or MAYBE_COUNTS.within(heading)) and not numbered

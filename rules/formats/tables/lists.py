@@ -1,40 +1,59 @@
 """Cells that list several names."""
 
 import re
+import sys
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables.cells import NOTHING, word
 from rules.formats.text import quoted
 from rules.prose.words import one_line
 
-SEPARATORS = {">": "-?>", ";": ";", "line": "[\r\n]", "|": r"\|", ",": ",", "space": r"\s"}
+_BETWEEN = {
+    ">": "-?>|→",
+    ";": ";",
+    "line": "[\r\n]+",
+    "|": r"\|",
+    "slash": " / ",
+    ",": ",(?: then )?",
+    "space": r"\s+",
+}
+SEPARATORS = {name: re.compile(pattern) for name, pattern in _BETWEEN.items()}
 """What may part the ranks in one cell, by name, in the order in which they are tried."""
 COUNTED = re.compile(r"(\d{1,12}) ?:(?=[^:]*$)(?!\d\d)")
 """As in typed ballots, “3: Ann > Bo” is three of them."""
-_NUMBERING = re.compile(r"#?\d{1,3}[.:)] +")
+_NUMBERING = re.compile(r"#?\d{1,3}[.:)] *(?=\D)")
 _MOST_WORDS = 40
+_SAMPLE = 1_000
 
 
-def listed_in(cell: str, separator: str, whole: Collection[str] = ()) -> list[list[str]]:
-    """The places of a ranking, best first. The `whole` names are never split.
+def ranks_in(cell: str, separator: str, whole: Collection[str] = ()) -> list[str]:
+    """What a cell has at each rank, best first. The `whole` names are never split.
 
-    >>> listed_in("1. Bo, 2. Lee, Jr.", ",", ["Lee, Jr."]), listed_in("A > B = C", ">")
-    ([['Bo'], ['Lee, Jr.']], [['A'], ['B', 'C']])
+    >>> ranks_in("1. Bo, 2. Lee, Jr.", ",", ["Lee, Jr."]), ranks_in("A > B = C", ">")
+    (['Bo', 'Lee, Jr.'], ['A', 'B = C'])
     """
-    if cell[:1] + cell[-1:] == "[]" and separator == ",":  # As programs print a list.
+    if separator == "," and cell[:1] + cell[-1:] == "[]":  # As programs print a list.
         cell = re.sub(r"""(^|,) ?(['"])(.*?)\2(?=,|$)""", r"\1\3", cell[1:-1])
-    if separator == ">" and (counted := COUNTED.match(cell)):
+    elif separator == ">" and (counted := COUNTED.match(cell)):
         cell = cell[counted.end() :]
-    between = SEPARATORS.get(separator) or re.escape(separator)
-    kept = "".join(f"{re.escape(name)}|" for name in sorted(whole, key=len, reverse=True))
-    ranks = (
-        re.findall(rf"(?is)(?:{kept}(?!{between}).)+", cell) if kept else re.split(between, cell)
-    )
-    ranks = [rank.strip() for rank in ranks if separator != "space" or rank]
-    if all(_NUMBERING.match(rank) for rank in ranks if rank):
+    between = SEPARATORS.get(separator) or re.compile(re.escape(separator))
+    if whole:
+        kept = "".join(f"{re.escape(name)}|" for name in sorted(whole, key=len, reverse=True))
+        ranks = re.findall(rf"(?is)(?:{kept}(?!{between.pattern}).)+", cell)
+    else:
+        ranks = between.split(cell)
+    ranks = list(map(str.strip, ranks))
+    if ranks and _NUMBERING.match(ranks[0]) and all(map(_NUMBERING.match, filter(None, ranks))):
         ranks = [_NUMBERING.sub("", rank, 1) for rank in ranks]
-    return [[name.strip() for name in r.split("=")] if separator == ">" else [r] for r in ranks]
+    return list(map(sys.intern, ranks))
+
+
+def names_in(cell: str, separator: str) -> list[str]:
+    """Every name in a cell. Only with `>` between ranks does `=` tie them."""
+    ranks = ranks_in(cell, separator)
+    return list(filter(None, "=".join(ranks).split("=") if separator == ">" else ranks))
 
 
 def made_of(cell: str, known: Collection[str]) -> list[str] | None:
@@ -55,32 +74,46 @@ def made_of(cell: str, known: Collection[str]) -> list[str] | None:
 
 
 def separator_of(cells: Collection[str]) -> str:
-    """The first separator that a quarter of the filled cells have, or else that any has."""
-    uses = {s: sum(bool(re.search(p, cell)) for cell in cells) for s, p in SEPARATORS.items()}
-    return max(uses, key=lambda separator: min(4 * uses[separator], len(cells)))
+    """The first separator that a quarter of the cells have, or else the one that most have."""
+    sample = list(islice(cells, _SAMPLE))
+    uses = {name: sum(map(bool, map(each.search, sample))) for name, each in SEPARATORS.items()}
+    return max(uses, key=lambda separator: min(4 * uses[separator], len(sample)))
 
 
 def rankings_in(
     cells: Collection[str], separator: str, whole: Collection[str]
-) -> dict[str, list[list[str]]]:
-    """Each cell's places. Spaces and commas stand inside names too, so those are kept whole."""
-    rankings = {cell: listed_in(cell, separator, whole) for cell in cells}
-    flat = [[one_line(place[0]) for place in each] for cell, each in rankings.items() if cell]
-    if separator not in (",", "space") or len(flat) < 2:
-        return rankings
-    runs = [run for run in _inseparable(flat) if run[0] not in whole]
+) -> dict[str, list[str]]:
+    """Each cell's ranks. Spaces and commas stand inside names too, so such names are kept whole."""
+    if separator in (",", "space"):
+        whole = [*whole, *_names_of_several_pieces(cells, separator, whole)]
+    rankings = {cell: ranks_in(cell, separator, whole) for cell in cells}
+    if separator == ",":  # In “Ann, Bo and Cy”, the last comma is a word.
+        known = {word(name) for ranks in islice(rankings.values(), _SAMPLE) for name in ranks}
+        for ranks in rankings.values():
+            if ranks[1:] and " and " in ranks[-1] and ranks[-1] not in whole:
+                ranks[-1:] = made_of(ranks[-1], known - {word(ranks[-1])}) or ranks[-1:]
+    return rankings
+
+
+def _names_of_several_pieces(
+    cells: Collection[str], separator: str, whole: Collection[str]
+) -> list[str]:
+    """If every piece keeps to the same neighbours, they are names. If only some do, ask."""
+    sample = islice(filter(None, cells), _SAMPLE)
+    rankings = [list(map(one_line, ranks_in(cell, separator, whole))) for cell in sample]
+    runs = [run for run in _inseparable(rankings) if run[0] not in whole] if rankings[1:] else []
     names = [(" " if separator == "space" else ", ").join(run) for run in runs]
-    pieces = {piece for each in flat for piece in each if word(piece) not in NOTHING}
+    pieces = {piece for each in rankings for piece in each if word(piece) not in NOTHING}
     if len(runs) > 1 and pieces <= {piece for run in runs for piece in run}.union(whole):
-        return {cell: listed_in(cell, separator, [*whole, *names]) for cell in cells}
-    if runs and (len(flat) > 3 or runs[1:]):
+        return names
+    if runs and (len(rankings) > 3 or runs[1:]):
         raise Ambiguous(
             f"{quoted(runs[0][0])} always stands just before {quoted(runs[0][1])}, so they may be "
             "parts of one name.",
             "marks",
             {f"{names[0]}=name": "it is one name", f"{runs[0][0]}=name": "they are several"},
         )
-    return rankings
+    return []
 
 
 def _inseparable(rankings: Collection[list[str]]) -> Iterator[list[str]]:

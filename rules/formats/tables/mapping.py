@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count, groupby
 from typing import Literal, Self
 
@@ -47,6 +48,8 @@ class Column:
             raise InputError(f"{quoted(role)} is not a role. Choose from {', '.join(roles)}.")
         ranked = re.match(r"(\d{1,4})(?::|$)", detail) if roles[role].ranked else None
         detail = detail[ranked.end() :] if ranked else detail
+        if ranked and not int(ranked[1]):
+            raise InputError("Ranks start at 1.")
         if detail and not roles[role].detail:
             raise InputError(f"{quoted(text)} has more after “{role}” than that role takes.")
         return cls(role, int(ranked[1]) if ranked else 0, detail.strip())
@@ -73,6 +76,11 @@ class TableMapping:
         """The columns with any of these roles, by rank and then from the left."""
         found = [at for at, column in self.columns.items() if column.role in roles]
         return sorted(found, key=lambda at: (self.columns[at].rank, at))
+
+    @cached_property
+    def own(self) -> set[int]:
+        """The columns that say what a row holds, and not whose it is or how many."""
+        return {at for at, column in self.columns.items() if column.role not in ("count", "voter")}
 
     def unaccounted(self) -> list[int]:
         """The columns that are not used, though the user has not said so."""

@@ -23,7 +23,9 @@ def is_ranking(numbers: Sequence[float], candidates: int) -> bool:
     ranks, before = sorted(numbers), 0.0
     for place, rank in enumerate(ranks, 1):
         mean = place + (ranks.count(rank) - 1) / 2 if rank % 1 or rank > place else place
-        if rank not in (before, before + 1, place, mean) and not 1 < place <= rank == candidates:
+        if rank not in (before, before + 1, place, mean) and not (
+            place > 1 and 0 <= rank - candidates <= 1
+        ):
             return False
         before = rank
     return ranks[0] >= 1
@@ -43,14 +45,14 @@ def ordered(top: Top, columns: Sequence[int]) -> float:
     return sum(is_order(list(row.values())) for row in rows) / max(1, len(rows))
 
 
-def fit(top: Top, column: int, others: Collection[int]) -> tuple[float, int]:
+def fit(top: Top, column: int, others: Collection[int], most: int = 0) -> tuple[float, int]:
     """The share of a column's numbers that the others leave room for, and how many fill a gap."""
     fitting, gaps = [], 0
     for row in in_rows(top, [column, *others]):
         if rank := row.pop(column, None):
             rest = list(row.values())
             ties_last = rest.count(rank) > 1 and rank == max(rest)
-            fitting.append(rank <= len(others) + 1 and (rank not in rest or ties_last))
+            fitting.append(rank <= max(most, len(others) + 1) and (rank not in rest or ties_last))
             gaps += fitting[-1] and rank < max(rest, default=0)
     return sum(fitting) / max(1, len(fitting)), gaps
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
+from typing import NamedTuple
 
 from rules import limits
 from rules.formats.sheets import Row
@@ -24,6 +25,15 @@ class Alike:
     line: int
     times: int
     voters: list[int] | None
+
+
+class Counted(NamedTuple):
+    """Cells that stand for so many ballots, from this line on."""
+
+    line: int
+    cells: Sequence[str]
+    times: int
+    voters: Sequence[int]
 
 
 class Rows:
@@ -78,15 +88,21 @@ class Rows:
         """The first row that has this cell."""
         return next(same.line for cells, same in self.alike.items() if text in cells)
 
+    def counted(self) -> list[Counted]:
+        """Each different row."""
+        if not self._count:
+            return [
+                Counted(s.line, cells, s.times, s.voters or ()) for cells, s in self.alike.items()
+            ]
+        found, meaning = [], f"a whole number under “{COUNT}”"
+        for cells, same in self.alike.items():
+            times = same.times * whole(cells[-1], meaning, same.line)
+            found.append(Counted(same.line, cells[:-1], times, same.voters or ()))
+        return found
+
     def each(self, take: Callable[[Sequence[str], int, Sequence[int]], object]) -> None:
         """Call `take` with each different row's cells, its number of ballots and its voters."""
-
-        def counted(row: tuple[tuple[str, ...], Alike]) -> None:
-            cells, same = row
-            weight = whole(cells[-1], f"a whole number under “{COUNT}”") if self._count else 1
-            take(cells[: len(self.columns)], same.times * weight, same.voters or ())
-
-        feed(((row[1].line, row) for row in self.alike.items()), counted)
+        feed(((row.line, row) for row in self.counted()), lambda row: take(*row[1:]))
 
     def _is_odd(self, row: Row) -> bool:
         """Whether one of the last rows is a note below a gap, or holds totals or averages."""

@@ -15,12 +15,13 @@ from rules.formats.tables.mapping import TableMapping
 from rules.formats.text import quoted
 
 _NO_NUMBER = {"empty": UNRANKED, "no-opinion": NOT_JUDGED}
+_MEANS = r"( ?[-–=:(] ?| is | being | for )(the )?"
 _SAYS_SCORE = re.compile(
-    r"\b([2-9]|\d\d+)\W+((is|being|the) )*(best|excellent|highest|most)"
+    rf"\b([2-9]|\d\d+){_MEANS}(best|excellent|highest|most)"
     r"|^\d+ ?(%|/\d+$|stars?|points?|pts)"
-    r"|\b[01]\W+((is|being|the) )*(worst|(very )?poor|lowest|least)"
+    rf"|\b[01]{_MEANS}(worst|(very )?poor|lowest|least)"
 )
-_USUAL_SCALES = (3, 4, 5, 10)
+_USUAL_SCALES = (3, 4, 5, 6, 7, 10)
 _MOST_OFFERED = 10
 
 
@@ -105,10 +106,11 @@ class Scale:
             return firsts < 0.7 and tied > 0.5
         usual = share(orders.is_ranking(row, candidates) for row in rows)
         if top > candidates:
-            return usual < 0.7
+            return usual < 0.7 or firsts < 0.8
         if tied <= 0.5 or len(rows) < 3:
             return False
         if top < candidates:  # Few levels for many candidates, and not just a tie for last.
             above_last = share(len(set(row)) + row.count(max(row)) <= len(row) for row in rows)
             return usual < 0.7 or (top > 2 and above_last > 0.5)
-        return firsts < 0.8 or (usual < 0.7 and candidates <= 5)
+        # The more candidates there are, the more ways voters find to write ties.
+        return firsts < 0.8 or usual < {3: 0.7, 4: 0.7, 5: 0.7, 6: 0.4, 7: 0.4}.get(candidates, 0)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from rules import limits
 from rules.errors import InputError
@@ -123,11 +123,12 @@ class Top:
         if len(set(values)) < len(values) or len(values) < 2:
             return False
         steps = values == sorted(values) and values[-1] - values[0] < len(values)
+        steps &= values[0] <= 1 or len(values) > 3
         return steps or (min(values) >= 1_000 and len({len(str(int(n))) for n in values}) == 1)
 
     def share_names(self, some: Iterable[int], others: Iterable[int]) -> bool:
         """Whether two sets of columns share a text, as ranks do and other data does not."""
-        texts = set[str]().union(*(self.words[column] for column in some))
+        texts = {text for column in some for text in self.words[column]}
         return any(not texts.isdisjoint(self.words[column]) for column in others)
 
     @property
@@ -159,10 +160,13 @@ def possible(sheet: Sheet, options: TableOptions) -> Iterator[Top]:
         yield Top(sheet, start, rejoins)
         return
     rows = [cells for _, cells in sheet.sample]
-    tried = min(HEADER_ROWS, len(rows), 4 + _HEADER_CELLS // max(map(len, rows), default=1))
-    for start in range(1, tried + 1):
-        if not (rows[start:] and _is_more_header(rows[start], rows[start + 1 :])):
-            yield Top(sheet, start, rejoins)
+    starts = (
+        start
+        for start in range(1, min(HEADER_ROWS, len(rows)) + 1)
+        if not (rows[start:] and _is_more_header(rows[start], rows[start + 1 :]))
+    )
+    for start in islice(starts, 2 + _HEADER_CELLS // max(map(len, rows), default=1)):
+        yield Top(sheet, start, rejoins)
     yield Top(sheet, 0)
 
 

@@ -33,11 +33,11 @@ SIDES = (
 )
 """The words by which two headings tell the sides apart."""
 _TIES = re.compile(
-    r"(tied?|draw|equal|same|neither|both|none|no preference)\b.*|=|a ?= ?b|0\.5|1/2-1/2"
+    r"(tied?|d|drawn?|equal|same|neither|both|none|no preference)\b.*|=|a ?= ?b|0\.5|1/2-1/2"
 )
 _PADDING = re.compile(r"\b(is|was|much|slightly|better|wins?|won|winner|preferred|chosen)\b")
 _NOUNS = ("model", "option", "side", "player", "team", "response", "answer", "item", "choice")
-_SIGNS = {"a>b": FIRST, "a>>b": FIRST, "1-0": FIRST, "b>a": SECOND, "b>>a": SECOND, "0-1": SECOND}
+_SIGNS = {"a>b": FIRST, "a>>b": FIRST, "b>a": SECOND, "b>>a": SECOND}
 
 
 def pieces(heading: str) -> list[str]:
@@ -67,11 +67,16 @@ def side_named(cell: str, headings: Sequence[str]) -> str | None:
     text = _bare(cell)
     if is_tie(cell):
         return TIE
+    if score := re.fullmatch(r"(\d{1,3}) ?[-–:] ?(\d{1,3})", text):
+        return by_scores(int(score[1]), int(score[2]))
     if not re.fullmatch(r"\w[\w ]*(\.0)?", text):
         return _SIGNS.get(text.replace(" ", ""))
     said, own = pieces(text.removesuffix(".0")), [pieces(heading) for heading in headings]
     for side, mine, theirs in ((FIRST, own[0], own[1]), (SECOND, own[1], own[0])):
-        if said and (said == mine or (not said[1:] and said[0] in set(mine) - set(theirs))):
+        telling = set(mine) - set(theirs)
+        # “A” is the away side, where the other is at home.
+        telling |= {each[0] for each in telling if each.isalpha()} - {each[0] for each in theirs}
+        if said and (said == mine or (not said[1:] and said[0] in telling)):
             return side
     usual = {
         each: side for pair in SIDES[:5] for each, side in zip(pair, (FIRST, SECOND), strict=True)
@@ -119,6 +124,10 @@ class InWords:
         candidates = {self._words[name] for name in names} - set(map(word, headings))
         said = {text: self._words[text] for text in texts}
         self._sides = {t: side_named(t, headings) for t, w in said.items() if w not in candidates}
+        # Under “Home” and “Away”, A is the second side, unless there is a B too.
+        letters = {w: self._sides.get(t) for t, w in said.items() if w in ("a", "b")}
+        if len(letters) > len(set(letters.values())):
+            self._sides |= {t: None for t, w in said.items() if w in letters}
         # Beside 0, the number 1 may be the first side or the second.
         if "0" in said.values() and not side_named("0", headings) and marks.get("0") != TIE:
             self._sides |= {t: None for t, w in said.items() if w.isdecimal() and t in self._sides}

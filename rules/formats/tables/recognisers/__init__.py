@@ -2,23 +2,24 @@
 
 from dataclasses import replace
 
+from rules import limits
 from rules.formats.options import ReadOptions
 from rules.formats.sheets import Sheet
 from rules.formats.tables import top as tops
 from rules.formats.tables.headings import COUNTS, JUDGES, VERDICTS, VOTERS
 from rules.formats.tables.layouts import layout_of
 from rules.formats.tables.mapping import Column, TableMapping
-from rules.formats.tables.recognisers import names, numbers, pairs
+from rules.formats.tables.recognisers import grids, judges, pairs, rankings, ranks
 
 RECOGNISERS = (
     # One that is sure of some columns takes them from those after it.
-    numbers.ours,
+    grids.ours,
     pairs.logs,
-    numbers.ticks,
-    numbers.rows_of_judges,
-    names.ranks,
-    names.rankings,
-    numbers.grids,
+    grids.ticks,
+    judges.in_rows,
+    ranks.headed,
+    rankings.in_one_cell,
+    grids.of_candidates,
 )
 
 
@@ -32,16 +33,17 @@ def proposals(sheet: Sheet, options: ReadOptions) -> list[TableMapping]:
             taken = {at for each in found if each.sure for at in each.columns}
             new = [each for each in recognise(top) if taken.isdisjoint(each.columns)]
             found += [each for each in new if options.format in (None, layout_of(each))]
+            limits.check_questions(len(found))
         if passed_header and top.is_headed_by_data:
             found = [each for each in found if each.sure]
         passed_header |= top.reaches_across
         if any(each.sure or top.reaches_across for each in found):
-            return [with_extras(each) for each in found]
+            return found
         unsure = unsure or found
         if top.is_headed_by_data:
             break
-    found = unsure or list(names.unheaded(tops.likeliest(sheet, options)))
-    return [with_extras(each) for each in found if options.format in (None, layout_of(each))]
+    found = unsure or list(ranks.unheaded(tops.likeliest(sheet, options)))
+    return [each for each in found if options.format in (None, layout_of(each))]
 
 
 def with_extras(mapping: TableMapping) -> TableMapping:

@@ -26,7 +26,7 @@ EXPORTS = (
     Export(OURS, r"Rank of \[(?P<name>.*)\]"),
     Export(
         "Clear Ballot",
-        r"Choice_\d+_\d+:(?P<question>[^:]*):(?P<rank>\d{1,4}):[^:]*:(?P<name>.*):[^:]*",
+        r"Choice_\d+_\d+:(?P<question>.*?):(?P<rank>\d{1,4}):[^:]*Winners[^:]*:(?P<name>.*):[^:]*",
     ),
     Export("Dominion", r"(?P<name>.+?) ?\((?P<rank>\d{1,3})\)", question_above=True),
     Export("BetterVoting", r"(?P<question>.+?)!!(?P<name>.+)"),

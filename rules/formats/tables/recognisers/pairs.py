@@ -1,18 +1,21 @@
 """Logs of comparisons: a winner and a loser, or two sides and what says which of them won."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables import verdicts
 from rules.formats.tables.cells import TICKS, word
-from rules.formats.tables.headings import BOOKKEEPING, RANKS, VERDICTS, Vocabulary, rank_in
+from rules.formats.tables.headings import RANKS, VERDICTS, Vocabulary, is_other_data, rank_in
 from rules.formats.tables.mapping import Column, TableMapping, as_ranges, named
 from rules.formats.tables.top import Top
 
 _WINNERS = Vocabulary("winner|winning|wins?|won|chosen|preferred|selected|better")
 _LOSERS = Vocabulary("loser|losing|lost|rejected|worse|defeated")
-_POINTS = Vocabulary("scores?|goals|points")
+_POINTS = Vocabulary("scores?|goals|points|pts")
+_CODE = re.compile(r"-?[012]|0[.,]5|[a-z]")
+_THIRD = {"a": "c", "1": "3", "0": "2", "first": "third", "one": "three"}
 _TICKED = {side: box for box, side in verdicts.TICKED.items()}
 _ROWS, _COLUMNS = 100, 200
 
@@ -32,7 +35,7 @@ def logs(top: Top) -> Iterator[TableMapping]:
         boxes.pop("tie", "")
         if len(boxes) == 2 or any(map(_WINNERS.within, boxes.values())):
             yield TableMapping(top, roles | ticks)
-        elif verdict:
+        elif verdict and (verdict[0] or not points):
             sure, _, at = verdict
             doubt = Ambiguous(
                 f"Which of {named(top, *sides)} won may be in {named(top, at)}.",
@@ -57,9 +60,20 @@ def logs(top: Top) -> Iterator[TableMapping]:
     )
     if winners and losers and winners[0] != losers[0]:
         ties = {
-            at: c for at, c in _ticks(top, (winners[0], losers[0])).items() if c.detail == "tie"
+            at: Column("verdict", detail="tie") for at in range(top.width) if _marks_ties(top, at)
         }
         yield TableMapping(top, {winners[0]: Column("winner"), losers[0]: Column("loser")} | ties)
+
+
+def _marks_ties(top: Top, at: int) -> bool:
+    """Whether a column beside a winner and a loser says which rows were ties after all."""
+    heading, texts = top.headings[at], top.words[at]
+    ticked = verdicts.is_tie(heading) and TICKS.keys() >= set(texts)
+    return ticked or (
+        VERDICTS.is_all_of(heading)
+        and not _WINNERS.within(heading)
+        and any(map(verdicts.is_tie, texts))
+    )
 
 
 def _headed_sides(top: Top) -> list[tuple[int, int]]:
@@ -70,12 +84,14 @@ def _headed_sides(top: Top) -> list[tuple[int, int]]:
         for first, second in verdicts.SIDES if not _is_rank(top.headings[column]) else ():
             other, third, before = (
                 at.get(tuple(new if each == first else each for each in words))
-                for new in (second, {"a": "c", "1": "3", "0": "2"}.get(first, ""), "0")
+                for new in (second, _THIRD.get(first, ""), "0")
             )
             numbered_on = third is not None or (first == "1" and before is not None)
             if first in words and other is not None and not numbered_on:
                 found.append((column, other))
-    found = [pair for pair in found if not all(text in TICKS for text in top.words[pair[0]])]
+    ticked = (pair for pair in found if TICKS.keys() >= set(top.words[pair[0]]))
+    ticked_only = {pair for pair in ticked if not _POINTS.within(top.headings[pair[0]])}
+    found = [pair for pair in found if pair not in ticked_only]
     return sorted(found, key=lambda pair: (pair[0] in top.numbers, _longest(top, pair[0]) > 60))
 
 
@@ -138,8 +154,18 @@ def _verdicts(top: Top, sides: tuple[int, int]) -> Iterator[tuple[bool, float, i
         own = [word(row[at]) in (word(row[sides[0]]), word(row[sides[1]])) for row in rows]
         read = [o or verdicts.side_named(r[at], headings) for o, r in zip(own, rows, strict=True)]
         share = sum(map(bool, read)) / max(1, len(rows))
-        is_headed = at not in sides and VERDICTS.is_all_of(heading)
-        other = BOOKKEEPING.within(heading)
-        if is_headed or (share > 0.9 and (VERDICTS.within(heading) or (of_names and not other))):
-            telling = VERDICTS.within(heading) or (at not in top.numbers and _longest(top, at) > 1)
-            yield is_headed or telling, share + is_headed, at
+        if at in sides or _is_rank(heading) or (share < 0.5 and top.share_names([at], sides)):
+            continue  # A third name in the row is a third rank.
+        is_headed = VERDICTS.is_all_of(heading)
+        other = not heading or (is_other_data(heading) and not _POINTS.within(heading))
+        if is_headed or (share > 0.9 and VERDICTS.within(heading)):
+            yield True, share + is_headed, at
+        elif of_names and not other and rows and (share > 0.9 or _is_coded(top, at, headings)):
+            in_words = all(text[0].isalpha() for text in top.words[at]) and _longest(top, at) > 1
+            yield share > 0.9 and in_words, share, at
+
+
+def _is_coded(top: Top, at: int, sides: list[str]) -> bool:
+    """Beside two sides that are only numbered, a few codes such as 0 and 1 may say who won."""
+    codes = all(text in TICKS or _CODE.fullmatch(text) for text in top.words[at])
+    return codes and len(top.words[at]) <= 4 and not any(map(RANKS.within, sides))
