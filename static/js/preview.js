@@ -34,7 +34,8 @@ function showColumns(kind) {
   for (const sheet of form.querySelectorAll(".sheet")) {
     const columns = [...sheet.querySelectorAll(`thead ${kind}`)];
     const end = columns.length && columns.at(-1).offsetLeft + columns.at(-1).offsetWidth;
-    if (end) sheet.scrollLeft = Math.min(columns[0].offsetLeft, end - sheet.clientWidth);
+    const numbers = sheet.querySelector("th").offsetWidth;
+    if (end) sheet.scrollLeft = Math.min(columns[0].offsetLeft - numbers, end - sheet.clientWidth);
   }
 }
 

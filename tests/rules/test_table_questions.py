@@ -170,7 +170,7 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
         ('Paper,Preferences\n1,"2,3,1"\n2,"3,1,2"', "may be each candidate's rank"),
         ("Home,Away,Result\nX,Y,A\nY,Z,B", "does not say for sure"),
         ("Rank 1,Rank 2\nNo preference,A\nNo preference,B", "may be a candidate, or a mark"),
-        ('r1,r2\n"Paris, Texas",Paris\nTexas,Paris', "may be one name or several"),
+        ('Rank 1,Rank 2\n"Paris, Texas",Paris\nTexas,Paris', "may be one name or several"),
         ("Rank 1,Rank 2\nAnn Lee,Bo Wu\nAnn Lee Cy Ng,Bo Wu", "may be one name or several"),
         ("p1,p2,result\nA,B,1\nB,C,0", "“1”, which does not say for sure"),
         ("judge,round,entry,score\nJ,x,A,5\nJ,x,B,3\nJ,y,A,2\nJ,y,B,4", "more than one number"),

@@ -59,14 +59,18 @@ class _Reader:
 
     def _add(self, placed: Placed, times: int, raters: Sequence[int] = ()) -> None:
         """Add ballots. Equal positions tie."""
-        levels: dict[float, Place] = dict.fromkeys(self._ranks, ())
-        for position, place in placed:
-            levels[position] = levels.get(position, ()) + place
+        placed = list(placed)
+        if len(levels := dict(placed)) < len(placed):
+            levels = dict.fromkeys(levels, ())
+            for position, place in placed:
+                levels[position] += place
+        if self._ranks:
+            levels = dict.fromkeys(self._ranks, ()) | levels
         abstains, unranked = levels.pop(NOT_JUDGED, None), levels.pop(UNRANKED, ())
         if self.options.skipped == "end" and self.best == "lowest":
             last = min(int(max(levels, default=0)), len(self.found.names))
             levels = dict.fromkeys(range(1, last), ()) | levels
-        places = [levels[at] for at in sorted(levels, reverse=self.best == "highest")]
+        places = list(map(levels.__getitem__, sorted(levels, reverse=self.best == "highest")))
         self.found.add(places, times, unranked if abstains else None, raters)
 
     def _rows(self, *roles: str) -> Rows:
@@ -142,7 +146,7 @@ class _Reader:
         self._settle(scale, (list(map(scale.value, cells, names)) for cells in sample))
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
-            values = list(map(scale.value, cells, names))
+            values = list(map(scale.values.__getitem__, cells))
             if UNRANKED in values and cells.count("") < values.count(UNRANKED):
                 self.found.mend("mark-for-unranked", times)
             self._add(zip(values, alone, strict=True), times, voters)

@@ -128,8 +128,10 @@ class Choices:
         """Ask about a name that is used as a mark is, since each jurisdiction has its own."""
         # A voter who repeats a real name mostly starts with it.
         padding = Counter(r[-1] for r in self._rows if r[2:] and r[-1] == r[-2] != r[0])
-        for text, times in padding.items():
-            if text in names and times >= max(2, len(self._rows) / 50):
+        # A table that has a word for no choice needs no second one.
+        has_mark = any(text and meaning == "empty" for text, meaning in self._meaning.items())
+        for text, times in padding.items() if not has_mark else ():
+            if text in names and text[1:] and times >= max(2, len(self._rows) / 50):
                 used = self._usage(text, names)
                 if 5 * used.followed <= used.rows <= 3 * used.repeated:
                     raise _name_or_mark(text)
@@ -143,7 +145,7 @@ class Choices:
 
     def _joined(self, names: Collection[str]) -> dict[str, list[str]]:
         """The texts that are several names, such as `Ann|Bo`, each with those names."""
-        alone, tied = {word(name) for name in names}, {}
+        alone, tied = {word(name) for name in names}, dict[str, list[str]]()
         for text in names if self._options.joined != "name" else ():
             if parts := _parts(text, alone):
                 several, sure = parts

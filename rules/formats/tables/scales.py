@@ -31,16 +31,17 @@ class Scale:
     def __init__(self, mapping: TableMapping, options: ReadOptions, candidates: int) -> None:
         self._mapping, self._options, self._candidates = mapping, options, candidates
         self._marks = given_marks(options)
-        self._values: dict[str, float] = {}
+        self.values: dict[str, float] = {}
+        """Every cell that `value` has read."""
         self.best: Literal["lowest", "highest"] | None = options.best or mapping.best
 
     def value(self, cell: str, under: str) -> float:
         """A cell's number, `UNRANKED` or `NOT_JUDGED`."""
-        if (value := self._values.get(cell)) is None:
+        if (value := self.values.get(cell)) is None:
             value = self._read(cell, under)
             if value == 0 and self._options.zero == "unranked":
                 value = UNRANKED
-            self._values[cell] = value
+            self.values[cell] = value
         return value
 
     def _read(self, cell: str, under: str) -> float:
@@ -70,9 +71,9 @@ class Scale:
     def settle(self, ballots: Iterable[Sequence[float]]) -> None:
         """Find which number is best from a sample of the ballots, or else ask."""
         rows = [row for each in ballots if (row := [n for n in each if math.isfinite(n)])]
-        has_zero = 0 in self._values.values() and not self._options.zero
+        has_zero = 0 in self.values.values() and not self._options.zero
         if not self.best:
-            if self._options.zero == "number" and 0 in self._values.values():
+            if self._options.zero == "number" and 0 in self.values.values():
                 from_zero = sum(orders.is_order([n + 1 for n in row]) for row in rows)
                 are_scores = 2 * from_zero <= len(rows)
             else:
@@ -87,9 +88,9 @@ class Scale:
     def _look_like_scores(self, rows: list[list[float]]) -> bool:
         """Ranks start at 1, stay within the number of candidates, and tie only in some ways."""
         title = self._mapping.title
-        if any(re.search(ORDINAL, word(cell)) for cell in self._values) or not rows:
+        if any(re.search(ORDINAL, word(cell)) for cell in self.values) or not rows:
             return False
-        if any(_SAYS_SCORE.search(word(text)) for text in (title, *self._values)):
+        if any(_SAYS_SCORE.search(word(text)) for text in (title, *self.values)):
             return True
         if SCORES.within(title) and not RANKS.within(title):
             return True
@@ -103,7 +104,7 @@ class Scale:
         if min(map(min, rows)) < 1 or firsts < 0.5:
             return top > candidates or tied > 0 or len(rows) > 2 or top < 1
         if top == candidates and top not in _USUAL_SCALES:
-            return firsts < 0.7 and tied > 0.5
+            return firsts < 0.8 and tied > 0.5
         usual = share(orders.is_ranking(row, candidates) for row in rows)
         if top > candidates:
             return usual < 0.7 or firsts < 0.8

@@ -125,7 +125,7 @@ def _sides_by_verdict(top: Top) -> Iterator[tuple[int, int]]:
     for column, texts in enumerate(top.words):
         said = (
             [at.get(text, column) for text in texts if not verdicts.is_tie(text)]
-            if len(texts) < 6
+            if len(texts) < 6 and column not in top.numbers
             else []
         )
         are_sides = len(said) == 2 and top.share_names(said[:1], said[1:])
