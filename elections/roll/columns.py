@@ -1,5 +1,7 @@
 """The roles that a column of a list of voters can have."""
 
+from collections.abc import Callable
+
 from rules.formats.tables.mapping import UNUSED, Role, TableMapping
 
 NAME_PARTS = ("title", "first-name", "name", "last-name")
@@ -14,6 +16,7 @@ ROLES = {
 }
 
 
-def name_in(mapping: TableMapping, row: list[str]) -> str:
-    """A row's name, from its parts."""
-    return " ".join(row[at] for part in NAME_PARTS for at in mapping.having(part) if row[at])
+def namer(mapping: TableMapping) -> Callable[[list[str]], str]:
+    """What makes a row's name from its parts."""
+    parts = [at for part in NAME_PARTS for at in mapping.having(part)]
+    return lambda row: " ".join([row[at] for at in parts if row[at]])

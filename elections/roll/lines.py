@@ -9,6 +9,7 @@ from elections.roll.entries import Entry, fits_address
 from rules.formats.options import Ambiguous
 
 MEANT_AS_ADDRESS = re.compile(r"@|^\S+\.[a-z]{2,}$|[ (\[]at[ )\]]\S+\.[a-z]{2,}$")
+_BARE = re.compile(r"[\w.+-]+@[\w.-]*\w")
 _PIECE = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\t])+')
 _BETWEEN_ADDRESSES = re.compile(r"(@[\w.-]{1,255}>?) +(?=[\w.+'-]{1,64}@)")
 _BRACKETED = re.compile(r"[<(\[]\s*(?:mailto:)?([^<>()\[\]]*@[^<>()\[\]]*)[>)\]]?|<([^<>]*)>")
@@ -88,6 +89,8 @@ def _one_voter(first: Entry, second: Entry) -> Entry:
 
 def name_and_address(text: str) -> tuple[str, str | None]:
     """The address is None if nothing was meant as one. A broken one is kept, to be reported."""
+    if _BARE.fullmatch(text):
+        return "", text
     text = text.strip().removeprefix("mailto:")
     if matches := list(_BRACKETED.finditer(text)):
         last = matches[-1]

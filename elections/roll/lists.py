@@ -118,6 +118,7 @@ class VoterList:
             if "@" in (text := " ".join(cells)):
                 yield Entry(text, row=line, doubt="This is above the row of headings.")
         body, addresses = Body(mapping, self.options), mapping.having("email")
+        name_in = columns.namer(mapping)
         # With no header, what stands alone above the first full row is a title.
         full = (line for line, cells in top.sheet.sample if sum(map(bool, cells)) > 1)
         first_full, stated = 0 if top.start else next(full, 0), StatedRows(self.options)
@@ -125,7 +126,7 @@ class VoterList:
             cell = next((cells[at] for at in addresses if word(cells[at]) not in NOTHING), "")
             cell = cell.partition(" ::: ")[0]  # How Google lists one contact's several addresses.
             called, address = lines.name_and_address(cell)
-            name = columns.name_in(mapping, cells) or (called if address else "")
+            name = name_in(cells) or (called if address else "")
             if not address and is_note(first := next(filter(None, cells))):
                 name, cell = first, ""
             is_title = line < first_full and not address and not stated.uses(line)

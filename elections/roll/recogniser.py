@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from elections.roll.columns import name_in
+from elections.roll.columns import namer
 from elections.roll.entries import fits_address
 from elections.roll.lines import is_part_of_name
 from rules.formats.tables.headings import Vocabulary
@@ -179,5 +179,5 @@ def _own_addresses(mapping: TableMapping, addresses: list[int]) -> list[int]:
 
 def _fits_names(mapping: TableMapping, at: int, words: int | None) -> bool:
     rows = [row for row in mapping.top.rows[:_SAMPLE] if row[at]]
-    names = (" ".join(name_in(mapping, row).split()[:words]) for row in rows)
+    names = (" ".join(name.split()[:words]) for name in map(namer(mapping), rows))
     return 2 * sum(map(fits_address, names, (row[at] for row in rows))) > len(rows)

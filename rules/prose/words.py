@@ -1,7 +1,10 @@
 """Names, lists and counts as they stand in a sentence."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+
+_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f]")
 
 UNRANKED_MEANS = {
     "last": "Unranked candidates tie for last.",
@@ -11,8 +14,7 @@ UNRANKED_MEANS = {
 
 def one_line(text: str) -> str:
     """A name or title with single spaces, and no control characters that could steer a terminal."""
-    printable = "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
-    visible = printable.replace("\u200b", "").replace("\ufeff", "")
+    visible = _CONTROLS.sub(" ", text).replace("\u200b", "").replace("\ufeff", "")
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
