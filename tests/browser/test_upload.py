@@ -10,11 +10,16 @@ DROP = """text => {
 }"""
 
 
-def test_a_dropped_file_goes_through_a_live_preview_to_results_and_downloads(server, visit):
-    page = visit(server.run("organiser", "analyst@example.org"), **PHONE)
+def upload_page(server, visit, who, **options):
+    page = visit(server.run("organiser", f"{who}@example.org"), **options)
     page.get_by_label("Choose a password").fill("a long phrase")
     page.get_by_role("button", name="Save and sign in").click()
     page.locator("[href='/elections/upload/']").first.click()
+    return page
+
+
+def test_a_dropped_file_goes_through_a_live_preview_to_results_and_downloads(server, visit):
+    page = upload_page(server, visit, "analyst", **PHONE)
     page.wait_for_load_state()
     page.evaluate(DROP, GRID)
     expect(page.get_by_text("Ash, then Birch, then Write-in.")).to_be_visible()
@@ -45,10 +50,7 @@ MEDALS = (
 
 
 def test_a_table_that_nothing_recognises_is_counted_by_giving_its_columns_roles(server, visit):
-    page = visit(server.run("organiser", "taster@example.org"))
-    page.get_by_label("Choose a password").fill("a long phrase")
-    page.get_by_role("button", name="Save and sign in").click()
-    page.locator("[href='/elections/upload/']").first.click()
+    page = upload_page(server, visit, "taster")
     page.get_by_label("Or paste the ballots").fill(MEDALS)
     page.get_by_role("button", name="Preview the ballots").click()
     expect(page.get_by_text("The headings do not say what columns")).to_be_visible()
@@ -75,10 +77,7 @@ def test_a_table_that_nothing_recognises_is_counted_by_giving_its_columns_roles(
 
 
 def test_quick_clicks_answer_and_confirm_only_what_has_been_seen(server, visit):
-    page = visit(server.run("organiser", "hasty@example.org"))
-    page.get_by_label("Choose a password").fill("a long phrase")
-    page.get_by_role("button", name="Save and sign in").click()
-    page.locator("[href='/elections/upload/']").first.click()
+    page = upload_page(server, visit, "hasty")
     page.get_by_label("Or paste the ballots").fill(MEDALS)
     page.get_by_role("button", name="Preview the ballots").click()
     page.get_by_role("button", name="They hold names").dblclick(delay=150)

@@ -45,8 +45,11 @@ def private(request, make_roll):
 
 def test_an_outsider_reaches_none_of_an_elections_own_pages(client, outsider, organiser, private):
     client.force_login(outsider)
+    preview = organiser.post(f"/elections/{private.pk}/voters/add/", {"text": "Elm"}).url
+    client.cookies.update({n: c for n, c in organiser.cookies.items() if n.startswith("preview")})
     before = everything()
     for path in paths("elections", urls.own_election, private):
+        path = preview if path.endswith("<uuid:key>/") else path
         assert organiser.get(path).status_code in (200, 405), path
         assert client.post(path).status_code == client.get(path).status_code == 404, path
         assert Client().post(path).url.startswith("/sign-in/"), path

@@ -201,7 +201,7 @@ def test_a_script_imports_files(script):
     assert "Give question=1 (“Chair”) or question=2 (“Tea”)." in post().json()["question"][0]
     report = post(question="tea", preview=True, rename='{"Mint": "Peppermint"}').json()
     roles = dict.fromkeys("123456", "unused") | {"7": "rank:1", "8": "rank:2"}
-    mapping = {"header_rows": 1, "columns": roles}
+    mapping = {"separator": "comma", "header_rows": 1, "columns": roles}
     assert report["files"] == [
         {"name": "part1", "format": "by-rank", "ballots": 2, "mapping": mapping}
     ]

@@ -139,6 +139,10 @@ def by_rater(reading):
             {"format": "by-judge", "best": "highest"},
         ),
         ("Entry,Jo Lee,Kim Wu\nA,2,\nB,1,2\nC,3,1", {"format": "by-judge"}),
+        (
+            "Judge,Entry,Rank\nJo Lee,A,2\n,B,1\n,C,3\nKim Wu,B,2\n,C,1",
+            {"columns": {1: "voter", 2: "entry", 3: "number"}},
+        ),
         ("Judge,Entry,Score\nJo Lee,A,7\nJO LEE.,B,9\nKim Wu,B,4\nJo Lee,C,2\nKim Wu,C,8", {}),
         (
             "Judge,Entry,Taste,Look\nJo Lee,A,3,4\nJo Lee,B,5,4\nKim Wu,B,3,1\n"

@@ -238,6 +238,8 @@ def test_any_table_is_counted_by_the_mapping_that_is_given(text, options, expect
         ({"columns": {1: "first"}}, "“first” is not a role. Choose from unused, rank,"),
         ({"columns": {1: "count:2"}}, "has more after “count”"),
         ({"columns": {1: "verdict"}}, "These roles do not make up a ballot: rank, verdict."),
+        ({"columns": {"1-2": "tick"}}, "Give a rank to the ticks in column 1"),
+        ({"columns": {1: "rank:0"}}, "Ranks start at 1"),
         ({"columns": ["rank"]}, "Give columns as a dictionary"),
         ({"marks": {"A": "first"}}, "Among names, “first” is no meaning"),
         ({"header_rows": -1}, "a whole number, 0 or more"),

@@ -43,8 +43,9 @@ def read(mapping: TableMapping, layout: str, options: ReadOptions) -> Reading:
     repeated = sum(sum(own.values()) > 1 for own in reading.raters)
     if repeated and layout != "pairwise" and not mapping.having("count"):
         reading = replace(reading, remarks=(*reading.remarks, Remark("repeated-voters", repeated)))
+    given = {n: v for n, v in options.given().items() if n not in ("format", "question", "best")}
     best = {"best": reader.best} if reader.best else {}
-    return replace(reading, mapping=mapping.as_options() | best)
+    return replace(reading, mapping=given | mapping.as_options() | best)
 
 
 class _Reader:
@@ -91,6 +92,8 @@ class _Reader:
 
     def _expect_ranks(self, columns: Sequence[int]) -> list[int]:
         ranks = [self.mapping.columns[at].rank for at in columns]
+        if not all(ranks):
+            raise InputError(f"Give a rank to the ticks in {named(self.mapping.top, columns[0])}.")
         self._ranks = sorted(set(ranks))
         if missing := set(range(1, max(ranks))).difference(ranks):
             self.found.remarks.append(Remark("rank-without-column", number=min(missing)))
@@ -259,10 +262,11 @@ class _Reader:
         rows = self._rows("side", "winner", "loser", "verdict", "number")
         self.unranked = "ignored"
         verdict = self._verdict(rows)
+        missing = {text for text in MISSING if self._marks.get(word(text)) != "name"}
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
             first, second = (
-                () if name in MISSING else candidate_in(self.found, name, times)
+                () if name in missing else candidate_in(self.found, name, times)
                 for name in cells[:2]
             )
             if bool(first) != bool(second):
@@ -286,8 +290,10 @@ class _Reader:
                 *(sign * scale.value(c, "") for c in cells[-2:])
             )
         if all(ticks):
-            ticked = {t for t in rows.texts(2) if verdicts.is_tie(t) or self._is_ticked(t, rows)}
             otherwise = verdicts.FIRST if self.mapping.having("winner") else None
+            texts = set(rows.texts(2)) - MISSING
+            ticked = {t for t in texts if otherwise and verdicts.is_tie(t)}
+            ticked |= {t for t in sorted(texts - ticked) if self._is_ticked(t, rows)}
             return verdicts.ByTicks(ticks, ticked, otherwise)
         if len(ticks) > 1:
             raise InputError(

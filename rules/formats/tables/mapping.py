@@ -11,6 +11,7 @@ from typing import Literal, Self
 from rules import limits
 from rules.errors import InputError
 from rules.formats.options import Ambiguous
+from rules.formats.sheets import TextSheet
 from rules.formats.tables.cells import word
 from rules.formats.tables.top import Top
 from rules.formats.text import quoted
@@ -108,8 +109,13 @@ class TableMapping:
     def as_options(self) -> dict[str, object]:
         """The options that state this mapping whole."""
         roles = {str(at + 1): str(self.columns.get(at, Column())) for at in range(self.top.width)}
-        sheet = {"sheet": str(self.top.sheet.number)} if self.top.sheet.number else {}
-        return sheet | {"header_rows": self.top.header_rows, "columns": roles}
+        sheet = self.top.sheet
+        where = (
+            {"separator": sheet.separator}
+            if isinstance(sheet, TextSheet)
+            else {"sheet": str(sheet.number)}
+        )
+        return where | {"header_rows": self.top.header_rows, "columns": roles}
 
 
 def given_roles(

@@ -51,8 +51,8 @@ class Rows:
     def _group(self, mapping: TableMapping, body: Body) -> None:
         used, alike, texts = [*self.columns, *self._count], self.alike, self._texts
         cut = itemgetter(*used) if used[1:] else lambda cells: (cells[used[0]],)
-        whose = itemgetter(*voter) if (voter := mapping.having("voter")) else None
-        voter_of = cache(self._voter)
+        whose = itemgetter(*voters) if (voters := mapping.having("voter")) else None
+        voter_of, voter, in_blocks = cache(self._voter), 0, bool(mapping.having("entry"))
         holds_names = bool(mapping.having("rank")) and not self._count
         for line, cells in body.rows(self._is_odd):
             if (same := alike.get(key := cut(cells))) is None:
@@ -63,7 +63,10 @@ class Rows:
                     limits.check_candidates(len(texts), line=line)
             same.times += 1
             if whose and same.voters is not None:
-                same.voters.append(voter_of(whose(cells)))
+                # A sheet may name a judge on the first of their rows only.
+                if any(named := whose(cells)) or not (in_blocks and self._taken):
+                    voter = voter_of(named)
+                same.voters.append(voter)
             self._has_gaps |= 0 < self._last_line < line - 1
             self._taken, self._last_line = self._taken + 1, line
 
