@@ -21,7 +21,8 @@ from rules.formats.tables.top import Top
 from rules.formats.text import quoted, raw_lines
 
 _NO_VOTER = re.compile(
-    r"\b(members|voters|committee|attendees|delegates|contacts|list of|vacant|tb[acd])\b"
+    r"\b(members|voters|committee|attendees|delegates|contacts|list of"
+    r"|prepared by|vacant|tb[acd])\b"
     r"|(mailing|member(ship)?|voter|electoral) (list|roll|register)"
     r"|^# |=|:$| - |(\S+ +){5}"
     r"|^(phone|tel|mobile)\b|^[+(]?(?=.*\d[ )-])\d[\d ()-]{7,}$",
@@ -54,10 +55,14 @@ class VoterList:
         stated = StatedRows(self.options)
         listed = self._workbook() if workbooks.is_workbook(self._data) else self._text()
         # Twice as many lines as voters may yet be paired.
+        entries = list(islice(listed, 2 * MAX_VOTERS + 1))
+        mailed = 2 * sum(bool(entry.email) for entry in entries) >= len(entries)
         entries = [
-            replace(entry, doubt=_NOTE) if _is_note(entry) and not use else entry
-            for entry in islice(listed, 2 * MAX_VOTERS + 1)
-            if (use := stated.uses(entry.row)) is not False
+            replace(entry, doubt=_NOTE)
+            if _is_note(entry, mailed) and not stated.uses(entry.row)
+            else entry
+            for entry in entries
+            if stated.uses(entry.row) is not False
         ]
         entries = lines.paired(entries, self.options.lines)
         check_size(len(entries))
@@ -138,8 +143,12 @@ def _by_line(numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:
     return (replace(entry, row=row) for row, line in numbered for entry in lines.voters_on(line))
 
 
-def _is_note(entry: Entry) -> bool:
-    return not entry.email and (is_note(entry.name) or bool(_NO_VOTER.search(entry.name)))
+def _is_note(entry: Entry, among_mailed: bool) -> bool:
+    """Where most have an address, a row with none that has a figure or a colon is no name."""
+    if entry.email or entry.doubt:
+        return False
+    figures = among_mailed and re.search(r"[\d:©]", entry.name)
+    return bool(figures or is_note(entry.name) or _NO_VOTER.search(entry.name))
 
 
 def _is_table(top: Top) -> bool:

@@ -1,5 +1,6 @@
 """Proposing which columns of a list hold a voter's name and address."""
 
+import re
 from dataclasses import replace
 
 from elections.roll.columns import namer
@@ -16,23 +17,28 @@ _PEOPLE = (
 _PERSONS = Vocabulary(f"({_PEOPLE})s?|who")
 _NAMES = Vocabulary("(full ?)?names?|nom|nombre|naam")
 _FIRST_NAMES = Vocabulary(
-    rf"(first|given|fore|christian) ?names?|^((names?|{_PEOPLE})\W+)?first\W*$|vorname|prénom"
+    rf"(first( and middle)?|given|fore|christian) ?names?"
+    rf"|^((names?|{_PEOPLE})\W+)?first\W*$|vorname|prénom"
 )
 _LAST_NAMES = Vocabulary(
     rf"(last|family|sur|second) ?names?|^((names?|{_PEOPLE})\W+)?last\W*$|nachname|apellidos?"
     "|nom de famille|^sn$"
 )
+_FULL = Vocabulary("full")
 _INITIALS = Vocabulary("initials?")
 _TITLES = Vocabulary("title|salutation|(name )?prefix")
 _HONORIFICS = Vocabulary("mr|mrs|ms|miss|mx|dr|prof|rev|sir")
 _ADDRESSES = Vocabulary("(e-? ?)?mail( ?add?resse?s?)?|emails|courriel|correo")
 _FILLERS = Vocabulary("of|s|your|own|primary|main|preferred|display|required|value|address")
 _KINDS = Vocabulary("work|home|personal|private|business|school|university")
+_BODIES = Vocabulary("club|team|society|union|committee|board")
 _CONTACTS = Vocabulary("contact|kontakt|user(name)?")
-_SPARE = Vocabulary("[2-9]|second(ary)?|alt(ernat(iv)?e)?|other|additional|backup")
+_SPARE = Vocabulary(
+    "(e-?mail)?[2-9](address)?|second(ary)?|alt(ernat(iv)?e)?|other|additional|backup"
+)
 _SOMEONE_ELSE = Vocabulary(
     "emergency|kin|parent|guardian|carer|mother|father|spouse|partner|manager|supervisor|assistant"
-    "|proxy|secretary|sponsor|referr?e[er]|recovery|billing"
+    "|proxy|secretary|sponsor|referr?e[er]|recovery"
 )
 _OTHER_NAMES = Vocabulary(
     "user(name)?|login|nick|company|organi[sz]ation|club|team|group|school"
@@ -97,10 +103,12 @@ def rival_names(mapping: TableMapping) -> list[int]:
 
 
 def _is_no_name(heading: str) -> bool:
-    """“Club name” is not the voter's, but “Club member name” is."""
-    personal = any(kind.within(heading) for kind in (_PERSONS, _FIRST_NAMES, _LAST_NAMES))
-    other = _SOMEONE_ELSE.within(heading) or _OTHER_DATA.within(heading)
-    return other or (_OTHER_NAMES.within(heading) and not personal)
+    """What stands before “name” says whose it is. “Club member name” is the voter's."""
+    whose = re.sub(r"(?i)(?<=name).*|\(.*", "", heading)
+    personal = any(kind.within(whose) for kind in (_PERSONS, _FIRST_NAMES, _LAST_NAMES, _FULL))
+    part = _FIRST_NAMES.within(whose) and whose.lower().startswith("first")
+    other = _SOMEONE_ELSE.within(whose) or (_OTHER_DATA.within(whose) and not part)
+    return other or (_OTHER_NAMES.within(whose) and not personal)
 
 
 def _holds_words(cells: list[str]) -> bool:
@@ -108,14 +116,17 @@ def _holds_words(cells: list[str]) -> bool:
 
 
 def _is_the_voters(heading: str, kind: Vocabulary) -> bool:
-    """“Email”, “Your email” or “Club member email”."""
-    return kind.makes_up(heading, _FILLERS) or _PERSONS.within(heading)
+    """“Email”, “Your email” or “Club member email”, but not “Family member email”."""
+    with_person = _PERSONS.within(heading) and kind.makes_up(heading, _FILLERS, _PERSONS, _BODIES)
+    return with_person or kind.makes_up(heading, _FILLERS)
 
 
 def _headed_names(top: Top, free: list[int], texts: list[int]) -> dict[int, str]:
     def headed(kind: Vocabulary, among: list[int]) -> int | None:
         found = [at for at in among if kind.within(top.headings[at])]
-        return min(found, key=lambda at: not _is_the_voters(top.headings[at], kind), default=None)
+        plainest = [at for at in found if kind.is_all_of(top.headings[at])]
+        own = [at for at in found if _is_the_voters(top.headings[at], kind)]
+        return next(iter(plainest + own + found), None)
 
     first, last, title = (headed(kind, free) for kind in (_FIRST_NAMES, _LAST_NAMES, _TITLES))
     if first is not None and last is not None:
@@ -174,6 +185,12 @@ def _own_addresses(mapping: TableMapping, addresses: list[int]) -> list[int]:
     sole = main if not mapping.columns else []
     found = next((each for each in (plain or usual, fitting, sole) if len(each) == 1), [])
     spares = [at for at in mine if _ADDRESSES.makes_up(headings[at], _FILLERS, _KINDS, _SPARE)]
+    if (
+        not found
+        and usual == main
+        and all(sum(bool(row[at]) for at in main) < 2 for row in mapping.top.rows)
+    ):
+        found = main  # A home and a work address, of which nobody has both.
     return found and found + [at for at in spares if at not in found]
 
 

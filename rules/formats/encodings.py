@@ -1,8 +1,10 @@
 """Names that depend on a file's encoding, or that a wrong one has garbled."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations
+from contextlib import suppress
+from itertools import permutations, product
 
 from rules.formats.options import Ambiguous
 from rules.formats.remarks import Remark, about_names
@@ -37,24 +39,33 @@ def assumed(encoding: str, names: Iterable[str]) -> list[Remark]:
 
 
 def garbled(names: Sequence[str]) -> dict[str, str]:
-    """Each name that is another of them in a wrong encoding, with that other.
+    """If a wrong encoding has split a name, each garbled name with its true spelling.
 
     >>> garbled(["JosÃ©", "José", "Jos?", "Müller", "Möller"])
     {'JosÃ©': 'José', 'Jos?': 'José'}
     """
     found: dict[str, str] = {}
     known = set(names)
+    # One line in another encoding garbles all the rest, so the true name may be nowhere.
+    mended = {name: true for name in names if (true := _as_utf8(name)) != name}
     # Garbling turns letters into symbols and capitals, so the name with the fewest is the true one.
-    for name in sorted(names, key=lambda name: sum(not letter.islower() for letter in name)):
-        if not name.isascii() and name not in found:
+    for name in sorted([*names, *mended.values()], key=lambda n: sum(not c.islower() for c in n)):
+        if not name.isascii() and name not in found and name not in mended:
             twins = known.intersection(_garblings(name)).difference([name], found.values())
             found |= dict.fromkeys(twins, name)
-    return {name: found[name] for name in names if name in found}
+    split = any(true in known or n > 1 for true, n in Counter(found.values()).items())
+    return {name: found[name] for name in names if name in found} if split else {}
+
+
+def _as_utf8(name: str) -> str:
+    with suppress(UnicodeError):
+        return name.encode("cp1252").decode()
+    return name
 
 
 def _garblings(name: str) -> Iterator[str]:
     yield re.sub(r"[^\0-\x7f]", "?", name)
-    for written, read in permutations(_MISTAKEN, 2):
+    for written, read in (*permutations(_MISTAKEN, 2), *product(ENCODINGS, ["cp1252"])):
         yield one_line(name.encode(written, "replace").decode(read, "replace"))
 
 

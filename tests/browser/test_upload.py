@@ -53,7 +53,7 @@ def test_a_table_that_nothing_recognises_is_counted_by_giving_its_columns_roles(
     page = upload_page(server, visit, "taster")
     page.get_by_label("Or paste the ballots").fill(MEDALS)
     page.get_by_role("button", name="Preview the ballots").click()
-    expect(page.get_by_text("The headings do not say what columns")).to_be_visible()
+    expect(page.get_by_text("The header does not say what columns")).to_be_visible()
     expect(page.get_by_role("button", name="Count these ballots")).to_be_disabled()
 
     for column, rank in ((2, "3"), (3, "1"), (4, "2")):

@@ -199,6 +199,17 @@ ASH_ALONE, BIRCH_ALONE = ("Ash Tree", ""), ("Bïrch Grove", "")
         ("Name (First),Name (Last),Club member email\nAsh,Tree,ash@example.org", [ASH]),
         ("Full name of voter\nAsh Tree", [ASH_ALONE]),
         ("Name: Ash Tree\nEmail: ash@example.org", [ASH]),
+        ("Name,Family member email,Personal email\nAsh Tree,kin@x.org,ash@example.org", [ASH]),
+        (
+            "Name,Email1,Email2\nAsh Tree,ash@example.org,\nBïrch Grove,,birch@example.org",
+            [ASH, BIRCH],
+        ),
+        (
+            "First and middle names,Last name (or maiden name),Email\nAsh,Tree,ash@example.org",
+            [ASH],
+        ),
+        ("Display name,Full name,Email\natree,Ash Tree,ash@example.org", [ASH]),
+        ("Name as on ID,Email\nAsh Tree,ash@example.org", [ASH]),
         ("Flat 1\nFlat 2\nBo List", [("Flat 1", ""), ("Flat 2", ""), ("Bo List", "")]),
     ],
 )
@@ -260,11 +271,11 @@ def test_a_list_that_could_give_someone_a_wrong_vote_is_asked_about(text, option
         assert sifted(listed(text, **given)) == (voters, [])
 
 
-@pytest.mark.parametrize("note", ["Total: 3 members", "Life members", "Exported 1 May", "Staff:"])
+@pytest.mark.parametrize("note", ["Total: 3 members", "Life members", "Run on 1 May", "Staff:"])
 def test_a_line_that_is_no_voter_is_set_aside_unless_it_is_said_to_count(note):
     text = f"Name,Email\nAsh Tree,ash@example.org\n{note},\n"
     assert sifted(listed(text)) == ([ASH], [(3, "This looks like a total, a title or a note.")])
-    assert sifted(listed(text, rows={2: "unused"}))[0] == []
+    assert sifted(listed(f"{text}Elm,e@x.org", rows={4: "unused"}))[0] == [ASH]
     assert sifted(listed(text, rows={3: "used"})) == ([ASH, (note, "")], [])
 
 

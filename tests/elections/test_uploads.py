@@ -267,7 +267,7 @@ UNKNOWN = "Who,Gold,Silver,Seats held\nQuillon Vexley,Ash,Birch,3\nYarrow Zed,Bi
 
 def test_roles_are_changed_in_the_preview_and_outlast_a_reload(organiser):
     page = preview(organiser, UNKNOWN)
-    assert "The headings do not say what columns 2 (“Gold”) and 3 (“Silver”) hold." in words(page)
+    assert "The header does not say what columns 2 (“Gold”) and 3 (“Silver”) hold." in words(page)
     page = send(organiser, page, **{"file0-answer": "columns=2-3=rank"})
     page = send(organiser, page, **{"file0-role-4": "count"}, title="Medals")
     page = send(organiser, page, **{"file0-rank-2": "2", "file0-rank-3": "1"})

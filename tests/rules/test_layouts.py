@@ -54,6 +54,8 @@ EXPORTS = {
     "asides": table("1st choice,2nd choice (optional),Third choice - if any", NAMED),
     "top choice": table("Favourite,Second choice,Third choice", NAMED),
     "bare numbers": table("ID,1,2,3", NAMED, "{n},"),
+    "last choice": table("First choice,Second choice,Last choice", NAMED),
+    "next choice": table("First choice,Next choice,Third choice", NAMED),
     "from 0": table("choice_0,choice_1,choice_2", NAMED),
     "marks": table("Rank 1,Rank 2,Rank 3", ["Bo,Ann,Cy", "Ann,under,Cy", "Cy,Bo,Ann"]),
     "Typeform": table("#,Order", ['"Bo,Ann,Cy"', '"Ann,Cy"', '"Cy,Bo,Ann"'], "q{n},"),

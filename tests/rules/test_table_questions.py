@@ -157,7 +157,7 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
         ("Q1,Q2,Q3\nA,B,A\nB,A,C\nC,C,B", "the table may be turned"),
         ("Q [A],Q [B],Q (C)\n1,3,2\n2,3,1", "“Q \\(C\\)”\\) is not used, but its numbers"),
         ("model_1,model_2,human\nA,B,0\nB,C,1\nC,A,0", "won may be in column 3"),
-        ("3 points,2 points,1 point\nA,B,C\nB,A,C", "The headings do not say"),
+        ("3 points,2 points,1 point\nA,B,C\nB,A,C", "The header does not say"),
         ("Dancer,J1,J2,J3\nA,1,1,2\nB,2,3,1\nC,3,2,3", "one judge's ranks or scores"),
         ("Name,Jo,Al\nA,90,80\nB,85,88\nC,70,60", "one judge's ranks or scores"),
         ("Taster,Wine,Rank\nJo,A,1\nJo,B,2\nAl,A,2\nAl,B,1", "one judge on one entry"),
@@ -172,6 +172,11 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
         ("Rank 1,Rank 2\nNo preference,A\nNo preference,B", "may be a candidate, or a mark"),
         ('Rank 1,Rank 2\n"Paris, Texas",Paris\nTexas,Paris', "may be one name or several"),
         ("Rank 1,Rank 2\nAnn Lee,Bo Wu\nAnn Lee Cy Ng,Bo Wu", "may be one name or several"),
+        ("r1,r2,r3\nTea | Cake,Tea,Cake\nCake,Tea | Cake,Tea", "may be one name or several"),
+        ("r1,r2,r3\nAl,Bo,Cy\nNix,Nix,Nix\nCy,Nix,Nix\nBo,Al,Nix", "“Nix” may be a candidate"),
+        ("A,B,C,D,E\n1,3,3,3,1\n2,4,1,1,5\n1,1,4,2,1\n1,1,1,4,4\n1,1,1,5,1", "like scores"),
+        ("Al,Bo,Cy,1\nBo,Al,,3\nCy,Al,Bo,.5", "There is no header"),
+        ("1st choice,2nd choice,Last choice\nA,B,D\nC,A,B", "may hold candidates' names"),
         ("p1,p2,result\nA,B,1\nB,C,0", "“1”, which does not say for sure"),
         ("judge,round,entry,score\nJ,x,A,5\nJ,x,B,3\nJ,y,A,2\nJ,y,B,4", "more than one number"),
         ("Rank 1,Rank 2\nŤapka,Bo".encode("cp1250"), "not Unicode or Windows-1252"),
@@ -273,6 +278,13 @@ def test_an_assumed_encoding_is_stated_with_its_names_and_can_be_changed():
     with pytest.raises(InputError, match="differ only by a wrong encoding"):
         Combined(parts, {}).check()
     assert Combined(parts, {"Dvoøák": "Dvořák"}).reading.profile.candidates == ("Dvořák", "Bo")
+
+
+def test_one_line_in_another_encoding_is_noticed_though_it_garbles_all_the_others():
+    data = "Rank 1,Rank 2\nDvořák,Zoë\nZoë,Bo\n".encode() + "Dvořák,Bo".encode("cp1250")
+    with pytest.raises(Ambiguous, match="only by a wrong encoding"):
+        read(data)
+    assert read(data, garbled="merge").profile.candidates == ("Dvořák", "Zoë", "Bo")
 
 
 def test_candidates_with_ids_of_their_own_are_never_taken_for_one():

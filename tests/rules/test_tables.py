@@ -88,6 +88,8 @@ def test_a_cast_vote_record_has_skips_ties_write_ins_and_blanks():
         ('"rank1","rank2"\n"1","A",NA\n"2","B","A"', {"A": 1, "B > A": 1}),
         ("Rank 1,Rank 2\n3,\n7,3.0", {"7 > 3": 1, "3": 1}),
         ("Your order\nB;A;C;\nA;B;C;", {"B > A > C": 1, "A > B > C": 1}),
+        ("ID,Rank them\n1,B;A;C;\n2,B;A;", {"B > A > C": 1, "B > A": 1}),
+        ("ID,Order\n1,idk\n2,B;A;\n3,A;B;", {"": 1, "B > A": 1, "A > B": 1}),
         ("Vote,Comments\nB;A;,so; good;\nA;B;,", {"B > A": 1, "A > B": 1}),
         ("Who,Order\nJo,A > B = C\nAl,B > A", {"A > B = C": 1, "B > A": 1}),
         ("A, B, C\nC, A, B", {"A > B > C": 1, "C > A > B": 1}),

@@ -38,7 +38,7 @@ _IN_WORDS = re.compile(
     rf"(?:(?:{RANK}) ?)?[#=]?(?P<rank>{NUMBER})(?: ?(?:{RANK}|=|%|/\d+|stars?|points?|pts))?"
     r"(?: ?\(\D*\)|(?: [-–=]|:) [^\d>]*)?"
 )
-_DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?")
+_DECIMAL = re.compile(r"(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})(?:e[+-]?\d{1,2})?")
 _LONGEST = 60
 
 

@@ -70,6 +70,12 @@ def _names(mapping: TableMapping) -> set[str]:
 
 def _ballots_in_header(mapping: TableMapping) -> Iterator[Ambiguous]:
     top, names = mapping.top, _names(mapping)
+    again = [word(h) in top.words[at] for at, h in enumerate(top.headings) if at not in top.numbers]
+    if any(again) and top.is_headed_by_data:
+        choices = {"0": "there is no header", str(top.header_rows): "it holds headings"}
+        yield Ambiguous(
+            "This row is taken as the header, but looks like a ballot.", "header_rows", choices
+        )
     for line, cells in top.sheet.sample[: max(0, top.start - 1)]:
         used = [(at, cells[at]) for at in mapping.columns if at < len(cells) and cells[at]]
         alike = [is_number(c) if at in top.numbers else word(c) in names for at, c in used]

@@ -24,7 +24,8 @@ _UNDERVOTE = re.compile(r"\W*under ?voted?\W*|[-–—_.]*")
 _PHRASE = re.compile(r"(no|.*\b(no|not|don.t)) .*(opinion|preference|selection|choice|ranking)")
 _OVERVOTE = re.compile(r"\W*over ?voted?\W*")
 _LIKELY = re.compile(
-    r"\W*(under|over|uv|ov|blank|skip|none|nil|null|no ?(body|one|vote|answer)|abstain(ed)?|\?|0"
+    r"\W*(under|over|uv|ov|blank|unmarked|pass|skip|none|nil|null"
+    r"|no ?(body|one|vote|answer)|abstain(ed)?|\?|0"
     r"|abstention|spoil(t|ed)|invalid|void|empty|missing|exhausted|(did )?not vot(e|ing)|select)\W*"
 )
 """Marks in some tables, and names in others."""
@@ -120,28 +121,32 @@ class Choices:
             )
             if not any(signs):
                 raise _name_or_mark(text)
-            self._meaning[text] = "overvote" if word(text) in ("over", "ov") else "empty"
-        if likely:
-            self._found.remarks.append(about_names("marks-for-nobody", likely))
+        self._take_as_marks(likely)
+
+    def _take_as_marks(self, texts: list[str]) -> None:
+        self._meaning |= {t: "overvote" if word(t) in ("over", "ov") else "empty" for t in texts}
+        if texts:
+            self._found.remarks.append(about_names("marks-for-nobody", texts))
 
     def _check_names(self, names: Collection[str]) -> None:
         """Ask about a name that is used as a mark is, since each jurisdiction has its own."""
-        # A voter who repeats a real name mostly starts with it.
-        padding = Counter(r[-1] for r in self._rows if r[2:] and r[-1] == r[-2] != r[0])
+        padding = Counter(r[-1] for r in self._rows if r[2:] and r[-1] == r[-2])
         # A table that has a word for no choice needs no second one.
         has_mark = any(text and meaning == "empty" for text, meaning in self._meaning.items())
         for text, times in padding.items() if not has_mark else ():
             if text in names and text[1:] and times >= max(2, len(self._rows) / 50):
                 used = self._usage(text, names)
-                if 5 * used.followed <= used.rows <= 3 * used.repeated:
+                if 5 * used.followed <= used.rows <= 3 * used.repeated and used.first < used.rows:
                     raise _name_or_mark(text)
         # Where every ranking ends with its separator, a cell without one is something else.
         rankings = [row for row in self._rows if row[1:]] if self._in_one_cell else []
         if rankings and not any(row[-1] for row in rankings):
             ranked = {word(name) for name in {name for row in rankings for name in row}}
-            for row in self._rows:
-                if row[0] in names and word(row[0]) not in ranked:
-                    raise _name_or_mark(row[0])
+            lone = [row[0] for row in self._rows if row[0] in names and word(row[0]) not in ranked]
+            # If every ranking has all the names, a word that none has is no candidate.
+            if lone and any(len(row) < len(ranked) for row in rankings):
+                raise _name_or_mark(lone[0])
+            self._take_as_marks(lone)
 
     def _joined(self, names: Collection[str]) -> dict[str, list[str]]:
         """The texts that are several names, such as `Ann|Bo`, each with those names."""
@@ -150,7 +155,7 @@ class Choices:
             if parts := _parts(text, alone):
                 several, sure = parts
                 # “Paris, Texas” is no tie of those two if a ballot ranks “Paris” beside it.
-                if "|" not in text and len(tied) < _MOST_CHECKED:
+                if ("|" not in text or " | " in text) and len(tied) < _MOST_CHECKED:
                     own = {part.strip() for part in several}
                     sure &= all(own.isdisjoint(row) for row in self._rows if text in row)
                 if not (sure or self._options.joined):

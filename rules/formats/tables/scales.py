@@ -110,8 +110,11 @@ class Scale:
             return usual < 0.7 or firsts < 0.8
         if tied <= 0.5 or len(rows) < 3:
             return False
-        if top < candidates:  # Few levels for many candidates, and not just a tie for last.
-            above_last = share(len(set(row)) + row.count(max(row)) <= len(row) for row in rows)
+        # Voters who rank tie mostly for last. Those who score tie anywhere.
+        above_last = share(len(set(row)) + row.count(max(row)) <= len(row) for row in rows)
+        if top < candidates:
             return usual < 0.7 or (top > 2 and above_last > 0.5)
+        if tied >= 0.8 and above_last >= 0.6 and len(rows) > 3:
+            return True
         # The more candidates there are, the more ways voters find to write ties.
         return firsts < 0.8 or usual < {3: 0.7, 4: 0.7, 5: 0.7, 6: 0.4, 7: 0.4}.get(candidates, 0)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from rules.formats.tables.cells import NOTHING, is_number, word
-from rules.formats.tables.headings import BOOKKEEPING, NO_CANDIDATE
+from rules.formats.tables.headings import BOOKKEEPING, NO_CANDIDATE, Vocabulary
 from rules.formats.tables.lists import SEPARATORS, names_in
 from rules.formats.tables.mapping import Column, TableMapping, ask, named
 from rules.formats.tables.top import Top
 
+_SAYS_SO = Vocabulary("rank(ing|ed)?|order")
 _ROWS = 100
 _LONGEST_SPACED = 500
 _PROSE = frozenset(["the", "and", "to", "of", "i", "is", "it", "was", "for", "very", "not"])
@@ -64,6 +65,7 @@ def _proposal(top: Top, at: int, cells: list[str], separator: str) -> TableMappi
     if separator == "space" and (0 < numbers < len(uses) or _is_prose(uses) or not varies):
         return None
     sure, doubt = varies or separator == ">" or (closed and whole), None
+    sure |= closed and _SAYS_SO.within(heading)
     if not sure:
         doubt = "always lists its names in one order, so they may be ticked boxes and no ranking"
     elif numbers == len(uses) and separator in (",", "space"):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables.cells import word
@@ -21,6 +21,8 @@ from rules.limits import MAX_CANDIDATES
 
 _FIRST = Vocabulary("top|favou?rite|best|main|preferred|primary|choice|pick|preference|vote")
 _NOT_FIRST = Vocabulary("last|least|worst|next|other|backup")
+_NEXT = Vocabulary("(next|last|final|backup) (choice|pick|preference)|runner.up")
+_LAST = Vocabulary("last")
 _NEIGHBOURS = 50
 
 
@@ -32,7 +34,7 @@ def headed(top: Top) -> Iterator[TableMapping]:
     for at, heading in ranks.items():
         seen[heading.rest, heading.rank] += 1  # Two questions may have the very same headings.
         groups[heading.rest, seen[heading.rest, heading.rank]][heading.rank] = at
-    unranked = [at for at in range(top.width) if at not in ranks]
+    unranked = set(range(top.width)).difference(ranks)
     firsts = [
         at
         for at in unranked
@@ -42,13 +44,14 @@ def headed(top: Top) -> Iterator[TableMapping]:
         own = [ranks[at] for at in by_rank.values()]
         if min(by_rank) == 2:
             by_rank |= _top_choice(top, firsts, list(by_rank.values()))
+        _add_next_choices(top, unranked, by_rank)
         columns = [by_rank[rank] for rank in sorted(by_rank)]
         over_names = any(top.words[at] and at not in top.numbers for at in columns)
         plain = any(each.worded if over_names else each.plain for each in own)
         highest = max((n or 0 for at in columns for n in top.numbers.get(at, [])), default=0)
         may_be_ranks = not over_names and highest <= len(columns)
         if len(columns) == 1:
-            fits = plain and (own[0].rank, own[0].rest) == (1, "")
+            fits = plain and (own[0].rank, own[0].rest) == (1, "") and not top.is_headed_by_data
         else:
             shared = Counter(text for at in columns for text in top.words[at])
             fits = plain or may_be_ranks or max(shared.values(), default=0) > 1
@@ -103,6 +106,18 @@ def _top_choice(top: Top, firsts: list[int], later: list[int]) -> dict[int, int]
     return {1: found[0]} if len(found) == 1 else {}
 
 
+def _add_next_choices(top: Top, unranked: Collection[int], by_rank: dict[int, int]) -> None:
+    """A “Next choice” straight after a rank is next. So is a “Last choice”, if one is left."""
+    for rank in range(1, max(by_rank) + 1):
+        at = by_rank.get(rank, -2) + 1
+        if rank + 1 in by_rank or at not in unranked or not _NEXT.within(top.headings[at]):
+            continue
+        names = {name for each in (*by_rank.values(), at) for name in top.words[each]}
+        in_turn = not _LAST.within(top.headings[at]) or len(names) == rank + 1
+        if in_turn and top.share_names([at], by_rank.values()):
+            by_rank[rank + 1] = at
+
+
 def _title(top: Top, columns: list[int], ranks: dict[int, RankHeading]) -> str:
     """The question, if all the headings have it, as they spell it."""
     before = {top.headings[at].rpartition("[")[0].strip() for at in columns}
@@ -129,7 +144,7 @@ def unheaded(top: Top) -> Iterator[TableMapping]:
     if top.start:
         meanings["candidate"] = "each is a candidate, and the cells are grades"
         meanings["judge"] = "each is one voter's ranking, best first from the top"
-        doubt = ask(f"The headings do not say what {named(top, *columns)} hold.", columns, meanings)
+        doubt = ask(f"The header does not say what {named(top, *columns)} hold.", columns, meanings)
     elif any(top.filled[at] for at in range(top.width) if at not in columns) or any(
         sum(texts[word(cell)] for texts in top.words) == 1 for cell in top.rows[0]
     ):
