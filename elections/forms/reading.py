@@ -23,6 +23,7 @@ _MOST_COLUMNS = 300
 """Of all files together, though each may show `_FEW_COLUMNS`. A post has a limit on its fields."""
 _FEW_COLUMNS = 20
 _ROWS = 6
+_OF_NUMBERS = ("candidate", "entry", "number")
 _SHOWN_FIRST = ("sheet", "question", "encoding", "best")
 
 
@@ -170,6 +171,9 @@ class ReadingForm(forms.Form):
                 },
                 initial=best,
             )
+        elif "first" in attempt.options.offered() and not mapping.having(*_OF_NUMBERS):
+            asked = attempt.question and attempt.question.option == "first"
+            self._select("first", OPTIONS["first"].choices, given.get("first", asked or "best"))
         self.fields["header_rows"] = forms.IntegerField(
             label="The header ends at row",
             help_text="0 if the table has none.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.formats.tables.mapping import UNUSED, Role, TableMapping
+from rules.formats.tables.mapping import FILTERS, UNUSED, Role, TableMapping
 
 NAME_PARTS = ("title", "first-name", "name", "last-name")
 """In the order in which they are joined."""
@@ -13,6 +13,7 @@ ROLES = {
     "first-name": Role("First name"),
     "last-name": Role("Surname"),
     "email": Role("Email address", ranked=True),
+    **FILTERS,
 }
 
 

@@ -6,14 +6,22 @@ from elections.roll import recogniser
 from elections.roll.columns import NAME_PARTS
 from elections.roll.lines import MEANT_AS_ADDRESS
 from rules.formats.options import Ambiguous
-from rules.formats.tables.cells import TICKS, number
+from rules.formats.tables.cells import TICKS, number, word
 from rules.formats.tables.headings import Vocabulary
 from rules.formats.tables.mapping import UNUSED, TableMapping, as_ranges, ask, named
 from rules.formats.tables.top import Top
+from rules.formats.text import quoted
+from rules.prose.words import listed
 
 _WEIGHTS = Vocabulary(
     "weight(s|ing)?|votes|shares?|shareholding|ownership|units|proxies|entitlements?"
     "|vot(e|ing) (power|rights|value|strength)"
+)
+_ELIGIBLE = Vocabulary("eligib(le|ility)|(can|may|to) vote|voting( member)?")
+_NO = Vocabulary("n|no|false|0")
+_STATUS = Vocabulary("status|standing|membership")
+_LEFT = Vocabulary(
+    "lapsed|expired|resigned|deceased|suspended|inactive|former|ineligible|non-voting"
 )
 _SAMPLE = 200
 
@@ -45,9 +53,27 @@ def doubts(mapping: TableMapping, header_is_given: bool) -> Iterator[Ambiguous]:
                 [at],
                 {UNUSED: "every voter has one equal vote"},
             )
+        yield from _not_all_may_vote(top, at)
         if not top.start and _more_names(mapping, at):
             meanings = {"name": "it is part of the name", UNUSED: "it is other data"}
             yield ask(f"{named(top, at)} is not used, but may hold names.", [at], meanings)
+
+
+def _not_all_may_vote(top: Top, at: int) -> Iterator[Ambiguous]:
+    """A list of members may have those who have left, and mark them."""
+    heading, texts = top.headings[at], {word(row[at]): row[at] for row in top.rows}.values()
+    out = [
+        text
+        for text in texts
+        if (_ELIGIBLE.within(heading) and _NO.is_all_of(text))
+        or ((_ELIGIBLE.within(heading) or _STATUS.within(heading)) and _LEFT.is_all_of(text))
+    ]
+    if out:
+        yield ask(
+            f"Those with {listed(list(map(quoted, out)))} in {named(top, at)} may have no vote.",
+            [at],
+            {f"except:{'|'.join(out)}": "leave them out", UNUSED: "everyone listed has a vote"},
+        )
 
 
 def _is_one_vote(text: str) -> bool:

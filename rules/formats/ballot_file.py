@@ -40,6 +40,8 @@ class BallotFile:
             remarks.append(Remark("no-ballots"))
         if options.best == "highest" and "best" not in reading.mapping:
             remarks.append(Remark("no-numbers-to-reverse"))
+        if options.first == "worst" and Remark("worst-is-first") not in reading.remarks:
+            remarks.append(Remark("option-unused", name="first"))
         return replace(reading, remarks=(*reading.remarks, *remarks))
 
     def _workbook(self) -> Reading:

@@ -46,6 +46,14 @@ OPTIONS = {
         "Where the cells hold numbers: the lowest, unless they look like scores.",
         {"lowest": "ranks: the lowest is best", "highest": "scores: the highest is best"},
     ),
+    "first": Option(
+        "Who is named first?",
+        "Where the cells hold names or a verdict: the best, unless the table runs backwards.",
+        {
+            "best": "the best is named first, or as the verdict",
+            "worst": "the worst is named first, or as the verdict",
+        },
+    ),
     "zero": Option(
         "What 0 means",
         "What a 0 among ranks or scores means.",
@@ -166,6 +174,7 @@ class ReadOptions(TableOptions):
     question: str | None = None
     best: Literal["lowest", "highest"] | None = None
     zero: Literal["number", "unranked"] | None = None
+    first: Literal["best", "worst"] | None = field(default=None, kw_only=True)
     marks: Mapping[Any, str] = field(default_factory=dict, kw_only=True)
     joined: Literal["tie", "name"] | None = field(default=None, kw_only=True)
     overvote: Literal["skip", "end"] | None = field(default=None, kw_only=True)

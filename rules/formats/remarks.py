@@ -37,6 +37,7 @@ RepairCode = Literal[
     "rows-left-out",
     "rank-without-column",
     "highest-is-best",
+    "worst-is-first",
     "absent-from-file",
     "counted-as",
     "dropped",
@@ -162,6 +163,7 @@ WORDING: dict[Code, Callable[[Remark], str]] = {
         f"Left out as asked, or as totals, notes or header: {counted(r.total, 'row')}, at line "
         f"{listed([str(line) for line in r.lines], total=r.total)}."
     ),
+    "worst-is-first": lambda r: "Whoever is named first, or as the verdict, is taken as the worst.",
     "rank-without-column": lambda r: (
         f"No column is headed as rank {r.number}. Later ranks close up."
     ),

@@ -94,3 +94,17 @@ def test_quick_clicks_answer_and_confirm_only_what_has_been_seen(server, visit):
     expect(page.get_by_label("Role of column 2")).to_have_value("unused")
     page.reload()
     expect(page.get_by_label("Drop Birch")).to_be_checked()
+
+
+def test_one_of_two_contests_that_run_backwards_is_counted_by_answering(server, visit):
+    page = upload_page(server, visit, "clerk")
+    page.get_by_label("Or paste the ballots").fill(
+        "Post,Order from worst to best\n"
+        "Chair,Ash;Birch;Elm;\nClerk,Oak;Yew;\nChair,Birch;Ash;Elm;\nClerk,Yew;Oak;\n"
+    )
+    page.get_by_role("button", name="Preview the ballots").click()
+    page.get_by_role("button", name="Count only the rows with “Chair”").click()
+    page.get_by_role("button", name="The worst comes first").click()
+    expect(page.get_by_text("Elm, then Birch, then Ash.")).to_be_visible()
+    page.get_by_role("button", name="Count these ballots").click()
+    expect(page.get_by_text("Elm wins").first).to_be_visible()

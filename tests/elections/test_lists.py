@@ -311,3 +311,17 @@ def test_names_that_depend_on_the_encoding_are_shown_and_it_can_be_changed():
     assert assumed.read()[0].name == "Antonín Dvoøák"
     assert [(r.name, r.names) for r in assumed.remarks] == [("cp1252", ("Antonín Dvoøák",))]
     assert listed(data, encoding="windows-1250")[0].name == "Antonín Dvořák"
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [("Status", ["Active", "Lapsed", "Life"]), ("Eligible to vote?", ["Yes", "No", ""])],
+)
+def test_members_who_are_marked_as_having_no_vote_are_asked_about(heading, cells):
+    people = [ASH, ("Elm", "elm@example.org"), BIRCH]
+    rows = (",".join([*person, cell]) for person, cell in zip(people, cells, strict=True))
+    text = "\n".join([f"Name,Email,{heading}", *rows])
+    with pytest.raises(Ambiguous, match="may have no vote") as doubt:
+        listed(text)
+    answers = (lists.ListOptions().answered("columns", each) for each in doubt.value.choices)
+    assert [sifted(listed(text, **each.given()))[0] for each in answers] == [[ASH, BIRCH], people]

@@ -13,10 +13,88 @@ QUESTIONS = {
         "columns",
         {"3=rank:3": {"A > B > C": 1, "C > A > B": 1}, "3=unused": {"A > B": 1, "C > A": 1}},
     ),
+    "a rank that may fill a gap or come last": (
+        "1st choice,3rd choice,Runner-up\nA,C,B\nC,B,A",
+        "columns",
+        {
+            "3=rank:2": {"A > B > C": 1, "C > A > B": 1},
+            "3=rank:4": {"A > C > B": 1, "C > B > A": 1},
+            "3=unused": {"A > C": 1, "C > B": 1},
+        },
+    ),
     "counts in an unused column": (
         "r1,r2,Anzahl\nA,B,1\nB,A,7",
         "columns",
         {"3=count": {"A > B": 1, "B > A": 7}, "3=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "counts with a sign or a word": (
+        "r1,r2,\nA,B,x3\nB,A,5 votes",
+        "columns",
+        {"3=count": {"A > B": 3, "B > A": 5}, "3=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "counts that happen to run in order": (
+        "Rank 1,Rank 2,Anzahl\nA,B,1\nB,A,2",
+        "columns",
+        {"3=count": {"A > B": 1, "B > A": 2}, "3=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "counts in the thousands": (
+        'Anzahl,r1,r2\n"1,200",A,B\n"5,400",B,A',
+        "columns",
+        {"1=count": {"A > B": 1200, "B > A": 5400}, "1=unused": {"A > B": 1, "B > A": 1}},
+    ),
+    "a textbook's table": (
+        ",5,5,2\n1st,A,B,C\n2nd,B,C,A",
+        "columns",
+        {
+            "2-4=judge:heading": {"A > B": 5, "B > C": 5, "C > A": 2},
+            "2-4=judge": {"A > B": 1, "B > C": 1, "C > A": 1},
+            "2-4=rank": {"A > B > C": 1, "B > C > A": 1},
+        },
+    ),
+    "two contests, one above the other": (
+        "Post,r1,r2\nChair,A,B\nClerk,X,Y\nChair,B,A\nClerk,X,Y",
+        "columns",
+        {
+            "1=only:Chair": {"A > B": 1, "B > A": 1},
+            "1=only:Clerk": {"X > Y": 2},
+            "1=unused": {"A > B": 1, "B > A": 1, "X > Y": 2},
+        },
+    ),
+    "two contests with a row for each candidate": (
+        "voter,race,candidate,rank\n1,P,A,1\n1,P,B,2\n1,Q,X,2\n1,Q,Y,1\n"
+        "2,P,A,1\n2,P,B,2\n2,Q,X,2\n2,Q,Y,1",
+        "columns",
+        {"2=only:P": {"A > B": 2}, "2=only:Q": {"Y > X": 2}, "2=unused": {"A = Y > B = X": 2}},
+    ),
+    "spoilt papers": (
+        "Rank 1,Rank 2,Spoilt\nA,B,\nB,A,x\nA,B",
+        "columns",
+        {"3=only": {"A > B": 2}, "3=only:x": {"B > A": 1}, "3=unused": {"A > B": 2, "B > A": 1}},
+    ),
+    "a verdict that names the loser": (
+        "Player 1,Player 2,Loser\nAl,Bo,Al\nBo,Al,Al",
+        "first",
+        {"best": {"Al > Bo": 2}, "worst": {"Bo > Al": 2}},
+    ),
+    "lists from the worst to the best": (
+        "Order them from worst to best\nA;B;C;\nB;A;C;",
+        "first",
+        {"best": {"A > B > C": 1, "B > A > C": 1}, "worst": {"C > B > A": 1, "C > A > B": 1}},
+    ),
+    "lists with a less-than sign": (
+        "ID,Ranking\n1,A < B < C\n2,B < A = C",
+        "first",
+        {"best": {"A > B > C": 1, "B > A = C": 1}, "worst": {"C > B > A": 1, "A = C > B": 1}},
+    ),
+    "ranks that start with the worst": (
+        "Q (1 = worst) [1st],Q (1 = worst) [2nd],Q (1 = worst) [3rd]\nA,B,C\nA,C,B",
+        "first",
+        {"best": {"A > B > C": 1, "A > C > B": 1}, "worst": {"C > B > A": 1, "B > C > A": 1}},
+    ),
+    "numbers from the worst to the best": (
+        "From least to most useful [A],From least to most useful [B]\n1,2",
+        "best",
+        {"lowest": {"A > B": 1}, "highest": {"B > A": 1}},
     ),
     "a verdict in an unused column": (
         "1st choice,2nd choice,Winner\nA,B,2\nB,A,1",
@@ -162,6 +240,8 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
         ("Name,Jo,Al\nA,90,80\nB,85,88\nC,70,60", "one judge's ranks or scores"),
         ("Taster,Wine,Rank\nJo,A,1\nJo,B,2\nAl,A,2\nAl,B,1", "one judge on one entry"),
         ("Rank 1,Rank 2,Papers\nA,B,2\nB,A,40\nA,,0", "may say how many ballots"),
+        ("r1,r2,Proportion\nA,B,0.6\nB,A,0.4", "may say how many ballots"),
+        ("3,2,1\nA,B,C\nB,C,A\nC,A,B", "the table may be turned"),
         ("Rank 1,Rank 2,Group size\nA,B,2\nB,A,3", "may say how many ballots"),
         ("When,A,B,Allergies\nMon,1,2,\nTue,2,1,", "“Allergies”\\) is empty"),
         ("First choice,Reserve 1,Reserve 2\nA,B,C\nA,C,B", "may hold candidates' names"),
@@ -216,6 +296,11 @@ def test_what_would_lose_or_turn_ballots_is_asked_about(text, words):
             {"marks": {"good": 1, "Poor": 2, "?": "empty"}},
             {"B > A": 1, "A": 1},
         ),
+        (
+            "Entry,Al,Di\nA,1,2\nB,2,1",
+            {"columns": {1: "entry", 2: "judge:3", 3: "judge"}},
+            {"A > B": 3, "B > A": 1},
+        ),
         ("A,B\n-2,1\n0,-1", {"best": "highest"}, {"B > A": 1, "A > B": 1}),
         ("r1,r2\nTest,Test\nA,B\nB,A", {"rows": {2: "unused"}}, {"A > B": 1, "B > A": 1}),
         ("Count,r1,r2\n5,A,B\n2,B,A", {"columns": {"Count": "unused"}}, {"A > B": 1, "B > A": 1}),
@@ -225,7 +310,7 @@ def test_what_would_lose_or_turn_ballots_is_asked_about(text, words):
             {"C > D": 1},
         ),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_any_table_is_counted_by_the_mapping_that_is_given(text, options, expected):
     assert ballots(read(text, **options)) == expected
@@ -256,6 +341,40 @@ def test_any_table_is_counted_by_the_mapping_that_is_given(text, options, expect
 def test_a_mistake_in_the_mapping_is_named(options, message):
     with pytest.raises(InputError, match=message):
         read("r1,r2\nA,B\nB,A", **options)
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["From best to worst", "Rank at least two", "Rank them (2 = worst)", "Lost property"],
+)
+def test_a_heading_that_only_mentions_the_worst_needs_no_question(question):
+    assert ballots(read(f"{question} [1st],{question} [2nd]\nA,B\nA,B")) == {"A > B": 2}
+
+
+def test_numbers_above_judges_may_be_their_voters():
+    text = "Entry,14,10,8\nA,1,3,2\nB,2,1,3\nC,3,2,1"
+    with pytest.raises(Ambiguous, match="may be numbers of voters"):
+        read(text, format="by-judge")
+    reading = read(text, columns={"2-4": "judge:heading"})
+    assert ballots(reading) == {"A > B > C": 14, "B > C > A": 10, "C > A > B": 8}
+
+
+def test_the_genre_of_an_entry_is_no_contest_of_its_own():
+    rows = [
+        f"{judge},{entry},{genre},{score}"
+        for judge in ("Jo", "Al")
+        for entry, genre, score in zip("ABXY", "ppqq", (9, 7, 8, 6), strict=True)
+    ]
+    assert ballots(read("\n".join(["Judge,Entry,Genre,Score", *rows]))) == {"A > X > B > Y": 2}
+
+
+def test_the_report_says_whether_the_worst_was_taken_to_be_first():
+    turned = read("Rank 1,Rank 2\nA,B", first="worst")
+    assert "is taken as the worst" in turned.repairs[0]
+    for text in ("A,B\n1,2", "A > B"):
+        reading = read(text, first="worst")
+        assert ballots(reading) == {"A > B": 1}
+        assert "The option “first” is not used." in reading.notes
 
 
 def test_a_question_names_the_option_as_each_interface_writes_it():

@@ -115,8 +115,9 @@ class Table:
         changed = {p: _changed(p, given) for p in (*found, *turned) if p.top is top}
         fitting = {p: new for p, new in changed.items() if layout_of(new)}
         # To give a role to a column of a proposal is to choose that proposal, and to confirm it.
-        if confirmed := [new for p, new in fitting.items() if p.own & alone.own]:
-            return [replace(confirmed[0], doubt=None)], []
+        if touched := [p for p in fitting if p.own & alone.own]:
+            confirmed = max(touched, key=lambda p: layout_of(p) == layout_of(fitting[p]))
+            return [replace(fitting[confirmed], doubt=None)], []
         if layout_of(alone) and (len(alone.own) > 1 or alone.having("ranking") or not fitting):
             return [alone], []
         kept = [fitting[p] for p in found if p in fitting] or [self.mapping.changed(given)]

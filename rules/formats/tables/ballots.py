@@ -13,13 +13,13 @@ from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
 from rules.formats.tables import lists, verdicts
 from rules.formats.tables.body import Body
-from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, word
+from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, count_in, word
 from rules.formats.tables.choices import Choices, candidate_in, given_marks
 from rules.formats.tables.headings import JUDGES, VOTERS
 from rules.formats.tables.mapping import TableMapping, named
 from rules.formats.tables.rows import Counted, Rows
 from rules.formats.tables.scales import Scale
-from rules.formats.text import at_line, excerpt, quoted
+from rules.formats.text import at_line, excerpt, quoted, whole
 from rules.settings import Unranked
 
 Placed = Iterable[tuple[float, Place]]
@@ -36,12 +36,14 @@ def read(mapping: TableMapping, layout: str, options: ReadOptions) -> Reading:
     found = reader.found
     for at in mapping.having("count"):
         found.remarks.append(Remark("count-column", name=excerpt(mapping.name_of(at))))
+    if options.first == "worst" and not reader.best:
+        found.remarks.append(Remark("worst-is-first"))
     if not mapping.top.start:
         found.remarks.append(Remark("no-header"))
     found.remarks += reader.body.remarks()
     reading = found.reading(layout, mapping.title, unranked=reader.unranked)
     repeated = sum(sum(own.values()) > 1 for own in reading.raters)
-    if repeated and layout != "pairwise" and not mapping.having("count"):
+    if repeated and layout not in ("pairwise", "by-judge") and not mapping.having("count"):
         reading = replace(reading, remarks=(*reading.remarks, Remark("repeated-voters", repeated)))
     given = {n: v for n, v in options.given().items() if n not in ("format", "question", "best")}
     best = {"best": reader.best} if reader.best else {}
@@ -72,7 +74,15 @@ class _Reader:
             last = min(int(max(levels, default=0)), len(self.found.names))
             levels = dict.fromkeys(range(1, last), ()) | levels
         places = list(map(levels.__getitem__, sorted(levels, reverse=self.best == "highest")))
-        self.found.add(places, times, unranked if abstains else None, raters)
+        self._add_in_order(places, times, raters, unranked if abstains else None)
+
+    def _add_in_order(
+        self, places: list[Place], times: int, raters: Sequence[int], unranked: Place | None = None
+    ) -> None:
+        """Add ballots, in the order that the table gives them. Numbers have set theirs already."""
+        if self.options.first == "worst" and not self.best:
+            places = list(filter(None, reversed(places)))
+        self.found.add(places, times, unranked, raters)
 
     def _rows(self, *roles: str) -> Rows:
         columns = [at for role in roles for at in self.mapping.having(role)]
@@ -86,7 +96,7 @@ class _Reader:
         place = _places(choices, ballots)
         for _, cells, times, voters in ballots:
             if len(ranks) == len(self._ranks):
-                self.found.add(list(map(place, cells)), times, None, voters)
+                self._add_in_order(list(map(place, cells)), times, voters)
             else:
                 self._add(zip(ranks, map(place, cells), strict=True), times, voters)
 
@@ -106,7 +116,7 @@ class _Reader:
         stated = [text for text in self.options.marks if self._marks[word(text)] == "name"]
         rankings, ballots = lists.rankings_in(texts, separator, stated), []
         for line, (cell,), times, voters in rows.counted():
-            if separator == ">" and (counted := lists.COUNTED.match(cell)):
+            if separator in lists.SIGNS and (counted := lists.COUNTED.match(cell)):
                 self.found.mend("weight-counted", times)
                 times *= int(counted[1])
             ballots.append(Counted(line, rankings[cell], times, voters))
@@ -114,7 +124,7 @@ class _Reader:
         choices = Choices(self.found, self.options, names, list(rankings.values()), separator)
         place = _places(choices, ballots)
         for _, ranks, times, voters in ballots:
-            self.found.add(list(map(place, ranks)), times, None, voters)
+            self._add_in_order(list(map(place, ranks)), times, voters)
 
     def ticks(self) -> None:
         rows = self._rows("tick")
@@ -184,6 +194,17 @@ class _Reader:
         judges = list(map(self.mapping.name_of, rows.columns[1:]))
         self._judged(rows, judges, lambda voters: [[judge] for judge in range(len(judges))])
 
+    def _weights(self) -> list[int]:
+        """How many ballots each judge's column stands for."""
+        mapping, found = self.mapping, []
+        for at in mapping.having("judge"):
+            said = mapping.columns[at].detail or "1"
+            said = mapping.name_of(at) if said.lower() == "heading" else said
+            found.append(
+                whole(count_in(said) or said, f"a number of ballots for {named(mapping.top, at)}")
+            )
+        return found
+
     def by_entry(self) -> None:
         rows = self._rows("entry", "number")
         names = list(map(self.mapping.name_of, rows.columns[1:]))
@@ -198,7 +219,7 @@ class _Reader:
         """
         scale = self._scale(rows, names, len(rows.texts(0, 1)))
         ballots: dict[int, list[tuple[float, Place]]] = defaultdict(list)
-        weights: dict[int, int] = {}
+        weights = dict(enumerate(self._weights()))
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
             values = list(map(scale.value, cells[1:], names))
@@ -210,7 +231,8 @@ class _Reader:
             for value, judges in zip(values, whose(voters), strict=True):
                 for judge in dict.fromkeys(judges):
                     given[judge].append(value)
-                    weights[judge] = times // len(voters) if voters else 1
+                    if voters:
+                        weights[judge] = times // len(voters)
             for judge, own in given.items():
                 numbers = list(filter(math.isfinite, own))
                 ballots[judge].append((round(sum(numbers), 9) if numbers else own[0], entry))
@@ -255,8 +277,8 @@ class _Reader:
         )
         texts = dict.fromkeys(cell for column in columns for cell in column)
         place = Choices(self.found, self.options, texts, columns).place
-        for judge, column in enumerate(columns):
-            self.found.add([place(cell, 1) for cell in column], 1, None, [judge])
+        for judge, (column, times) in enumerate(zip(columns, self._weights(), strict=False)):
+            self._add_in_order([place(cell, times) for cell in column], times, [judge])
 
     def pairwise(self) -> None:
         rows = self._rows("side", "winner", "loser", "verdict", "number")
@@ -274,7 +296,7 @@ class _Reader:
             if (won := verdict(cells)) is None:
                 self.found.mend("no-winner", times)
             orders = {verdicts.FIRST: [first, second], verdicts.SECOND: [second, first]}
-            self.found.add(orders.get(won, [first + second]) if won else [], times, (), voters)
+            self._add_in_order(orders.get(won, [first + second]) if won else [], times, voters, ())
 
         rows.each(take)
 

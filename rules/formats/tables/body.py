@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from rules.errors import InputError
@@ -11,7 +11,7 @@ from rules.formats.options import OPTIONS, Ambiguous, TableOptions
 from rules.formats.remarks import MOST_KEPT, Remark, about_names
 from rules.formats.sheets import Row, TextSheet
 from rules.formats.tables.cells import number, word
-from rules.formats.tables.mapping import UNUSED, TableMapping, ask, spans
+from rules.formats.tables.mapping import FILTERS, UNUSED, TableMapping, ask, spans
 from rules.formats.text import excerpt, quoted
 
 _SUMS = ("total", "totals", "grand total", "sum", "average", "mean")
@@ -75,10 +75,13 @@ class Body:
         width, headed = top.width, top.headed_width
         totals = _TOTALS - self._names if is_odd else set()
         last: deque[Row] = deque()
+        filters = list(map(self._filter, self._mapping.having(*FILTERS)))
         for row in chain(sheet.sample[top.start :], sheet.rest):
             line, cells = row
             first = cells[0].lstrip("\ufeff")
             aside = first.lower() in totals or (first == header[0] and cells[1:] == header[1:])
+            if filters and not all(passes(cells) for passes in filters):
+                aside = True
             if (use := uses(line)) is False or (aside and not use):
                 self._left_out.append(line)
                 continue
@@ -92,6 +95,13 @@ class Body:
                 self._left_out.append(row[0])
             else:
                 yield row
+
+    def _filter(self, at: int) -> Callable[[list[str]], bool]:
+        """Whether a column lets a row count. Bars part the texts that its role names."""
+        column = self._mapping.columns[at]
+        texts, keeps = {column.detail, *column.detail.split("|")}, column.role == "only"
+        words, spelt = set(map(word, texts)), lru_cache(word)
+        return lambda cells: (spelt("".join(cells[at : at + 1])) in words) == keeps
 
     @cached_property
     def _names(self) -> set[str]:

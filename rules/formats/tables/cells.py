@@ -39,6 +39,9 @@ _IN_WORDS = re.compile(
     r"(?: ?\(\D*\)|(?: [-–=]|:) [^\d>]*)?"
 )
 _DECIMAL = re.compile(r"(?:\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20})(?:e[+-]?\d{1,2})?")
+_COUNT = re.compile(
+    r"[x×]? ?(\d{1,12}(?:,\d{3})*) ?(?:[x×]|votes?|voters?|ballots?|people|times)?", re.IGNORECASE
+)
 _LONGEST = 60
 
 
@@ -77,6 +80,15 @@ def is_number(cell: str) -> bool:
     """Whether a cell holds a rank or a score."""
     found = number(cell)
     return found is not None and math.isfinite(found)
+
+
+def count_in(cell: str) -> str:
+    """The figures of what may be a number of ballots, or else nothing.
+
+    >>> [count_in(cell) for cell in ("x3", "5 voters", "1,200", "2nd")]
+    ['3', '5', '1,200', '']
+    """
+    return match[1] if (match := _COUNT.fullmatch(cell)) else ""
 
 
 def value(rank: str) -> int:

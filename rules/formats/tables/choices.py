@@ -10,7 +10,7 @@ from rules.formats.gathering import OVERVOTE, Gathering, Place
 from rules.formats.options import Ambiguous, ReadOptions, unknown
 from rules.formats.remarks import about_names
 from rules.formats.tables.cells import ERRORS, MISSING, NOTHING, word
-from rules.formats.tables.lists import made_of
+from rules.formats.tables.lists import SIGNS, made_of
 from rules.formats.text import quoted
 
 _SAMPLE = 5_000
@@ -86,7 +86,7 @@ class Choices:
         self._settle_marks(likely, names)
         self._check_names(names)
         if separator:
-            self._tied = {t: t.split("=") for t in names if separator == ">" and "=" in t}
+            self._tied = {t: t.split("=") for t in names if separator in SIGNS and "=" in t}
         else:
             self._tied = self._joined(names)
 

@@ -50,7 +50,8 @@ COUNTS = Vocabulary("count|weight|frequency|quantity|(number of )?(ballots|voter
 """Alone, these surely head the number of ballots that a row stands for."""
 MAYBE_COUNTS = Vocabulary(
     "counts?|cnt|weight(s|ed|ing)?|wg?t|freq(uency)?|qty|quantity|times|tally|shares?|ballots|voters"
-    "|votes|multipl(ier|icity)|how many|(number|no|num|#)\\.? of|^n$"
+    "|votes|multipl(ier|icity)|how many|(number|no|num|#)\\.? of"
+    "|^(n|people|persons|electors|respondents)$"
 )
 BOOKKEEPING = Vocabulary(
     r"id|uid|no|nr|n°|num|number|#|code|key|index|serial|row|record|unnamed|imprinted|cvr|remade"
@@ -78,6 +79,11 @@ VERDICTS = Vocabulary(
     "|vote|judge?ment|decision"
 )
 RANKS = Vocabulary(f"{RANK}|placing|order")
+WORST_FIRST = Vocabulary(
+    r"(worst|least|lowest|last)\b[\w ]{0,20} (to|->|→) (the |your )?(best|most|highest|first|fav.*)"
+    r"|(worst|least \w+) (first|at the top|on top)"
+    r"|\b1( ?= ?| is | being )(the )?(worst|least)"
+)
 
 _RANK_HEADINGS = [
     re.compile(rf"\b(?P<rank>{ORDINAL})[ -]?(?:{RANK})\b"),

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rules.errors import InputError
-from rules.formats.tables.mapping import UNUSED, Role, TableMapping
+from rules.formats.tables.mapping import FILTERS, UNUSED, Role, TableMapping
 
 ROLES = {
     UNUSED: Role("Not used"),
@@ -17,10 +17,11 @@ ROLES = {
     "winner": Role("Winner of a pair"),
     "loser": Role("Loser of a pair"),
     "entry": Role("Entry judged"),
-    "judge": Role("A judge"),
+    "judge": Role("A judge", detail="Ballots, if more than one"),
     "number": Role("A rank or score"),
     "voter": Role("Whose vote it is"),
     "count": Role("How many ballots"),
+    **FILTERS,
 }
 
 
@@ -34,7 +35,7 @@ class Layout:
 
     @property
     def roles(self) -> set[str]:
-        return set(self.allows).union(*self.needs)
+        return {*FILTERS, *self.allows}.union(*self.needs)
 
 
 LAYOUTS = {

@@ -14,6 +14,7 @@ _BETWEEN = {
     ">": "-?>|→",
     ";": ";",
     "line": "[\r\n]+",
+    "<": r" <+ |(?<=\w)<(?=\w)",
     "|": r"\|",
     "slash": " / ",
     ",": ",(?: then )?",
@@ -21,6 +22,8 @@ _BETWEEN = {
 }
 SEPARATORS = {name: re.compile(pattern) for name, pattern in _BETWEEN.items()}
 """What may part the ranks in one cell, by name, in the order in which they are tried."""
+SIGNS = (">", "<")
+"""The separators beside which `=` is a tie."""
 COUNTED = re.compile(r"(\d{1,12}) ?:(?=[^:]*$)(?!\d\d)")
 """As in typed ballots, “3: Ann > Bo” is three of them."""
 _NUMBERING = re.compile(r"#?\d{1,3}[.:)] *(?=\D)")
@@ -36,7 +39,7 @@ def ranks_in(cell: str, separator: str, whole: Collection[str] = ()) -> list[str
     """
     if separator == "," and cell[:1] + cell[-1:] == "[]":  # As programs print a list.
         cell = re.sub(r"""(^|,) ?(['"])(.*?)\2(?=,|$)""", r"\1\3", cell[1:-1])
-    elif separator == ">" and (counted := COUNTED.match(cell)):
+    elif separator in SIGNS and (counted := COUNTED.match(cell)):
         cell = cell[counted.end() :]
     between = SEPARATORS.get(separator) or re.compile(re.escape(separator))
     if whole:
@@ -51,9 +54,9 @@ def ranks_in(cell: str, separator: str, whole: Collection[str] = ()) -> list[str
 
 
 def names_in(cell: str, separator: str) -> list[str]:
-    """Every name in a cell. Only with `>` between ranks does `=` tie them."""
+    """Every name in a cell. Only with a sign between ranks does `=` tie them."""
     ranks = ranks_in(cell, separator)
-    return list(filter(None, "=".join(ranks).split("=") if separator == ">" else ranks))
+    return list(filter(None, "=".join(ranks).split("=") if separator in SIGNS else ranks))
 
 
 def made_of(cell: str, known: Collection[str]) -> list[str] | None:

@@ -30,6 +30,13 @@ class Role:
     detail: str = ""
 
 
+FILTERS = {
+    "only": Role("Rows to keep", detail="Those with"),
+    "except": Role("Rows to leave out", detail="Those with"),
+}
+"""The roles that choose rows, in any table."""
+
+
 @dataclass(frozen=True)
 class Column:
     """A role, with its rank and its detail where it has them: `tick:2:Ann`, `rank:1` or `count`."""
@@ -80,8 +87,8 @@ class TableMapping:
 
     @cached_property
     def own(self) -> set[int]:
-        """The columns that say what a row holds, and not whose it is or how many."""
-        return {at for at, column in self.columns.items() if column.role not in ("count", "voter")}
+        """The columns that say what a row holds, and not whose it is or how often it counts."""
+        return set(self.columns).difference(self.having("count", "voter", *FILTERS))
 
     def unaccounted(self) -> list[int]:
         """The columns that are not used, though the user has not said so."""
@@ -89,7 +96,8 @@ class TableMapping:
 
     def name_of(self, at: int) -> str:
         """The candidate or judge whom a column stands for."""
-        return self.columns[at].detail or self.top.headings[at] or f"Column {at + 1}"
+        given = self.columns[at].role != "judge" and self.columns[at].detail
+        return given or self.top.headings[at] or f"Column {at + 1}"
 
     def changed(self, given: Mapping[int, Column]) -> Self:
         """With the user's roles. A rank or a detail that is left out stays, or else comes next."""

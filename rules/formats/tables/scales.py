@@ -10,7 +10,7 @@ from rules.formats.options import Ambiguous, ReadOptions, unknown
 from rules.formats.tables import orders
 from rules.formats.tables.cells import NO_OPINION, NOT_JUDGED, ORDINAL, UNRANKED, number, word
 from rules.formats.tables.choices import given_marks
-from rules.formats.tables.headings import RANKS, SCORES
+from rules.formats.tables.headings import RANKS, SCORES, WORST_FIRST
 from rules.formats.tables.mapping import TableMapping
 from rules.formats.text import quoted
 
@@ -88,6 +88,8 @@ class Scale:
     def _look_like_scores(self, rows: list[list[float]]) -> bool:
         """Ranks start at 1, stay within the number of candidates, and tie only in some ways."""
         title = self._mapping.title
+        if WORST_FIRST.within(title):
+            return True
         if any(re.search(ORDINAL, word(cell)) for cell in self.values) or not rows:
             return False
         if any(_SAYS_SCORE.search(word(text)) for text in (title, *self.values)):

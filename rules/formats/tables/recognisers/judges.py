@@ -5,6 +5,7 @@ from itertools import permutations
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables import orders
+from rules.formats.tables.cells import count_in
 from rules.formats.tables.headings import (
     BOOKKEEPING,
     ENTRIES,
@@ -22,6 +23,16 @@ from rules.formats.tables.top import Top
 _GRADES = Vocabulary("grade|mark")
 _FAULTS = Vocabulary("penalt(y|ies)|faults?|errors?|strokes|deductions?")
 _MOST_COLUMNS = 8
+
+
+def meanings(top: Top, columns: list[int]) -> dict[str, str]:
+    """The ways to take each column for a ranking. Textbooks head it with its number of voters."""
+    headings = [top.headings[at] for at in sorted(columns)]
+    numbered = all(heading == str(n) for n, heading in enumerate(headings, 1))
+    single = {"judge": "each column is one voter's ranking"}
+    if numbered or not all(map(count_in, headings)):
+        return single
+    return {"judge:heading": "each column stands for as many voters as its heading says"} | single
 
 
 def in_columns(top: Top, columns: list[int]) -> Iterator[TableMapping]:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from rules.formats.tables.cells import NOTHING, is_number, word
 from rules.formats.tables.headings import BOOKKEEPING, NO_CANDIDATE, Vocabulary
-from rules.formats.tables.lists import SEPARATORS, names_in
+from rules.formats.tables.lists import SEPARATORS, SIGNS, names_in
 from rules.formats.tables.mapping import Column, TableMapping, ask, named
 from rules.formats.tables.top import Top
 
@@ -64,7 +64,7 @@ def _proposal(top: Top, at: int, cells: list[str], separator: str) -> TableMappi
     numbers = sum(map(is_number, uses))
     if separator == "space" and (0 < numbers < len(uses) or _is_prose(uses) or not varies):
         return None
-    sure, doubt = varies or separator == ">" or (closed and whole), None
+    sure, doubt = varies or separator in SIGNS or (closed and whole), None
     sure |= closed and _SAYS_SO.within(heading)
     if not sure:
         doubt = "always lists its names in one order, so they may be ticked boxes and no ranking"

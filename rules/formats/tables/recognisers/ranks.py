@@ -16,6 +16,7 @@ from rules.formats.tables.headings import (
     rank_in,
 )
 from rules.formats.tables.mapping import Column, TableMapping, as_ranges, ask, named
+from rules.formats.tables.recognisers import judges
 from rules.formats.tables.top import Top
 from rules.limits import MAX_CANDIDATES
 
@@ -109,7 +110,9 @@ def _top_choice(top: Top, firsts: list[int], later: list[int]) -> dict[int, int]
 def _add_next_choices(top: Top, unranked: Collection[int], by_rank: dict[int, int]) -> None:
     """A “Next choice” straight after a rank is next. So is a “Last choice”, if one is left."""
     for rank in range(1, max(by_rank) + 1):
-        at = by_rank.get(rank, -2) + 1
+        if rank not in by_rank:
+            return  # A column past the gap could be the missing rank, and not the next.
+        at = by_rank[rank] + 1
         if rank + 1 in by_rank or at not in unranked or not _NEXT.within(top.headings[at]):
             continue
         names = {name for each in (*by_rank.values(), at) for name in top.words[each]}
@@ -143,7 +146,7 @@ def unheaded(top: Top) -> Iterator[TableMapping]:
     doubt: Ambiguous | None = None
     if top.start:
         meanings["candidate"] = "each is a candidate, and the cells are grades"
-        meanings["judge"] = "each is one voter's ranking, best first from the top"
+        meanings |= judges.meanings(top, columns)
         doubt = ask(f"The header does not say what {named(top, *columns)} hold.", columns, meanings)
     elif any(top.filled[at] for at in range(top.width) if at not in columns) or any(
         sum(texts[word(cell)] for texts in top.words) == 1 for cell in top.rows[0]
