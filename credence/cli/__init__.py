@@ -2,6 +2,9 @@
 
 import atexit
 import gc
+import sys
+from io import TextIOWrapper
+from typing import cast
 
 import click
 
@@ -33,4 +36,5 @@ for command in (serve, count, export, verify, experiment, organiser, backup, res
 def main() -> None:
     """Run the command line."""
     atexit.register(gc.freeze)  # Collecting numba's objects at exit would take a fifth of a second.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # Names may be in any script.
     credence(prog_name=paths.COMMAND)

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -26,6 +29,15 @@ def test_tables_name_the_winner_and_keep_names_as_text(file):
     assert "4 ballots, 2 candidates" in text
     assert "Most likely best (f_B¹) [bold]Ash φ = 0.5; exact" in text
     assert "[bold]Ash 1 80.0% 0.2 80.0% 0.2 0" in text
+
+
+def test_names_are_printed_whatever_the_terminals_encoding(tmp_path):
+    (tmp_path / "votes.txt").write_text("Dvořák > Zoë", "utf-8")
+    command = [sys.executable, "-m", "credence", "count", tmp_path / "votes.txt", "--rule", "borda"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
+    )
+    assert "Dvořák" in done.stdout.decode()
 
 
 def test_json_is_the_librarys_document_one_to_a_line(file):

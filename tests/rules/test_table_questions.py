@@ -114,6 +114,14 @@ QUESTIONS = {
             "3=rank": {"A > B > Fine": 1, "B > A > Too long": 1},
         },
     ),
+    "names beside numbers that look like ranks": (
+        "this,that,Sieger,Mood\nAl,Bo,1,2\nBo,Cy,2,1\nCy,Al,1,2",
+        "columns",
+        {
+            "1-2=rank": {"Al > Bo": 1, "Bo > Cy": 1, "Cy > Al": 1},
+            "1-2=unused": {"Sieger > Mood": 2, "Mood > Sieger": 1},
+        },
+    ),
     "numbers that are no candidate's": (
         "A,B,Table\n" + "1,2,2\n2,1,1\n1,2,1\n2,1,2\n",
         "columns",

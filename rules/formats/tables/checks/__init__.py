@@ -26,6 +26,7 @@ def check(mapping: TableMapping, options: ReadOptions, others: Collection[int]) 
         names.other_names(mapping),
         names.figures_for_names(mapping),
         grids.unused_grades(mapping, free),
+        grids.names_beside(mapping, free),
         grids.strays(mapping),
         grids.unranked_at_the_edge(mapping, free),
         grids.unused_numbers(mapping, free),

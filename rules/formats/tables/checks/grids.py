@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables import orders
@@ -9,6 +10,8 @@ from rules.formats.tables.cells import TICKS
 from rules.formats.tables.checks.common import MOST_COLUMNS, OTHER_DATA, as_count
 from rules.formats.tables.headings import BOOKKEEPING, NO_CANDIDATE
 from rules.formats.tables.mapping import UNUSED, TableMapping, ask, named
+
+_MOST_PAIRED = 20
 
 
 def unused_grades(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
@@ -23,6 +26,22 @@ def unused_grades(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]
             doubt = f"{named(top, *grid)} may be the ranking, and not {named(top, at)}."
             yield ask(
                 doubt, grid, {"candidate": "they are the candidates", UNUSED: "they are other data"}
+            )
+
+
+def names_beside(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
+    """Two columns of the same names, never alike in a row, may be the ballots themselves."""
+    top, columns = mapping.top, mapping.having("candidate")
+    if not columns or any(at in mapping.given or mapping.columns[at].detail for at in columns):
+        return
+    texts = [at for at in free if at not in top.numbers and len(top.words[at]) > 1]
+    for a, b in combinations(texts[:_MOST_PAIRED], 2):
+        shared = top.words[a].keys() & top.words[b].keys()
+        if len(shared) > 1 and all(row[a] != row[b] for row in top.rows if row[a]):
+            yield ask(
+                f"The names in {named(top, a, b)} may be the candidates, and not the headings.",
+                [a, b],
+                {"rank": "they are ranked names", UNUSED: "they are other data"},
             )
 
 
