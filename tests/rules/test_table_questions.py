@@ -367,6 +367,11 @@ def test_numbers_above_judges_may_be_their_voters():
     assert ballots(reading) == {"A > B > C": 14, "B > C > A": 10, "C > A > B": 8}
 
 
+def test_times_of_starting_and_ending_are_no_names():
+    text = "Start,End,A,B\n9:00,9:03,1,2\n9:03,9:06,2,1\n9:06,9:09,1,2"
+    assert ballots(read(text)) == {"A > B": 2, "B > A": 1}
+
+
 def test_the_genre_of_an_entry_is_no_contest_of_its_own():
     rows = [
         f"{judge},{entry},{genre},{score}"

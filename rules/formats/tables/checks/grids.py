@@ -36,7 +36,8 @@ def names_beside(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:
         return
     texts = [at for at in free if at not in top.numbers and len(top.words[at]) > 1]
     for a, b in combinations(texts[:_MOST_PAIRED], 2):
-        shared = top.words[a].keys() & top.words[b].keys()
+        # One answer may start at the time when another ends.
+        shared = [text for text in top.words[a] if text in top.words[b] and text[0].isalpha()]
         if len(shared) > 1 and all(row[a] != row[b] for row in top.rows if row[a]):
             yield ask(
                 f"The names in {named(top, a, b)} may be the candidates, and not the headings.",
