@@ -1,12 +1,13 @@
 """Whether the columns of candidates or judges are the right ones, and all of them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables import orders
-from rules.formats.tables.cells import TICKS
+from rules.formats.tables.cells import ORDINAL, TICKS
 from rules.formats.tables.checks.common import MOST_COLUMNS, OTHER_DATA, as_count
 from rules.formats.tables.headings import BOOKKEEPING, NO_CANDIDATE
 from rules.formats.tables.mapping import UNUSED, TableMapping, ask, named
@@ -57,7 +58,11 @@ def unranked_at_the_edge(mapping: TableMapping, free: list[int]) -> Iterator[Amb
 
 def strays(mapping: TableMapping) -> Iterator[Ambiguous]:
     top, columns = mapping.top, mapping.having("candidate")
-    for at in orders.strays(top, columns) if not mapping.best else ():
+    # Beside “1st” and “2nd”, bare figures are likely the answer to another question.
+    bare = [at for at in columns if top.words[at] and all(map(str.isdecimal, top.words[at]))]
+    worded = [at for at in columns if any(re.fullmatch(ORDINAL, t) for t in top.words[at])]
+    unlike = bare if len(bare) < len(worded) else []
+    for at in [*orders.strays(top, columns), *unlike] if not mapping.best else ():
         if at not in mapping.given and not mapping.columns[at].detail:
             doubt = f"the numbers in {named(top, at)} do not fit among the ranks beside them."
             yield ask(

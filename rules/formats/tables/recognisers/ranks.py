@@ -22,7 +22,8 @@ from rules.limits import MAX_CANDIDATES
 
 _FIRST = Vocabulary("top|favou?rite|best|main|preferred|primary|choice|pick|preference|vote")
 _NOT_FIRST = Vocabulary("last|least|worst|next|other|backup")
-_NEXT = Vocabulary("(next|last|final|backup) (choice|pick|preference)|runner.up")
+_NEXT = Vocabulary("(next|last|final|backup) (choice|pick|preference)")
+_SECOND = Vocabulary("runner.up")
 _LAST = Vocabulary("last")
 _NEIGHBOURS = 50
 
@@ -113,7 +114,9 @@ def _add_next_choices(top: Top, unranked: Collection[int], by_rank: dict[int, in
         if rank not in by_rank:
             return  # A column past the gap could be the missing rank, and not the next.
         at = by_rank[rank] + 1
-        if rank + 1 in by_rank or at not in unranked or not _NEXT.within(top.headings[at]):
+        if rank + 1 in by_rank or at not in unranked:
+            continue
+        if not (_NEXT.within(top.headings[at]) or (rank == 1 and _SECOND.within(top.headings[at]))):
             continue
         names = {name for each in (*by_rank.values(), at) for name in top.words[each]}
         in_turn = not _LAST.within(top.headings[at]) or len(names) == rank + 1
