@@ -173,7 +173,9 @@ class ReadingForm(forms.Form):
             )
         elif "first" in attempt.options.offered() and not mapping.having(*_OF_NUMBERS):
             asked = attempt.question and attempt.question.option == "first"
-            self._select("first", OPTIONS["first"].choices, given.get("first", asked or "best"))
+            self._select(
+                "first", OPTIONS["first"].choices, given.get("first", "" if asked else "best")
+            )
         self.fields["header_rows"] = forms.IntegerField(
             label="The header ends at row",
             help_text="0 if the table has none.",

@@ -61,13 +61,11 @@ def doubts(mapping: TableMapping, header_is_given: bool) -> Iterator[Ambiguous]:
 
 def _not_all_may_vote(top: Top, at: int) -> Iterator[Ambiguous]:
     """A list of members may have those who have left, and mark them."""
-    heading, texts = top.headings[at], {word(row[at]): row[at] for row in top.rows}.values()
-    out = [
-        text
-        for text in texts
-        if (_ELIGIBLE.within(heading) and _NO.is_all_of(text))
-        or ((_ELIGIBLE.within(heading) or _STATUS.within(heading)) and _LEFT.is_all_of(text))
-    ]
+    is_eligibility = _ELIGIBLE.within(top.headings[at])
+    if not (is_eligibility or _STATUS.within(top.headings[at])):
+        return
+    texts = {word(row[at]): row[at] for row in top.rows}.values()
+    out = [t for t in texts if _LEFT.is_all_of(t) or (is_eligibility and _NO.is_all_of(t))]
     if out:
         yield ask(
             f"Those with {listed(list(map(quoted, out)))} in {named(top, at)} may have no vote.",

@@ -250,6 +250,7 @@ def test_each_answer_to_a_question_gives_its_own_reading(kind):
         ("Rank 1,Rank 2,Papers\nA,B,2\nB,A,40\nA,,0", "may say how many ballots"),
         ("r1,r2,Proportion\nA,B,0.6\nB,A,0.4", "may say how many ballots"),
         ("1st choice,2nd choice,Runner-up\nA,B,C\nC,A,B", "may hold candidates' names"),
+        ("1st choice,3rd choice,Next choice\nA,C,B\nC,B,A", "may hold candidates' names"),
         ("first,second,Sieger\nAl,Bo,A\nAl,Cy,B\nDi,Bo,B", "may say which of"),
         ("A,B,Mood\n1st,2nd,3\n2nd,1st,3\n1st,3rd,2", "do not fit among the ranks"),
         ("3,2,1\nA,B,C\nB,C,A\nC,A,B", "the table may be turned"),

@@ -13,13 +13,13 @@ from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
 from rules.formats.tables import lists, verdicts
 from rules.formats.tables.body import Body
-from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, count_in, word
+from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, ballots_in, word
 from rules.formats.tables.choices import Choices, candidate_in, given_marks
 from rules.formats.tables.headings import JUDGES, VOTERS
 from rules.formats.tables.mapping import TableMapping, named
 from rules.formats.tables.rows import Counted, Rows
 from rules.formats.tables.scales import Scale
-from rules.formats.text import at_line, excerpt, quoted, whole
+from rules.formats.text import at_line, excerpt, quoted
 from rules.settings import Unranked
 
 Placed = Iterable[tuple[float, Place]]
@@ -36,7 +36,7 @@ def read(mapping: TableMapping, layout: str, options: ReadOptions) -> Reading:
     found = reader.found
     for at in mapping.having("count"):
         found.remarks.append(Remark("count-column", name=excerpt(mapping.name_of(at))))
-    if options.first == "worst" and not reader.best:
+    if reader.is_backwards:
         found.remarks.append(Remark("worst-is-first"))
     if not mapping.top.start:
         found.remarks.append(Remark("no-header"))
@@ -60,6 +60,11 @@ class _Reader:
         self._ranks: Sequence[float] = ()
         """The ranks that a ballot is expected to fill, where the table has a place for each."""
 
+    @property
+    def is_backwards(self) -> bool:
+        """Whether the worst is named first. Numbers have their own direction, in `best`."""
+        return self.options.first == "worst" and not self.best
+
     def _add(self, placed: Placed, times: int, raters: Sequence[int] = ()) -> None:
         """Add ballots. Equal positions tie."""
         placed = list(placed)
@@ -79,8 +84,8 @@ class _Reader:
     def _add_in_order(
         self, places: list[Place], times: int, raters: Sequence[int], unranked: Place | None = None
     ) -> None:
-        """Add ballots, in the order that the table gives them. Numbers have set theirs already."""
-        if self.options.first == "worst" and not self.best:
+        """Add ballots whose places are in the order that the table gives them."""
+        if self.is_backwards:
             places = list(filter(None, reversed(places)))
         self.found.add(places, times, unranked, raters)
 
@@ -200,9 +205,7 @@ class _Reader:
         for at in mapping.having("judge"):
             said = mapping.columns[at].detail or "1"
             said = mapping.name_of(at) if said.lower() == "heading" else said
-            found.append(
-                whole(count_in(said) or said, f"a number of ballots for {named(mapping.top, at)}")
-            )
+            found.append(ballots_in(said, f"a number of ballots for {named(mapping.top, at)}"))
         return found
 
     def by_entry(self) -> None:

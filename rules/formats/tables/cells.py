@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 from rules.ballots.names import as_seen
+from rules.formats.text import whole
 
 NO_OPINION = "No opinion"
 UNRANKED, NOT_JUDGED = math.inf, -math.inf
@@ -89,6 +90,11 @@ def count_in(cell: str) -> str:
     ['3', '5', '1,200', '']
     """
     return match[1] if (match := _COUNT.fullmatch(cell)) else ""
+
+
+def ballots_in(cell: str, meaning: str, line: int | None = None) -> int:
+    """The number of ballots in a cell. An error says that `meaning` was expected."""
+    return whole(count_in(cell) or cell, meaning, line)
 
 
 def value(rank: str) -> int:

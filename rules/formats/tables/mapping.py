@@ -96,7 +96,7 @@ class TableMapping:
 
     def name_of(self, at: int) -> str:
         """The candidate or judge whom a column stands for."""
-        given = self.columns[at].role != "judge" and self.columns[at].detail
+        given = self.columns[at].role in ("candidate", "tick") and self.columns[at].detail
         return given or self.top.headings[at] or f"Column {at + 1}"
 
     def changed(self, given: Mapping[int, Column]) -> Self:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from rules import limits
 from rules.formats.sheets import Row
 from rules.formats.tables.body import Body
-from rules.formats.tables.cells import count_in, is_number, number, word
+from rules.formats.tables.cells import ballots_in, is_number, number, word
 from rules.formats.tables.headings import COUNT
 from rules.formats.tables.mapping import TableMapping
-from rules.formats.text import feed, whole
+from rules.formats.text import feed
 
 _MOST_SPELLINGS = 20 * limits.MAX_CANDIDATES
 
@@ -99,7 +99,7 @@ class Rows:
             ]
         found, meaning = [], f"a whole number under “{COUNT}”"
         for cells, same in self.alike.items():
-            times = same.times * whole(count_in(cells[-1]) or cells[-1], meaning, same.line)
+            times = same.times * ballots_in(cells[-1], meaning, same.line)
             found.append(Counted(same.line, cells[:-1], times, same.voters or ()))
         return found
 

@@ -1,6 +1,7 @@
 """What several checks need."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rules.formats.tables.cells import word
@@ -8,8 +9,12 @@ from rules.formats.tables.layouts import layout_of
 from rules.formats.tables.mapping import UNUSED, Column, TableMapping
 
 OTHER_DATA = {UNUSED: "it is other data"}
-ANY_SEPARATOR = "[;<>=,|]"
 MOST_COLUMNS = 200
+
+
+def names_within(cells: Iterable[str]) -> set[str]:
+    """The names that cells list, whatever parts them."""
+    return {word(name) for cell in cells for name in re.split("[;<>=,|]", cell)}
 
 
 def candidates_in(mapping: TableMapping) -> set[str]:
@@ -19,7 +24,7 @@ def candidates_in(mapping: TableMapping) -> set[str]:
     for at in mapping.having("rank", "side", "winner", "loser", "entry"):
         names.update(words[at])
     for at in mapping.having("ranking"):
-        names.update(word(name) for text in words[at] for name in re.split(ANY_SEPARATOR, text))
+        names.update(names_within(words[at]))
     return names
 
 

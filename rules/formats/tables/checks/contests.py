@@ -1,13 +1,12 @@
 """Whether all rows belong in one count."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
 from rules.formats.options import Ambiguous
 from rules.formats.tables.cells import NOTHING, word
-from rules.formats.tables.checks.common import ANY_SEPARATOR, MOST_COLUMNS
+from rules.formats.tables.checks.common import MOST_COLUMNS, names_within
 from rules.formats.tables.headings import Vocabulary
 from rules.formats.tables.mapping import UNUSED, Column, TableMapping, ask, named
 from rules.formats.text import quoted
@@ -49,8 +48,7 @@ def _have_names_of_their_own(mapping: TableMapping, groups: Iterable[list[list[s
     columns = mapping.having("rank", "ranking", "side", "winner", "loser", "entry")
     seen = set[str]()
     for rows in groups:
-        cells = {row[at] for row in rows for at in columns}
-        names = {word(name) for cell in cells for name in re.split(ANY_SEPARATOR, cell)} - NOTHING
+        names = names_within({row[at] for row in rows for at in columns}) - NOTHING
         names = set(filterfalse(_IN_EVERY_CONTEST.within, names))
         if len(rows) < 2 or len(names) < 2 or not seen.isdisjoint(names):
             return False

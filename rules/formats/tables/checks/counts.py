@@ -40,10 +40,9 @@ def unused_counts(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]
 
 
 def counts_in_headings(mapping: TableMapping) -> Iterator[Ambiguous]:
-    columns = mapping.having("judge")
-    meanings = judges.meanings(mapping.top, columns)
-    if columns and len(meanings) > 1 and mapping.given.isdisjoint(columns):
-        yield ask("The headings may be numbers of voters.", columns, meanings)
+    top, columns = mapping.top, mapping.having("judge")
+    if columns and mapping.given.isdisjoint(columns) and judges.may_be_counts(top, columns):
+        yield ask("The headings may be numbers of voters.", columns, judges.meanings(top, columns))
 
 
 def _is_row_sum(mapping: TableMapping, at: int) -> bool:

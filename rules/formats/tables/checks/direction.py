@@ -32,12 +32,12 @@ def turned_over(mapping: TableMapping) -> Iterator[Ambiguous]:
     ranks_at_the_side = all(
         rank and rank.plain and rank.rank == n for n, rank in enumerate(side, 1)
     )
-    meanings = judges.meanings(top, columns)
-    if (repeat_along and are_full) or ranks_at_the_side or len(meanings) > 1:
+    if (repeat_along and are_full) or ranks_at_the_side or judges.may_be_counts(top, columns):
         yield ask(
             "Rankings seem to run down the columns, so the table may be turned.",
             columns,
-            meanings | {"rank": "each row is a ranking, best first from the left"},
+            judges.meanings(top, columns)
+            | {"rank": "each row is a ranking, best first from the left"},
         )
 
 

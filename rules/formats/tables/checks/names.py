@@ -7,6 +7,7 @@ from rules.formats.options import Ambiguous
 from rules.formats.tables.checks.common import OTHER_DATA, candidates_in
 from rules.formats.tables.headings import BOOKKEEPING, ENTRIES, RANKS, VERDICTS, Vocabulary, rank_in
 from rules.formats.tables.mapping import UNUSED, TableMapping, as_ranges, ask, named
+from rules.formats.tables.top import Top
 from rules.formats.tables.verdicts import FIRST, SECOND, TIE, side_named
 
 _ABOUT_THE_VOTER = Vocabulary("name|voter|judge")
@@ -20,16 +21,19 @@ def unused_verdict(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous
         third = any(row[at] not in (row[c] for c in ranks) for row in top.rows) and top.share_names(
             [at], ranks
         )
-        sides = {side_named(text, [top.headings[c] for c in ranks]) for text in top.words[at]}
-        names_sides = sides - {TIE} == {FIRST, SECOND} and top.numbers.keys().isdisjoint(
-            [at, *ranks]
-        )
-        names_sides &= not BOOKKEEPING.within(top.headings[at])
-        if (VERDICTS.is_all_of(top.headings[at]) or names_sides) and not third:
+        if not third and (VERDICTS.is_all_of(top.headings[at]) or _names_sides(top, at, ranks)):
             doubt = f"{named(top, at)} is not used, but may say which of {named(top, *ranks)} won."
             question = ask(doubt, [at], OTHER_DATA)
             question.choices = {f"{as_ranges(ranks)}=side": "it does", **question.choices}
             yield question
+
+
+def _names_sides(top: Top, at: int, sides: list[int]) -> bool:
+    """Whether a column holds only words for the two sides, such as A and B, or for a tie."""
+    if BOOKKEEPING.within(top.headings[at]) or not top.numbers.keys().isdisjoint([at, *sides]):
+        return False
+    headings = [top.headings[side] for side in sides]
+    return {side_named(text, headings) for text in top.words[at]} - {TIE} == {FIRST, SECOND}
 
 
 def unused_names(mapping: TableMapping, free: list[int]) -> Iterator[Ambiguous]:

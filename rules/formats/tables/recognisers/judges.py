@@ -25,14 +25,18 @@ _FAULTS = Vocabulary("penalt(y|ies)|faults?|errors?|strokes|deductions?")
 _MOST_COLUMNS = 8
 
 
-def meanings(top: Top, columns: list[int]) -> dict[str, str]:
-    """The ways to take each column for a ranking. Textbooks head it with its number of voters."""
+def may_be_counts(top: Top, columns: list[int]) -> bool:
+    """Whether the headings may be numbers of voters, as in textbooks. 1, 2, 3 only number them."""
     headings = [top.headings[at] for at in sorted(columns)]
     numbered = all(heading == str(n) for n, heading in enumerate(headings, 1))
+    return not numbered and all(map(count_in, headings))
+
+
+def meanings(top: Top, columns: list[int]) -> dict[str, str]:
+    """The ways to take each column for a ranking."""
+    weighted = {"judge:heading": "each column stands for as many voters as its heading says"}
     single = {"judge": "each column is one voter's ranking"}
-    if numbered or not all(map(count_in, headings)):
-        return single
-    return {"judge:heading": "each column stands for as many voters as its heading says"} | single
+    return weighted | single if may_be_counts(top, columns) else single
 
 
 def in_columns(top: Top, columns: list[int]) -> Iterator[TableMapping]:
