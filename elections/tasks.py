@@ -32,10 +32,10 @@ def send_mail() -> None:
     sending.send_batch()
 
 
-@shared_task(autoretry_for=(OSError,), retry_backoff=30)
+@shared_task
 def send_sign_in_link(email: str) -> None:
-    """Mail an organiser who has lost their password."""
-    sign_in.send_link(email)
+    """Queue a link for an organiser who has lost their password."""
+    sign_in.post_link(email)
 
 
 @shared_task

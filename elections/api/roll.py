@@ -130,7 +130,7 @@ class Roll(ElectionRequests):
         outbox.test(election := self.get_object(), self.organiser)
         return self._mailing(election)
 
-    @change("Try the mail that failed again", "retry-mail", answer=shapes.Mailing)
+    @change("Try the mail that failed, or is paused, again", "retry-mail", answer=shapes.Mailing)
     def retry_mail(self, request: Request, pk: str) -> Response:
         outbox.retry(election := self.get_object(), self.organiser)
         return self._mailing(election)

@@ -215,10 +215,17 @@ class MailFigures(s.Serializer[Any]):
     failed = s.IntegerField()
 
 
+class MailPause(s.Serializer[Any]):
+    reason = s.CharField()
+    since = s.DateTimeField()
+    next_try = s.DateTimeField(help_text="`retry-mail/` and `test-mail/` try at once.")
+
+
 class Mailing(s.Serializer[Any]):
     sends_mail = s.BooleanField(help_text="Whether this server has mail set up.")
     mail = MailFigures(many=True)
     test = Message(allow_null=True, help_text="Your latest test.")
+    pause = MailPause(allow_null=True, help_text="Why this server's mail is held back, if it is.")
 
 
 class ListedVoter(s.Serializer[Any]):

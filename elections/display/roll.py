@@ -8,8 +8,8 @@ from django.conf import settings
 from django.db.models import Count
 
 from elections import links
-from elections.mail import outbox
-from elections.models import Election, Mail, Organiser
+from elections.mail import outbox, pauses
+from elections.models import Election, Mail, MailPause, Organiser
 from elections.roll import voters
 
 State = Mail.State
@@ -49,18 +49,24 @@ class RollSummary:
 
     @cached_property
     def test(self) -> Mail | None:
-        return self._election.mail.filter(tester=self._organiser).first()
+        return self._election.mail.filter(organiser=self._organiser).first()
 
     @cached_property
     def mail(self) -> list[MailFigures]:
-        groups = self._election.mail.filter(tester=None).order_by().values_list("kind", "state")
+        groups = self._election.mail.filter(organiser=None).order_by().values_list("kind", "state")
         number = Counter({(kind, state): n for kind, state, n in groups.annotate(Count("pk"))})
         states = State.SENT, State.QUEUED, State.FAILED
         rows = {kind: [number[kind, state] for state in states] for kind in Mail.Kind}
         return [MailFigures(kind, *row) for kind, row in rows.items() if any(row)]
 
     @cached_property
+    def pause(self) -> MailPause | None:
+        return pauses.in_force()
+
+    @cached_property
     def trouble(self) -> str:
-        """Why the latest message that went wrong did."""
+        """Why the latest message that went wrong did. A pause speaks for those that it holds."""
         wrong = outbox.stuck(self._election).order_by("-due")
+        if self.pause:
+            wrong = wrong.exclude(state=State.QUEUED)
         return wrong.values_list("error", flat=True).first() or ""

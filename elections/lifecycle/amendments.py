@@ -8,7 +8,7 @@ from django.utils import timezone
 from elections import log
 from elections.db import locks
 from elections.errors import Conflict, Refused
-from elections.mail import reminders
+from elections.mail import outbox, reminders
 from elections.models import Election, Organiser
 from rules.election import events
 from rules.prose.times import stated
@@ -17,7 +17,7 @@ from rules.prose.words import one_line
 
 @transaction.atomic
 def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> Election:
-    """Move the deadline later, or set one where there was none."""
+    """Move the deadline later, or set one where there was none, and tell the invited voters."""
     election = _unseen(election, "The deadline cannot be changed")
     earlier = election.closes_at
     if deadline == earlier:
@@ -29,6 +29,7 @@ def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> 
     election.remind_at = reminders.next_time(election)
     election.save()
     log.write(election, by, events.Extended(before=earlier, closes_at=deadline, time_zone=zone))
+    outbox.post_deadline(election)
     return election
 
 

@@ -1,16 +1,15 @@
 """What each message says. It is plain text, and never holds a receipt or a result."""
 
 from datetime import datetime
-from email.utils import formataddr, make_msgid, parseaddr
 from functools import lru_cache
-from typing import Any
 
 from django.conf import settings
-from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
 from elections import codes, links, log
-from elections.models import Election, Mail
+from elections.mail.letters import Letter
+from elections.models import Election, Mail, Organiser
+from elections.organisers import accounts
 from rules.election.log import Fingerprints
 from rules.prose.times import stated
 
@@ -23,13 +22,28 @@ _SUBJECTS = {
     Kind.REVOKED: "Your voting code was replaced",
     Kind.REMINDER: "Reminder to vote",
     Kind.RESULTS: "Results",
+    Kind.DEADLINE: "New deadline",
+    Kind.AFRESH: "Please vote again",
 }
 
 
-def write(mail: Mail) -> EmailMessage:
-    """The message, with a code minted for it if it needs one."""
-    election, code = mail.election, _code(mail)
-    page = "results" if mail.kind == Kind.RESULTS else "ballot"
+def write(mail: Mail) -> Letter:
+    """The message, with a code or a sign-in link made for it if it needs one."""
+    if mail.election:
+        return _about(mail.election, mail)
+    assert mail.organiser
+    return _sign_in(mail.organiser)
+
+
+def _sign_in(organiser: Organiser) -> Letter:
+    link = settings.PUBLIC_URL + accounts.sign_in_path(organiser)
+    text = render_to_string("mail/sign_in.txt", {"link": link})
+    return Letter("Choose a new password for Credence", text, organiser.email)
+
+
+def _about(election: Election, mail: Mail) -> Letter:
+    code, of_results = _code(election, mail), mail.kind == Kind.RESULTS
+    page = "results" if of_results else "ballot"
     address = links.public(page, election)
     context = {
         "election": election,
@@ -39,41 +53,35 @@ def write(mail: Mail) -> EmailMessage:
         "address": address.url,
         "link": address.with_key(code).url,
         "deadline": election.closes_at and stated(election.closes_at, election.time_zone),
-        "fingerprint": _fingerprint(election, mail.kind == Kind.RESULTS, election.opened_at),
+        "fingerprint": _fingerprint(election, of_results, election.opened_at, election.seed),
     }
-    recipient = mail.voter or mail.tester
-    return EmailMessage(
+    recipient = mail.voter or mail.organiser
+    return Letter(
         f"{_SUBJECTS[Kind(mail.kind)]}: {election.title}",
         render_to_string("mail/message.txt", context).strip() + "\n",
-        to=[recipient.email if recipient else ""],
-        reply_to=[election.owner.email],
-        **from_credence(),
+        to=recipient.email if recipient else "",
+        reply_to=election.owner.email,
     )
 
 
-def from_credence() -> dict[str, Any]:
-    """The sender and the headers of every message."""
-    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
-    headers = {
-        "Auto-Submitted": "auto-generated",  # An automatic reply would quote the code.
-        "Message-ID": make_msgid(domain=address.rpartition("@")[2]),
-    }
-    return {"from_email": formataddr((name or "Credence", address)), "headers": headers}
-
-
 @lru_cache(maxsize=16)
-def _fingerprint(election: Election, of_results: bool, opened_at: datetime | None) -> str | None:
-    """It is the same for every voter, and a long log takes a while. A draft has none yet."""
+def _fingerprint(
+    election: Election, of_results: bool, opened_at: datetime | None, seed: str
+) -> str | None:
+    """It is the same for every voter, and a long log takes a while. A draft has none yet.
+
+    The seed is part of the cache's key, since a vote that starts afresh has a new one.
+    """
     if opened_at is None:
         return None
     found = Fingerprints.of(election.frozen, log.entries(election))
     return found.at_publication if of_results else found.at_opening
 
 
-def _code(mail: Mail) -> str:
+def _code(election: Election, mail: Mail) -> str:
     if mail.voter is None:
         return codes.specimen()
-    for_voters = mail.election.results_for == Election.Audience.VOTERS
-    if mail.kind == Kind.REVOKED or (mail.kind == Kind.RESULTS and not for_voters):
+    for_voters = election.results_for == Election.Audience.VOTERS
+    if mail.kind in (Kind.REVOKED, Kind.DEADLINE) or (mail.kind == Kind.RESULTS and not for_voters):
         return ""
-    return codes.mint(mail.election, [mail.voter], mail.kind)[0]
+    return codes.mint(election, [mail.voter], mail.kind)[0]

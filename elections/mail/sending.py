@@ -1,26 +1,27 @@
-"""Sending queued mail over SMTP, a batch at a time, at a bounded rate.
+"""Sending queued mail, a batch at a time, at a bounded rate.
 
 A message is claimed by moving its due time on, so one whose worker dies is tried again later. It
 may then arrive twice, with two codes that share one vote.
 """
 
 import logging
-import smtplib
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from elections import queue
 from elections.db import locks
 from elections.errors import Conflict
-from elections.mail import messages, outbox
-from elections.models import Election, Lease, Mail
+from elections.mail import messages, outbox, pauses, smtp, turns
+from elections.mail.faults import Blame, Fault
+from elections.mail.letters import Letter
+from elections.models import Election, Mail
+from elections.models.mail import MAX_ERROR_LENGTH
 from rules.prose.words import one_line
 
 logger = logging.getLogger(__name__)
@@ -31,115 +32,130 @@ MAX_ATTEMPTS = 8
 FIRST_WAIT = timedelta(minutes=1)
 """Each wait is twice the last, so a message is tried for about two hours."""
 
-_LEASE = "mail"
 _BATCH_TIME = timedelta(seconds=5)
 """A batch holds as many messages as the rate limit allows in this time."""
-_ONE_MESSAGE = timedelta(seconds=45)
-"""How long the lease is held for sending one message."""
+_URGENT = Q(kind__in=(Kind.TEST, Kind.SIGN_IN, Kind.NEW_CODE, Kind.REVOKED))
+"""Someone is waiting for these, so they go before a long mailing."""
+_ASKING_TO_VOTE = (*Mail.INVITING, Kind.REMINDER)
 
 
 def prompt() -> None:
     """Ask a worker to send, if something is due and it is time."""
-    resting = Lease.objects.filter(name=_LEASE, expires__gt=timezone.now())
-    if _due().exists() and not resting.exists():
+    if _due().exists() and not turns.is_taken():
         queue.publish("send_mail")
 
 
 def send_batch() -> None:
     """Send what the rate allows. One process does so at a time."""
-    if not Lease.take(_LEASE, _ONE_MESSAGE):
+    turn = turns.Turn.take()
+    if turn is None:
         return
     start, gap, tried = timezone.now(), timedelta(minutes=1) / settings.EMAIL_PER_MINUTE, 0
-    connection = get_connection()
+    backend = smtp.backend()
     try:
         for mail in _batch(max(1, _BATCH_TIME // gap)):
-            if timezone.now() > start + 2 * _BATCH_TIME:
+            if timezone.now() > start + 2 * _BATCH_TIME or not (_due().exists() and turn.renew()):
                 break
-            _hold_lease(timezone.now() + _ONE_MESSAGE)
-            tried += _send(mail, connection)
+            tried += _send(mail, backend, turn)
     finally:
-        _hang_up(connection)
-        _hold_lease(start + tried * gap)
+        backend.close()
+        turn.last_until(start + tried * gap)
 
 
 def _due() -> QuerySet[Mail]:
-    due = Mail.objects.filter(state=State.QUEUED, due__lte=timezone.now(), election__paused=False)
-    return due.order_by("due", "pk")
+    due = Mail.objects.filter(state=State.QUEUED, due__lte=timezone.now())
+    return pauses.allowed(due.exclude(election__paused=True)).order_by("due", "pk")
 
 
 def _batch(size: int) -> list[Mail]:
-    """Someone is waiting for a test or a new code, so those go before a long mailing."""
-    urgent = (Kind.TEST, Kind.NEW_CODE, Kind.REVOKED)
-    first = list(_due().filter(kind__in=urgent)[:size])
-    return first + list(_due().exclude(kind__in=urgent)[: size - len(first)])
+    """A message that was never refused makes the best probe, so in a pause those come first."""
+    sound = Q(error="")
+    ranks = [sound & _URGENT, sound & ~_URGENT, ~sound] if pauses.current() else [_URGENT, ~_URGENT]
+    due, batch = _due(), list[Mail]()
+    for rank in ranks:
+        batch += due.filter(rank)[: size - len(batch)]
+    return batch
 
 
-def _hold_lease(until: datetime) -> None:
-    Lease.objects.filter(name=_LEASE).update(expires=until)
-
-
-def _send(mail: Mail, connection: BaseEmailBackend) -> bool:
+def _send(mail: Mail, backend: BaseEmailBackend, turn: turns.Turn) -> bool:
     """Try to send one message. Returns whether an attempt was made, to count towards the rate."""
-    mine = Mail.objects.filter(pk=mail.pk, state=State.QUEUED, attempts=mail.attempts + 1)
+    claimed = Mail.objects.filter(pk=mail.pk, state=State.QUEUED, attempts=mail.attempts + 1)
     try:
-        message = _claim(mail)
-        if message is None:
+        letter = _claim(mail)
+        if letter is None:
             return False
-        connection.open()
-        connection.send_messages([message])
-    except (Conflict, OSError, ValueError) as error:
-        why, lasting = _diagnosis(error)
-        last_try = lasting or mail.kind == Kind.TEST or mail.attempts + 1 >= MAX_ATTEMPTS
-        mine.update(state=State.FAILED if last_try else State.QUEUED, error=one_line(why)[:300])
-        logger.warning("Election %s: mail failed (%s).", mail.election_id, type(error).__name__)
-        _hang_up(connection)
+        turn.keep_during(lambda: backend.send_messages([letter]), claimed)
+    except Fault as fault:
+        _settle(mail, claimed, fault)
     else:
-        mine.update(state=State.SENT, error="")
+        claimed.update(state=State.SENT)
+        pauses.end(mail, delivered=True)
     return True
 
 
-def _claim(seen: Mail) -> EmailMessage | None:
+def _claim(seen: Mail) -> Letter | None:
     """Claim a message and write it. None if another worker has it, or it is no longer wanted."""
+    unwritten = None
     with suppress(Election.DoesNotExist), transaction.atomic():
-        election = locks.shared(seen.election, f"mail {seen.pk}")
+        if seen.election:
+            locks.shared(seen.election, f"mail {seen.pk}")
         unclaimed = _due().filter(pk=seen.pk, attempts=seen.attempts)
-        mail = unclaimed.select_related("voter").first()
+        mail = unclaimed.select_related("election", "voter", "organiser").first()
         if mail is None:
             return None
-        if mail.voter and mail.kind not in (Kind.RESULTS, Kind.REVOKED):
-            if mail.voter.has_voted:
-                mail.delete()
-                return None
-            if not election.takes_votes:
-                unclaimed.update(state=State.FAILED, error="Voting closed before it was sent.")
-                return None
-        later = timezone.now() + FIRST_WAIT * 2**mail.attempts
-        unclaimed.update(attempts=mail.attempts + 1, due=later)
-        if settings.SENDS_MAIL and settings.PUBLIC_URL:
-            return messages.write(mail)
-    outbox.require_mail()
+        if _is_needless(mail):
+            mail.delete()
+        elif why := _why_too_late(mail):
+            unclaimed.update(state=State.FAILED, error=why)
+        # Without its error, the message is out of reach of an organiser's retry while it is sent.
+        elif unclaimed.update(
+            attempts=mail.attempts + 1, due=timezone.now() + turns.HOLD, error=""
+        ):
+            try:
+                outbox.require_mail()
+                return messages.write(mail)
+            except Conflict as refusal:
+                unwritten = Fault(Blame.SERVER, str(refusal))
+            except Fault as fault:
+                unwritten = fault
+    if unwritten:
+        raise unwritten  # Only now, so that the claim stands.
     return None
 
 
-def _diagnosis(error: Exception) -> tuple[str, bool]:
-    """The reason in words, and whether trying again would be useless."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        code, answer = next(iter(error.recipients.values()))
-        return f"The mail server refused the address: {code} {_text(answer)}", code >= 500
-    if isinstance(error, smtplib.SMTPAuthenticationError):
-        return "The mail server did not accept the user name and password in EMAIL_URL.", False
-    if isinstance(error, smtplib.SMTPResponseException):
-        lasting = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
-        return f"The mail server said: {error.smtp_code} {_text(error.smtp_error)}", lasting
-    if isinstance(error, OSError):
-        return f"The mail server could not be reached: {error.strerror or error}", False
-    return str(error), isinstance(error, ValueError)
+def _is_needless(mail: Mail) -> bool:
+    if mail.voter:
+        return mail.kind in _ASKING_TO_VOTE and mail.voter.has_voted
+    return not (mail.organiser and mail.organiser.is_active)
 
 
-def _text(answer: bytes | str) -> str:
-    return answer.decode(errors="replace") if isinstance(answer, bytes) else answer
+def _why_too_late(mail: Mail) -> str:
+    about_voting = mail.kind in (*_ASKING_TO_VOTE, Kind.DEADLINE)
+    if about_voting and mail.election and not mail.election.takes_votes:
+        return "Voting closed before it was sent."
+    return "Its worker stopped while sending it." if mail.attempts >= MAX_ATTEMPTS else ""
 
 
-def _hang_up(connection: BaseEmailBackend) -> None:
-    with suppress(OSError):
-        connection.close()
+@transaction.atomic
+def _settle(mail: Mail, claimed: QuerySet[Mail], fault: Fault) -> None:
+    """Record a fault against the queue or against the message, as it was before its claim."""
+    blame, why, now = fault.blame, str(fault), timezone.now()
+    if blame == Blame.UNCONFIRMED:
+        why = f"It was handed over whole, but never confirmed. {why}"
+    why = one_line(why)[:MAX_ERROR_LENGTH]
+    # Read afresh: an earlier message of this batch may just have singled it out.
+    singled_out = claimed.filter(singled_out=True).exists() and not pauses.current()
+    if blame == Blame.SERVER or (blame == Blame.PROBABLY_SERVER and not singled_out):
+        pauses.begin_or_prolong(why, suspect=None if blame == Blame.SERVER else mail)
+        state, attempts, due = State.QUEUED, mail.attempts, now
+    else:
+        logger.warning("Mail of kind %s: %s.", mail.kind, blame.name.lower().replace("_", " "))
+        pauses.end(mail, delivered=False)
+        attempts, due = mail.attempts + 1, now + FIRST_WAIT * 2**mail.attempts
+        hopeless = blame == Blame.MESSAGE_FOR_GOOD or attempts >= MAX_ATTEMPTS
+        state = State.FAILED if hopeless else State.QUEUED
+    if blame == Blame.UNCONFIRMED:
+        state = State.SENT  # Most likely it arrived, so another try would be a second copy.
+    elif mail.kind == Kind.TEST:
+        state = State.FAILED  # Its organiser is waiting for the verdict.
+    claimed.update(state=state, attempts=attempts, due=due, error=why)

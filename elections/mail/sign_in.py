@@ -1,21 +1,22 @@
 """Mailing an organiser a link at which to choose a new password."""
 
-from django.conf import settings
-from django.core.mail import EmailMessage
-from django.template.loader import render_to_string
+from django.db import transaction
+from django.utils import timezone
 
-from elections.mail import messages
-from elections.models import Organiser
+from elections import queue
+from elections.models import Mail
 from elections.organisers import accounts
 
 
-def send_link(email: str) -> None:
-    """Mail the link, if the address has an account.
+@transaction.atomic
+def post_link(email: str) -> None:
+    """Queue the link, if the address has an account.
 
     This runs as a task, so that the page's response time does not reveal who has an account.
     """
-    if organiser := Organiser.objects.filter(email=email.lower(), is_active=True).first():
-        link = settings.PUBLIC_URL + accounts.sign_in_path(organiser)
-        text = render_to_string("mail/sign_in.txt", {"link": link})
-        subject = "Choose a new password for Credence"
-        EmailMessage(subject, text, to=[organiser.email], **messages.from_credence()).send()
+    organiser = accounts.find(email)
+    if organiser and organiser.is_active:
+        links = Mail.objects.filter(kind=Mail.Kind.SIGN_IN, organiser=organiser)
+        links.delete()
+        Mail.objects.create(kind=Mail.Kind.SIGN_IN, organiser=organiser, due=timezone.now())
+        queue.publish("send_mail")

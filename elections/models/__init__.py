@@ -4,7 +4,7 @@ from elections.models.ballot import Ballot, BallotBox, Tracker
 from elections.models.election import Candidate, Contest, Election
 from elections.models.job import Count
 from elections.models.log import LogEntry
-from elections.models.mail import Mail
+from elections.models.mail import Mail, MailPause
 from elections.models.organiser import Organiser
 from elections.models.pending import Pending, PendingFile
 from elections.models.roll import Code, Voter
@@ -23,6 +23,7 @@ __all__ = [
     "Lease",
     "LogEntry",
     "Mail",
+    "MailPause",
     "Organiser",
     "Pending",
     "PendingFile",

@@ -6,9 +6,14 @@ from django.db import models
 from elections.models.election import Election
 from elections.models.roll import Voter
 
+MAX_ERROR_LENGTH = 300
+
 
 class Mail(models.Model):
-    """The latest message of one kind to a voter, or a test to an organiser."""
+    """The latest message of one kind to a voter or an organiser.
+
+    One that is sent and has an error was handed over whole, but never confirmed.
+    """
 
     class Kind(models.TextChoices):
         TEST = "test"
@@ -17,24 +22,32 @@ class Mail(models.Model):
         REVOKED = "revoked", "Notice of a new code"
         REMINDER = "reminder"
         RESULTS = "results", "Notice of the results"
+        DEADLINE = "deadline", "Notice of a new deadline"
+        AFRESH = "afresh", "Invitation to vote again"
+        SIGN_IN = "sign-in", "Link for a new password"
 
     class State(models.TextChoices):
         QUEUED = "queued"
         SENT = "sent"
         FAILED = "failed"
 
-    INVITING = (Kind.INVITATION, Kind.NEW_CODE)
+    INVITING = (Kind.INVITATION, Kind.NEW_CODE, Kind.AFRESH)
 
-    election = models.ForeignKey(Election, models.CASCADE, related_name="mail")
+    election = models.ForeignKey(Election, models.CASCADE, null=True, related_name="mail")
     voter = models.ForeignKey(Voter, models.CASCADE, null=True, related_name="mail")
-    tester = models.ForeignKey(
+    organiser = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
     )
     kind = models.CharField(max_length=12, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
     due = models.DateTimeField()
-    error = models.CharField(max_length=300, blank=True, help_text="Why the last attempt failed.")
+    error = models.CharField(
+        max_length=MAX_ERROR_LENGTH, blank=True, help_text="Why the last attempt failed."
+    )
+    singled_out = models.BooleanField(
+        default=False, help_text="The server refused it, and then took another message."
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -43,3 +56,19 @@ class Mail(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+
+class MailPause(models.Model):
+    """Why no mail goes out for now. It holds only under the settings that it began with."""
+
+    settings_digest = models.CharField(primary_key=True, max_length=64)
+    reason = models.CharField(max_length=MAX_ERROR_LENGTH)
+    since = models.DateTimeField()
+    wait = models.DurationField(help_text="From the last try to the next.")
+    next_try = models.DateTimeField()
+    suspect = models.BigIntegerField(
+        null=True, help_text="The id of the only message refused so far, if it may be at fault."
+    )
+
+    def __str__(self) -> str:
+        return self.reason

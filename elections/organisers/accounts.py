@@ -1,8 +1,6 @@
 """Making organisers' accounts. There is no open sign-up."""
 
 from django.contrib.auth.tokens import default_token_generator
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -10,7 +8,7 @@ from django.utils.http import urlsafe_base64_encode
 from rest_framework.authtoken.models import Token
 
 from elections.errors import Conflict, Refused
-from elections.models import Organiser
+from elections.models import Organiser, addresses
 
 
 def set_up_path() -> str | None:
@@ -35,14 +33,30 @@ def set_up(token: str, email: str, password: str) -> Organiser:
     return organiser
 
 
+def find(email: str) -> Organiser | None:
+    """The account for an address, however its domain is spelt. Browsers may send Punycode."""
+    if exact := Organiser.objects.filter(email=email.lower()).first():
+        return exact
+    namesakes = Organiser.objects.filter(email__startswith=email.lower().rpartition("@")[0] + "@")
+    wanted = addresses.identity(email)
+    return next((each for each in namesakes if addresses.identity(each.email) == wanted), None)
+
+
 def invite(email: str) -> Organiser:
     """The account for an address, created without a password if there is none."""
-    email = email.strip().lower()
+    email = email.strip()
+    if known := find(email):
+        return known
     try:
-        validate_email(email)
-    except ValidationError:
+        sent_as = addresses.for_sending(email)
+    except addresses.BadAddress:
         raise Refused(f"“{email}” is not an email address.", "email") from None
-    return Organiser.objects.filter(email=email).first() or Organiser.objects.create_user(email)
+    if not sent_as.isascii():
+        # Voters' replies go to it, and not every voter's mail server could carry it.
+        raise Refused("An organiser's address can have only ASCII before its @.", "email")
+    # Accounts are kept in lower case, where a last “Σ” becomes “ς” and so names another domain.
+    survives = addresses.identity(email.lower()) == addresses.identity(email)
+    return Organiser.objects.create_user(email if survives else sent_as)
 
 
 def sign_in_path(organiser: Organiser) -> str:

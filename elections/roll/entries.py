@@ -5,11 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
-
 from elections.errors import Refused
 from elections.limits import MAX_NAME_LENGTH
+from elections.models import addresses
 from rules.ballots.names import as_seen
 from rules.prose.words import one_line
 
@@ -30,7 +28,7 @@ class Entry:
     @property
     def key(self) -> str:
         """Two entries are one voter if they have one address, or no address and one name."""
-        return self.email.lower() or f"name:{as_seen(self.name)}"
+        return addresses.identity(self.email) or f"name:{as_seen(self.name)}"
 
     def __str__(self) -> str:
         return (
@@ -111,10 +109,10 @@ def _fault(entry: Entry) -> str | None:
     if not entry.email:
         return None if any(map(str.isalnum, entry.name)) else "There is no name and no address."
     try:
-        validate_email(entry.email)
-    except ValidationError:
-        return "This is not an email address."
-    return "The address is too long." if len(entry.email) > 254 else None
+        addresses.for_sending(entry.email)
+    except addresses.BadAddress as error:
+        return str(error)
+    return None
 
 
 def _repeat(entry: Entry, earlier: Entry | None) -> str | None:

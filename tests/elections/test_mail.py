@@ -3,18 +3,20 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
+from elections import log
 from elections.ballots import casting
 from elections.counts import seats
 from elections.errors import Conflict, Refused
-from elections.lifecycle import transitions
-from elections.mail import reminders, sending
+from elections.lifecycle import amendments, transitions
+from elections.mail import outbox, reminders, sending
 from elections.models import Election, Mail
 from elections.roll import voters
 from elections.roll.entries import Entry
+from rules.prose.times import stated
 from tests.elections.steps import close, everything, logged, words
-from tests.server import free_port
 
 
 @pytest.fixture
@@ -65,14 +67,12 @@ def test_a_failure_shows_why_and_a_retry_mails_only_those_it_missed(smtp, invite
     assert smtp.recipients() == ["voter3", "voter2", "voter1"]
 
 
-def test_mail_to_an_absent_server_is_tried_a_bounded_number_of_times(invite, settings, later):
-    settings.EMAIL_PORT = free_port()
-    election = invite(1)
+def test_mail_to_a_busy_mailbox_is_tried_a_bounded_number_of_times(smtp, invite, later):
+    smtp.refusals = {"voter1@example.org": "451 Busy"}
+    election = invite(1, reminders=False)
     for _ in range(sending.MAX_ATTEMPTS + 2):
         later(hours=3)
-    mail = election.mail.get()
-    assert (mail.state, mail.attempts) == ("failed", sending.MAX_ATTEMPTS)
-    assert mail.error == "The mail server could not be reached: Connection refused"
+    assert (states(election), smtp.offers) == (["failed"], sending.MAX_ATTEMPTS)
 
 
 def test_mail_leaves_no_faster_than_the_rate(smtp, invite, settings, later):
@@ -85,7 +85,7 @@ def test_mail_leaves_no_faster_than_the_rate(smtp, invite, settings, later):
 
 def test_a_message_whose_worker_died_is_sent_later(smtp, invite, monkeypatch, later):
     with monkeypatch.context() as patch:
-        patch.setattr("smtplib.SMTP.sendmail", lambda *_: 1 / 0)
+        patch.setattr("elections.mail.smtp.Backend.send_messages", lambda *_: 1 / 0)
         election = invite(1)
     assert states(election) == ["queued"]
     later(minutes=2)
@@ -208,11 +208,13 @@ def test_fetching_every_link_in_every_message_changes_nothing(
     for voter, show in zip(election.voters.all(), (False, True), strict=False):
         voters.replace_code(election, voter.pk, owner, show)
     reminders.send_now(election, owner)
+    amendments.extend(election, timezone.now() + timedelta(days=1), owner, "UTC")
+    outbox.post(election, Mail.Kind.AFRESH, election.voters.all())
     fetch_all()
     assert cast(election, smtp.code_of("voter3")).new
     close(election)
     fetch_all()
-    assert len({m["Subject"] for m in smtp.messages}) == len(Mail.Kind)
+    assert len({m["Subject"] for m in smtp.messages}) == len(set(Mail.Kind) - {Mail.Kind.SIGN_IN})
 
 
 def test_an_organisers_text_stays_text_in_mail(smtp, invite):
@@ -236,3 +238,72 @@ def test_a_new_code_that_arrives_makes_up_for_a_failed_invitation(smtp, invite, 
     voters.replace_code(election, election.voters.get().pk, owner, show=False)
     later(seconds=2)
     assert (voters.without_codes(election).count(), reminders.send_now(election, owner)) == (0, 1)
+
+
+def extend(election, owner, days):
+    deadline = timezone.now().replace(microsecond=0) + timedelta(days=days)
+    return amendments.extend(election, deadline, owner, "Europe/Paris")
+
+
+def test_a_new_deadline_is_told_once_and_alike_to_all_who_were_invited(smtp, invite, owner, later):
+    smtp.refusals = {"voter3@example.org": "550 No such user"}
+    election = invite(closes_at=timezone.now() + timedelta(hours=1))
+    smtp.refusals, code = {}, smtp.code_of("voter2")
+    cast(election, smtp.code_of("voter1"))
+    election = extend(election, owner, days=9)
+    amendments.extend(election, election.closes_at, owner, "Europe/Paris")
+    later(seconds=2)
+    assert smtp.recipients("New deadline: AGM") == ["voter1", "voter2"]
+    assert f"closes on {stated(election.closes_at, 'Europe/Paris')}." in smtp.latest_to("voter2")
+    assert smtp.latest_to("voter1").replace("Voter 1", "Voter 2") == smtp.latest_to("voter2")
+    cast(election, code)
+    close(election)
+    early, late, _ = ((v.codes.count(), v.mail.count()) for v in election.voters.all())
+    assert early == late == (1, 3)
+
+
+def test_an_invitation_that_was_still_queued_states_the_new_deadline(smtp, invite, owner, later):
+    with smtp.away():
+        election = extend(invite(1), owner, days=9)
+    later(minutes=2)
+    assert smtp.recipients() == smtp.recipients("Your vote") == ["voter1"]
+    assert stated(election.closes_at, "Europe/Paris") in smtp.latest_to("voter1")
+
+
+def test_of_two_deadlines_that_wait_only_the_last_is_told(smtp, invite, owner, later):
+    election = invite(1)
+    with smtp.away():
+        election = extend(extend(election, owner, days=8), owner, days=9)
+    later(minutes=2)
+    assert smtp.recipients("New deadline") == ["voter1"]
+    assert stated(election.closes_at, "Europe/Paris") in smtp.latest_to("voter1")
+
+
+def test_the_page_for_a_new_deadline_says_who_is_told(invite, make, organiser, settings):
+    def page(election):
+        return words(organiser.get(reverse("extend", args=[election.pk])))
+
+    assert "Everyone who was invited by mail is mailed the new deadline" in page(invite())
+    assert "no roll, so nobody is mailed" in page(make())
+    settings.SENDS_MAIL = False
+    assert "Nobody was invited by mail" in page(invite())
+
+
+def test_a_vote_started_afresh_mails_new_codes_and_the_new_fingerprint(smtp, invite, owner, later):
+    def fingerprint():
+        return re.search(r"the opening: (\S+)", smtp.latest_to("voter1"))[1]
+
+    election = invite(2)
+    earlier = smtp.code_of("voter1"), fingerprint()
+    election.mail.all().delete()
+    election.seed = transitions.new_seed()
+    election.save()
+    log.write(election, owner, transitions._opening(election))
+    assert outbox.post(election, Mail.Kind.AFRESH, election.voters.all()) == 2
+    later(seconds=2)
+    assert smtp.recipients("Please vote again: AGM") == ["voter1", "voter2"]
+    for news in ("restored from a backup", "ballots are discarded", "everyone must vote again"):
+        assert news in smtp.latest_to("voter1")
+    assert not {smtp.code_of("voter1"), fingerprint()} & set(earlier)
+    assert not voters.without_codes(election).exists()
+    assert cast(election, smtp.code_of("voter1")).new

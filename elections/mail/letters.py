@@ -1,0 +1,62 @@
+"""A message in the form in which it travels: 7-bit text in short lines.
+
+Only an address with letters beyond ASCII before its @ cannot be put so, and needs SMTPUTF8.
+"""
+
+from contextlib import suppress
+from email import message, policy
+from email.header import Header
+from email.utils import format_datetime, formataddr, make_msgid, parseaddr
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.utils import timezone
+
+from elections.mail.faults import Blame, Fault
+from elections.models import addresses
+from rules.prose.words import one_line
+
+_HEADERS_AS_GIVEN = policy.SMTPUTF8.clone(refold_source="none")
+
+
+class Letter(EmailMessage):
+    """Plain text from Credence to one address."""
+
+    def __init__(self, subject: str, text: str, to: str, reply_to: str = "") -> None:
+        name, sender = parseaddr(settings.DEFAULT_FROM_EMAIL)
+        self.sender_name = name or "Credence"
+        try:
+            self.sender = addresses.for_sending(sender)
+        except addresses.BadAddress as error:
+            raise Fault(Blame.SERVER, f"The sender in EMAIL_FROM cannot be used. {error}") from None
+        try:
+            self.recipient = addresses.for_sending(to)
+        except addresses.BadAddress as error:
+            raise Fault(Blame.MESSAGE_FOR_GOOD, str(error)) from None
+        super().__init__(one_line(subject), text, self.sender, [self.recipient])
+        # An owner's address must not keep the voters from their mail.
+        with suppress(addresses.BadAddress):
+            if (replies := addresses.for_sending(reply_to)).isascii():
+                self.reply_to = [replies]
+
+    def message(self, **_: Any) -> Any:
+        """The headers and the body. Django's own would send 8-bit text and encode addresses."""
+        # Text that looks like an encoded word would be decoded by the reader, unless it is one.
+        plain = self.subject.isascii() and "=?" not in self.subject
+        subject = Header(str(self.subject), "ascii" if plain else "utf-8", header_name="Subject")
+        headers = {
+            "Subject": subject.encode(),
+            "From": formataddr((self.sender_name, "")).removesuffix("<>") + f"<{self.sender}>",
+            "To": self.recipient,
+            "Reply-To": "".join(self.reply_to),
+            "Date": format_datetime(timezone.now()),
+            "Message-ID": make_msgid(domain=self.sender.rpartition("@")[2]),
+            "Auto-Submitted": "auto-generated",  # An automatic reply would quote the code.
+        }
+        whole = message.EmailMessage(_HEADERS_AS_GIVEN)
+        for name, value in headers.items():
+            if value:
+                whole.set_raw(name, value)
+        whole.set_content(str(self.body), cte="quoted-printable")
+        return whole

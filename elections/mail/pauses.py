@@ -1,0 +1,89 @@
+"""Holding all mail back while the mail server, or the account on it, is at fault.
+
+One message at a time then probes the server, at growing intervals. A refusal that came once the
+server knew the recipient may yet be that message's own. It holds only that message, the suspect,
+until a second is refused too. If the second goes through, the suspect can pause nothing again.
+"""
+
+import logging
+import re
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from elections.models import Mail, MailPause
+
+logger = logging.getLogger(__name__)
+
+FIRST_WAIT = timedelta(minutes=1)
+LONGEST_WAIT = timedelta(minutes=30)
+
+_SETTINGS = (
+    *("SENDS_MAIL", "PUBLIC_URL", "DEFAULT_FROM_EMAIL", "EMAIL_PER_MINUTE", "EMAIL_HOST"),
+    *("EMAIL_PORT", "EMAIL_HOST_USER", "EMAIL_HOST_PASSWORD", "EMAIL_USE_TLS", "EMAIL_USE_SSL"),
+)
+_ADDRESS = re.compile(r'("[^"]*"|[^\s<]+)@[^\s>]+')
+
+
+def current() -> MailPause | None:
+    """The pause, unless the settings have changed since it began."""
+    return MailPause.objects.filter(pk=_settings_digest()).first()
+
+
+def in_force() -> MailPause | None:
+    """The pause, if any mail waits. With none, nothing finds out whether it is still needed."""
+    pause = current()
+    return pause if pause and Mail.objects.filter(state=Mail.State.QUEUED).exists() else None
+
+
+def allowed(mail: QuerySet[Mail]) -> QuerySet[Mail]:
+    """Those of these messages that may be tried now."""
+    pause = current()
+    if pause is None or _probe_is_due(pause):
+        return mail
+    return mail.exclude(pk=pause.suspect) if pause.suspect else mail.none()
+
+
+def begin_or_prolong(why: str, suspect: Mail | None) -> None:
+    """Pause for a fault. Give the message as the `suspect` if the fault may be its own."""
+    now, pause = timezone.now(), current()
+    number = suspect.pk if suspect else None
+    if pause is None:
+        pause = MailPause(pk=_settings_digest(), since=now, wait=FIRST_WAIT, suspect=number)
+    elif _probe_is_due(pause):
+        pause.wait = min(2 * pause.wait, LONGEST_WAIT)
+    if pause.suspect != number:
+        pause.suspect = None
+    # Every organiser reads the reason, and the server may have quoted another's voter.
+    pause.reason, pause.next_try = _ADDRESS.sub("…", why), now + pause.wait
+    pause.save()
+    logger.warning("Mail is paused for %s. %s", pause.wait, pause.reason)
+
+
+def end(witness: Mail, delivered: bool) -> None:
+    """Let mail flow, since the server has dealt with a message on its merits."""
+    for pause in MailPause.objects.all():
+        with transaction.atomic():
+            if delivered and pause.pk == _settings_digest() and pause.suspect != witness.pk:
+                Mail.objects.filter(pk=pause.suspect or 0).update(singled_out=True)
+            pause.delete()
+        logger.info("Mail is no longer paused.")
+
+
+def probe_now() -> bool:
+    """Cut the wait short. Returns whether there is a pause."""
+    return bool(MailPause.objects.filter(pk=_settings_digest()).update(next_try=timezone.now()))
+
+
+def _probe_is_due(pause: MailPause) -> bool:
+    """A time further off than the whole wait was set by a clock that was fast."""
+    return not timedelta() < pause.next_try - timezone.now() <= pause.wait
+
+
+def _settings_digest() -> str:
+    values = repr([getattr(settings, name) for name in _SETTINGS])
+    return salted_hmac("elections.mail.settings", values, algorithm="sha256").hexdigest()
