@@ -1,1 +1,1 @@
-"""Mail to voters: what is queued, what it says, and sending it."""
+"""Mail to voters and organisers: what is queued, what it says, and sending it."""

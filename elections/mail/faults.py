@@ -49,12 +49,15 @@ _PLAINLY_THE_SERVER = _any_of(
     r"authenticat|\bauth\b|credentials|starttls|\blog.?in\b",
     r"client host|\byour (ip|account|domain|plan)|\byou( have|'ve)? (exceeded|reached)",
     r"\b(daily|hourly|monthly)\b|\bper (second|minute|hour|day)|rate.?limit|throttl|\bcredits\b",
+    r"(send|message|mail)s? (limit|quota)|too many (messages|e?-?mails|recipients)",
     r"not verified|unverified|sandbox",
 )
 _LIKELY_THE_MESSAGE = _any_of(
     r"^552 ",
     _status(r"[126]\.\d+|3\.4"),
     r"mailbox|inbox|over.?quota|(disk|storage|user|recipient)('s)? quota|user unknown|no such user",
+    r"(invalid|illegal|unknown) (recipient|address)|^550 5\.4\.1 recipient",
+    r"\bspam\b|virus|malware|phishing|\bcontent\b",
 )
 _LIKELY_THE_SERVER = _any_of(
     _status(r"3\.[0125]|5\.3"),
@@ -64,11 +67,12 @@ _LIKELY_THE_SERVER = _any_of(
 _ADDRESS_OR_LINK = re.compile(r"\S+@\S+|https?://\S+")
 
 
-def blame_for(code: int, text: str) -> Blame:
+def blame_for(code: int, text: str, address_taken: bool) -> Blame:
     """Whose fault a refusal of a recipient or of a message's text is.
 
     Codes alone do not tell: providers answer 550 or 554 for a used-up quota as for a bad address,
-    and many servers refuse a sender only once they hear the recipient.
+    and many servers refuse a sender only once they hear the recipient. Messages differ in little
+    but their address, so once that is taken, a lasting refusal with no clue may meet them all.
     """
     reply = f"{code} {_ADDRESS_OR_LINK.sub('', text)}"
     own = Blame.MESSAGE_FOR_GOOD if code >= 500 else Blame.MESSAGE_FOR_NOW
@@ -78,4 +82,5 @@ def blame_for(code: int, text: str) -> Blame:
         (_LIKELY_THE_MESSAGE, own),
         (_LIKELY_THE_SERVER, Blame.PROBABLY_SERVER),
     )
-    return next((blame for clue, blame in clues if clue.search(reply)), own)
+    unexplained = Blame.PROBABLY_SERVER if address_taken and code >= 500 else own
+    return next((blame for clue, blame in clues if clue.search(reply)), unexplained)

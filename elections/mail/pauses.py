@@ -65,7 +65,7 @@ def begin_or_prolong(why: str, suspect: Mail | None) -> None:
 
 
 def end(witness: Mail, delivered: bool) -> None:
-    """Let mail flow, since the server has dealt with a message on its merits."""
+    """Let mail flow, since a message has been sent, or has met a fault of its own."""
     for pause in MailPause.objects.all():
         with transaction.atomic():
             if delivered and pause.pk == _settings_digest() and pause.suspect != witness.pk:

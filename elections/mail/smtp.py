@@ -118,15 +118,15 @@ class _Session:
         """Name the recipient, and hand over the text."""
         code, text = self._ask(f"RCPT TO:<{letter.recipient}>", Blame.PROBABLY_SERVER)
         if code not in (250, 251):
-            raise _refusal("address", code, text)
+            raise _refusal(code, text, address_taken=False)
         code, text = self._ask("DATA", Blame.PROBABLY_SERVER, wait="DATA")
         if code != 354:
-            raise _refusal("message", code, text)
+            raise _refusal(code, text, address_taken=True)
         dots_doubled = re.sub(rb"(?m)^\.", b"..", letter.message().as_bytes())
         self._say(dots_doubled + b".", Blame.PROBABLY_SERVER, "text")
         code, text = self._hear(Blame.UNCONFIRMED, "end of text")
         if code // 100 != 2:
-            raise _refusal("message", code, text)
+            raise _refusal(code, text, address_taken=True)
 
     def close(self) -> None:
         with suppress(Fault):
@@ -186,8 +186,8 @@ class _Session:
             self._client.sock.settimeout(SECONDS[wait])
 
 
-def _refusal(what: str, code: int, text: str) -> Fault:
-    blame = blame_for(code, text)
+def _refusal(code: int, text: str, address_taken: bool) -> Fault:
+    blame, what = blame_for(code, text, address_taken), "message" if address_taken else "address"
     refused = "said" if blame == Blame.PROBABLY_SERVER else f"refused the {what}"
     return Fault(blame, f"The mail server {refused}: {code} {text}")
 

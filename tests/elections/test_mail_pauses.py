@@ -47,6 +47,7 @@ THE_SERVERS = [
     "554 5.7.1 <unknown[192.0.2.1]>: Client host rejected: Access denied",
     "450 4.7.1 Error: too much mail from 192.0.2.1",
     "550 Domain example.org has exceeded the max emails per hour (200/200) allowed.",
+    "450 Requested mail action not taken: mailbox unavailable. Mail send limit exceeded.",
     "452 4.3.1 Insufficient system storage",
     "452 4.5.3 Too many recipients",
     "530 5.7.0 Must issue a STARTTLS command first",
@@ -82,19 +83,28 @@ def invite(smtp, make_roll):
     return lambda size, **details: make_roll(size, shown=False, reminders=False, **details)
 
 
+def blames(reply):
+    """As an answer to the recipient, and to the text."""
+    return [blame_for(int(reply[:3]), reply[4:], taken) for taken in (False, True)]
+
+
 def standing(election):
     return list(election.mail.filter(organiser=None).values_list("state", "attempts"))
 
 
 @pytest.mark.parametrize("reply", THE_SERVERS)
 def test_a_refusal_that_any_message_would_get_is_the_servers_fault(reply):
-    assert blame_for(int(reply[:3]), reply[4:]) == Blame.PROBABLY_SERVER
+    assert blames(reply) == [Blame.PROBABLY_SERVER] * 2
 
 
 @pytest.mark.parametrize("reply", THE_MESSAGES)
 def test_a_refusal_of_one_address_or_text_is_that_messages_fault(reply):
     expected = {"4": Blame.MESSAGE_FOR_NOW, "5": Blame.MESSAGE_FOR_GOOD}[reply[0]]
-    assert blame_for(int(reply[:3]), reply[4:]) == expected
+    assert blames(reply) == [expected] * 2
+
+
+def test_a_refusal_with_no_clue_is_the_servers_fault_once_the_address_is_taken():
+    assert blames("554 Abgelehnt") == [Blame.MESSAGE_FOR_GOOD, Blame.PROBABLY_SERVER]
 
 
 @pytest.mark.parametrize(
