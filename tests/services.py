@@ -1,4 +1,4 @@
-"""PostgreSQL and Redis on loopback. `python -m tests.services COMMAND...` runs one on them."""
+"""Servers on loopback. `python -m tests.services COMMAND...` runs one on PostgreSQL and Redis."""
 
 import os
 import shutil
@@ -60,6 +60,26 @@ class Redis(Service):
         return [program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
 
 
+class RedisWithTLS(Redis):
+    """Its certificate is its own authority, and is for the address 127.0.0.1 alone."""
+
+    @property
+    def certificate(self):
+        return self.folder / "certificate.pem"
+
+    def prepare(self):
+        openssl = need(shutil.which("openssl"), "openssl")
+        key = ["-newkey", "rsa:2048", "-nodes", "-keyout", "key.pem"]
+        names = ["-subj", "/CN=Test", "-addext", "subjectAltName=IP:127.0.0.1"]
+        command = [openssl, "req", "-x509", *key, *names, "-out", self.certificate]
+        subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
+
+    def command(self):
+        ports = ["--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no"]
+        files = ["--tls-cert-file", self.certificate, "--tls-key-file", "key.pem"]
+        return [*super().command(), *ports, *files]
+
+
 class Postgres(Service):
     stop_signal = signal.SIGINT
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
@@ -94,6 +114,33 @@ class Postgres(Service):
     def answers(self):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url):
             return True
+
+
+class PgBouncer(Service):
+    """Transaction pooling. Sessions are used in rotation, so that nothing can count on its own."""
+
+    stop_signal = signal.SIGQUIT
+    user = Postgres.user
+    url = Postgres.url
+
+    def __init__(self, postgres):
+        super().__init__()
+        self.postgres = postgres
+
+    def prepare(self):
+        (self.folder / "users").write_text('"credence" ""\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\npool_mode = transaction\n"
+            "min_pool_size = 3\nserver_round_robin = 1\n"
+        )
+        if self.user:
+            shutil.chown(self.folder, self.user)
+
+    def command(self):
+        program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+        return [need(program, "PgBouncer"), "pgbouncer.ini"]
 
 
 if __name__ == "__main__":
