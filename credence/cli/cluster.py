@@ -8,15 +8,24 @@ import click
 from credence import paths
 from credence.cli.database import start_django
 
+THREADS = 4
+"""Of each gunicorn process. Each keeps a connection to the database."""
+MOST_PROCESSES = 8
+"""By default. Two such machines and two of workers stay within PostgreSQL's 100 connections."""
+
 
 @click.command()
 @click.option("--bind", default="127.0.0.1:8000", show_default=True, help="The address and port.")
 @click.option(
-    "--processes", type=click.IntRange(1), help="gunicorn processes.  [default: one for each core]"
+    "--processes",
+    type=click.IntRange(1),
+    help=f"gunicorn processes, each with up to {THREADS} database connections.  "
+    f"[default: one for each core that it may use, up to {MOST_PROCESSES}]",
 )
 def web(bind: str, processes: int | None) -> None:
     """Serve the pages and the API with gunicorn, behind a proxy. It needs `worker` beside it."""
     start_django()
+    from celery.utils.sysinfo import cpu_budget
     from django.conf import settings
 
     from elections.organisers import accounts
@@ -24,7 +33,9 @@ def web(bind: str, processes: int | None) -> None:
     if path := accounts.set_up_path():
         address = settings.PUBLIC_URL or f"http://{bind}"
         click.echo(f"Open this link to set up the first organiser: {address}{path}")
-    options = f"--bind={bind}", f"--workers={processes or os.cpu_count()}", "--threads=4"
+    processes = processes or min(cpu_budget().count, MOST_PROCESSES)
+    click.echo(f"This web server holds up to {processes * THREADS} database connections.")
+    options = f"--bind={bind}", f"--workers={processes}", f"--threads={THREADS}"
     gunicorn = [sys.executable, "-P", "-m", "gunicorn", *options, f"--pythonpath={paths.ROOT}"]
     os.execv(sys.executable, [*gunicorn, "credence.wsgi"])
 
