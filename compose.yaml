@@ -10,6 +10,11 @@ x-credence: &credence
     REDIS_URL: redis://redis
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
+    EMAIL_PER_MINUTE: ${EMAIL_PER_MINUTE:-}
+    CREDENCE_PROXIES: ${CREDENCE_PROXIES:-}
+    CREDENCE_EQUAL_PRIORITY: ${CREDENCE_EQUAL_PRIORITY:-}
+    CREDENCE_START_METHOD: ${CREDENCE_START_METHOD:-}
+    CREDENCE_DEBUG: ${CREDENCE_DEBUG:-}
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }

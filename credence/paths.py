@@ -11,6 +11,7 @@ import click
 ROOT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (ROOT / "manage.py").exists()
 DATABASE = "credence.sqlite3"
+SECRET_KEY = "secret-key"
 COMMAND = "./run" if IN_CHECKOUT else "credence"
 
 
@@ -29,7 +30,7 @@ def cache_folder() -> Path:
 
 def secret_key(folder: Path) -> str:
     """The key in a data folder, made on first use. Processes that start together get one key."""
-    path = folder / "secret-key"
+    path = folder / SECRET_KEY
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
             print(secrets.token_urlsafe(50), file=draft, flush=True)

@@ -1,8 +1,10 @@
 """Making sure that every process of an installation has the same secret key."""
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.crypto import salted_hmac
 
+from credence import paths
 from elections.models import KeyPrint
 
 
@@ -14,9 +16,17 @@ def fingerprint(key: str | None = None) -> str:
 def check() -> None:
     """With another key, this process would call every voter's code wrong."""
     stored, _ = KeyPrint.objects.get_or_create(pk=1, defaults={"digest": fingerprint()})
-    if stored.digest != fingerprint():
+    if stored.digest == fingerprint():
+        return
+    file = settings.DATA / paths.SECRET_KEY
+    if file.exists() and stored.digest == fingerprint(paths.secret_key(settings.DATA)):
         raise ImproperlyConfigured(
-            "This database was set up with another secret key, and voters' codes depend on it. Set "
-            "CREDENCE_SECRET_KEY to the text of the secret-key file in the first machine's data "
-            "folder. If that key is lost, docs/operating.md says how to start with a new one."
+            "This database was set up with another secret key than CREDENCE_SECRET_KEY, and "
+            f"voters' codes depend on it. That key is in {file}. Unset CREDENCE_SECRET_KEY, or "
+            "set it to the text of that file."
         )
+    raise ImproperlyConfigured(
+        "This database was set up with another secret key, and voters' codes depend on it. Set "
+        "CREDENCE_SECRET_KEY to the text of the secret-key file in the first machine's data "
+        "folder. If that key is lost, docs/operating.md says how to start with a new one."
+    )

@@ -1,46 +1,39 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
 import sys
-from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
-from credence import paths
+from credence import environment, paths, service_urls
+from credence.public_address import PublicAddress
 from rules import __version__
-
-env = environ.Env()
 
 DATA = paths.data_folder()
 DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
 COMMAND = paths.COMMAND
 
-DEBUG = env.bool("CREDENCE_DEBUG", default=False)
-SECRET_KEY = env.str("CREDENCE_SECRET_KEY", default="").strip() or paths.secret_key(DATA)
-if len(SECRET_KEY) < 50:
-    raise ImproperlyConfigured("CREDENCE_SECRET_KEY must be 50 or more random characters.")
+DEBUG = environment.flag("CREDENCE_DEBUG")
+SECRET_KEY = environment.secret_key(DATA)
 
 # The address
 
-PUBLIC_URL: str = env.str("CREDENCE_URL", default="").rstrip("/")
-_url = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and (_url.scheme not in ("http", "https") or not _url.hostname or _url.path):
-    raise ImproperlyConfigured(
-        f"CREDENCE_URL must be an address with no path, such as https://vote.example.org, "
-        f"not “{PUBLIC_URL}”."
-    )
-_https = _url.scheme == "https"
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
+_url = environment.text("CREDENCE_URL")
+_address = PublicAddress.parse(_url or "http://localhost")
+_https = _address.scheme == "https"
+PUBLIC_URL = _address.origin if _url else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _address.host]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
-PROXIES: int = env.int("CREDENCE_PROXIES", default=int(_https))
+PROXIES = environment.number("CREDENCE_PROXIES", default=int(_https), least=0)
 if _https:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^health/$"]
-    SECURE_SSL_HOST = _url.netloc
+    SECURE_SSL_HOST = _address.host_and_port
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Django advises HSTS for subdomains, and preloading. Either could lock people out of an
+    # organisation's other sites, for longer than Credence is there.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_FAILURE_VIEW = "elections.views.errors.csrf_failure"
 # Browsers reject this header, with an error, on a shared plain-http address.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
@@ -76,6 +69,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "credence.large_requests.LargeRequestMiddleware",
+    "credence.health_check.HealthCheckMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -131,11 +125,8 @@ LOGIN_REDIRECT_URL = "dashboard"
 # The database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if _database_url := env.str("DATABASE_URL", default=""):
-    if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
-        raise ImproperlyConfigured("DATABASE_URL must be like postgres://user:password@host/name.")
-    _database = env.db_url_config(_database_url)
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+if _database_url := environment.text("DATABASE_URL"):
+    _database = service_urls.postgresql(_database_url)
 else:
     # Left to create the file itself, SQLite would let every user of this computer read it.
     (DATA / paths.DATABASE).touch(mode=0o600)
@@ -149,7 +140,9 @@ else:
             "timeout": 20,
             "init_command": (
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; "
-                "PRAGMA temp_store=MEMORY"
+                "PRAGMA temp_store=MEMORY; "
+                # On macOS an ordinary sync leaves the data in the drive's cache.
+                "PRAGMA fullfsync=ON; PRAGMA checkpoint_fullfsync=ON"
             ),
         },
     }
@@ -157,8 +150,8 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": 
 
 # The queue
 
-if _redis := env.str("REDIS_URL", default=""):
-    CELERY_BROKER_URL = _redis
+if _redis := environment.text("REDIS_URL"):
+    CELERY_BROKER_URL = service_urls.redis(_redis)
     # Give up quickly on a broker that cannot be reached. The sweep sends the task later.
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {
         "max_retries": 0,
@@ -175,34 +168,24 @@ CELERY_TASK_DEFAULT_QUEUE = "quick"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # Forking is quicker and shares memory, but only on Linux do the system's libraries survive it.
-CELERY_WORKER_POOL_START_METHOD = env.str(
-    "CREDENCE_START_METHOD", default="fork" if sys.platform == "linux" else "spawn"
+CELERY_WORKER_POOL_START_METHOD = environment.choice(
+    "CREDENCE_START_METHOD", "fork" if sys.platform == "linux" else "spawn", ("fork", "spawn")
 )
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
-EQUAL_PRIORITY = env.bool("CREDENCE_EQUAL_PRIORITY", default=False)
+EQUAL_PRIORITY = environment.flag("CREDENCE_EQUAL_PRIORITY")
 
 # Mail
 
-_mail_url: str = env.str("EMAIL_URL", default="")
+_mail_url = environment.text("EMAIL_URL")
 SENDS_MAIL = bool(_mail_url)
-EMAIL_TIMEOUT = 15
-EMAIL_PER_MINUTE: int = env.int("EMAIL_PER_MINUTE", default=60)
-_ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
-if EMAIL_PER_MINUTE < 1:
-    raise ImproperlyConfigured("EMAIL_PER_MINUTE must be 1 or more.")
+EMAIL_PER_MINUTE = environment.number("EMAIL_PER_MINUTE", default=60, least=1)
 if SENDS_MAIL:
-    _server = urlsplit(_mail_url)
-    if _server.scheme not in _ports or not _server.hostname:
-        raise ImproperlyConfigured(
-            "EMAIL_URL must start with smtp://, smtp+tls:// or smtp+ssl:// and name a host, as in "
-            "smtp+tls://user:password@mail.example.org."
-        )
-    _mail = env.email_url_config(_mail_url)
-    vars().update(_mail, EMAIL_PORT=_mail["EMAIL_PORT"] or _ports[_server.scheme])
-    _user = str(_mail["EMAIL_HOST_USER"] or "")
-    _sender = _user if "@" in _user else f"credence@{_url.hostname or 'localhost'}"
-    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="") or _sender
+    _mail = service_urls.mail(_mail_url)
+    vars().update(_mail)
+    _user = _mail["EMAIL_HOST_USER"] or ""
+    _sender = _user if "@" in _user else f"credence@{_address.mail_domain}"
+    DEFAULT_FROM_EMAIL = environment.text("EMAIL_FROM") or _sender
 
 # The API
 

@@ -1,9 +1,11 @@
 """Addresses to hand to voters."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
 
+import idna
 import segno
 from django.conf import settings
 from django.http import HttpRequest
@@ -22,8 +24,11 @@ class Link:
 
     @property
     def short(self) -> str:
-        """What someone must type."""
-        return self.url.split("://")[1].rstrip("/")
+        """What someone must type: straße.example, and not xn--strae-oqa.example."""
+        typed, host = self.url.split("://")[1].rstrip("/"), urlsplit(self.url).hostname or ""
+        with suppress(idna.IDNAError):  # An IPv6 address, for one, has no other spelling.
+            typed = typed.replace(host, idna.decode(host), 1)
+        return typed
 
     @property
     def is_local(self) -> bool:

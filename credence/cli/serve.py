@@ -20,7 +20,7 @@ def serve(port: int, share: bool) -> None:
     if share and not os.environ.get("CREDENCE_URL"):
         os.environ["CREDENCE_URL"] = f"http://{_network_address()}:{port}"
     try:
-        listener = socket.create_server(("0.0.0.0" if share else "127.0.0.1", port))
+        listener = _listen(port, share)
     except OSError as error:
         raise click.ClickException(
             f"Cannot use port {port}: {os.strerror(error.errno or 0)}. "
@@ -42,6 +42,12 @@ def last_address() -> str:
     """Where the app was last served, so that other commands print links that work."""
     path = paths.data_folder() / "address"
     return path.read_text() if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
+def _listen(port: int, share: bool) -> socket.socket:
+    if share and "://[" in os.environ["CREDENCE_URL"]:  # Voters are sent to an IPv6 address.
+        return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
+    return socket.create_server(("0.0.0.0" if share else "127.0.0.1", port))
 
 
 def _network_address() -> str:

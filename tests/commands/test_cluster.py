@@ -1,11 +1,15 @@
 """Two machines that share nothing but PostgreSQL, Redis and their settings."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from celery.utils import sysinfo
+from click.testing import CliRunner
 
+from credence.cli import cluster
 from tests.server import EQUAL_PRIORITY, ROOT, Server, eventually
 from tests.services import Postgres, Redis
 
@@ -49,4 +53,21 @@ def test_an_https_address_passes_djangos_deployment_checks(tmp_path):
     server = Server(
         tmp_path, [sys.executable, ROOT / "manage.py"], CREDENCE_URL="https://vote.test"
     )
-    assert server.run("check", "--deploy") == "System check identified no issues (0 silenced)."
+    assert server.run("check", "--deploy") == "System check identified no issues (2 silenced)."
+
+
+@pytest.mark.parametrize(
+    ("cores", "quota", "options", "processes"),
+    [(3, None, [], 3), (64, None, [], 8), (64, 1.5, [], 2), (2, None, ["--processes", "12"], 12)],
+)
+def test_gunicorn_keeps_to_its_share_of_the_cores_and_the_connections(
+    db, monkeypatch, cores, quota, options, processes
+):
+    started = []
+    monkeypatch.setattr(sysinfo, "available_cpu_count", lambda: cores)
+    monkeypatch.setattr(sysinfo, "cgroup_cpu_quota", lambda: quota)
+    monkeypatch.setattr(cluster, "start_django", lambda: None)
+    monkeypatch.setattr(os, "execv", lambda _, command: started.extend(command))
+    said = CliRunner().invoke(cluster.web, options).output
+    assert {f"--workers={processes}", "--threads=4"} <= set(started)
+    assert f"up to {4 * processes} database connections" in said
