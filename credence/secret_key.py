@@ -5,7 +5,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.crypto import salted_hmac
 
 from credence import paths
-from elections.models import KeyPrint
+from elections.models import Code, KeyPrint
 
 
 def fingerprint(key: str | None = None) -> str:
@@ -15,11 +15,16 @@ def fingerprint(key: str | None = None) -> str:
 
 def check() -> None:
     """With another key, this process would call every voter's code wrong."""
-    stored, _ = KeyPrint.objects.get_or_create(pk=1, defaults={"digest": fingerprint()})
+    file = settings.DATA / paths.SECRET_KEY
+    in_folder = fingerprint(paths.secret_key(settings.DATA)) if file.exists() else None
+    first = fingerprint()
+    # Up to 0.3.0, a key that starts with $ was passed over, so any codes were made with the file's.
+    if in_folder and settings.SECRET_KEY.startswith("$") and Code.objects.exists():
+        first = in_folder
+    stored, _ = KeyPrint.objects.get_or_create(pk=1, defaults={"digest": first})
     if stored.digest == fingerprint():
         return
-    file = settings.DATA / paths.SECRET_KEY
-    if file.exists() and stored.digest == fingerprint(paths.secret_key(settings.DATA)):
+    if stored.digest == in_folder:
         raise ImproperlyConfigured(
             "This database was set up with another secret key than CREDENCE_SECRET_KEY, and "
             f"voters' codes depend on it. That key is in {file}. Unset CREDENCE_SECRET_KEY, or "

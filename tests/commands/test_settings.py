@@ -18,7 +18,9 @@ from kombu import Connection
 from kombu.exceptions import OperationalError
 
 from credence import paths, secret_key
+from elections import codes
 from elections.links import Link
+from elections.models import Election, Organiser
 from tests.server import ROOT
 from tests.services import RedisWithTLS
 
@@ -182,9 +184,15 @@ def test_a_dollar_sign_is_a_character_like_any_other(load, tmp_path):
     assert not (tmp_path / "secret-key").exists()
 
 
-def test_a_database_that_has_the_data_folders_key_says_where_it_is(load, settings, db, tmp_path):
+@pytest.mark.parametrize("checked_before", [True, False])
+def test_codes_made_with_the_data_folders_key_are_not_lost(
+    load, settings, db, tmp_path, checked_before
+):
     settings.DATA, settings.SECRET_KEY = tmp_path, paths.secret_key(tmp_path)
-    secret_key.check()
+    election = Election.objects.create(owner=Organiser.objects.create_user("a@example.org"))
+    codes.Batch(election, [election.voters.create(name="Ash")], codes.BY_ORGANISER).store()
+    if checked_before:  # `manage.py runserver` alone never does.
+        secret_key.check()
     settings.SECRET_KEY = load(CREDENCE_SECRET_KEY=KEY).SECRET_KEY
     file = re.escape(str(tmp_path / "secret-key"))
     with pytest.raises(ImproperlyConfigured, match=f"in {file}. Unset CREDENCE_SECRET_KEY"):
