@@ -9,8 +9,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import datetime
-from itertools import islice
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.apps import apps
@@ -22,11 +21,21 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from rest_framework.authtoken.models import Token
 
-from credence import paths, secret_key
+from credence import checksums, occupancy, paths, secret_key
 from elections.db import bulk
 from elections.errors import Refused
 from elections.lifecycle import restoration
-from elections.models import Allowance, Election, KeyPrint, Lease, Organiser, Pending, PendingFile
+from elections.models import (
+    Allowance,
+    Answer,
+    Election,
+    KeyPrint,
+    Lease,
+    MailPause,
+    Organiser,
+    Pending,
+    PendingFile,
+)
 
 _FILE = "backup"
 """The database alias under which the backup file is attached."""
@@ -44,12 +53,20 @@ def back_up(file: Path) -> None:
                 details = [timezone.now().isoformat(), settings.SECRET_KEY]
                 cursor.execute("INSERT INTO credence_backup VALUES (%s, %s)", details)
             _copy(DEFAULT_DB_ALIAS, _FILE)
+        checksums.add(draft)
         draft.replace(file)
 
 
-def restore(file: Path) -> list[Election]:
-    """Fill an unused database from a backup. Gives the elections that are now paused."""
+def restore(file: Path, stopped_at: datetime | None = None) -> list[Election]:
+    """Fill an unused database from a backup. Gives the elections that are now paused.
+
+    `stopped_at` is when the lost server stopped, if that is known.
+    """
     made_at, key = _details(file)
+    if stopped_at and not made_at <= stopped_at + timedelta(minutes=1):
+        raise Refused(
+            f"The server was still running at {made_at:%Y-%m-%d %H:%M} UTC, for the backup."
+        )
     beside = connection.vendor != "sqlite" and (settings.DATA / paths.DATABASE).exists()
     if Organiser.objects.exists() or (beside and key != settings.SECRET_KEY):
         raise Refused(
@@ -58,7 +75,14 @@ def restore(file: Path) -> list[Election]:
         )
     if key != settings.SECRET_KEY and os.environ.get("CREDENCE_SECRET_KEY"):
         raise Refused("CREDENCE_SECRET_KEY is not this backup's key. Unset it to restore.")
+    known = map(secret_key.fingerprint, (key, settings.SECRET_KEY))
+    if connection.vendor != "sqlite" and KeyPrint.objects.exclude(digest__in=known).exists():
+        raise Refused(
+            "A server has been started on this database with another secret key, and would refuse "
+            "every code. Stop it, and point DATABASE_URL at an empty database."
+        )
     with (
+        occupancy.alone(),
         tempfile.TemporaryDirectory(dir=settings.DATA) as folder,
         _attached(Path(shutil.copyfile(file, Path(folder) / "backup"))),
         transaction.atomic(),
@@ -68,7 +92,7 @@ def restore(file: Path) -> list[Election]:
             for statement in connection.ops.sequence_reset_sql(no_style(), _kept()):
                 cursor.execute(statement)
         KeyPrint.objects.update_or_create(pk=1, defaults={"digest": secret_key.fingerprint(key)})
-        paused = restoration.hold(made_at)
+        paused = restoration.hold(made_at, stopped_at)
         if key != settings.SECRET_KEY or not (settings.DATA / "secret-key").exists():
             _adopt(key, Path(folder))
     return paused
@@ -86,7 +110,7 @@ def _adopt(key: str, scratch: Path) -> None:
 
 def _kept() -> list[type[models.Model]]:
     """The models that a backup holds: all but short-lived state and the key's fingerprint."""
-    passing = (Allowance, KeyPrint, Lease, Pending, PendingFile)
+    passing = (Allowance, Answer, KeyPrint, Lease, MailPause, Pending, PendingFile)
     own = [m for m in apps.get_app_config("elections").get_models() if m not in passing]
     return [*own, Election.co_organisers.through, Token]
 
@@ -99,8 +123,11 @@ def _details(file: Path) -> tuple[datetime, str]:
             sound = backup.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     except (sqlite3.DatabaseError, ValueError):
         sound = False
-    if not sound:
-        raise Refused(f"{file} is not a whole backup from “{settings.COMMAND} backup”.")
+    if not (sound and checksums.holds(file)):
+        raise Refused(
+            f"{file} is not a whole backup from “{settings.COMMAND} backup”: it is another kind of "
+            "file, or has been cut short or changed."
+        )
     if applied - MigrationLoader(None).disk_migrations.keys():
         raise Refused("This backup is from a later version of Credence. Upgrade first.")
     return datetime.fromisoformat(made_at), key
@@ -140,8 +167,9 @@ def _copy(source: str, target: str) -> None:
     for model in _kept():
         fields = model._meta.concrete_fields
         stored = model._base_manager.using(source).order_by("pk")
-        rows = stored.values_list(*(field.attname for field in fields)).iterator(_BATCH)
-        while batch := list(islice(rows, _BATCH)):
+        rows = rest = stored.values_list(*(field.attname for field in fields))
+        while batch := list(rest[:_BATCH]):
+            rest = rows.filter(pk__gt=batch[-1][fields.index(model._meta.pk)])
             ready = [
                 [
                     f.get_db_prep_save(value, connections[target])

@@ -10,6 +10,7 @@ from contextlib import suppress
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from elections.limits import MAX_PUBLIC_BYTES
 from rules import InputError, limits
 
 MAX_REQUEST_BYTES = limits.MAX_FILE_BYTES * 11 // 10
@@ -33,6 +34,8 @@ class LargeRequestMiddleware:
 
 def _refusal(request: HttpRequest, size: int) -> HttpResponse | None:
     try:
+        if size > MAX_PUBLIC_BYTES and not request.path.startswith(("/api/", "/elections/")):
+            raise InputError("This is far more than any form on that page holds.")
         if size > MAX_REQUEST_BYTES:
             limits.check_file_size(size)
     except InputError as error:

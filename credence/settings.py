@@ -70,13 +70,15 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "credence.large_requests.LargeRequestMiddleware",
     "credence.health_check.HealthCheckMiddleware",
+    "credence.aside.middleware.AsideMiddleware",
+    "elections.serving.once.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "elections.views.errors.TryAgainMiddleware",
+    "elections.serving.later.TryAgainMiddleware",
 ]
 ROOT_URLCONF = "credence.urls"
 WSGI_APPLICATION = "credence.wsgi.application"
@@ -84,6 +86,7 @@ TEST_RUNNER = "tests.runner.PytestRunner"
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_100  # 50 contests of 200 candidates fit on one ballot.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20  # Without files. Voters' addresses have lower limits.
 
 # In a wheel, templates/ and static/ lie inside the credence package, where Django finds them.
 TEMPLATES = [

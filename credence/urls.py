@@ -11,3 +11,4 @@ urlpatterns = [
     path("admin/login/", RedirectView.as_view(url="/sign-in/?next=/admin/")),
     path("admin/", admin.site.urls),
 ]
+handler404 = "elections.views.errors.not_found"

@@ -5,6 +5,7 @@ Here it throws such a body away as it comes, and `LargeRequestMiddleware` gives 
 """
 
 import io
+import resource
 import socket
 import sys
 from typing import Any
@@ -16,10 +17,14 @@ from waitress.parser import HTTPRequestParser
 from waitress.utilities import BadRequest
 
 from credence import wsgi
+from credence.aside.pool import PLACES
 from credence.large_requests import MAX_REQUEST_BYTES
 
 _MAX_CHUNK_LINES = 10_000_000
 """Bytes of the lines between chunks, in one request."""
+_MOST_FILES = 10_000
+_KEPT_OPEN = 100
+"""Waitress looks at every open connection for each event, so beyond this none is kept idle."""
 
 
 def create(listener: socket.socket) -> Any:
@@ -27,8 +32,8 @@ def create(listener: socket.socket) -> Any:
     server = waitress.create_server(
         wsgi.application,
         sockets=[listener],
-        threads=8,
-        connection_limit=1000,
+        threads=PLACES + 8,
+        connection_limit=_connection_limit(),
         asyncore_use_poll=True,
         clear_untrusted_proxy_headers=False,  # The settings say how far they are trusted.
         channel_timeout=30,
@@ -37,6 +42,15 @@ def create(listener: socket.socket) -> Any:
     )
     server.channel_class = _Channel
     return server
+
+
+def _connection_limit() -> int:
+    """Some systems allow only 256 open files unless asked. A connection may need three."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MOST_FILES if most == resource.RLIM_INFINITY else min(most, _MOST_FILES)
+    if allowed != resource.RLIM_INFINITY and allowed < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+    return wanted // 3
 
 
 class _Body:
@@ -82,3 +96,8 @@ class _Parser(HTTPRequestParser):
 
 class _Channel(HTTPChannel):
     parser_class = _Parser
+
+    def service(self) -> None:
+        if len(self.server.active_channels) > _KEPT_OPEN:
+            self.requests[0].headers["CONNECTION"] = "close"
+        super().service()

@@ -70,6 +70,12 @@ def find(election: Election, typed: str) -> Voter | None:
     return next(iter(Voter.objects.raw(_HOLDER, [_digest(election, typed), election.pk])), None)
 
 
+def is_known(election: Election, typed: str) -> bool:
+    """Whether a code was given to anyone, even if the close has since forgotten to whom."""
+    detached = election.detached_codes.filter(pk=_digest(election, typed))
+    return bool(find(election, typed)) or detached.exists()
+
+
 def holder(election: Election, typed: str) -> Voter:
     """The voter whom a code was given to. Unlike `find`, it refuses an unknown code."""
     if not tidy(typed):

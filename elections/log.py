@@ -10,8 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from elections import visibility
-from elections.models import Election, LogEntry, Organiser
-from rules.documents import plain
+from elections.models import DeletedElection, Election, LogEntry, Organiser
+from rules.documents import parse, plain
 from rules.election.events import Event
 from rules.election.log import CREDENCE, Fingerprints, LoggedEvent
 
@@ -60,6 +60,24 @@ def read(election: Election, reader: visibility.Reader) -> Log:
     # With a hidden entry in it, a fingerprint would let that entry be guessed.
     unbroken = [line.entry for line in takewhile(is_shown, lines)]
     return Log(list(filter(is_shown, lines)), Fingerprints.of(election.frozen, unbroken))
+
+
+def leave_behind(election: Election) -> None:
+    """Keep what the public may read of the log, for an election that is about to be deleted."""
+    public = read(election, visibility.Reader())
+    DeletedElection.objects.create(
+        id=election.pk,
+        title=election.title,
+        time_zone=election.time_zone,
+        entries=plain(tuple(public.entries)),
+        fingerprints=plain(public.fingerprints),
+    )
+
+
+def left_by(deleted: DeletedElection) -> Log:
+    """What `leave_behind` kept."""
+    lines = [Line(entry, None) for entry in parse(tuple[LoggedEvent, ...], deleted.entries)]
+    return Log(lines, parse(Fingerprints, deleted.fingerprints))
 
 
 def entries(election: Election) -> list[LoggedEvent]:

@@ -27,7 +27,7 @@ class Throttled(Exception):
 
     def __init__(self, what: str, seconds: int) -> None:
         minutes = -(-seconds // 60)
-        wait = f"{minutes} minutes" if minutes > 1 else "a minute"
+        wait = f"{minutes} minutes" if minutes > 1 else "a minute" if seconds > 5 else "a moment"
         super().__init__(f"There have been too many {what}. Try again in {wait}.")
         self.seconds = seconds
 

@@ -2,7 +2,7 @@
 
 import click
 
-from benchmarks.trials import kills, load, outages, size
+from benchmarks.trials import kills, load, neighbours, outages, size
 from benchmarks.trials.installation import SET_UPS
 
 TRIALS = {
@@ -11,7 +11,7 @@ TRIALS = {
     "points": kills.at_points,
     "outages": outages.each,
     "growth": size.growth,
-    "neighbours": size.neighbours,
+    "neighbours": neighbours.each,
 }
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from benchmarks.trials.client import Answer, Client
+from benchmarks.trials.client import MULTIPART, Answer, Client, with_file
 from benchmarks.trials.installation import ORGANISER, Installation
 
 _CSRF = "c" * 32
@@ -30,11 +30,12 @@ class Browser:
 
     def add_voters(self, election_id: str, size: int) -> str:
         """Upload a list, confirm its preview, and give that page's path."""
-        path = f"/elections/{election_id}/voters/add/"
         lines = "".join(f"Voter {n},voter{n}@example.org\n" for n in range(size))
-        part = 'Content-Disposition: form-data; name="file"; filename="roll.csv"'
-        body = f"--edge\r\n{part}\r\n\r\nName,Email\n{lines}\r\n--edge--\r\n"
-        kept = self._post(path, body, "multipart/form-data; boundary=edge").expect(302)
+        return self.upload(f"Name,Email\n{lines}", f"/elections/{election_id}/voters/add/")
+
+    def upload(self, text: str, path: str = "/elections/upload/") -> str:
+        """Upload a file, confirm its preview, and give that page's path."""
+        kept = self._post(path, with_file(text), MULTIPART).expect(302)
         preview = kept.headers["Location"]
         self._headers["Cookie"] += f"; {kept.headers['Set-Cookie'].partition(';')[0]}"
         self.get(preview).expect(200)

@@ -11,6 +11,7 @@ from typing import Any
 NO_ANSWER = 0
 PATIENCE = 300
 _JSON = {"Content-Type": "application/json"}
+MULTIPART = "multipart/form-data; boundary=edge"
 
 
 class Failure(Exception):
@@ -21,6 +22,12 @@ def require(holds: object, complaint: str) -> None:
     """End the trial unless something holds."""
     if not holds:
         raise Failure(complaint)
+
+
+def with_file(text: str) -> str:
+    """A `MULTIPART` body with one file."""
+    part = 'Content-Disposition: form-data; name="file"; filename="file.txt"'
+    return f"--edge\r\n{part}\r\n\r\n{text}\r\n--edge--\r\n"
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,11 @@ class Client:
         token = {} if path.endswith("/ballots/") else {"Authorization": f"Token {self._token}"}
         data = None if body is None else json.dumps(body).encode()
         return self.send(method, f"/api/v1/elections/{path}", data, _JSON | token)
+
+    def upload(self, text: str) -> Answer:
+        """One attempt at importing a file of ballots."""
+        headers = {"Content-Type": MULTIPART, "Authorization": f"Token {self._token}"}
+        return self.send("POST", "/api/v1/import/", with_file(text).encode(), headers)
 
     def insist(self, method: str, path: str, body: object = None) -> Answer:
         """Send it again for as long as the answer is none, “try again” or “still counting”."""

@@ -46,13 +46,14 @@ def hurry() -> None:
 
     from elections import queue
     from elections.jobs import sweep
-    from elections.mail import sending
+    from elections.mail import pauses, sending, turns
 
     publish = queue.publish
     queue.publish = lambda task, *ids, **_: None if task == "warm_up" else publish(task, *ids)
     queue.NAMES = (queue.QUICK,)  # type: ignore[assignment]
     sweep.INTERVAL, sweep.STALE = timedelta(seconds=0.5), timedelta(seconds=3)
-    sending.FIRST_WAIT, sending._ONE_MESSAGE = timedelta(seconds=1), timedelta(seconds=3)
+    sending.FIRST_WAIT = pauses.FIRST_WAIT = timedelta(seconds=1)
+    turns.HOLD = timedelta(seconds=3)
 
 
 def no_analyses() -> None:
@@ -128,7 +129,12 @@ def _callers() -> Iterator[str]:
         decorated = frame.f_locals.get("func") if frame.f_code.co_name == "inner" else None
         code = getattr(decorated, "__code__", frame.f_code)
         file = Path(code.co_filename)
-        if "elections" in file.parts and file.stem not in ("queue", "locks", "bulk"):
+        if "elections" in file.parts and file.stem not in (
+            "queue",
+            "locks",
+            "bulk",
+            "right_of_way",
+        ):
             yield f"{file.stem}.{code.co_name}"
 
 

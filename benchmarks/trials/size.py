@@ -1,24 +1,17 @@
-"""Large elections: how their cost grows, and how long they keep other elections' voters waiting."""
+"""How an election's cost grows with its size."""
 
 import os
-import secrets
-import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchmarks.measuring import heading, row, timed
+from benchmarks.measuring import heading, row
 from benchmarks.trials.browser import Browser
 from benchmarks.trials.installation import Installation, installed
-from benchmarks.trials.load import Rate
 from benchmarks.trials.polls import Poll
 from tests.server import eventually
 
 SIZES = (10_000, 100_000)
-LARGEST_ROLL = 200_000
 _CANDIDATES = [f"Candidate {number}" for number in range(10)]
 
 
@@ -34,31 +27,6 @@ def growth(set_up: str) -> None:
     for name, (queries, seconds) in small.items():
         more, longer = large[name]
         row(name, queries, more, seconds, longer, longer / seconds)
-    print(f"\nLoad average: {os.getloadavg()[1]:.1f}")
-
-
-def neighbours(set_up: str) -> None:
-    """A voter casts every 20 ms in a small election, through each step of the largest."""
-    heading("While the large one is", "Seconds", "Casts", "Longest wait, s")
-    with installed(set_up, mail_a_minute=60) as site:
-        site.settle()
-        browser, poll = Browser.of_organiser(site), Poll(site.client, 0, results_for="held")
-        small = Poll(site.client, 1, access="open")
-        small.do("open")
-
-        def step(name: str, work: Callable[[], object]) -> None:
-            with _voting(small) as rate:
-                seconds, _ = timed(work)
-            row(name, seconds, len(rate.waits), max(rate.waits))
-
-        step("Left alone", partial(time.sleep, 5))
-        step("Given its roll", partial(browser.add_voters, poll.id, LARGEST_ROLL))
-        step("Opened, with mail", partial(poll.do, "open"))
-        site.run("benchmarks.trials.stuffing", "codes", poll.id)
-        site.run("benchmarks.trials.stuffing", "ballots", poll.id)
-        step("Closed and counted", lambda: (poll.do("close"), poll.get("results/")))
-        step("Published, with mail", partial(poll.do, "release"))
-        step("Deleted", lambda: site.client.api("DELETE", f"{poll.id}/").expect(204))
     print(f"\nLoad average: {os.getloadavg()[1]:.1f}")
 
 
@@ -95,22 +63,3 @@ def _noted(site: Installation, name: str) -> list[Cost]:
     time.sleep(0.5)  # A request is noted just after its answer.
     lines = map(str.split, (site.folder / "queries").read_text().splitlines())
     return [Cost(int(queries), float(seconds)) for what, queries, seconds in lines if what == name]
-
-
-@contextmanager
-def _voting(poll: Poll) -> Iterator[Rate]:
-    rate, over = Rate(), threading.Event()
-    send = rate.timing(poll.client.api)
-
-    def vote() -> None:
-        while not over.wait(0.02):
-            ballot = {"rankings": [[[poll.names[0]]]], "secret": secrets.token_hex(16)}
-            send("POST", f"{poll.id}/ballots/", ballot).expect(201)
-
-    with ThreadPoolExecutor(1) as pool:
-        voter = pool.submit(vote)
-        try:
-            yield rate
-        finally:
-            over.set()
-        voter.result()

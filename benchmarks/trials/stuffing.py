@@ -1,6 +1,5 @@
 """Short cuts that a trial takes inside an installation: `python -m benchmarks.trials.stuffing`."""
 
-import json
 import random
 import sys
 
@@ -35,19 +34,22 @@ def ballots(election_id: str) -> None:
     """Write the rows that a vote by the whole roll leaves, which casting would take long over."""
     from django.db import transaction
 
-    from elections.db import bulk
+    from elections.db import bulk, loose
     from elections.models import Ballot, Election
 
     election, draw = Election.objects.get(pk=election_id), random.Random(0)
     size = len(election.contests.get().names)
 
-    def order() -> list[list[int]]:
-        return [[c] for c in sorted(range(size), key=lambda c: draw.gauss(c, size))]
+    def ballot(key: loose.Key) -> tuple[str, str, bytes]:
+        order = tuple((c,) for c in sorted(range(size), key=lambda c: draw.gauss(c, size)))
+        tracker = draw.randbytes(32).hex()
+        return key.slot(tracker), election_id, key.lock(tracker, loose.marks_of(order, size))
 
-    voters = range(election.voters.count())
-    rows = [(draw.randbytes(32).hex(), election_id, json.dumps([order()])) for _ in voters]
+    key = loose.key_of(election)
+    assert key
+    rows = [ballot(key) for _ in range(election.voters.count())]
     with transaction.atomic():
-        bulk.insert(Ballot, ("tracker", "election_id", "rankings"), rows)
+        bulk.insert(Ballot, ("slot", "election_id", "content"), rows)
         election.voters.update(has_voted=True)
 
 

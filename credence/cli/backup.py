@@ -1,6 +1,7 @@
 """`credence backup` and `credence restore`."""
 
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -31,16 +32,30 @@ def backup(file: Path) -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def restore(file: Path) -> None:
+@click.option(
+    "--stopped-at",
+    type=click.DateTime(["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M%z"]),
+    metavar="TIME",
+    help="When the lost server stopped, as in 2030-05-31T18:00, in UTC unless an offset follows. "
+    "An election with a later deadline may then keep its ballots.",
+)
+def restore(file: Path, stopped_at: datetime | None) -> None:
     """Fill a new database from a backup. Open elections wait for their organisers to resume."""
     start_django(check_key=False)
     from credence import backups
     from elections.errors import Refused
 
     try:
-        paused = backups.restore(file)
+        paused = backups.restore(
+            file, stopped_at and stopped_at.replace(tzinfo=stopped_at.tzinfo or UTC)
+        )
     except Refused as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"Restored. The secret key is in {paths.data_folder() / 'secret-key'}.")
     for election in paused:
         click.echo(f"Paused until {election.owner} resumes it: {election}")
+        if election.may_have_closed and election.turnout:
+            click.echo(
+                "  Its deadline has passed, so its results may have been seen, and it must start "
+                "afresh. If the server stopped before then, restore again with --stopped-at."
+            )

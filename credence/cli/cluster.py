@@ -6,12 +6,14 @@ import sys
 import click
 
 from credence import paths
+from credence.aside.pool import HELPERS, PLACES
 from credence.cli.database import start_django
 
-THREADS = 4
-"""Of each gunicorn process. Each keeps a connection to the database."""
-MOST_PROCESSES = 8
-"""By default. Two such machines and two of workers stay within PostgreSQL's 100 connections."""
+THREADS = PLACES + 4
+"""Of each gunicorn process. Four are left for voters, whatever else is asked of it."""
+CONNECTIONS = THREADS + HELPERS
+MOST_PROCESSES = 4
+"""By default. With the workers, that stays well within PostgreSQL's 100 connections."""
 
 
 @click.command()
@@ -19,7 +21,7 @@ MOST_PROCESSES = 8
 @click.option(
     "--processes",
     type=click.IntRange(1),
-    help=f"gunicorn processes, each with up to {THREADS} database connections.  "
+    help=f"gunicorn processes, each with up to {CONNECTIONS} database connections.  "
     f"[default: one for each core that it may use, up to {MOST_PROCESSES}]",
 )
 def web(bind: str, processes: int | None) -> None:
@@ -34,7 +36,7 @@ def web(bind: str, processes: int | None) -> None:
         address = settings.PUBLIC_URL or f"http://{bind}"
         click.echo(f"Open this link to set up the first organiser: {address}{path}")
     processes = processes or min(cpu_budget().count, MOST_PROCESSES)
-    click.echo(f"This web server holds up to {processes * THREADS} database connections.")
+    click.echo(f"This web server holds up to {processes * CONNECTIONS} database connections.")
     options = f"--bind={bind}", f"--workers={processes}", f"--threads={THREADS}"
     gunicorn = [sys.executable, "-P", "-m", "gunicorn", *options, f"--pythonpath={paths.ROOT}"]
     os.execv(sys.executable, [*gunicorn, "credence.wsgi"])

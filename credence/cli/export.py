@@ -35,7 +35,7 @@ def export(files: tuple[Path, ...], how: HowToRead, to: str, output: Path | None
         pieces = (piece.encode() for piece in writer.write(ballots))
     except (Unreadable, rules.InputError) as error:
         raise click.ClickException(str(error)) from None
-    for remark in (*remarks(contest), *writer.notes(ballots)):
+    for remark in (*remarks(contest), *writer.notes(ballots.outline)):
         click.echo(remark, err=True)
     if output is None:
         sys.stdout.buffer.writelines(pieces)

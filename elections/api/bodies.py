@@ -85,6 +85,15 @@ class Copy(Strict):
     with_roll = s.BooleanField(default=True)
 
 
+class Restored(Strict):
+    results_seen = s.BooleanField(
+        default=None,
+        allow_null=True,
+        help_text="Needed of a paused election that has ballots: whether anyone may have seen its "
+        "final results since the backup. If so, those ballots are discarded.",
+    )
+
+
 class Account(Strict):
     email = s.EmailField()
 

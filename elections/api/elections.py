@@ -33,7 +33,7 @@ _NEW_ELECTION = {
 )
 class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionRequests):
     def get_queryset(self) -> QuerySet[Election]:
-        own = Election.objects.run_by(self.organiser).with_turnout()
+        own = Election.objects.run_by(self.organiser).with_turnout().with_rolls()
         return own.prefetch_related("contests__candidates", "co_organisers", "owner")
 
     @extend_schema(
@@ -80,9 +80,10 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
     def open(self, request: Request, pk: str) -> Response:
         return self.described(transitions.open_voting(self.get_object(), self.organiser))
 
-    @change("Resume voting after a restore", "resume")
+    @change("Resume voting after a restore", "resume", bodies.Restored)
     def resume(self, request: Request, pk: str) -> Response:
-        return self.described(restoration.resume(self.get_object(), self.organiser))
+        election, given = self.get_object(), self.given(bodies.Restored)
+        return self.described(restoration.resume(election, self.organiser, **given))
 
     @change("Extend the deadline", "extend", bodies.Deadline)
     def extend(self, request: Request, pk: str) -> Response:
@@ -97,9 +98,11 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
         amendments.withdraw(election, who["contest"], who["candidate"], self.organiser)
         return self.described(election)
 
-    @change("Close voting and start the count", "close")
+    @change("Close voting and start the count", "close", bodies.Restored)
     def close(self, request: Request, pk: str) -> Response:
-        return self.described(transitions.close_voting(self.get_object(), self.organiser))
+        election = self.get_object()
+        given = self.given(bodies.Restored) if election.paused else {}
+        return self.described(transitions.close_voting(election, self.organiser, **given))
 
     @change("Cancel the counts that are running", "cancel-count")
     def cancel_count(self, request: Request, pk: str) -> Response:

@@ -1,6 +1,5 @@
 """Ballots that were cast elsewhere, and downloads."""
 
-from threading import BoundedSemaphore
 from typing import Any
 
 from django.http import StreamingHttpResponse
@@ -8,7 +7,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiExample, OpenApiResponse, extend_schema
 from rest_framework import status
 from rest_framework.decorators import action
-from rest_framework.exceptions import Throttled
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,8 +26,6 @@ from rules.election.outcome import ContestOutcome
 from rules.election.settings import settings_among
 
 _TEXT = OpenApiExample("Typed", {"text": "3: Coast > Hills\n2: Hills > River"}, request_only=True)
-_counting = BoundedSemaphore(2)
-"""These counts run in the web process, whose other threads must stay free for voters."""
 
 
 class Posted(ElectionRequests):
@@ -66,25 +62,19 @@ class Posted(ElectionRequests):
             200: file_bodies.Counted,
             **INVALID,
             **TOKEN,
-            429: problem("Other such counts are running. Ask again after `Retry-After` seconds."),
         },
         examples=[_TEXT],
     )
     def count(self, request: Request) -> Response:
-        if not _counting.acquire(blocking=False):
-            raise Throttled(1, "Other counts are running.")
-        try:
-            given = self.given(file_bodies.CountRequest)
-            combined, reading = given["combined"], given["reading"]
-            settings = {name: given[name] for name in ("phi", "unranked", "seats", "time_limit")}
-            with blamed_on("seats"):
-                outcome = rules.count(reading.profile, given["rules"], **settings)
-            report = {"repairs": reading.repairs, "notes": reading.notes}
-            inconsistency = consistency.check(combined.profiles, outcome)
-            counted = ContestOutcome.of_file(outcome.report(combined.source), inconsistency)
-            return Response(counted.document() | report)
-        finally:
-            _counting.release()
+        given = self.given(file_bodies.CountRequest)
+        combined, reading = given["combined"], given["reading"]
+        settings = {name: given[name] for name in ("phi", "unranked", "seats", "time_limit")}
+        with blamed_on("seats"):
+            outcome = rules.count(reading.profile, given["rules"], **settings)
+        report = {"repairs": reading.repairs, "notes": reading.notes}
+        inconsistency = consistency.check(combined.profiles, outcome)
+        counted = ContestOutcome.of_file(outcome.report(combined.source), inconsistency)
+        return Response(counted.document() | report)
 
 
 def _report(given: dict[str, Any], inconsistency: Warnings) -> dict[str, Any]:

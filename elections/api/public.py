@@ -1,8 +1,10 @@
 """The requests that need no token: voting, and reading what is published."""
 
+from functools import partial
 from statistics import fmean
+from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import status
@@ -13,13 +15,16 @@ from rest_framework.response import Response
 from elections import log, throttles, visibility
 from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
+from elections.api.errors import TooLarge
 from elections.api.serializers import BallotPaper
 from elections.ballots import casting, trackers
 from elections.counts import outcomes
 from elections.errors import Conflict, Forbidden, Refused
 from elections.files.downloads import record_response
-from elections.models import Count, Election
+from elections.limits import MAX_PUBLIC_BYTES
+from elections.models import Count, DeletedElection, Election
 from elections.models.job import stage
+from elections.serving import routes, sharing
 
 VOTER_KEY = OpenApiParameter(
     "Voter-Key",
@@ -27,6 +32,8 @@ VOTER_KEY = OpenApiParameter(
     description="Where results are for voters only: a code, or a ballot's secret.",
 )
 HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
+_BYTES_OF_A_CHARACTER = 12
+"""At most, in JSON: two escapes such as \\ud83d."""
 _A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
 
 
@@ -40,10 +47,16 @@ class Voting(ElectionRequests):
     permission_classes = ()
 
     def _voting_in(self) -> Election:
+        """Anyone may send a ballot, so one far longer than the election's own is not read."""
         try:
-            return Election.objects.for_casting(self.kwargs["pk"])
+            election = Election.objects.for_casting(self.kwargs["pk"])
         except Election.DoesNotExist:
             return self.any_election()  # For its wording of the 404.
+        if (size := routes.stated_size(self.request)) > MAX_PUBLIC_BYTES:
+            most = MAX_PUBLIC_BYTES + _BYTES_OF_A_CHARACTER * casting.longest_text(election)
+            if size > most:
+                raise TooLarge(most)
+        return election
 
     @extend_schema(
         summary="Read the contests and candidates",
@@ -104,6 +117,14 @@ class Published(ElectionRequests):
     """An organiser's token shows results that are held or for voters only."""
 
     permission_classes = ()
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        answer = partial(super().dispatch, request, *args, **kwargs)
+        plain = not (request.GET or {"Authorization", "Voter-Key"} & set(request.headers))
+        if plain and self.action_map.get("get") == "results":
+            accepted = request.headers.get("Accept")
+            return sharing.shared(request, kwargs["pk"], lambda _: accepted, answer)
+        return answer()
 
     def reading(self) -> tuple[Election, visibility.Reader]:
         election, user = self.any_election(), self.request.user
@@ -167,4 +188,6 @@ class Published(ElectionRequests):
     )
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:
-        return Response(shapes.Log(log.read(*self.reading())).data)
+        deleted = DeletedElection.objects.filter(pk=pk).first()
+        found = log.left_by(deleted) if deleted else log.read(*self.reading())
+        return Response(shapes.Log(found).data)

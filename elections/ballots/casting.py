@@ -5,7 +5,6 @@ than the database takes to answer it.
 """
 
 import hashlib
-import json
 import re
 import secrets
 from collections.abc import Sequence
@@ -16,11 +15,11 @@ from django.db import connection
 
 from elections import codes
 from elections.counts import queueing
-from elections.db import locks
+from elections.db import locks, loose
 from elections.errors import Conflict, Refused
 from elections.models import Ballot, Contest, Election, Tracker
 from rules import InputError
-from rules.ballots.profile import Ranking, encode_ranking
+from rules.ballots.profile import encode_ranking
 from rules.prose.words import counted, one_line
 
 SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
@@ -30,11 +29,12 @@ Rankings = Sequence[Sequence[Sequence[str]]]
 """For each contest, places from best to worst, each a list of names."""
 
 _INSERT = (
-    "INSERT INTO elections_ballot (tracker, election_id, rankings) VALUES (%s, %s, %s) "
+    "INSERT INTO elections_ballot (content, slot, election_id) VALUES (%s, %s, %s) "
     "ON CONFLICT DO NOTHING"
 )
-_SELECT = "SELECT * FROM elections_ballot WHERE tracker = %s"
-_UPDATE = "UPDATE elections_ballot SET rankings = %s WHERE tracker = %s"
+_SELECT = "SELECT * FROM elections_ballot WHERE slot = %s"
+_UPDATE = "UPDATE elections_ballot SET content = %s WHERE slot = %s"
+_AROUND_A_NAME = 10
 _ANOTHERS = "This secret belongs to another ballot. Make a new one."
 _SEALED = (
     "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
@@ -66,40 +66,41 @@ def has_cast(election: Election, secret: str) -> bool:
     """Whether a ballot was cast with this secret, before or after sealing."""
     if not SECRET.fullmatch(secret):
         return False
-    # Look in Ballot first, then in Tracker. Sealing lists every tracker before it deletes any
-    # ballot, so this order cannot miss a ballot that is being sealed.
+    # Sealing lists every tracker before it deletes any ballot, so looking in this order cannot miss
+    # a ballot that is being sealed.
     tracker = tracker_for(election, secret)
-    return any(model.objects.filter(pk=tracker).exists() for model in (Ballot, Tracker))
+    return loose.holds(election, tracker) or Tracker.objects.filter(pk=tracker).exists()
 
 
 def require_voters_key(election: Election, key: str) -> None:
     """Refuse all but a code on the roll, used or not, and the secret of a ballot that was cast."""
     secret = key.rpartition("#")[2].strip()
-    if not (has_cast(election, secret) or codes.find(election, key)):
+    if not (has_cast(election, secret) or codes.is_known(election, key)):
         raise Refused("That is not a code or a private link from this election.", "code")
 
 
 def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
-    encoded, tracker = _encoded(election, rankings), tracker_for(election, secret)
+    marks, tracker = _marks(election, rankings), tracker_for(election, secret)
     with locks.casting(election, tracker) as election:
-        if election.takes_votes and (not election.has_roll or codes.spend(election, code)):
-            if _changes(_INSERT, tracker, election.pk, json.dumps(encoded)):
+        key = loose.Key(election.ballot_key) if election.ballot_key else None
+        if key and election.takes_votes and (not election.has_roll or codes.spend(election, code)):
+            if _changes(_INSERT, key.lock(tracker, marks), key.slot(tracker), election.pk):
                 queueing.ballots_changed(election)
                 return Receipt(tracker, secret, new=True)
             if election.has_roll:
                 # Raising rolls the transaction back, so the code is not spent.
                 raise Conflict(_ANOTHERS, "secret")
         sealed = not election.takes_votes and has_cast(election, secret)
-        # Sealing deletes the codes that were sent in reminders. After it, an unknown code is
-        # therefore not refused: the secret is proof enough.
+        # Sealing forgets whose each reminder's code was. After it, an unknown code is therefore not
+        # refused: the secret is proof enough.
         look_up = codes.find if sealed else codes.holder
         voter = look_up(election, code) if election.has_roll else None
-        earlier = next(iter(Ballot.objects.raw(_SELECT, [tracker])), None)
+        earlier = _stored(key, tracker) if key else None
         if earlier or sealed:
             if voter and not voter.has_voted:
                 raise Conflict(_ANOTHERS, "secret")
-            if earlier and not _same(election, earlier.rankings, encoded):
+            if earlier and not _same(election, earlier, marks):
                 raise Conflict("A different ballot was already cast with this secret.", "secret")
             return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
     _require_voting(election)
@@ -108,17 +109,31 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
 
 def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     """Put other rankings in place of those that a secret has cast."""
-    encoded, tracker = _encoded(election, rankings), tracker_for(election, secret)
+    marks, tracker = _marks(election, rankings), tracker_for(election, secret)
     with locks.casting(election, tracker) as election:
-        if not election.takes_votes:
-            raise Conflict(f"{election.why_not_voting}, so the ballot was not replaced.")
-        if not _changes(_UPDATE, json.dumps(encoded), tracker):
+        if not (election.takes_votes and election.ballot_key):
+            raise Conflict(not_replaced(election))
+        key = loose.Key(election.ballot_key)
+        if not _changes(_UPDATE, key.lock(tracker, marks), key.slot(tracker)):
             raise Refused("No ballot was cast with this secret.", "secret")
         queueing.ballots_changed(election)
     return Receipt(tracker, secret, new=False)
 
 
-def _encoded(election: Election, rankings: Rankings) -> list[Ranking]:
+def not_replaced(election: Election) -> str:
+    """What to tell a voter whose replacement comes too late."""
+    return f"{election.why_not_voting}, so the ballot was not replaced. The earlier one stands."
+
+
+def longest_text(election: Election) -> int:
+    """The characters in all the candidates' names, with room for the marks around each."""
+    if election.state == Election.State.DRAFT:
+        return 0
+    contests = _frozen_contests(election.pk, election.seed)
+    return sum(len(name) + _AROUND_A_NAME for _, indexes in contests for name in indexes)
+
+
+def _marks(election: Election, rankings: Rankings) -> bytes:
     # Contests are read outside the lock, which is sound only once they are frozen.
     if election.state == Election.State.DRAFT:
         _require_voting(election)
@@ -129,14 +144,14 @@ def _encoded(election: Election, rankings: Rankings) -> list[Ranking]:
             f"not {len(rankings)}. An empty list leaves a contest blank.",
             "rankings",
         )
-    encoded = []
+    marks = b""
     for (title, indexes), ranking in zip(contests, rankings, strict=True):
         try:
             tidy = [[one_line(name) for name in place] for place in ranking]
-            encoded.append(encode_ranking(tidy, indexes))
+            marks += loose.marks_of(encode_ranking(tidy, indexes), len(indexes))
         except InputError as error:
             raise Refused(f"In “{title}”, {error}", "rankings") from None
-    return encoded
+    return marks
 
 
 @lru_cache(maxsize=32)
@@ -150,20 +165,23 @@ def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, i
     return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]
 
 
-def _changes(statement: str, *values: str) -> bool:
+def _changes(statement: str, *values: str | bytes) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return bool(cursor.rowcount)
 
 
-def _same(election: Election, stored: list[Ranking], sent: list[Ranking]) -> bool:
-    if json.dumps(stored) == json.dumps(sent):
+def _stored(key: loose.Key, tracker: str) -> bytes | None:
+    ballot = next(iter(Ballot.objects.raw(_SELECT, [key.slot(tracker)])), None)
+    return key.unlock(ballot.content)[1] if ballot else None
+
+
+def _same(election: Election, stored: bytes, sent: bytes) -> bool:
+    """Whether two ballots agree on those who are still standing."""
+    if stored == sent:
         return True
-    contests = election.contests.prefetch_related("candidates")
-    return all(
-        contest.among_standing(old) == contest.among_standing(new)
-        for contest, old, new in zip(contests, stored, sent, strict=True)
-    )
+    contests = list(election.contests.prefetch_related("candidates"))
+    return all(len(loose.counts([stored, sent], contests, c.number)) == 1 for c in contests)
 
 
 def _require_voting(election: Election) -> None:

@@ -1,8 +1,7 @@
 """Turning a closing election's ballots into sorted counts, which hide the order of casting.
 
-Random keys alone would not: SQLite keeps rows in the order in which they came. Every step here can
-be repeated or run twice at once. Only the last, which rewrites whole tables, holds the write lock
-for more than a batch.
+Every step here can be repeated or run twice at once. Each touches only this election's rows, and
+holds the write lock for one batch at a time.
 """
 
 from django.db import transaction
@@ -10,13 +9,23 @@ from django.utils import timezone
 
 from elections import log
 from elections.counts import seats
-from elections.db import bulk, locks, wipe
-from elections.models import Ballot, BallotBox, Code, Count, Election, Mail, Tracker, Voter
+from elections.db import bulk, locks, loose, wipe
+from elections.db.right_of_way import giving_way
+from elections.models import (
+    BallotBox,
+    BallotKey,
+    Code,
+    Count,
+    DetachedCode,
+    Election,
+    Mail,
+    Tracker,
+    Voter,
+)
 from rules.election import events
 from rules.election.lot import ballots_digest
-from rules.formats import orders
 
-_BATCH = 500
+_BATCH = 250
 
 
 def seal(election_id: str) -> None:
@@ -26,14 +35,16 @@ def seal(election_id: str) -> None:
         return
     if election.sealed_ballots is None:
         _fill_boxes(election)
-    for batch in locks.giving_way(bulk.batches(election.ballots.all(), _BATCH)):
-        batch.delete()
-        _beat(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
+    for batch in giving_way(bulk.batches(election.ballots.all(), _BATCH)):
+        with transaction.atomic():
+            bulk.delete(batch)
+            _beat(election)
+    _detach_reminders_codes(election)
     _rewrite_roll(election)
-    personal = wipe.PERSONAL if election.has_roll else ()
+    BallotKey.objects.filter(election=election).delete()
     # If this fails, the election stays closing and the sweep comes back to it.
-    if wipe.erase(Ballot, *personal):
+    if wipe.erase(BallotKey):
         with transaction.atomic():
             election = locks.exclusive(election)
             if election.state == Election.State.CLOSING:
@@ -48,14 +59,14 @@ def finish(election: Election) -> None:
 
 
 def _fill_boxes(election: Election) -> None:
-    trackers = sorted(election.ballots.values_list("pk", flat=True))
-    for start in locks.giving_way(range(0, len(trackers), _BATCH)):
-        listed = [(key, election.pk) for key in trackers[start : start + _BATCH]]
-        bulk.insert(Tracker, ("tracker", "election_id"), listed, skipping_repeats=True)
-        _beat(election)
-    boxes = []
-    for contest in election.contests.all():
-        boxes.append(BallotBox(contest=contest, counts=orders.write_counts(contest.loose_counts())))
+    ballots = dict(loose.opened(election))
+    trackers = sorted(ballots)
+    _list(Tracker, election, trackers)
+    boxes, contests = [], list(election.contests.prefetch_related("candidates"))
+    for contest in contests:
+        boxes.append(
+            BallotBox.of(contest, loose.counts(ballots.values(), contests, contest.number))
+        )
         _beat(election)
     digest = ballots_digest(election.seed, trackers, [box.counts for box in boxes])
     with transaction.atomic():
@@ -66,19 +77,32 @@ def _fill_boxes(election: Election) -> None:
             log.write(election, None, events.Sealed(digest=digest))
 
 
-def _rewrite_roll(election: Election) -> None:
-    """Delete and reinsert the roll, so that its storage does not show who voted when.
+def _detach_reminders_codes(election: Election) -> None:
+    """Who got a reminder tells late voters from early ones, so its code is kept with no name."""
+    given = Code.objects.filter(voter__election=election, given_by=Mail.Kind.REMINDER)
+    _list(DetachedCode, election, sorted(given.values_list("pk", flat=True)))
 
-    Reminders and their codes are deleted too: who got one tells late voters from early ones.
-    """
+
+def _list(table: type[Tracker | DetachedCode], election: Election, keys: list[str]) -> None:
+    columns = (str(table._meta.pk.column), "election_id")
+    for start in giving_way(range(0, len(keys), _BATCH)):
+        with transaction.atomic():
+            rows = [(key, election.pk) for key in keys[start : start + _BATCH]]
+            bulk.insert(table, columns, rows, skipping_repeats=True)
+            _beat(election)
+
+
+def _rewrite_roll(election: Election) -> None:
+    """Delete and reinsert the roll without its reminders, so that no query shows who voted when."""
     columns = [field.attname for field in Voter._meta.fields]
-    for voters in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
+    for voters in giving_way(bulk.batches(election.voters.all(), _BATCH)):
+        reminders = Mail.objects.filter(voter__in=voters, kind=Mail.Kind.REMINDER)
+        codes = Code.objects.filter(voter__in=voters, given_by=Mail.Kind.REMINDER)
         with transaction.atomic():
             locks.exclusive(election)
             batch = list(voters.values_list(*columns))
-            Mail.objects.filter(voter__in=voters, kind=Mail.Kind.REMINDER).delete()
-            Code.objects.filter(voter__in=voters, given_by=Mail.Kind.REMINDER).delete()
-            bulk.delete(voters)
+            for rows in (reminders, codes, voters):
+                bulk.delete(rows)
             bulk.insert(Voter, columns, batch)
             _beat(election)
 

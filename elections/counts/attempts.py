@@ -13,7 +13,7 @@ from django.utils import timezone
 
 import rules
 from elections.counts import queueing, seats
-from elections.db import locks
+from elections.db import locks, loose
 from elections.models import Count, Election
 from elections.models.job import stage
 from rules.documents import Document, plain
@@ -188,8 +188,10 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     contest = count.contest
     names, source = contest.names, source_of(contest.election_id)
     if count.purpose == Purpose.LIVE:
-        loose = contest.loose_counts()
-        return lambda: rules.Profile(names, loose), source
+        contests = list(contest.election.contests.prefetch_related("candidates"))
+        ballots = (marks for _, marks in loose.opened(contest.election))
+        counts = loose.counts(ballots, contests, contest.number)
+        return lambda: rules.Profile(names, counts), source
     box = contest.box
     return (
         lambda: rules.Profile(names, orders.read_counts(box.counts, len(names))),

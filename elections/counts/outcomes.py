@@ -45,7 +45,7 @@ class Counted:
         """What is known of an uploaded file, without its ballots."""
         if self.contest.election.access != Election.Access.UPLOAD:
             return None
-        return BallotBox.objects.defer("counts").get(contest=self.contest)
+        return BallotBox.objects.defer("counts", "raters").get(contest=self.contest)
 
     @cached_property
     def outcome(self) -> ContestOutcome | None:

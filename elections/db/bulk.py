@@ -43,8 +43,9 @@ def insert_for_each(
 def delete(rows: models.QuerySet[Any]) -> None:
     """Delete these rows without cascading. Django would fetch each, to find what refers to it."""
     chosen, values = rows.order_by().values("pk").query.sql_with_params()
+    table, key = rows.model._meta.db_table, rows.model._meta.pk.column
     with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({chosen})", values)
+        cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({chosen})", values)
 
 
 def batches(rows: models.QuerySet[Any], size: int) -> Iterator[models.QuerySet[Any]]:

@@ -2,29 +2,19 @@
 
 On SQLite every transaction takes the one write lock as it begins. On PostgreSQL these are advisory
 locks, which queue in order: a row lock would let a stream of casts starve the close.
-
-SQLite keeps no queue. Whoever finds its lock taken sleeps, for up to 0.1 s at a time, and so may be
-overtaken again and again. `casting` and `giving_way` make up for that.
 """
 
-import threading
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from django.db import OperationalError, connection, transaction
+from django.db import connection, transaction
 
+from elections.db import right_of_way
 from elections.errors import Conflict
 from elections.models import Election
 
-Step = TypeVar("Step")
-
 _EXCLUSIVE = "pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _SHARED_WITH_SUBJECT = f"pg_advisory_xact_lock_shared(hashtextextended(%s, 0)), {_EXCLUSIVE}"
-_WORK_SECONDS, _PAUSE_SECONDS = 0.25, 0.11
-"""A long job works, then pauses for just over the 0.1 s that a waiting writer may sleep."""
-_next_to_cast = threading.RLock()
 
 
 def exclusive(election: Election) -> Election:
@@ -42,25 +32,10 @@ def shared(election: Election, subject: str) -> Election:
 
 @contextmanager
 def casting(election: Election, tracker: str) -> Iterator[Election]:
-    """A transaction under the shared lock. On SQLite, this process's voters queue for it."""
-    with ExitStack() as stack:
-        if connection.vendor == "sqlite":
-            if not _next_to_cast.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
-                raise OperationalError("database is locked")
-            stack.callback(_next_to_cast.release)
-        with transaction.atomic():
-            _advise(_SHARED_WITH_SUBJECT, election.pk, tracker)
-            yield Election.objects.for_casting(election.pk)
-
-
-def giving_way(steps: Iterable[Step]) -> Iterator[Step]:
-    """The steps of a long job, each a transaction, with pauses for others to get the lock."""
-    since = time.monotonic()
-    for step in steps:
-        if connection.vendor == "sqlite" and time.monotonic() - since > _WORK_SECONDS:
-            time.sleep(_PAUSE_SECONDS)
-            since = time.monotonic()
-        yield step
+    """A voter's transaction, under the shared lock."""
+    with right_of_way.as_voter(), transaction.atomic():
+        _advise(_SHARED_WITH_SUBJECT, election.pk, tracker)
+        yield Election.objects.for_casting(election.pk)
 
 
 def draft(election: Election) -> Election:

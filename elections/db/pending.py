@@ -4,7 +4,6 @@ A file may name its voters, and must be read again whenever a column's role chan
 encrypted, under a secret that only the organiser's browser keeps. The database cannot open it.
 """
 
-import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,17 +11,15 @@ from datetime import timedelta
 from typing import Self
 from uuid import UUID
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.db import transaction
 from django.utils import timezone
 
+from elections.db.cipher import Cipher, new_key
 from elections.errors import Conflict
 from elections.models import Election, Organiser, Pending, PendingFile
 
 KEPT_FOR = timedelta(hours=1)
 MOST_PREVIEWS = 10
-_NONCE_BYTES = 12
 _GONE = (
     f"That preview has been used, discarded or left for over an hour, or {MOST_PREVIEWS} later "
     "ones have taken its place."
@@ -46,7 +43,7 @@ class Ticket:
     ) -> Self:
         """Hold files, and the first choices about them."""
         row = Pending(organiser=organiser, election=election)
-        ticket = cls(str(row.pk), AESGCM.generate_key(256).hex())
+        ticket = cls(str(row.pk), new_key())
         row.choices, contents = ticket._locked(choices), list(map(ticket._locked, files))
         own = Pending.objects.filter(organiser=organiser).order_by("-created_at")
         with transaction.atomic():
@@ -75,16 +72,12 @@ class Ticket:
         return (self._unlocked(bytes(row.content)) for row in rows)
 
     def _locked(self, data: bytes) -> bytes:
-        nonce = secrets.token_bytes(_NONCE_BYTES)
-        return nonce + AESGCM(bytes.fromhex(self.secret)).encrypt(
-            nonce, zlib.compress(data, 1), None
-        )
+        return Cipher(self.secret).lock(zlib.compress(data, 1))
 
     def _unlocked(self, data: bytes) -> bytes:
         try:
-            cipher = AESGCM(bytes.fromhex(self.secret))
-            return zlib.decompress(cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None))
-        except (InvalidTag, ValueError):
+            return zlib.decompress(Cipher(self.secret).unlock(data))
+        except ValueError:
             raise Conflict("A preview opens only in the browser that began it.") from None
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import connection, models, transaction
 from django.utils import timezone
 
-from elections.db import locks
+from elections.db.right_of_way import giving_way, is_quiet
 from elections.models import Code, Lease, Mail, Voter
 
 PERSONAL = (Voter, Code, Mail)
@@ -13,7 +13,9 @@ PERSONAL = (Voter, Code, Mail)
 
 _OWED = "erase-traces"
 """The name of a lease that exists while deleted personal data may still be on disk."""
-_TRIES, _TRY_MILLISECONDS = 20, 300
+_TRIES, _TRY_MILLISECONDS = 100, 20
+_FEW_ROWS = 5_000
+"""A table of this many is rewritten in about the time of a few casts."""
 
 
 def erase(*tables: type[models.Model]) -> bool:
@@ -23,38 +25,54 @@ def erase(*tables: type[models.Model]) -> bool:
         with connection.cursor() as cursor:
             cursor.execute(f"VACUUM {', '.join(table._meta.db_table for table in tables)}")
         return True
-    for table in locks.giving_way(tables):
+    for table in giving_way(tables):
         _rewrite(table)
-    return any(_empty_log() for _ in locks.giving_way(range(_TRIES)))
+    return _empty_log()
 
 
 def erase_after_commit() -> None:
-    """Wipe deleted personal data once this transaction commits. The sweep retries a failure."""
+    """Wipe deleted personal data once this transaction commits, and leave the rest to the sweep."""
     Lease.objects.update_or_create(name=_OWED, defaults={"expires": timezone.now()})
-    transaction.on_commit(erase_owed, robust=True)
+    transaction.on_commit(_erase_what_is_quick, robust=True)
 
 
 def erase_owed() -> None:
-    """Try once, if a deletion has left traces."""
+    """Try once, if a deletion has left traces and no voter would be kept waiting."""
     owed = Lease.objects.filter(name=_OWED)
-    if owed.exists() and Lease.take(_OWED, timedelta(minutes=1)) and erase(*PERSONAL):
+    if not owed.exists() or (connection.vendor == "sqlite" and _is_long() and not is_quiet()):
+        return
+    if Lease.take(_OWED, timedelta(minutes=1)) and erase(*PERSONAL):
         owed.filter(expires__gt=timezone.now()).delete()
+
+
+def _erase_what_is_quick() -> None:
+    if not _is_long():
+        erase_owed()
+    elif connection.vendor == "sqlite":
+        _empty_log()  # The rows themselves are then gone, and only stray copies can be left.
+
+
+def _is_long() -> bool:
+    return any(table._default_manager.order_by()[_FEW_ROWS:].exists() for table in PERSONAL)
 
 
 def _empty_log() -> bool:
     """Try to empty SQLite's write-ahead log, and return whether that worked.
 
-    Nobody can write while this waits for a reader, such as a backup, so it soon gives up.
+    Nobody can write while this waits for a reader, such as a backup, so each try soon gives up.
     """
     with connection.cursor() as cursor:
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # Most of the copying, with no lock.
         cursor.execute(f"PRAGMA busy_timeout={_TRY_MILLISECONDS}")
         try:
-            busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            for _ in giving_way(range(_TRIES)):
+                cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # The copying, with no lock.
+                busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not busy:
+                    return True
         finally:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
-    return not busy
+    return False
 
 
 def _rewrite(table: type[models.Model]) -> None:

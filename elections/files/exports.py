@@ -9,15 +9,17 @@ from django.http import Http404
 from elections import visibility
 from elections.counts import outcomes
 from elections.errors import Conflict
-from elections.models import Election
-from rules import InputError, Profile
+from elections.models import BallotBox, Election
+from rules import Profile
 from rules.ballots.edits import without
 from rules.election.outcome import ContestOutcome
-from rules.exports.ballots import WRITERS, Ballots
+from rules.exports.ballots import WRITERS, Ballots, Outline, Writer
 from rules.exports.results import RESULT_FILES
 from rules.formats import orders
+from rules.settings import Unranked
 
 NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
+_STILL_RANKED = "Winners of earlier contests, who could not win here, are still ranked."
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,36 @@ class Exports:
             raise Http404
         self.contest, self._counted = counted.contest, counted
 
-    @cached_property
-    def ballots(self) -> Ballots:
-        frozen = self.contest.frozen
-        counts = orders.read_counts(self.contest.box.counts, len(frozen.candidates))
-        profile = without(Profile(tuple(frozen.candidates), counts), frozen.withdrawn)
-        return Ballots(
-            profile, frozen.title, frozen.seats, frozen.unranked, frozen.rule, frozen.phi
+    def notes(self, name: str) -> list[str]:
+        """What one of `NAMES` has no place for. It reads no ballots.
+
+        Raises `Conflict` if there is no such file for this contest.
+        """
+        if kind := RESULT_FILES.get(name):
+            refusal, notes = kind.refusal(self._outcome), []
+        else:
+            writer = _writer(name)
+            refusal, notes = writer.refusal(self._outline), writer.notes(self._outline)
+            if self.contest.settings.excludes:
+                notes.append(_STILL_RANKED)
+        if refusal:
+            raise Conflict(refusal)
+        return notes
+
+    def file(self, name: str) -> File:
+        """One of `NAMES`, if `notes` does not refuse it."""
+        notes = self.notes(name)
+        stem = f"credence-{self.contest.election_id}-{self.contest.number}"
+        if kind := RESULT_FILES.get(name):
+            if self._outcome.count.purpose == "what-if":
+                stem += f"-what-if-{self._outcome.count.settings.phi}"
+            return File(f"{stem}-{name}", kind.media_type, [kind.write(self._outcome)], notes)
+        extension, pieces = (
+            _writer(name).extension(self._outline),
+            _writer(name).write(self._read()),
         )
+        media_type = "text/csv" if extension == "csv" else "text/plain"
+        return File(f"{stem}-ballots.{extension}", media_type, pieces, notes)
 
     @property
     def _outcome(self) -> ContestOutcome:
@@ -61,21 +85,22 @@ class Exports:
             raise Conflict("The count is not done.")
         return self._counted.outcome
 
-    def file(self, name: str) -> File:
-        """One of `NAMES`. Raises `Conflict` if there is no such file for this contest."""
-        stem = f"credence-{self.contest.election_id}-{self.contest.number}"
-        try:
-            if kind := RESULT_FILES.get(name):
-                outcome = self._outcome
-                if outcome.count.purpose == "what-if":
-                    stem += f"-what-if-{outcome.count.settings.phi}"
-                return File(f"{stem}-{name}", kind.media_type, [kind.write(outcome)], [])
-            writer = WRITERS[name.removeprefix("ballots.")]
-            pieces, extension = writer.write(self.ballots), writer.extension(self.ballots)
-        except InputError as error:
-            raise Conflict(str(error)) from None
-        notes = writer.notes(self.ballots)
-        if self.contest.settings.excludes:
-            notes.append("Winners of earlier contests, who could not win here, are still ranked.")
-        media_type = "text/csv" if extension == "csv" else "text/plain"
-        return File(f"{stem}-ballots.{extension}", media_type, pieces, notes)
+    @property
+    def _settings(self) -> tuple[str, int, Unranked, str, float | None]:
+        frozen = self.contest.frozen
+        return frozen.title, frozen.seats, frozen.unranked, frozen.rule, frozen.phi
+
+    @cached_property
+    def _outline(self) -> Outline:
+        box = BallotBox.objects.only("stored_traits").get(contest=self.contest)
+        return Outline([c.name for c in self.contest.standing], box.traits, *self._settings)
+
+    def _read(self) -> Ballots:
+        frozen = self.contest.frozen
+        counts = orders.read_counts(self.contest.box.counts, len(frozen.candidates))
+        profile = without(Profile(tuple(frozen.candidates), counts), frozen.withdrawn)
+        return Ballots(profile, *self._settings)
+
+
+def _writer(name: str) -> Writer:
+    return WRITERS[name.removeprefix("ballots.")]

@@ -10,17 +10,18 @@ from elections import log
 from elections.ballots import sealing
 from elections.db import pending
 from elections.errors import Refused
-from elections.lifecycle import drafts, transitions
+from elections.lifecycle import drafts
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH
 from elections.models import BallotBox, Election, Organiser
 from rules import InputError, Reading, count, limits
+from rules.ballots.traits import Traits
 from rules.counts import consistency
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import plain
 from rules.election import events
 from rules.election.count import source_of
-from rules.election.lot import ballots_digest
+from rules.election.lot import ballots_digest, new_seed
 from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
 from rules.formats.combining import Combined
@@ -75,8 +76,11 @@ def create(
     repairs = tuple(remark for remark in reading.remarks if remark.is_repair)
     title = (contest.title or reading.title or source)[:MAX_NAME_LENGTH]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
-    source, seed = one_line(source)[:255], transitions.new_seed()
+    source, seed = one_line(source)[:255], new_seed()
     digest = ballots_digest(seed, [], [counts])
+    traits = Traits.of(reading.profile.counts.items(), len(reading.profile.candidates))
+    # Sorted, so that a judge's place here says nothing of their place in the file.
+    raters = "\n\n".join(sorted(map(orders.write_counts, reading.raters)))
     with transaction.atomic():
         if preview:
             pending.use_up(preview)
@@ -95,8 +99,8 @@ def create(
         BallotBox.objects.create(
             contest=election.contests.get(),
             counts=counts,
-            # Sorted, so that a judge's place here says nothing of their place in the file.
-            raters="\n\n".join(sorted(map(orders.write_counts, reading.raters))),
+            stored_traits=plain(traits),
+            raters=raters,
             source=source,
             repairs=plain(repairs, sentences=False),
             warnings=plain(tuple(inconsistency), sentences=False),

@@ -7,7 +7,8 @@ from django import forms
 
 from elections.forms.election import ZoneField
 from elections.forms.fields import ClockField, HintedChoice
-from elections.models import Contest
+from elections.models import Contest, Election
+from rules.prose.words import counted
 from rules.settings import MAX_TIME_LIMIT
 
 
@@ -30,6 +31,38 @@ class CandidateForm(forms.Form):
     def chosen(self) -> tuple[int, str]:
         number, name = self.cleaned_data["candidate"].split(":", 1)
         return int(number), name
+
+
+class RestoredForm(forms.Form):
+    """The question that a restored election asks before it goes on. Any other has no field."""
+
+    def __init__(self, data: Any, election: Election) -> None:
+        super().__init__(data)
+        if not (election.paused and election.turnout):
+            return
+        ballots = counted(election.turnout, "restored ballot")
+        options = {
+            "no": (
+                "No: voting never closed on the lost server",
+                f"Keep the {ballots}. The public log shows that you said so.",
+            ),
+            "yes": (
+                "Yes, or I am not sure",
+                f"Discard the {ballots}. A second result would show how those who voted after the "
+                "backup voted.",
+            ),
+        }
+        if election.may_have_closed:
+            options = {"yes": ("Yes: the deadline came before the restore", options["yes"][1])}
+        self.fields["results_seen"] = HintedChoice(
+            "May anyone, you included, have seen the final results?",
+            options,
+            required=True,
+            error_messages={"required": "Choose an answer."},
+        )
+
+    def results_seen(self) -> bool | None:
+        return {"yes": True, "no": False}.get(self.cleaned_data.get("results_seen", ""))
 
 
 class CopyForm(forms.Form):

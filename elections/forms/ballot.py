@@ -55,14 +55,21 @@ class Section:
 class BallotForm(forms.Form):
     """Equal numbers are a tie, gaps close up, and an empty box leaves a candidate unranked."""
 
-    def __init__(self, election: Election, shuffle: str, data: QueryDict | None = None) -> None:
-        """`shuffle` is a text of this voter's own, which alone decides the candidates' order."""
-        super().__init__(data)
+    def __init__(
+        self, election: Election, shuffle: str, data: QueryDict | None = None, draft: bytes = b""
+    ) -> None:
+        """`shuffle` is a text of this voter's own, which alone decides the candidates' order.
+
+        `draft` is what `as_draft` gave for an earlier form.
+        """
+        contests = list(election.contests.prefetch_related("candidates"))
+        self._names = [_name(c, index) for c in contests for index in range(len(c.names))]
+        ranks = zip(self._names, draft, strict=False)
+        super().__init__(data, initial={name: rank for name, rank in ranks if rank})
 
         def lot(candidate: Candidate) -> bytes:
             return hashlib.sha256(f"{shuffle}:{candidate.pk}".encode()).digest()
 
-        contests = list(election.contests.prefetch_related("candidates"))
         self.sections = []
         for contest in contests:
             shuffled = sorted(contest.standing, key=lot)
@@ -74,11 +81,15 @@ class BallotForm(forms.Form):
         """For each contest, places of names from best to worst."""
         return [section.places for section in self.sections]
 
+    def as_draft(self) -> bytes:
+        """Once the form is valid, a byte for each candidate's rank."""
+        return bytes(self.cleaned_data.get(name) or 0 for name in self._names)
+
     def is_blank(self) -> bool:
         return not any(self.rankings())
 
     def _add(self, contest: Contest, candidate: Candidate) -> forms.BoundField:
-        last, name = len(contest.names), f"rank-{contest.number}-{candidate.index}"
+        last, name = len(contest.names), _name(contest, candidate.index)
         advice = f"Give a whole number from 1 to {last}, or leave the box empty."
         self.fields[name] = forms.IntegerField(
             label=candidate.name,
@@ -89,3 +100,7 @@ class BallotForm(forms.Form):
             error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), advice),
         )
         return self[name]
+
+
+def _name(contest: Contest, index: int) -> str:
+    return f"rank-{contest.number}-{index}"

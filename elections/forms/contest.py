@@ -1,15 +1,16 @@
 """A contest: its candidates, and how it is counted."""
 
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 
-from elections.forms.fields import HintedChoice, WithOptions, as_field_error
+from elections.forms.fields import HintedChoice, Lines, WithOptions, as_field_error
 from elections.lifecycle import plans
-from elections.lifecycle.plans import ContestPlan
+from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH, MAX_STATEMENT_LENGTH
 from rules import RULES
 from rules.election.settings import DEFAULT_RULE, settings_among
@@ -122,30 +123,31 @@ class ContestForm(CandidatesForm):
         coerce=int,
         required=False,
         widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "A contest that you ticked has been removed."},
     )
     always_shown = ("title", "candidates", "seats", "excludes")
 
     def __init__(self, data: Any, earlier: Sequence[ContestPlan], old: ContestPlan | None) -> None:
-        super().__init__(data, initial=_initial(old) if old else None)
-        choices = [(n, f"Whoever wins “{other.title}”") for n, other in enumerate(earlier, 1)]
+        super().__init__(data, initial=_initial(old, earlier) if old else None)
+        choices = [(other.id, f"Whoever wins “{other.title}”") for other in earlier]
         self.fields["excludes"].choices = choices  # type: ignore[attr-defined]
-        if not choices:
+        if not (choices or "excludes" in self.data):
             del self.fields["excludes"]
 
-    def clean_excludes(self) -> tuple[int, ...]:
-        return tuple(self.cleaned_data["excludes"])
-
-    def applied_to(self, contest: ContestPlan) -> ContestPlan:
+    def applied_to(self, contest: ContestPlan, plan: Plan) -> ContestPlan:
         """The contest with this form's values. Settings that have no field here are kept."""
         title, candidates = self.cleaned_data["title"], self.cleaned_data["candidates"]
-        return replace(contest, title=title, candidates=candidates, **self.chosen_settings())
+        excludes = tuple(map(plan.number_of, self.cleaned_data.get("excludes", ())))
+        settings: dict[str, Any] = self.chosen_settings() | {"excludes": excludes}
+        return replace(contest, title=title, candidates=candidates, **settings)
 
 
-def _initial(contest: ContestPlan) -> dict[str, Any]:
+def _initial(contest: ContestPlan, earlier: Sequence[ContestPlan]) -> dict[str, Any]:
     phi = "auto" if contest.phi is None else str(contest.phi)
     usual = phi == "auto" or phi in PHI_PRESETS
     return vars(contest) | {
         "candidates": "\n".join(contest.candidates),
+        "excludes": [earlier[number - 1].id for number in contest.excludes],
         "phi": phi if usual else _OWN_NUMBER,
         "phi_number": "" if usual else phi,
     }
@@ -169,18 +171,45 @@ class RuleForm(forms.Form):
 
 
 class DescriptionsForm(forms.Form):
-    """A few words about each candidate."""
+    """A few words about each candidate. `spare` has those of earlier names, to give to someone.
 
-    def __init__(self, data: Any, contest: ContestPlan) -> None:
+    Fields go by names and not by lines, which another tab may have changed.
+    """
+
+    def __init__(self, data: Any, contest: ContestPlan, spare: Mapping[str, str]) -> None:
         super().__init__(data)
-        for index, name in enumerate(contest.candidates):
-            self.fields[f"about-{index}"] = forms.CharField(
+        self._names, self._spare = contest.candidates, spare
+        for name in self._names:
+            self.fields[_field("about", name)] = forms.CharField(
                 label=name,
                 initial=contest.descriptions.get(name),
                 required=False,
                 max_length=MAX_STATEMENT_LENGTH,
-                widget=forms.Textarea({"rows": 3}),
+                widget=Lines({"rows": 3}),
+            )
+        for name, text in spare.items():
+            self.fields[_field("give", name)] = forms.ChoiceField(
+                label=f"Give the description of “{name}” to",
+                help_text=text,
+                required=False,
+                choices=[("", "Nobody"), *zip(self._names, self._names, strict=True)],
+            )
+
+    def clean(self) -> None:
+        strays = (key for key in self.data if key.startswith("about-") and key not in self.fields)
+        if lost := [self.data[key] for key in strays if self.data[key].strip()]:
+            raise forms.ValidationError(
+                "The candidates have changed since this page was opened. Check them and save "
+                f"again. You wrote this of someone who is no longer listed: {' / '.join(lost)}"
             )
 
     def descriptions(self) -> dict[str, str]:
-        return {str(field.label): self.cleaned_data[field.name] for field in self}
+        """Of the candidates whom the page showed."""
+        shown = (name for name in self._names if _field("about", name) in self.data)
+        typed = {name: self.cleaned_data[_field("about", name)] for name in shown}
+        given = {self.cleaned_data[_field("give", old)]: text for old, text in self._spare.items()}
+        return typed | given
+
+
+def _field(kind: str, name: str) -> str:
+    return f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from datetime import datetime
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from django import forms
 
 from elections import times
 from elections.forms.contest import CandidatesForm
-from elections.forms.fields import ClockField, HintedChoice, WithOptions
+from elections.forms.fields import ClockField, HintedChoice, Lines, WithOptions
 from elections.lifecycle.plans import Plan
 from elections.limits import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
 from elections.models import Election
@@ -19,14 +20,19 @@ _LIVE = "live"
 
 
 class ZoneField(forms.ChoiceField):
-    """Left empty, a script on the page fills in the browser's zone."""
+    """Until a zone is chosen or sent, a script on the page fills in the browser's."""
 
     def __init__(self) -> None:
         super().__init__(label="Time zone", required=False, choices=self._zones)
 
     @staticmethod
     def _zones() -> list[tuple[str, str]]:
-        return [("", "UTC"), *((zone, zone.replace("_", " ")) for zone in times.zones())]
+        zones = dict.fromkeys(["UTC", *times.zones()])
+        return [(zone, zone.replace("_", " ")) for zone in zones]
+
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
+        self.widget.attrs["data-unchosen"] = not (form.is_bound or form.initial.get(field_name))
+        return super().get_bound_field(form, field_name)
 
 
 class DetailsForm(WithOptions):
@@ -37,7 +43,7 @@ class DetailsForm(WithOptions):
         label="Note to voters (optional)",
         required=False,
         max_length=MAX_DESCRIPTION_LENGTH,
-        widget=forms.Textarea({"rows": 2}),
+        widget=Lines({"rows": 2}),
     )
     access = HintedChoice(
         "Who can vote?",
@@ -126,10 +132,17 @@ class DetailsForm(WithOptions):
             quorum=data["quorum"][0],
             quorum_in_percent=data["quorum"][1],
             time_zone=zone,
-            opens_at=data["opens_at"] and times.instant(data["opens_at"], zone, "opens_at"),
-            closes_at=data["closes_at"] and times.instant(data["closes_at"], zone, "closes_at"),
+            opens_at=self._instant("opens_at", zone, plan),
+            closes_at=self._instant("closes_at", zone, plan),
             reminders=not data["no_reminders"],
         )
+
+    def _instant(self, name: str, zone: str, plan: Plan) -> datetime | None:
+        """A time that was left alone stays exactly as it was, though the form shows no seconds."""
+        typed, shown = self.cleaned_data[name], self.initial_for(plan).get(name)
+        if zone == plan.time_zone and shown and typed == shown.replace(second=0, microsecond=0):
+            return cast(datetime, plan.details[name])
+        return times.instant(typed, zone, name) if typed else None
 
 
 class NewElectionForm(CandidatesForm, DetailsForm):

@@ -55,6 +55,14 @@ class ClockField(forms.Field):
             raise forms.ValidationError("Give a date and a time, as in 2030-05-31 18:00.") from None
 
 
+class Lines(forms.Textarea):
+    """A browser counts a line break as one character, and sends it as two."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        text = super().value_from_datadict(data, files, name)
+        return text and text.replace("\r\n", "\n")
+
+
 class BytesField(forms.FileField):
     """A file within the size limit, as its name and its content."""
 

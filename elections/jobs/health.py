@@ -9,6 +9,8 @@ from elections.models import Count, Lease
 
 PULSE_EVERY = timedelta(seconds=5)
 ALIVE_FOR = timedelta(seconds=30)
+SKEW = timedelta(seconds=10)
+"""How far the clocks of an installation's machines may differ."""
 
 
 def take_pulses() -> None:
@@ -20,13 +22,20 @@ def take_pulses() -> None:
 
 def pulse(name: str) -> None:
     """Note that a queue's worker is alive."""
-    if not Lease.objects.filter(name=f"alive-{name}", expires__gt=timezone.now()).exists():
+    if not has_answered(name):
         # The worker is back. The wait between resends grew while it was down, so reset it.
         Count.objects.filter(queue=name, state=Count.State.QUEUED).update(resends=0)
-    alive = Lease(name=f"alive-{name}", expires=timezone.now() + ALIVE_FOR)
-    Lease.objects.bulk_create(
-        [alive], update_conflicts=True, unique_fields=["name"], update_fields=["expires"]
-    )
+    _note(f"alive-{name}")
+
+
+def vouch_for(name: str) -> None:
+    """Note that a queue's worker is starting, and cannot be expected to answer yet."""
+    _note(f"starting-{name}")
+
+
+def has_answered(name: str) -> bool:
+    """Whether a queue's worker has lately answered a pulse."""
+    return f"alive-{name}" in _noted()
 
 
 def workers() -> dict[str, bool]:
@@ -34,13 +43,30 @@ def workers() -> dict[str, bool]:
 
     The sweep asks for the pulses, so idle workers also look dead when the sweep has stopped.
     """
-    answered = set(Lease.objects.filter(expires__gt=timezone.now()).values_list("name", flat=True))
-    busy = _busy()
-    return {name: f"alive-{name}" in answered or name in busy for name in queue.NAMES}
+    noted, busy = _noted(), _busy()
+    return {
+        name: name in busy or bool({f"alive-{name}", f"starting-{name}"} & noted)
+        for name in queue.NAMES
+    }
+
+
+def _note(name: str) -> None:
+    lease = Lease(name=name, expires=timezone.now() + ALIVE_FOR)
+    Lease.objects.bulk_create(
+        [lease], update_conflicts=True, unique_fields=["name"], update_fields=["expires"]
+    )
+
+
+def _noted() -> set[str]:
+    """A sign of life from the future was given by a clock that was wrong, and shows nothing."""
+    now = timezone.now()
+    recent = Lease.objects.filter(expires__gt=now, expires__lte=now + ALIVE_FOR + SKEW)
+    return set(recent.values_list("name", flat=True))
 
 
 def _busy() -> set[str]:
+    now = timezone.now()
     beating = Count.objects.filter(
-        state=Count.State.RUNNING, heartbeat__gt=timezone.now() - PULSE_EVERY
+        state=Count.State.RUNNING, heartbeat__range=(now - PULSE_EVERY, now + SKEW)
     )
     return set(beating.values_list("queue", flat=True))

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from elections import queue, throttles
 from elections.counts import queueing
-from elections.db import pending, wipe
-from elections.jobs import health
+from elections.db import answers, pending, wipe
+from elections.jobs import clock, health
 from elections.lifecycle import schedule
 from elections.mail import sending
 from elections.models import Count, Election, Lease
@@ -24,19 +24,25 @@ MAX_RESENDS = 10
 """A queued count may only be waiting its turn, so each resend waits twice as long as the last."""
 
 
-def sweep() -> None:
-    """Look once for stalled work, unless another process has just done so."""
+def sweep(on_schedule: bool = True) -> None:
+    """Look once for stalled work, unless another process has just done so.
+
+    Opening and closing cannot be undone, so they are left out while the clock is in doubt.
+    """
+    clock.mend()
     now = timezone.now()
     if not Lease.take("sweep", INTERVAL / 2):
         return
     health.take_pulses()
-    schedule.keep()
+    if on_schedule:
+        schedule.keep()
     _resume_sealing(now)
     _restart_crashed(now)
     _resend_lost(now)
     queueing.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
     sending.prompt()
     pending.discard_old()
+    answers.forget_old()
     throttles.forget_old()
     wipe.erase_owed()
 

@@ -24,6 +24,8 @@ from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_amon
 from rules.prose.words import all_of, listed, one_line
 from rules.registry import DEFAULT_RULES
 
+_COPY = "Copy of "
+_MOST_SPARE = 200
 _WRITTEN = ("index", "name", "description")
 _written = attrgetter(*_WRITTEN)
 
@@ -44,7 +46,8 @@ def revise(election: Election, change: Callable[[Plan], Plan]) -> list[str]:
     Gives a note on the descriptions that went to a corrected name, or were removed with a name.
     """
     election = locks.draft(election)
-    plan = change(Plan.of(election))
+    before = Plan.of(election)
+    plan = _without_the_originals_title(before, change(before))
     if plan.access != Election.Access.ROLL and election.voters.exists():
         raise Refused("The roll has voters on it. Remove them first.", "access")
     return _apply(election, plan)
@@ -59,11 +62,25 @@ def copy(election: Election, by: Organiser, with_roll: bool) -> Election:
     contests = [
         replace(c, seats=max(1, min(c.seats, len(c.candidates) - 1))) for c in plan.contests
     ]
-    title = f"Copy of {plan.title}"[:MAX_NAME_LENGTH]
+    title = f"{_COPY}{plan.title}"[:MAX_NAME_LENGTH]
     new = create(by, replace(plan, title=title, contests=contests, opens_at=None, closes_at=None))
     if with_roll and election.has_roll and not election.erased_at:
         voters.add(new, [Entry(*pair) for pair in election.voters.values_list("name", "email")], by)
     return new
+
+
+def _without_the_originals_title(before: Plan, plan: Plan) -> Plan:
+    """A copy's only contest still has the original's title, until the copy gets one of its own."""
+    original = before.title
+    while original.startswith(_COPY):
+        original = original.removeprefix(_COPY)
+    titles = {contest.title for contest in (*before.contests, *plan.contests)}
+    if len(plan.contests) > 1 or before.title in (plan.title, original) or len(titles) > 1:
+        return plan
+    (contest,) = plan.contests
+    is_cut = len(before.title) == MAX_NAME_LENGTH
+    named_so = contest.title.startswith(original) if is_cut else contest.title == original
+    return plan.with_contest(1, replace(contest, title=plan.title)) if named_so else plan
 
 
 def _title(typed: str) -> str:
@@ -105,6 +122,7 @@ def _store_contests(election: Election, plans: Sequence[ContestPlan]) -> list[st
         contest = kept.get(position) or Contest(election=election)
         contest.number, contest.title = position + 1, _title(wanted.title)
         contest.stored_settings = plain(_settings(wanted, election))
+        contest.rule_is_default = not wanted.rule
         contest.save()
         notes += _store_candidates(contest, wanted)
     return notes
@@ -116,6 +134,7 @@ def _store_candidates(contest: Contest, wanted: ContestPlan) -> list[str]:
     new = []
     for index, name in enumerate(wanted.candidates):
         candidate = Candidate(contest=contest, index=index, name=name)
+        candidate.description = contest.spare_descriptions.get(name, "")
         if index in matched:
             before = old[matched[index]]
             candidate.pk = before.pk
@@ -131,7 +150,17 @@ def _store_candidates(contest: Contest, wanted: ContestPlan) -> list[str]:
     moving.update(index=F("index") + max(len(old), len(new)))
     Candidate.objects.bulk_update(changed, _WRITTEN)
     Candidate.objects.bulk_create(candidate for candidate in new if not candidate.pk)
+    _keep_spare_descriptions(contest, old, new)
     return list(_notes(contest, old, kept))
+
+
+def _keep_spare_descriptions(contest: Contest, old: list[Candidate], new: list[Candidate]) -> None:
+    """A new name may be the same person's in a way that no spelling shows, so nothing is lost."""
+    names, used = {c.name for c in new}, {c.description for c in new} | {""}
+    known = contest.spare_descriptions | {c.name: c.description for c in old}
+    spare = [(name, text) for name, text in known.items() if name not in names and text not in used]
+    contest.spare_descriptions = dict(spare[-_MOST_SPARE:])
+    contest.save(update_fields=["spare_descriptions"])
 
 
 def _notes(contest: Contest, old: list[Candidate], kept: dict[int, Candidate]) -> Iterator[str]:
@@ -147,5 +176,8 @@ def _notes(contest: Contest, old: list[Candidate], kept: dict[int, Candidate]) -
     if carried:
         yield f"In “{contest}”, {all_of(carried)}."
     if dropped:
-        what = "descriptions" if dropped[1:] else "description"
-        yield f"In “{contest}”, this removed the {what} of {listed(dropped)}."
+        what, they = ("descriptions", "They are") if dropped[1:] else ("description", "It is")
+        yield (
+            f"In “{contest}”, this removed the {what} of {listed(dropped)}. {they} kept under "
+            "“Describe the candidates”, to give to someone else."
+        )

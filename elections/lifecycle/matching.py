@@ -10,10 +10,11 @@ from itertools import product
 from elections.errors import Refused
 from elections.lifecycle.plans import ContestPlan
 from elections.models import Contest
-from rules.ballots.names import as_seen
+from rules.ballots.names import as_seen, bare_words
 
 _LIKE_NAME = 0.8
 _LIKE_WORD = 0.6
+_LIKE_PARTS = 0.7
 _MOST_PAIRS = 200
 """Spellings are compared under the draft's lock. Beyond this, only those on the same line are."""
 
@@ -55,8 +56,31 @@ def likeness(old: str, new: str) -> float:
 
     >>> likeness("Brich", "Birch"), likeness("Bob", "Zed"), likeness("John Smith", "Jane Smith")
     (0.8, 0.0, 0.0)
+    >>> likeness("Marlow, Inès", "Dr Ines Marlow"), likeness("Ahs", "Ash"), likeness("Al", "Alan")
+    (0.7, 0.7, 0.7)
     """
-    old, new = as_seen(old), as_seen(new)
+    return _by_spelling(as_seen(old), as_seen(new)) or _LIKE_PARTS * _by_parts(old, new)
+
+
+def _by_parts(old: str, new: str) -> bool:
+    """Whether each word of the shorter name stands in the other: whole, cut short or misspelt."""
+    fewer, more = sorted((bare_words(old), bare_words(new)), key=len)
+    for word in sorted(fewer, key=len, reverse=True):
+        same = [other for other in more if _same_word(word, other)]
+        if not same:
+            return False
+        more.remove(word if word in same else same[0])
+    return bool(fewer)
+
+
+def _same_word(one: str, other: str) -> bool:
+    if not (one + other).isalpha():
+        return one == other
+    shuffled = len(one) > 2 and one[0] == other[0] and sorted(one) == sorted(other)
+    return shuffled or one.startswith(other) or other.startswith(one)
+
+
+def _by_spelling(old: str, new: str) -> float:
     before, now = old.split(), new.split()
     # A long shared surname must not hide a different first name.
     if len(before) == len(now) and min(map(_ratio, before, now), default=1) < _LIKE_WORD:

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
-from elections.errors import Refused
+from elections.errors import Conflict, Refused
 from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_NAME_LENGTH
 from elections.models import Contest, Election
 from rules import RULES
@@ -29,12 +29,9 @@ class ContestPlan(ContestSettings):
     @classmethod
     def of(cls, contest: Contest) -> Self:
         names = [candidate.name for candidate in contest.standing]
+        chosen = replace(contest.settings, rule="") if contest.rule_is_default else contest.settings
         return cls(
-            contest.title,
-            names,
-            id=contest.pk,
-            descriptions=contest.descriptions,
-            **vars(contest.settings),
+            contest.title, names, id=contest.pk, descriptions=contest.descriptions, **vars(chosen)
         )
 
     def check(self) -> None:
@@ -76,6 +73,13 @@ class Plan:
     def details(self) -> dict[str, Any]:
         """The fields that an election's own row stores."""
         return {name: getattr(self, name) for name in _DETAILS}
+
+    def number_of(self, contest_id: int) -> int:
+        """A contest's place on the ballot now. It changes when an earlier one is removed."""
+        for number, contest in enumerate(self.contests, 1):
+            if contest.id == contest_id:
+                return number
+        raise Conflict("That contest has been removed.")
 
     def with_contest(self, number: int, contest: ContestPlan) -> Self:
         """With a contest replaced, or added at the end."""

@@ -28,8 +28,11 @@ def blockers(election: Election) -> list[Blocker]:
 def _blockers(election: Election) -> Iterator[Blocker]:
     edit = reverse("edit", args=[election.pk])
     for contest in election.contests.all():
+        if len(contest.names) < 2:  # A copy leaves out those who withdrew.
+            page = reverse("edit-contest", args=[election.pk, contest.pk])
+            yield Blocker(f"Add a second candidate to “{contest.title}”.", page)
         if not contest.settings.rule:
-            page = reverse("choose-rule", args=[election.pk, contest.number])
+            page = reverse("choose-rule", args=[election.pk, contest.pk])
             yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
     if election.closes_at and election.closes_at <= timezone.now():
         yield Blocker("Move the deadline, which has passed.", edit)
@@ -40,9 +43,5 @@ def _blockers(election: Election) -> Iterator[Blocker]:
     elif election.ballots_needed > election.roll_size:
         roll = counted(election.roll_size, "voter")
         yield Blocker(f"Lower the quorum, which a roll of {roll} cannot meet.", edit)
-    if (
-        settings.SENDS_MAIL
-        and not settings.PUBLIC_URL
-        and election.voters.exclude(email="").exists()
-    ):
+    if settings.SENDS_MAIL and not settings.PUBLIC_URL and election.has_addresses:
         yield Blocker(links.no_public_address())

@@ -1,15 +1,13 @@
 """Opening, closing and deleting. Asking again for what is already so succeeds."""
 
-import secrets
-
 from django.db import transaction
 from django.utils import timezone
 
 from elections import log, queue
 from elections.counts import queueing
-from elections.db import locks
+from elections.db import locks, loose
 from elections.errors import Conflict
-from elections.lifecycle import readiness
+from elections.lifecycle import readiness, restoration
 from elections.mail import outbox, reminders
 from elections.models import Code, Election, Mail, Organiser
 from elections.organisers import team
@@ -17,11 +15,6 @@ from elections.roll import voters
 from rules.election import events, lot
 
 State = Election.State
-
-
-def new_seed() -> str:
-    """For the lot. Nobody is shown it before the results."""
-    return secrets.token_hex(32)
 
 
 @transaction.atomic
@@ -34,9 +27,10 @@ def open_voting(election: Election, by: Organiser | None = None) -> Election:
         raise Conflict("Voting has closed, and cannot be opened again.")
     if blockers := readiness.blockers(election):
         raise Conflict(f"Voting cannot open yet. {' '.join(each.text for each in blockers)}")
-    election.state, election.opened_at, election.seed = State.OPEN, timezone.now(), new_seed()
+    election.state, election.opened_at, election.seed = State.OPEN, timezone.now(), lot.new_seed()
     election.remind_at = reminders.next_time(election)
     election.save()
+    loose.make_key(election)
     log.write(election, by, _opening(election))
     outbox.post(election, Mail.Kind.INVITATION, election.voters.all())
     if election.live_results:
@@ -57,11 +51,18 @@ def _opening(election: Election) -> events.Opened:
 
 
 @transaction.atomic
-def close_voting(election: Election, by: Organiser | None = None) -> Election:
-    """Stop taking votes. A job then seals the ballots and queues the count."""
+def close_voting(
+    election: Election, by: Organiser | None = None, results_seen: bool | None = None
+) -> Election:
+    """Stop taking votes. A job then seals the ballots and queues the count.
+
+    `results_seen` is needed only of an election that is paused after a restore.
+    """
     election = locks.exclusive(election)
     if election.state == State.DRAFT:
         raise Conflict("Voting has not opened yet.")
+    if election.paused:
+        restoration.settle(election, by, results_seen)
     if election.state == State.OPEN:
         now, deadline = timezone.now(), election.closes_at
         election.state, election.remind_at, election.paused = State.CLOSING, None, False
@@ -73,7 +74,10 @@ def close_voting(election: Election, by: Organiser | None = None) -> Election:
 
 
 def delete(election: Election, by: Organiser) -> None:
-    """Remove a draft or a closed election, with its roll, ballots and results."""
+    """Remove a draft or a closed election, with its roll, ballots and results.
+
+    A binding one leaves its log, or an organiser could hide a vote whose result they dislike.
+    """
     team.require_owner(election, by)
     voters.clear_away(election, Mail, Code)
     with transaction.atomic():
@@ -82,6 +86,9 @@ def delete(election: Election, by: Organiser) -> None:
             raise Conflict(
                 "An election can be deleted only before it opens or after it has closed."
             )
+        if election.leaves_its_log:
+            log.write(election, by, events.Deleted(held=election.is_held))
+            log.leave_behind(election)
         if election.has_roll:
             voters.drop(election)
         election.delete()

@@ -4,8 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from elections import queue
-from elections.models import Mail
-from elections.organisers import accounts
+from elections.models import Mail, Organiser
 
 
 @transaction.atomic
@@ -14,7 +13,7 @@ def post_link(email: str) -> None:
 
     This runs as a task, so that the page's response time does not reveal who has an account.
     """
-    organiser = accounts.find(email)
+    organiser = Organiser.objects.find(email)
     if organiser and organiser.is_active:
         links = Mail.objects.filter(kind=Mail.Kind.SIGN_IN, organiser=organiser)
         links.delete()

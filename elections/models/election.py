@@ -1,7 +1,6 @@
 """An election, its contests and their candidates."""
 
 import secrets
-from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from typing import Self, cast
@@ -13,7 +12,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.organiser import Organiser
-from rules.ballots.profile import Ranking
 from rules.documents import field_names, parse
 from rules.election import lot
 from rules.election.contest import FrozenContest
@@ -22,6 +20,10 @@ from rules.election.record import ballots_needed
 from rules.election.settings import ContestSettings
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
+_FOR_CASTING = (
+    'SELECT id, access, live_results, closes_at, state, paused, seed, k."key" AS ballot_key '
+    "FROM elections_election LEFT JOIN elections_ballotkey k ON k.election_id = id WHERE id = %s"
+)
 
 
 def new_election_id() -> str:
@@ -37,17 +39,32 @@ class Elections(models.QuerySet["Election"]):
 
     def for_casting(self, pk: str) -> "Election":
         """`get`, in plain SQL, with only the fields that `elections.ballots.casting` reads."""
-        fields = "id, access, live_results, closes_at, state, paused, seed"
-        for election in self.raw(f"SELECT {fields} FROM elections_election WHERE id = %s", [pk]):
+        for election in self.raw(_FOR_CASTING, [pk]):
             return cast(Election, election)
         raise Election.DoesNotExist
 
     def with_turnout(self) -> Self:
         """Fill in each election's `turnout` in the one query."""
-        loose = Election.objects.filter(pk=models.OuterRef("pk")).order_by()
-        counted = loose.annotate(n=models.Count("ballots")).values("n")
-        whole = models.IntegerField()
-        return self.annotate(turnout=Coalesce("sealed_ballots", counted, output_field=whole))
+        return self.annotate(turnout=_turnout())
+
+    def with_rolls(self) -> Self:
+        """Fill in each election's `roll_size` and `has_addresses` in the one query."""
+        size = models.When(access=Election.Access.ROLL, then=_number_of("voters"))
+        addressed = _each().filter(voters__email__gt="")
+        return self.annotate(roll_size=models.Case(size), has_addresses=models.Exists(addressed))
+
+
+def _each() -> Elections:
+    return Election.objects.filter(pk=models.OuterRef("pk")).order_by()
+
+
+def _number_of(rows: str) -> models.Subquery:
+    counted = _each().annotate(n=models.Count(f"{rows}__election")).values("n")
+    return models.Subquery(counted, output_field=models.IntegerField())
+
+
+def _turnout() -> Coalesce:
+    return Coalesce("sealed_ballots", _number_of("ballots"), output_field=models.IntegerField())
 
 
 class Election(models.Model):
@@ -94,11 +111,16 @@ class Election(models.Model):
     erased_at = models.DateTimeField(null=True, editable=False, help_text="Of voters' details.")
     restored_at = models.DateTimeField(null=True, editable=False)
     paused = models.BooleanField(default=False, help_text="Since it was restored from a backup.")
+    may_have_closed = models.BooleanField(
+        default=False, editable=False, help_text="Its deadline came between backup and restore."
+    )
     seed = models.CharField(max_length=64, editable=False, help_text="Secret until the results.")
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
 
     objects = Elections.as_manager()
+    ballot_key: str | None
+    """Only on an election from `for_casting`."""
 
     class Meta:
         ordering = ["-created_at"]
@@ -111,8 +133,10 @@ class Election(models.Model):
 
     @cached_property
     def turnout(self) -> int:
-        """The number of ballots cast."""
-        return self.ballots.count() if self.sealed_ballots is None else self.sealed_ballots
+        """The number of ballots cast. It is one query, since sealing may be deleting them."""
+        if self.sealed_ballots is not None:
+            return self.sealed_ballots
+        return Election.objects.filter(pk=self.pk).values_list(_turnout(), flat=True).first() or 0
 
     @property
     def has_roll(self) -> bool:
@@ -123,6 +147,11 @@ class Election(models.Model):
     def roll_size(self) -> int | None:
         """The number who may vote, if that is known."""
         return self.voters.count() if self.has_roll else None
+
+    @cached_property
+    def has_addresses(self) -> bool:
+        """Whether anyone on the roll can be mailed."""
+        return self.voters.exclude(email="").exists()
 
     @property
     def ballots_needed(self) -> int:
@@ -153,6 +182,11 @@ class Election(models.Model):
         return self.results_for == self.Audience.HELD and not self.released_at
 
     @property
+    def leaves_its_log(self) -> bool:
+        """Whether its public log stays if it is deleted."""
+        return bool(self.opened_at) and (self.has_roll or self.is_held)
+
+    @property
     def commitment(self) -> str | None:
         """The hash of the lot's seed, public from the opening. An upload never opened."""
         return lot.commitment(self.seed) if self.opened_at else None
@@ -172,6 +206,10 @@ class Contest(models.Model):
     number = models.PositiveSmallIntegerField(help_text="Its place on the ballot, from 1.")
     title = models.CharField(max_length=200)
     stored_settings = models.JSONField(default=dict, help_text="Read it as `settings`.")
+    rule_is_default = models.BooleanField(default=False, help_text="Nobody has chosen the rule.")
+    spare_descriptions = models.JSONField(
+        default=dict, help_text="By name, of candidates who were taken off the draft."
+    )
 
     class Meta:
         ordering = ["number"]
@@ -199,23 +237,6 @@ class Contest(models.Model):
     def descriptions(self) -> dict[str, str]:
         """What is said of those who are standing, by name."""
         return {c.name: c.description for c in self.standing if c.description}
-
-    def among_standing(self, ranking: Ranking) -> Ranking:
-        """A ranking without those who have withdrawn."""
-        places = (tuple(c for c in place if c in self._standing_indexes) for place in ranking)
-        return tuple(filter(None, places))
-
-    def loose_counts(self) -> Counter[Ranking]:
-        """How many of the ballots that are not yet sealed give each ranking.
-
-        The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
-        """
-        rankings = self.election.ballots.values_list(f"rankings__{self.number - 1}", flat=True)
-        return Counter(map(self.among_standing, rankings.iterator()))
-
-    @cached_property
-    def _standing_indexes(self) -> set[int]:
-        return {candidate.index for candidate in self.standing}
 
     @cached_property
     def frozen(self) -> FrozenContest:

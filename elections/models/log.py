@@ -23,3 +23,16 @@ class LogEntry(models.Model):
 
     def __str__(self) -> str:
         return self.text or parse(EVENTS[self.action], self.facts).say()
+
+
+class DeletedElection(models.Model):
+    """All that is left of a binding election: its log, as anyone with the link could read it."""
+
+    id = models.CharField(primary_key=True, max_length=10)
+    title = models.CharField(max_length=200)
+    time_zone = models.CharField(max_length=64)
+    entries = models.JSONField()
+    fingerprints = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.title

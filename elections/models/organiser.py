@@ -6,10 +6,21 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 
+from elections.models.addresses import identity
+
 
 class Organisers(BaseUserManager["Organiser"]):
     def get_by_natural_key(self, username: str | None) -> "Organiser":
-        return self.get(email=(username or "").lower())
+        if found := self.find(username or ""):
+            return found
+        raise self.model.DoesNotExist
+
+    def find(self, email: str) -> "Organiser | None":
+        """The account for an address, however its domain is spelt. Browsers may send Punycode."""
+        if exact := self.filter(email=email.lower()).first():
+            return exact
+        namesakes = self.filter(email__startswith=email.lower().rpartition("@")[0] + "@")
+        return next((each for each in namesakes if identity(each.email) == identity(email)), None)
 
     def create_user(self, email: str, password: str | None = None, **fields: Any) -> "Organiser":
         organiser = self.model(email=email.lower(), **fields)

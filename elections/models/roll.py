@@ -32,3 +32,13 @@ class Code(models.Model):
 
     def __str__(self) -> str:
         return "A code"
+
+
+class DetachedCode(models.Model):
+    """A reminder's code after the close. It is no longer anyone's, and still opens the results."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    election = models.ForeignKey(Election, models.CASCADE, related_name="detached_codes")
+
+    def __str__(self) -> str:
+        return "A detached code"

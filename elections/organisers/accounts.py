@@ -33,19 +33,10 @@ def set_up(token: str, email: str, password: str) -> Organiser:
     return organiser
 
 
-def find(email: str) -> Organiser | None:
-    """The account for an address, however its domain is spelt. Browsers may send Punycode."""
-    if exact := Organiser.objects.filter(email=email.lower()).first():
-        return exact
-    namesakes = Organiser.objects.filter(email__startswith=email.lower().rpartition("@")[0] + "@")
-    wanted = addresses.identity(email)
-    return next((each for each in namesakes if addresses.identity(each.email) == wanted), None)
-
-
 def invite(email: str) -> Organiser:
     """The account for an address, created without a password if there is none."""
     email = email.strip()
-    if known := find(email):
+    if known := Organiser.objects.find(email):
         return known
     try:
         sent_as = addresses.for_sending(email)

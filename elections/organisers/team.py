@@ -20,8 +20,8 @@ def require_owner(election: Election, by: Organiser) -> None:
 def add(election: Election, email: str, by: Organiser) -> None:
     """Let another account run this election."""
     require_owner(locks.exclusive(election), by)
-    other = Organiser.objects.filter(email=one_line(email).lower(), is_active=True).first()
-    if other is None:
+    other = Organiser.objects.find(one_line(email))
+    if not (other and other.is_active):
         raise Refused(f"{email} has no account. Whoever runs this server can make one.", "email")
     if other != by and not election.co_organisers.contains(other):
         election.co_organisers.add(other)
@@ -32,6 +32,7 @@ def add(election: Election, email: str, by: Organiser) -> None:
 def remove(election: Election, email: str, by: Organiser) -> None:
     """Shut a co-organiser out."""
     require_owner(locks.exclusive(election), by)
-    if other := election.co_organisers.filter(email=one_line(email).lower()).first():
+    other = Organiser.objects.find(one_line(email))
+    if other and election.co_organisers.contains(other):
         election.co_organisers.remove(other)
         log.write(election, by, events.RemovedOrganiser())

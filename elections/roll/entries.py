@@ -1,14 +1,12 @@
 """Checking a list of would-be voters, row by row."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from elections.errors import Refused
 from elections.limits import MAX_NAME_LENGTH
 from elections.models import addresses
-from rules.ballots.names import as_seen
+from rules.ballots.names import as_seen, bare_words
 from rules.prose.words import one_line
 
 MAX_VOTERS = 200_000
@@ -88,8 +86,7 @@ def _twins(on_roll: list[Entry], new: list[Entry]) -> dict[Entry, str]:
 
 def _words(name: str) -> tuple[str, ...]:
     """What “Marlow, Inès” and “Ines Marlow” have in common."""
-    bare = unicodedata.normalize("NFKD", as_seen(name))
-    return tuple(sorted(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", bare))))
+    return tuple(sorted(bare_words(name)))
 
 
 def fits_address(name: str, address: str) -> bool:

@@ -10,15 +10,17 @@ from django.utils import timezone
 
 from elections import codes, log
 from elections.db import bulk, locks, wipe
+from elections.db.right_of_way import giving_way
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
 from elections.models import Code, Election, Mail, Organiser, Voter
 from elections.roll import entries
 from elections.roll.entries import Entry
+from rules.ballots.names import bare
 from rules.election import events
 from rules.prose.words import one_line
 
-_BATCH = 500
+_BATCH = 250
 
 FILTERS = {
     "": ("Everyone", Q()),
@@ -28,11 +30,20 @@ FILTERS = {
 }
 
 
-def matching(election: Election, shown: str, words: str = "") -> QuerySet[Voter]:
-    """The voters whom one of the `FILTERS` shows, and whose name or address has these words."""
-    words = one_line(words)
-    found = Q(name__icontains=words) | Q(email__icontains=words)
-    return election.voters.filter(FILTERS.get(shown, FILTERS[""])[1], found)
+def matching(election: Election, shown: str) -> QuerySet[Voter]:
+    """The voters whom one of the `FILTERS` shows."""
+    return election.voters.filter(FILTERS.get(shown, FILTERS[""])[1])
+
+
+def search(among: QuerySet[Voter], typed: str) -> list[int]:
+    """The ids of those whose name and address hold each word, whatever its case and accents.
+
+    SQLite ignores the case of ASCII letters only, and PostgreSQL of those that its locale knows.
+    """
+    words = bare(one_line(typed)).replace(",", " ").split()
+    listed = among.values_list("pk", "name", "email").iterator()
+    texts = ((pk, bare(f"{name} {email}")) for pk, name, email in listed)
+    return [pk for pk, text in texts if all(word in text for word in words)]
 
 
 def listed(election: Election) -> list[Entry]:
@@ -99,7 +110,7 @@ def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
     Stopping halfway leaves the results and the record whole.
     """
     if election.state == Election.State.CLOSED:
-        for some in locks.giving_way(bulk.batches(election.voters.all(), _BATCH)):
+        for some in giving_way(bulk.batches(election.voters.all(), _BATCH)):
             for table in tables:
                 table.objects.filter(voter__in=some).delete()
 

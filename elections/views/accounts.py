@@ -12,6 +12,7 @@ from elections import queue, throttles
 from elections.errors import Conflict
 from elections.forms.accounts import ResetForm, SetUpForm, SignInForm, WelcomeForm
 from elections.models import Organiser
+from elections.models.addresses import identity
 from elections.organisers import accounts
 from rules.ballots.names import as_seen
 
@@ -52,7 +53,10 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
     """
     if request.method != "POST":
         return _sign_in(request)
-    account, address = as_seen(request.POST.get("username", "")), throttles.address(request)
+    account, address = (
+        identity(as_seen(request.POST.get("username", ""))),
+        throttles.address(request),
+    )
     charges = [
         (throttles.SIGN_INS_FROM_ADDRESS, (address,)),
         (throttles.SIGN_INS, (account, address)),
@@ -70,10 +74,11 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
 def reset(request: HttpRequest) -> HttpResponse:
     form = ResetForm(request.POST if request.method == "POST" else None)
     can_mail = settings.SENDS_MAIL and settings.PUBLIC_URL
-    if sent := can_mail and form.is_valid():
-        email = form.cleaned_data["email"].lower()
+    if can_mail and form.is_valid():
+        email = identity(form.cleaned_data["email"])
         throttles.RESETS_FROM_ADDRESS.spend(throttles.address(request))
         throttles.RESETS_OF_ACCOUNT.spend(email)
         queue.publish("send_sign_in_link", email)
-    context = {"form": form, "can_mail": can_mail, "sent": sent}
+        return redirect(f"{request.path}?sent")
+    context = {"form": form, "can_mail": can_mail, "sent": can_mail and "sent" in request.GET}
     return render(request, "accounts/reset.html", context)

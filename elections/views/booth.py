@@ -1,5 +1,6 @@
 """What a voter's browser holds. There is no server session: each key is a cookie of its own."""
 
+import zlib
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -7,8 +8,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from elections.ballots import casting
+from elections.db.cipher import Cipher
 from elections.models import Election, Voter
 from elections.visibility import Reader
 
@@ -19,8 +22,14 @@ REPLACING = "replacing"
 RECEIPT = "receipt"
 """The secret just used. It lasts minutes, since the next voter may use the same device."""
 VOTER = "voter"
+DRAFT = "draft"
+"""The ranking last reviewed, encrypted, so that going back to the ballot needs no script."""
 
+BALLOT_LASTS = timedelta(days=365)
 RECEIPT_LASTS = timedelta(minutes=10)
+_DRAFT_LASTS = timedelta(minutes=30)
+_LONGEST_DRAFT = 3_000
+"""Characters. A browser drops a cookie of 4,096."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +95,31 @@ def forget(response: HttpResponse, election: Election) -> None:
 
     Under an open link a browser casts only one ballot, so its `BALLOT` cookie stays.
     """
-    for name in (CODE, REPLACING, RECEIPT, VOTER):
+    for name in (CODE, REPLACING, RECEIPT, VOTER, DRAFT):
         hold(response, election, name, "")
     if election.has_roll:
         hold(response, election, BALLOT, "")
+
+
+def hold_draft(response: HttpResponse, election: Election, sitting: Sitting, draft: bytes) -> bool:
+    """False if it is too long for a cookie, as with over 2,000 candidates it may be."""
+    value = urlsafe_base64_encode(_draft_cipher(sitting).lock(zlib.compress(draft)))
+    fits = len(value) <= _LONGEST_DRAFT
+    hold(response, election, DRAFT, value if fits else "", _DRAFT_LASTS)
+    return fits
+
+
+def held_draft(request: HttpRequest, sitting: Sitting) -> bytes:
+    """Empty if there is none, or it is another sitting's."""
+    try:
+        locked = urlsafe_base64_decode(request.COOKIES.get(DRAFT, ""))
+        return zlib.decompress(_draft_cipher(sitting).unlock(locked))
+    except ValueError:
+        return b""
+
+
+def _draft_cipher(sitting: Sitting) -> Cipher:
+    return Cipher(_keyed("draft", sitting.secret))
 
 
 def voters_pass(election: Election) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -15,6 +15,7 @@ from elections.display.results import ContestResults
 from elections.errors import Conflict, Refused
 from elections.forms.contest import PHI_PRESETS
 from elections.models import Election
+from elections.serving import sharing
 from elections.views import booth
 from rules import InputError
 from rules.settings import parse_phi
@@ -33,6 +34,8 @@ def _visible(view: View) -> View:
             shown = ContestResults.each_in(election, booth.reader(request, election))
         except visibility.Hidden as why:
             return hidden(request, election, why)
+        if "key" in request.POST:  # It was let in a moment ago, and has come again.
+            return redirect("results", election.pk)
         if number is None:
             return view(request, election, shown)
         if not 1 <= number <= len(shown):
@@ -72,6 +75,9 @@ def _page(
     return render(request, "results/results.html", context, status=status)
 
 
+_results = _visible(_page)
+
+
 def _asked_for(request: HttpRequest, official: ContestResults) -> ContestResults:
     """The what-if that the address names, if it names one."""
     if "phi" not in request.GET:
@@ -96,9 +102,14 @@ def with_evidence(view: Callable[[HttpRequest, ContestResults, Evidence], HttpRe
     return found
 
 
-@_visible
-def results(request: HttpRequest, election: Election, shown: list[ContestResults]) -> HttpResponse:
-    return _page(request, election, shown)
+def results(request: HttpRequest, election_id: str) -> HttpResponseBase:
+    def reader(for_voters: bool) -> object:
+        if not (for_voters or request.user.is_authenticated):
+            return None
+        election = get_object_or_404(Election, pk=election_id)
+        return request.user.pk, booth.reader(request, election)
+
+    return sharing.shared(request, election_id, reader, lambda: _results(request, election_id))
 
 
 @_visible

@@ -179,12 +179,40 @@ class Restored(Event):
     made_at: Moment | None = None
     time_zone: str = "UTC"
     ballots: int = 0
+    commitment: str = ""
+    """To a new seed. Empty where a release before 0.4.0 kept the old one."""
 
     def say(self) -> str:
+        reseeded = f" The lot's new commitment is {self.commitment}." if self.commitment else ""
         return (
             f"Restored a backup from {self.made_at and stated(self.made_at, self.time_zone)}, "
             f"which holds {counted(self.ballots, 'ballot')}. Ballots and changes that came after "
-            "that are lost. Voting is paused."
+            f"that are lost. Voting is paused.{reseeded}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptBallots(Event):
+    action = "kept-ballots"
+    ballots: int
+
+    def say(self) -> str:
+        return (
+            "Declared that nobody had seen the results since the backup, and kept its "
+            f"{counted(self.ballots, 'ballot')}."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartedAfresh(Event):
+    action = "started-afresh"
+    ballots: int
+    commitment: str
+
+    def say(self) -> str:
+        return (
+            f"Discarded the backup's {counted(self.ballots, 'ballot')}, since the results may have "
+            f"been seen. The lot's new commitment is {self.commitment}."
         )
 
 
@@ -217,6 +245,18 @@ class Published(Event):
 
 class Released(Event):
     action, text = "released", "Released the results."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deleted(Event):
+    """No record has this entry. It ends the log that a deleted election leaves."""
+
+    action = "deleted"
+    held: bool
+
+    def say(self) -> str:
+        unseen = " Its results were never released, and organisers could see them."
+        return f"Deleted the election, with its ballots and results.{unseen if self.held else ''}"
 
 
 # One contest.

@@ -1,10 +1,16 @@
 """The lot that settles ties. docs/trust.md gives the procedure, so that anyone can repeat it."""
 
 import hashlib
+import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
+
+
+def new_seed() -> str:
+    """Nobody is shown it before the results."""
+    return secrets.token_hex(32)
 
 
 def commitment(seed: str) -> str:

@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile, Ranking
+from rules.ballots.traits import Traits
 from rules.errors import InputError
 from rules.formats import orders, spreadsheet
 from rules.formats.preflib import BLANKS, DESCRIPTIONS, written_name
@@ -18,6 +19,19 @@ from rules.formats.tables.recognisers.exports import OUR_HEADING
 from rules.prose.words import counted, listed, one_line
 from rules.registry import RULES
 from rules.settings import Unranked
+
+
+@dataclass(frozen=True)
+class Outline:
+    """All that must be known of `Ballots` to say what a format has no place for."""
+
+    names: Sequence[str]
+    traits: Traits
+    title: str
+    seats: int
+    unranked: Unranked
+    rule: str
+    phi: float | None
 
 
 @dataclass(frozen=True)
@@ -45,22 +59,11 @@ class Ballots:
         return [one_line(name) for name in self.profile.candidates]
 
     @cached_property
-    def abstaining(self) -> int:
-        """The ballots on which no opinion means something else than unranked."""
-        return sum(times for ranking, times in self.counts if parts(ranking)[1] is not None)
-
-    @cached_property
-    def blanks(self) -> int:
-        return sum(times for ranking, times in self.counts if not ranking)
-
-    @cached_property
-    def has_ties(self) -> bool:
-        return any(len(place) > 1 for ranking, _ in self.counts for place in ranking)
-
-    @cached_property
-    def is_complete(self) -> bool:
-        """Whether every ballot that is not blank ranks everyone."""
-        return all(sum(map(len, ranking)) in (0, len(self.names)) for ranking, _ in self.counts)
+    def outline(self) -> Outline:
+        traits = Traits.of(self.profile.counts.items(), len(self.names))
+        return Outline(
+            self.names, traits, self.title, self.seats, self.unranked, self.rule, self.phi
+        )
 
 
 @dataclass(frozen=True)
@@ -69,22 +72,22 @@ class Writer:
 
     name: str
     used_by: str
-    extension: Callable[[Ballots], str]
+    extension: Callable[[Outline], str]
     lines: Callable[[Ballots], Iterator[str]]
     holds_seats: bool = False
     holds_no_opinion: bool = False
-    caution: Callable[[Ballots], list[str]] = lambda ballots: []
+    caution: Callable[[Outline], list[str]] = lambda ballots: []
 
-    def refusal(self, ballots: Ballots) -> str:
+    def refusal(self, ballots: Outline) -> str:
         """Why these ballots cannot be written without changing them, if that is so."""
-        if self.holds_no_opinion or not ballots.abstaining:
+        if self.holds_no_opinion or ballots.unranked == "ignored" or not ballots.traits.abstaining:
             return ""
         return (
             f'{self.name} cannot tell "{NO_OPINION}" from unranked, which would change '
-            f"{counted(ballots.abstaining, 'ballot')}. Use CSV."
+            f"{counted(ballots.traits.abstaining, 'ballot')}. Use CSV."
         )
 
-    def notes(self, ballots: Ballots) -> list[str]:
+    def notes(self, ballots: Outline) -> list[str]:
         """What whoever counts the file must be told besides. It is ASCII, to fit in a header."""
         notes = []
         if ballots.rule:
@@ -98,22 +101,23 @@ class Writer:
 
     def write(self, ballots: Ballots) -> Iterator[str]:
         """The file, in pieces."""
-        if refusal := self.refusal(ballots):
+        if refusal := self.refusal(ballots.outline):
             raise InputError(refusal)
         return self.lines(ballots)
 
 
-def _preflib_type(ballots: Ballots) -> str:
-    return f"{'t' if ballots.has_ties else 's'}o{'c' if ballots.is_complete else 'i'}"
+def _preflib_type(ballots: Outline) -> str:
+    return f"{'t' if ballots.traits.has_ties else 's'}o{'c' if ballots.traits.is_complete else 'i'}"
 
 
 def _preflib(ballots: Ballots) -> Iterator[str]:
     ranked = [(ranking, times) for ranking, times in ballots.counts if ranking]
+    kind, blanks = _preflib_type(ballots.outline), ballots.outline.traits.blanks
     header = {
-        "FILE NAME": f"ballots.{_preflib_type(ballots)}",
+        "FILE NAME": f"ballots.{kind}",
         "TITLE": one_line(ballots.title),
         "DESCRIPTION": DESCRIPTIONS[ballots.unranked],
-        "DATA TYPE": _preflib_type(ballots),
+        "DATA TYPE": kind,
         "MODIFICATION TYPE": "original",
         # These must be present, but concern PrefLib's own collection, which the file is no part of.
         "RELATES TO": "",
@@ -121,11 +125,11 @@ def _preflib(ballots: Ballots) -> Iterator[str]:
         "PUBLICATION DATE": "",
         "MODIFICATION DATE": "",
         "NUMBER ALTERNATIVES": len(ballots.names),
-        "NUMBER VOTERS": ballots.profile.ballots - ballots.blanks,
+        "NUMBER VOTERS": ballots.profile.ballots - blanks,
         "NUMBER UNIQUE ORDERS": len(ranked),
     }
-    if ballots.blanks:
-        header[BLANKS] = ballots.blanks
+    if blanks:
+        header[BLANKS] = blanks
     header |= {
         f"ALTERNATIVE NAME {id_}": written_name(name) for id_, name in enumerate(ballots.names, 1)
     }
@@ -189,24 +193,26 @@ def _csv(ballots: Ballots) -> Iterator[str]:
     return spreadsheet.pieces(chain([header], (row(*item) for item in ballots.counts)))
 
 
-def _about_unranked(ballots: Ballots) -> list[str]:
-    if ballots.unranked == "ignored" and (ballots.blanks or not ballots.is_complete):
+def _about_unranked(ballots: Outline) -> list[str]:
+    if ballots.unranked == "ignored" and (ballots.traits.blanks or not ballots.traits.is_complete):
         return ["Other tools must be told that unranked candidates take part in no comparison."]
     return []
 
 
-def _about_preflib(ballots: Ballots) -> list[str]:
+def _about_preflib(ballots: Outline) -> list[str]:
     notes = _about_unranked(ballots)
-    if ballots.blanks:
-        notes.append(f"Other tools will not count the {counted(ballots.blanks, 'blank ballot')}.")
+    if ballots.traits.blanks:
+        notes.append(
+            f"Other tools will not count the {counted(ballots.traits.blanks, 'blank ballot')}."
+        )
     return notes
 
 
-def _about_blt(ballots: Ballots) -> list[str]:
+def _about_blt(ballots: Outline) -> list[str]:
     notes = []
     if _about_unranked(ballots):
         notes.append("The file cannot say that unranked candidates take part in no comparison.")
-    if ballots.has_ties:
+    if ballots.traits.has_ties:
         notes.append("Ties are written as 2=3, which some tools take for an overvote.")
     changed = [f"candidate {id_}" for id_, name in enumerate(ballots.names, 1) if '"' in name]
     if '"' in ballots.title:

@@ -16,11 +16,23 @@ _MARGIN = 16
 _BARS, _BAR_ROW, _BAR_WIDTH = 20, 38, 520
 
 
+def why_no_graph(outcome: ContestOutcome) -> str:
+    """Empty if there is one."""
+    compared = outcome.count.results and len(outcome.count.candidates) > 1
+    return "" if compared else "No candidates were compared, so there is no graph."
+
+
+def why_no_bars(outcome: ContestOutcome) -> str:
+    """Empty if there are some."""
+    lacking = outcome.probabilities is None
+    return "No rule in this count gives probabilities, so there are no bars." if lacking else ""
+
+
 def graph(outcome: ContestOutcome) -> str:
     """The weighted majority graph of the leaders."""
     everyone = len(outcome.count.candidates)
-    if not outcome.count.results or everyone < 2:
-        raise InputError("No candidates were compared, so there is no graph.")
+    if refusal := why_no_graph(outcome):
+        raise InputError(refusal)
     drawn = graph_layout.of_leaders(outcome)
     caption = "An arrow runs from the winner of a pair to the loser, with the margin."
     if len(drawn.nodes) < everyone:
@@ -49,7 +61,7 @@ def bars(outcome: ContestOutcome) -> str:
     """The leaders' probabilities, which are those on the page."""
     shown, settings = outcome.probabilities, outcome.count.settings
     if shown is None:
-        raise InputError("No rule in this count gives probabilities, so there are no bars.")
+        raise InputError(why_no_bars(outcome))
     result = shown.result
     names = [n for at, n in enumerate(result.ranking) if at < _BARS or n in (outcome.elected or ())]
     shapes = []

@@ -11,11 +11,12 @@ from rules.formats import spreadsheet
 
 @dataclass(frozen=True)
 class ResultFile:
-    """`write` raises `InputError` if the result has nothing of this kind to show."""
+    """If the result has nothing of this kind, `refusal` says so and `write` raises `InputError`."""
 
     name: str
     media_type: str
     write: Callable[[ContestOutcome], str]
+    refusal: Callable[[ContestOutcome], str] = lambda outcome: ""
 
 
 RESULT_FILES = {
@@ -29,6 +30,10 @@ RESULT_FILES = {
         "application/json",
         lambda outcome: json.dumps(outcome.document(), allow_nan=False) + "\n",
     ),
-    "probabilities.svg": ResultFile("The probability bars, as SVG", "image/svg+xml", drawings.bars),
-    "graph.svg": ResultFile("The majority graph, as SVG", "image/svg+xml", drawings.graph),
+    "probabilities.svg": ResultFile(
+        "The probability bars, as SVG", "image/svg+xml", drawings.bars, drawings.why_no_bars
+    ),
+    "graph.svg": ResultFile(
+        "The majority graph, as SVG", "image/svg+xml", drawings.graph, drawings.why_no_graph
+    ),
 }

@@ -16,6 +16,6 @@ for (const input of document.querySelectorAll("[data-max-bytes]")) {
 }
 
 // Times are entered in the browser's time zone, unless a zone is already chosen.
-const zone = document.querySelector("[name=time_zone]");
+const zone = document.querySelector("[name=time_zone][data-unchosen]");
 const ours = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (zone?.value === "" && [...zone.options].some(({ value }) => value === ours)) zone.value = ours;
+if (zone?.value === "UTC" && [...zone.options].some(({ value }) => value === ours)) zone.value = ours;

@@ -17,5 +17,7 @@ for (const button of document.querySelectorAll("[data-print]")) {
 }
 for (const button of document.querySelectorAll("[data-copy], [data-print]")) button.hidden = false;
 
+// Reloading, or coming back, then asks for the page afresh, and does not offer to resend a form.
+if ("posted" in document.body.dataset) history.replaceState(null, "", location.href);
 if (document.querySelector("[data-forget-drafts]")) forgetDrafts();
 localiseTimes(document);

@@ -23,17 +23,26 @@ function update(old, fresh) {
   before.forEach((node, i) => node.tagName && update(node, after[i]));
 }
 
+const inView = () =>
+  document.hidden &&
+  new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+
 async function follow(id) {
+  let version = null;
   for (let seconds; (seconds = document.getElementById(id).dataset.refresh); ) {
-    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    // The spread keeps a roomful of phones from all asking at the same moment.
+    await new Promise((resolve) => setTimeout(resolve, seconds * (850 + 300 * Math.random())));
+    await inView();
     let response, page;
     try {
-      response = await fetch(location.href);
+      response = await fetch(location.href, { headers: version ? { "If-None-Match": version } : {} });
+      if (response.status === 304) continue;
       page = new DOMParser().parseFromString(await response.text(), "text/html");
     } catch {
       continue; // The network or the server is away. Keep trying.
     }
-    if (response.status >= 500) continue;
+    if (response.status >= 500 || response.status === 429) continue;
+    version = response.headers.get("ETag");
     const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
     if (!fresh) return location.reload();
     localiseTimes(fresh);

@@ -100,10 +100,9 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     own.get_by_label("Candidates", exact=True).fill("Alone")
     button(own, "Create election").click()
     tour.check(own)
-    tour.check(own, *under(base, "/ edit/ preview/ contests/new/ contests/2/ contests/2/rule/"))
-    tour.check(
-        own, *under(base, "contests/1/describe/ contests/1/remove/ voters/clear/ voters/add/")
-    )
+    first, second = (f"contests/{contest['id']}/" for contest in made["contests"])
+    tour.check(own, *under(base, f"/ edit/ preview/ contests/new/ {second} {second}rule/"))
+    tour.check(own, *under(base, f"{first}describe/ {first}remove/ voters/clear/ voters/add/"))
     own.get_by_label("Paste the voters").fill("Elm <elm@example.org>\nOak\nx@")
     button(own, "Check the list").click()
     tour.check(own)
@@ -142,6 +141,8 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     )
     tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
     tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
+    button(own, "Delete for good").click()
+    tour.check(voter, public + "log/")
 
     assert tour.faults == set()
     pages = {pattern.name for pattern in (*urls.own_election, *urls.public_election)}

@@ -124,3 +124,32 @@ def test_on_a_shared_tablet_each_link_ends_the_last_voters_page(server, token, v
     send(tab)
     tab.context.new_page().goto(three)
     expect(tab.get_by_text("Voting as Three")).to_be_visible()
+
+
+def test_edits_after_a_review_outlast_a_reload_and_going_back(visit, election):
+    page = visit(election["ballot_url"])
+    press(page, "Rank Ash")
+    button(page, "Review my ballot").click()
+    button(page, "Change it").click()
+    press(page, "Rank Cedar")
+    page.reload()
+    expect(page.locator(".ranked .row")).to_have_count(2)
+    button(page, "Review my ballot").click()
+    expect(button(page, "Send my ballot")).to_be_visible()
+    for _ in range(3):  # To the second ballot, the first review, and the first ballot.
+        page.go_back()
+        expect(page.locator(".ranked .row")).to_have_count(2)
+        assert ranking(page) == "1 Ash, 2 Cedar"
+
+
+def test_going_back_from_a_review_needs_no_script(visit, election):
+    page = visit(election["ballot_url"], java_script_enabled=False)
+    page.get_by_label("Ash").fill("1")
+    button(page, "Review my ballot").click()
+    button(page, "Change it").click()
+    page.get_by_label("Cedar").fill("2")
+    button(page, "Review my ballot").click()
+    expect(button(page, "Send my ballot")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Ash")).to_have_value("1")
+    expect(page.get_by_label("Cedar")).to_have_value("2")

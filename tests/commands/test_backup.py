@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from credence import checksums
 from tests.server import Server
 
 
@@ -42,18 +43,32 @@ def test_a_backup_made_during_voting_restores_whole_and_paused(tmp_path):
         assert "restoring overwrites nothing" in refusal(old, "restore", file)
     assert file.stat().st_mode & 0o077 == 0
     with closing(sqlite3.connect(file)) as backup:
-        trackers = backup.execute("SELECT tracker FROM elections_ballot ORDER BY rowid").fetchall()
+        trackers = backup.execute("SELECT slot FROM elections_ballot ORDER BY rowid").fetchall()
         ((voted,),) = backup.execute("SELECT count(*) FROM elections_voter WHERE has_voted")
     assert (trackers, 1 <= voted == len(trackers)) == (sorted(trackers), True)
+
+    def holds(data):
+        (tmp_path / "changed").write_bytes(data)
+        return checksums.holds(tmp_path / "changed")
 
     new = Server(tmp_path / "new")
     (tmp_path / "cut").write_bytes(file.read_bytes()[:-5000])
     assert "is not a whole backup" in refusal(new, "restore", tmp_path / "cut")
+    for place in (70, file.stat().st_size // 2, -1):
+        changed = bytearray(file.read_bytes())
+        changed[place] ^= 1
+        assert not holds(changed)
+    assert not holds(file.read_bytes()[:-32])
+    (tmp_path / "changed").write_bytes(file.read_bytes().replace(b"script@", b"scrapt@"))
+    assert "cut short or changed" in refusal(new, "restore", tmp_path / "changed")
+    with new:
+        assert "Stop it first" in refusal(new, "restore", file)
+    assert "was still running" in refusal(new, "restore", file, "--stopped-at=2020-01-01T09:00")
     assert "Paused until script@example.org resumes it: T" in new.run("restore", file)
     assert len(list(tmp_path.glob("new/data/secret-key*"))) == 2
     with new:
         assert cast(new) == 409
-        assert new.api(base + "resume/", {}, token)[1]["turnout"] == voted
+        assert new.api(base + "resume/", {"results_seen": False}, token)[1]["turnout"] == voted
         assert cast(new) == 201
         new.api(base + "close/", {}, token)
         assert new.results(made)[0]["ballots"] == voted + 1

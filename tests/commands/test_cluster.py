@@ -58,7 +58,7 @@ def test_an_https_address_passes_djangos_deployment_checks(tmp_path):
 
 @pytest.mark.parametrize(
     ("cores", "quota", "options", "processes"),
-    [(3, None, [], 3), (64, None, [], 8), (64, 1.5, [], 2), (2, None, ["--processes", "12"], 12)],
+    [(3, None, [], 3), (64, None, [], 4), (64, 1.5, [], 2), (2, None, ["--processes", "12"], 12)],
 )
 def test_gunicorn_keeps_to_its_share_of_the_cores_and_the_connections(
     db, monkeypatch, cores, quota, options, processes
@@ -69,5 +69,5 @@ def test_gunicorn_keeps_to_its_share_of_the_cores_and_the_connections(
     monkeypatch.setattr(cluster, "start_django", lambda: None)
     monkeypatch.setattr(os, "execv", lambda _, command: started.extend(command))
     said = CliRunner().invoke(cluster.web, options).output
-    assert {f"--workers={processes}", "--threads=4"} <= set(started)
-    assert f"up to {4 * processes} database connections" in said
+    assert {f"--workers={processes}", "--threads=12"} <= set(started)
+    assert f"up to {14 * processes} database connections" in said

@@ -58,7 +58,7 @@ def test_its_database_opens_whole(release, way, tmp_path):
                 assert "The checks behind this page" in page.read().decode()
 
         base = f"elections/{keys['open']}/"
-        server.api(base + "resume/", {}, keys["token"])
+        server.api(base + "resume/", {"results_seen": False}, keys["token"])
         again = {"rankings": [[["Birch"]]], "code": keys["used_code"], "secret": keys["secret"]}
         fresh = {"rankings": [[["Birch"]]], "code": keys["unused_code"]}
         assert [server.api(base + "ballots/", cast)[0] for cast in (again, fresh)] == [200, 201]

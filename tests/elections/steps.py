@@ -12,10 +12,11 @@ from django.db import connection, connections
 from django.utils.html import strip_tags
 
 from elections.ballots import casting
+from elections.db import loose
 from elections.errors import Conflict
 from elections.files import record
 from elections.lifecycle import transitions
-from elections.models import Ballot, Count, Election
+from elections.models import Count, Election
 from elections.visibility import Reader
 from rules.election.record import read
 from rules.election.verify.audit import verify
@@ -54,8 +55,22 @@ def send(browser, path, *ranks):
     return browser.post(path, form_of(review) | {"step": "send"}, follow=True)
 
 
+def contest_page(election, number=1):
+    """Where a draft's contest is edited."""
+    return f"/elections/{election.pk}/contests/{election.contests.get(number=number).pk}/"
+
+
 def stored():
-    return [ballot.rankings for ballot in Ballot.objects.all()]
+    """The loose ballots by tracker, each as places of indexes for each contest."""
+    found = {}
+    for election in Election.objects.all():
+        contests = list(election.contests.all())
+        for contest in contests:
+            contest.standing = list(contest.candidates.all())
+        for tracker, marks in loose.opened(election):
+            rankings = (next(iter(loose.counts([marks], contests, c.number))) for c in contests)
+            found[tracker] = [list(map(list, ranking)) for ranking in rankings]
+    return [found[tracker] for tracker in sorted(found)]
 
 
 def logged(election):
@@ -83,12 +98,12 @@ def on_disk():
 
 
 def everything():
-    """Every row of every table, but for the counts of requests that throttles keep."""
+    """Every row of every table, but for what is kept of requests themselves."""
     with connection.cursor() as cursor:
         return {
             table: sorted(map(repr, cursor.execute(f"SELECT * FROM {table}").fetchall()))
             for table in connection.introspection.table_names()
-            if table != "elections_allowance"
+            if table not in ("elections_allowance", "elections_answer")
         }
 
 

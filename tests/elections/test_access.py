@@ -18,6 +18,7 @@ def paths(prefix, patterns, election):
     count = Count.objects.filter(contest__election=election).first()
     voter = election.voters.last()
     ids = {"number": 1, "count_id": count.pk if count else 1, "voter_id": voter.pk if voter else 1}
+    ids["contest_id"] = election.contests.first().pk
     routes = (
         re.sub(r"<int:(\w+)>", lambda part: str(ids[part[1]]), str(p.pattern)) for p in patterns
     )
@@ -50,7 +51,7 @@ def test_an_outsider_reaches_none_of_an_elections_own_pages(client, outsider, or
     before = everything()
     for path in paths("elections", urls.own_election, private):
         path = preview if path.endswith("<uuid:key>/") else path
-        assert organiser.get(path).status_code in (200, 405), path
+        assert organiser.get(path).status_code in (200, 302, 405), path
         assert client.post(path).status_code == client.get(path).status_code == 404, path
         assert Client().post(path).url.startswith("/sign-in/"), path
     assert "AGM" not in words(client.get("/"))

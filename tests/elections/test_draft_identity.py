@@ -5,7 +5,7 @@ import pytest
 from elections.lifecycle import drafts, matching
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Candidate
-from tests.elections.steps import NAMES, words
+from tests.elections.steps import NAMES, contest_page, words
 
 ABOUT = {"Brich": "Pale", "Bob": "Vote for Bob"}
 
@@ -37,7 +37,7 @@ def rename(request, organiser, patch, draft):
         if request.param == "api":
             return " ".join(patch({"title": "Chair", "candidates": names}).json()["notes"])
         form = {"title": "Chair", "candidates": "\n".join(names)}
-        return words(organiser.post(f"/elections/{draft.pk}/contests/1/", form, follow=True))
+        return words(organiser.post(contest_page(draft), form, follow=True))
 
     return rename
 
@@ -63,9 +63,9 @@ def test_the_pages_keep_every_row_through_retitling_and_editing(organiser, draft
     (chair, clerk, committee), before = keys(draft), candidates(draft)
     base = draft.get_absolute_url()
     organiser.post(base + "edit/", {"title": "EGM"})
-    organiser.post(base + "contests/1/rule/", {"rule": "g"})
+    organiser.post(contest_page(draft) + "rule/", {"rule": "g"})
     form = {"title": "Chair", "candidates": "\n".join(NAMES), "seats": 2}
-    organiser.post(base + "contests/2/", form)
+    organiser.post(contest_page(draft, 2), form)
     draft.refresh_from_db()
     assert contests(draft) == [
         (chair, 1, "Chair"),
@@ -78,7 +78,7 @@ def test_the_pages_keep_every_row_through_retitling_and_editing(organiser, draft
 
 def test_removing_a_contest_renumbers_the_others(organiser, draft):
     (_, clerk, committee), before = keys(draft), candidates(draft)
-    organiser.post(f"/elections/{draft.pk}/contests/1/remove/")
+    organiser.post(contest_page(draft) + "remove/")
     assert contests(draft) == [(clerk, 1, "Clerk"), (committee, 2, "Committee")]
     assert (candidates(draft), draft.contests.last().settings.excludes) == (before[3:], (1,))
 

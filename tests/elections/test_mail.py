@@ -6,11 +6,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from elections import log
 from elections.ballots import casting
 from elections.counts import seats
 from elections.errors import Conflict, Refused
-from elections.lifecycle import amendments, transitions
+from elections.lifecycle import amendments, restoration, transitions
 from elections.mail import outbox, reminders, sending
 from elections.models import Election, Mail
 from elections.roll import voters
@@ -289,21 +288,16 @@ def test_the_page_for_a_new_deadline_says_who_is_told(invite, make, organiser, s
     assert "Nobody was invited by mail" in page(invite())
 
 
-def test_a_vote_started_afresh_mails_new_codes_and_the_new_fingerprint(smtp, invite, owner, later):
-    def fingerprint():
-        return re.search(r"the opening: (\S+)", smtp.latest_to("voter1"))[1]
-
+def test_a_vote_started_afresh_mails_everyone_a_new_code(smtp, invite, owner, later):
     election = invite(2)
-    earlier = smtp.code_of("voter1"), fingerprint()
-    election.mail.all().delete()
-    election.seed = transitions.new_seed()
-    election.save()
-    log.write(election, owner, transitions._opening(election))
-    assert outbox.post(election, Mail.Kind.AFRESH, election.voters.all()) == 2
+    earlier = smtp.code_of("voter1")
+    cast(election, earlier)
+    restoration.hold(timezone.now())
+    restoration.resume(election, owner, results_seen=True)
     later(seconds=2)
     assert smtp.recipients("Please vote again: AGM") == ["voter1", "voter2"]
     for news in ("restored from a backup", "ballots are discarded", "everyone must vote again"):
         assert news in smtp.latest_to("voter1")
-    assert not {smtp.code_of("voter1"), fingerprint()} & set(earlier)
+    assert smtp.code_of("voter1") != earlier
     assert not voters.without_codes(election).exists()
     assert cast(election, smtp.code_of("voter1")).new

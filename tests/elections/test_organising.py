@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from elections.lifecycle import transitions
 from elections.models import Ballot, BallotBox, Count, Election, Tracker
-from tests.elections.steps import close, typed_into, vote, words
+from tests.elections.steps import close, contest_page, typed_into, vote, words
 
 FORM = {"title": "Chair", "candidates": "Ash\r\n\r\n  Birch   Grove \r\nCedar"}
 
@@ -34,7 +34,7 @@ def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, sto
     organiser.post("/elections/new/", FORM | options)
     election = Election.objects.get()
     assert settings_of(election)[1:] == ("kemeny", stored, "ignored", True)
-    page = organiser.get(f"/elections/{election.pk}/contests/1/")
+    page = organiser.get(contest_page(election))
     assert f'value="{phi["phi"]}" checked' in page.text
     assert "<details open>" in page.text
 
@@ -63,9 +63,9 @@ def test_bad_input_is_explained_and_what_was_typed_is_kept(organiser, change, me
 
 
 def test_a_draft_can_be_edited_until_it_opens(organiser, draft):
-    organiser.post(f"/elections/{draft.pk}/contests/1/", FORM | {"candidates": "Oak\nElm"})
+    organiser.post(contest_page(draft), FORM | {"candidates": "Oak\nElm"})
     transitions.open_voting(draft)
-    late = organiser.post(f"/elections/{draft.pk}/contests/1/", FORM)
+    late = organiser.post(contest_page(draft), FORM)
     assert "can no longer be changed" in words(late)
     assert draft.contests.get().names == ("Oak", "Elm")
 

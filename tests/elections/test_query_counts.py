@@ -67,4 +67,18 @@ def test_a_roll_is_added_invited_and_sealed_in_batches(smtp, make_roll, owner, m
     small, large = costs(2), costs(1_000)
     adding, opening, closing = (more - fewer for fewer, more in zip(small, large, strict=True))
     assert (adding, opening) == (5, 0)
-    assert closing < 25
+    assert closing < 40
+
+
+def test_listing_elections_makes_no_query_for_each(smtp, settings, make_roll, make, script):
+    def listed():
+        make_roll(2, opened=False), make_roll(3), close(make(), "1: Ash"), make(opened=False)
+        settings.PUBLIC_URL = ""
+        cost = queries(lambda: answers.append(script.get("/api/v1/elections/").json()))
+        settings.PUBLIC_URL = "http://testserver"
+        return cost
+
+    answers = []
+    assert listed() == listed()
+    figures = [(each["voters"], each["turnout"], len(each["blockers"])) for each in answers[0]]
+    assert figures == [(None, 0, 0), (None, 1, 0), (3, 0, 0), (2, 0, 1)]

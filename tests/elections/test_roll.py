@@ -8,7 +8,16 @@ from elections.ballots import casting
 from elections.errors import Refused
 from elections.lifecycle import drafts
 from elections.models import Election, Mail, Pending, Voter
-from tests.elections.steps import close, everything, logged, on_disk, record_of, vote, words
+from tests.elections.steps import (
+    close,
+    contest_page,
+    everything,
+    logged,
+    on_disk,
+    record_of,
+    vote,
+    words,
+)
 
 CODE = r"\b\w{4}-\w{4}-\w{4}\b"
 
@@ -87,10 +96,10 @@ def test_what_blocks_opening_is_listed_until_it_is_done(organiser):
     base = election.get_absolute_url()
     assert "Choose the rule that decides “Chair”. Add the voters." in words(page)
     assert "Voting cannot open yet" in words(organiser.post(base + "open/", follow=True))
-    choice = organiser.get(base + "contests/1/rule/")
+    choice = organiser.get(contest_page(election) + "rule/")
     assert "beats every rival head to head always wins" in words(choice)
     assert " checked" not in choice.text
-    organiser.post(base + "contests/1/rule/", {"rule": "fb1"})
+    organiser.post(contest_page(election) + "rule/", {"rule": "fb1"})
     add(organiser, election, text="Elm")[1]()
     assert "Lower the quorum, which a roll of 1 voter cannot meet" in words(organiser.get(base))
     add(organiser, election, text="Oak")[1]()

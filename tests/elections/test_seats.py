@@ -8,7 +8,17 @@ from elections.errors import Conflict, Refused
 from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
 from elections.models import Election
-from tests.elections.steps import NAMES, audit_of, close, count_of, logged, vote, words
+from tests.elections.forms import Form
+from tests.elections.steps import (
+    NAMES,
+    audit_of,
+    close,
+    contest_page,
+    count_of,
+    logged,
+    vote,
+    words,
+)
 
 FIVE = (*NAMES, "Damson", "Elm")
 
@@ -173,10 +183,11 @@ def test_contests_are_added_edited_and_removed_on_the_page(organiser, draft):
     base = f"/elections/{draft.pk}/contests/"
     committee = {"title": "Committee", "candidates": "Ash\nElm\nOak", "seats": 2}
     organiser.post(base + "new/", {"title": "Treasurer", "candidates": "Elm\nOak"})
-    organiser.post(base + "new/", committee | {"excludes": [1, 2]})
-    organiser.post(base + "3/describe/", {"about-1": "Sturdy"})
-    organiser.post(base + "3/", committee | {"candidates": "Elm\nOak\nYew", "excludes": [1, 2]})
-    page = organiser.post(base + "1/remove/", follow=True)
+    committee["excludes"] = [contest.pk for contest in draft.contests.all()]
+    organiser.post(base + "new/", committee)
+    Form.on(organiser, contest_page(draft, 3) + "describe/").send({"Elm": "Sturdy"})
+    Form.on(organiser, contest_page(draft, 3)).send({"candidates": "Elm\nOak\nYew"})
+    page = organiser.post(contest_page(draft) + "remove/", follow=True)
     assert "Whoever wins “Treasurer”. Standing in both: Elm and Oak." in words(page)
     last = draft.contests.last()
     assert (last.number, last.settings.excludes, last.descriptions) == (2, (1,), {"Elm": "Sturdy"})

@@ -13,8 +13,8 @@ from elections import urls
 from elections.ballots import casting
 from elections.counts import seats
 from elections.mail import reminders
-from elections.models import Ballot, BallotBox, Organiser
-from tests.elections.steps import close, on_disk, ranking, send, vote, words
+from elections.models import Ballot, BallotBox, BallotKey, Organiser
+from tests.elections.steps import close, on_disk, ranking, send, stored, vote, words
 from tests.elections.test_access import api_requests, paths
 
 
@@ -59,10 +59,10 @@ def test_before_the_close_nothing_that_an_organiser_sees_depends_on_any_ranking(
 def test_after_the_close_nothing_depends_on_who_cast_which_ranking(make_roll, all_seen):
     election = make_roll()
     one, other = vote(election, "1: Ash Birch", "1: Cedar")
-    before = list(Ballot.objects.order_by("pk").values_list("rankings", flat=True))
+    before = stored()
     casting.replace(election, [ranking("Cedar")], one.secret)
     casting.replace(election, [ranking("Ash Birch")], other.secret)
-    assert list(Ballot.objects.order_by("pk").values_list("rankings", flat=True)) == before[::-1]
+    assert stored() == before[::-1]
     seen = all_seen(close(election))
     assert BallotBox.objects.get().counts == "1: 1,2\n1: 3"
     assert not Ballot.objects.exists()
@@ -103,14 +103,14 @@ def test_after_the_close_neither_sql_nor_the_file_gives_the_order_of_casting(mak
         casting.replace(election, [ranking("Cedar Ash Birch")], draw.choice(receipts).secret)
     trackers = sorted(receipt.tracker for receipt in receipts)
 
-    def beside_its_ballot():
-        found = re.findall(rb"([0-9a-f]{64})(?:%b)?\[\[\[2\]" % election.pk.encode(), on_disk())
-        return set(found)
-
-    assert len(beside_its_ballot()) == 600
+    key, disk = BallotKey.objects.get(election=election).key.encode(), on_disk()
+    assert key in disk
+    assert not [t for t in trackers if t.encode() in disk or bytes.fromhex(t) in disk]
+    assert len({len(ballot.content) for ballot in election.ballots.all()}) == 1
+    neighbours = stored()
     close(election)
-    assert beside_its_ballot() == set()
-    assert b"[[[2], [0]" not in on_disk()
+    assert key not in on_disk()
+    assert len(stored()) == len(neighbours) - 600 == neighbour.ballots.count()
     with connection.cursor() as cursor:
         rows = cursor.execute("SELECT tracker FROM elections_tracker ORDER BY rowid").fetchall()
     assert [tracker for (tracker,) in rows] == trackers
@@ -148,6 +148,25 @@ def test_the_close_forgets_who_voted_before_a_reminder(smtp, make_roll, owner, l
     close(election, "1: Birch")
     early, late = ((v.has_voted, v.codes.count(), v.mail.count()) for v in election.voters.all())
     assert early == late
+
+
+def test_a_reminders_code_opens_results_that_are_for_voters(smtp, make_roll, owner, later):
+    election = make_roll(2, shown=False, results_for="voters")
+    reminders.send_now(election, owner)
+    later(seconds=2)
+    assert "Reminder" in smtp.messages[-1]["Subject"]
+    code, path = smtp.code_of("voter2"), f"/v/{election.pk}/"
+    election.codes = [code]
+    close(election, "1: Birch")
+    assert "Birch wins" in Client().post(path + "results/", {"key": code}, follow=True).text
+    assert "Voting has closed" in Client().post(path, {"key": code}, follow=True).text
+    results = f"/api/v1/elections/{election.pk}/results/"
+    assert APIClient().get(results, HTTP_VOTER_KEY=code).status_code == 200
+    other = close(make_roll(results_for="voters"))
+    assert (
+        APIClient().get(results.replace(election.pk, other.pk), HTTP_VOTER_KEY=code).status_code
+        == 403
+    )
 
 
 @pytest.mark.parametrize("audience", ["voters", "held"])

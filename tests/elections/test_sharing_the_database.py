@@ -1,5 +1,6 @@
 """One election's large jobs, and outages, hold the others up as little as they can."""
 
+import os
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from django.db import OperationalError, connection
 
 from elections import codes
 from elections.ballots import sealing
-from elections.db import locks, wipe
+from elections.db import right_of_way, wipe
 from elections.errors import Conflict, Refused
 from elections.jobs import health, sweep
 from elections.lifecycle import amendments, transitions
@@ -44,24 +45,72 @@ def test_a_close_that_waits_for_a_backup_lets_others_write_between_tries(electio
 
 
 @on_sqlite
-def test_sealing_pauses_between_batches_and_holds_no_lock_meanwhile(
-    make_roll, messages, monkeypatch
+@pytest.mark.parametrize("voter_waits", [True, False])
+def test_sealing_pauses_between_batches_only_for_a_voter_and_holds_no_lock_meanwhile(
+    make_roll, messages, monkeypatch, voter_waits
 ):
     election, pauses = make_roll(6), []
     vote(election, "6: Ash")
     transitions.close_voting(election)
+
+    def voter_goes_first(_):
+        pauses.append(connection.in_atomic_block)
+        right_of_way._signal().lower()
+
+    def next_voter_comes(_):
+        if voter_waits:
+            right_of_way._signal().raise_()
+
     monkeypatch.setattr(sealing, "_BATCH", 2)
-    monkeypatch.setattr(locks, "_WORK_SECONDS", -1)
-    monkeypatch.setattr(time, "sleep", lambda _: pauses.append(connection.in_atomic_block))
+    monkeypatch.setattr(sealing, "_beat", next_voter_comes)
+    monkeypatch.setattr(right_of_way, "_LONGEST_PAUSE", 60)
+    monkeypatch.setattr(time, "sleep", voter_goes_first)
     sealing.seal(election.pk)
-    assert len(pauses) >= 3 * 3
-    assert not any(pauses)
+    assert pauses == [False] * (9 if voter_waits else 0)
+
+
+@on_sqlite
+def test_closing_and_deleting_write_no_row_of_another_election(
+    make_roll, owner, no_analysis, monkeypatch, later
+):
+    def rows_written(action):
+        before = connection.connection.total_changes
+        action()
+        return connection.connection.total_changes - before
+
+    def costs():
+        small = make_roll(3)
+        vote(small, "3: Ash")
+        return rows_written(lambda: close(small)), rows_written(
+            lambda: transitions.delete(small, owner)
+        )
+
+    monkeypatch.setattr(wipe, "_FEW_ROWS", 50)
+    vote(make_roll(60), "60: Birch")
+    costs()
+    beside_few = costs()
+    vote(make_roll(300), "300: Birch")
+    assert costs() == pytest.approx(beside_few, abs=5)
+
+    # The stray copies that deleting may leave are wiped once voters have stopped coming.
+    os.utime(right_of_way._file())
+    assert rows_written(wipe.erase_owed) == 0
+    os.utime(right_of_way._file(), (0, 0))
+    assert rows_written(wipe.erase_owed) > 360
+    assert rows_written(wipe.erase_owed) == 0
+
+
+def test_the_turnout_does_not_drop_while_ballots_are_sealed(election):
+    vote(election, "3: Ash")
+    read_before = Election.objects.get(pk=election.pk)
+    close(election)
+    assert read_before.turnout == 3
 
 
 @on_sqlite
 def test_a_voter_in_the_queue_gives_up_when_the_database_would(election, monkeypatch):
     monkeypatch.setitem(connection.settings_dict["OPTIONS"], "timeout", 0.01)
-    with locks._next_to_cast, ThreadPoolExecutor(1) as pool, pytest.raises(OperationalError):
+    with right_of_way._next_to_cast, ThreadPoolExecutor(1) as pool, pytest.raises(OperationalError):
         pool.submit(vote, election, "1: Ash").result()
     assert stored() == []
 
@@ -103,9 +152,10 @@ def test_remembered_candidates_outlast_a_withdrawal_but_not_a_second_opening(ele
     vote(election, "1: Birch")
     # As if a backup of the draft were restored under a running server, and changed.
     Election.objects.update(state="draft")
+    Ballot.objects.all().delete()
     election.contests.get().candidates.filter(name="Birch").update(name="Beech")
     vote(transitions.open_voting(election), "1: Beech")
-    assert stored() == [[[[1]]]] * 3
+    assert stored() == [[[[1]]]]
 
 
 def test_a_deletion_that_stops_halfway_leaves_the_record_whole(make_roll, owner, monkeypatch):

@@ -122,7 +122,7 @@ def test_only_our_own_proxies_are_believed(settings, proxies, forwarded, address
 
 def test_a_lost_password_is_reset_by_a_link_that_works_once(client, owner, smtp):
     pages = [
-        words(client.post("/lost-password/", {"email": email}))
+        words(client.post("/lost-password/", {"email": email}, follow=True))
         for email in ("OWNER@example.org", "nobody@example.org")
     ]
     assert (pages[0], smtp.recipients()) == (pages[1], ["owner"])
@@ -132,7 +132,7 @@ def test_a_lost_password_is_reset_by_a_link_that_works_once(client, owner, smtp)
     assert sign_in("a fresh phrase").status_code == 302
     assert "no longer works" in words(Client().get(link, follow=True))
     more = [client.post("/lost-password/", {"email": owner.email}).status_code for _ in range(3)]
-    assert more == [200, 200, 429]
+    assert more == [302, 302, 429]
 
 
 def test_with_no_mail_a_lost_password_is_sent_to_the_operator(client, owner):

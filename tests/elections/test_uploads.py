@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from elections.counts import seats
 from elections.db import pending
@@ -75,13 +76,13 @@ def test_repairs_are_stored_as_codes_and_worded_when_shown(organiser, monkeypatc
         "number": 3,
     }
     monkeypatch.setitem(WORDING, "ranked-twice", lambda remark: f"Repeats: {remark.number}.")
-    assert "Repeats: 3." in words(organiser.get(results.wsgi_request.path))
+    assert "Repeats: 3." in words(Client().get(results.wsgi_request.path))
 
 
-def test_a_repair_from_the_first_release_is_shown_as_written(organiser):
+def test_a_repair_from_the_first_release_is_shown_as_written(organiser, client):
     results = send(organiser, preview(organiser, TREES), confirm="")
     BallotBox.objects.update(repairs=[{"code": "as-written", "text": "1 ballot was torn."}])
-    assert "1 ballot was torn." in words(organiser.get(results.wsgi_request.path))
+    assert "1 ballot was torn." in words(client.get(results.wsgi_request.path))
 
 
 def test_which_number_is_best_is_asked_however_its_note_is_worded(organiser, monkeypatch):

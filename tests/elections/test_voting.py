@@ -68,7 +68,9 @@ def test_a_second_ballot_from_one_browser_is_refused_openly(client, election):
 def test_the_review_shows_the_ballot_in_words_and_stores_nothing(client, make):
     page = review(client, make(["Ash", "Birch", "Cedar", "Damson"]), 4, 1, "", 4)
     assert re.search("Birch (Ash and Damson|Damson and Ash) Tied Tied for last: Cedar", words(page))
-    changing = client.post(page.request["PATH_INFO"], form_of(page) | {"step": "change"})
+    changing = client.post(
+        page.request["PATH_INFO"], form_of(page) | {"step": "change"}, follow=True
+    )
     assert (typed_into(changing, "rank-1-1"), stored()) == ("1", [])
 
 

@@ -91,7 +91,7 @@ def test_the_private_link_replaces_the_ballot_until_the_close(client, election):
     review = phone.post(path, form_of(phone.post(path, {"key": secret}, follow=True)) | filled(1))
     close(election)
     late = words(phone.post(path, form_of(review) | {"step": "send"}))
-    assert "was not replaced. AGM Your earlier ballot stands" in late
+    assert "was not replaced. The earlier one stands. AGM Your earlier ballot stands" in late
     assert count_of(election).document["firsts"] == [0, 0, 1]
 
 

@@ -75,7 +75,10 @@ def figures(profile, unranked):
 @pytest.mark.parametrize("format", WRITERS)
 def test_export_then_import_keeps_the_tally_or_says_what_to_set(format):
     for ballots in map(awkward, range(250)):
-        back, notes = read(written(ballots, format)), " ".join(WRITERS[format].notes(ballots))
+        back, notes = (
+            read(written(ballots, format)),
+            " ".join(WRITERS[format].notes(ballots.outline)),
+        )
         unranked = ballots.unranked if "cannot say that unranked" in notes else back.unranked
         names = ballots.profile.candidates
         if "Double quotes are written as single ones" in notes:
@@ -98,7 +101,7 @@ def test_the_files_are_as_other_tools_expect():
     ballots = Ballots(typed("ABC", "1: C", "5: A B=C"), "Chair")
     assert written(ballots, "blt") == '3 1\n5 1 2=3 0\n1 3 0\n0\n"A"\n"B"\n"C"\n"Chair"\n'
     assert written(ballots, "abif").endswith("=C3:[C]\n5:C1>C2=C3\n1:C3\n")
-    assert WRITERS["preflib"].extension(ballots) == "toi"
+    assert WRITERS["preflib"].extension(ballots.outline) == "toi"
 
 
 def test_preflib_has_every_mandatory_header_in_order():
@@ -122,7 +125,7 @@ def test_preflib_has_every_mandatory_header_in_order():
         "5: 1,{2,3}",
         "1: 3",
     ]
-    assert WRITERS["preflib"].notes(ballots) == []
+    assert WRITERS["preflib"].notes(ballots.outline) == []
 
 
 def test_preflib_has_blank_ballots_in_a_header_and_no_empty_order():
@@ -136,8 +139,13 @@ def test_preflib_has_blank_ballots_in_a_header_and_no_empty_order():
         "# ALTERNATIVE NAME 2: B",
         "2: 1,2",
     ]
-    assert (read(text).profile, WRITERS["preflib"].extension(ballots)) == (ballots.profile, "soc")
-    assert WRITERS["preflib"].notes(ballots) == ["Other tools will not count the 3 blank ballots."]
+    assert (read(text).profile, WRITERS["preflib"].extension(ballots.outline)) == (
+        ballots.profile,
+        "soc",
+    )
+    assert WRITERS["preflib"].notes(ballots.outline) == [
+        "Other tools will not count the 3 blank ballots."
+    ]
 
 
 def test_blt_has_no_quote_inside_a_name_and_keeps_names_distinct():
@@ -145,7 +153,7 @@ def test_blt_has_no_quote_inside_a_name_and_keeps_names_distinct():
     assert written(ballots, "blt").splitlines()[2:] == [
         f'"{text}"' for text in ("Al 'K' (1)", "Al 'K'", "Bo 'B'", "The 'Cup'")
     ]
-    assert WRITERS["blt"].notes(ballots) == [
+    assert WRITERS["blt"].notes(ballots.outline) == [
         "Double quotes are written as single ones, in the title, candidate 1 and candidate 3."
     ]
 

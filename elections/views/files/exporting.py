@@ -39,7 +39,6 @@ def _exported(view: View) -> View:
         election = get_object_or_404(Election, pk=election_id)
         try:
             reader = booth.reader(request, election)
-            throttles.COMPUTING.spend(throttles.address(request))
             return view(request, Exports(election, reader, number, request.GET.get("phi")), **more)
         except visibility.Hidden as why:
             return hidden(request, election, why)
@@ -54,7 +53,7 @@ def _exported(view: View) -> View:
 def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
     def offer(name: str, label: str) -> Download:
         try:
-            return Download(label, name, exports.file(name).notes)
+            return Download(label, name, exports.notes(name))
         except Conflict as why:
             return Download(label, "", [str(why)])
 
@@ -71,4 +70,5 @@ def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
 
 @_exported
 def download(request: HttpRequest, exports: Exports, name: str) -> HttpResponseBase:
+    throttles.COMPUTING.spend(throttles.address(request))
     return file_response(exports.file(name))

@@ -18,6 +18,7 @@ from elections.files import previews, uploads
 from elections.files.previews import HeldFiles
 from elections.forms.reading import Attempt
 from elections.forms.upload import PreviewForm, UploadForm, UsRulesForm
+from elections.serving import once
 from elections.views import previewing
 from elections.views.organising.page import ask, organiser, posted
 from rules import InputError, ReadOptions
@@ -115,4 +116,4 @@ def _start_again(request: HttpRequest, held: HeldFiles, why: str) -> HttpRespons
     """No choice can mend the file, so go back to the first form, with any text that was pasted."""
     form = UploadForm(initial={"text": held.pasted()})
     pending.discard(held.key)
-    return render(request, "organise/upload.html", {"form": form, "refusal": why})
+    return once.acted(render(request, "organise/upload.html", {"form": form, "refusal": why}))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from elections.ballots import casting
@@ -27,10 +27,21 @@ def _revise(
     return save
 
 
-def _contest(plan: Plan, number: int) -> ContestPlan:
-    if not 1 <= number <= len(plan.contests):
-        raise Http404
-    return plan.contests[number - 1]
+def _contest(plan: Plan, contest_id: int) -> ContestPlan:
+    return plan.contests[plan.number_of(contest_id) - 1]
+
+
+def _revise_contest(
+    request: HttpRequest,
+    election: Election,
+    contest_id: int,
+    change: Callable[[ContestPlan, Plan], ContestPlan],
+) -> Callable[[], None]:
+    def in_its_place(plan: Plan) -> Plan:
+        changed = change(_contest(plan, contest_id), plan)
+        return plan.with_contest(plan.number_of(contest_id), changed)
+
+    return _revise(request, election, in_its_place)
 
 
 @own_election
@@ -46,61 +57,51 @@ def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
     form = ContestForm(posted(request), Plan.of(election).contests, None)
 
     def change(plan: Plan) -> Plan:
-        added = form.contest(form.cleaned_data["candidates"])
-        return plan.with_contest(len(plan.contests) + 1, added)
+        return plan.with_contest(len(plan.contests) + 1, form.applied_to(ContestPlan("", ()), plan))
 
     return ask(request, "contest", _revise(request, election, change), form, election=election)
 
 
 @own_election
-def edit_contest(request: HttpRequest, election: Election, number: int) -> HttpResponse:
+def edit_contest(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
     plan = Plan.of(election)
-    old = _contest(plan, number)
-    form = ContestForm(posted(request), plan.contests[: number - 1], old)
-
-    def change(plan: Plan) -> Plan:
-        return plan.with_contest(number, form.applied_to(_contest(plan, number)))
-
-    return ask(
-        request, "contest", _revise(request, election, change), form, election=election, contest=old
-    )
+    if request.method == "POST" and all(contest.id != contest_id for contest in plan.contests):
+        form = ContestForm(request.POST, plan.contests, None)
+        form.add_error(None, "This contest has been removed. You can add it again.")
+        return render(request, "organise/contest.html", {"election": election, "form": form})
+    old = _contest(plan, contest_id)
+    form = ContestForm(posted(request), plan.contests[: plan.number_of(contest_id) - 1], old)
+    save = _revise_contest(request, election, contest_id, form.applied_to)
+    return ask(request, "contest", save, form, election=election, contest=old)
 
 
 @own_election
-def choose_rule(request: HttpRequest, election: Election, number: int) -> HttpResponse:
-    contest = _contest(Plan.of(election), number)
+def choose_rule(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
+    contest = _contest(Plan.of(election), contest_id)
     form = RuleForm(posted(request), contest)
-
-    def change(plan: Plan) -> Plan:
-        return plan.with_contest(number, replace(_contest(plan, number), **form.cleaned_data))
-
-    return ask(
-        request,
-        "rule",
-        _revise(request, election, change),
-        form,
-        election=election,
-        contest=contest,
+    save = _revise_contest(
+        request, election, contest_id, lambda now, _: replace(now, **form.cleaned_data)
     )
+    return ask(request, "rule", save, form, election=election, contest=contest)
 
 
 @own_election
-def describe(request: HttpRequest, election: Election, number: int) -> HttpResponse:
-    contest = _contest(Plan.of(election), number)
-    form = DescriptionsForm(posted(request), contest)
-
-    def change(plan: Plan) -> Plan:
-        described = replace(_contest(plan, number), descriptions=form.descriptions())
-        return plan.with_contest(number, described)
-
-    save = _revise(request, election, change)
+def describe(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
+    contest = _contest(Plan.of(election), contest_id)
+    spare = election.contests.get(pk=contest_id).spare_descriptions
+    form = DescriptionsForm(posted(request), contest, spare)
+    save = _revise_contest(
+        request, election, contest_id, lambda now, _: replace(now, descriptions=form.descriptions())
+    )
     return ask(request, "describe", save, form, election=election, contest=contest)
 
 
 @own_election
-def remove_contest(request: HttpRequest, election: Election, number: int) -> HttpResponse:
-    contest = _contest(Plan.of(election), number)
-    remove = _revise(request, election, lambda plan: plan.without_contest(number))
+def remove_contest(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
+    contest = _contest(Plan.of(election), contest_id)
+    remove = _revise(
+        request, election, lambda plan: plan.without_contest(plan.number_of(contest_id))
+    )
     return ask(request, "remove_contest", remove, election=election, contest=contest)
 
 

@@ -13,6 +13,7 @@ from elections.forms.roll import CodesForm
 from elections.mail import outbox, reminders
 from elections.models import Election
 from elections.roll import handouts, voters
+from elections.serving import once
 from elections.views.organising.page import ask, organiser, own_election, posted
 from rules.prose.words import counted
 
@@ -22,11 +23,14 @@ _PAGE = 100
 @own_election
 def roll(request: HttpRequest, election: Election) -> HttpResponse:
     shown, words = request.GET.get("show", ""), request.GET.get("find", "")
-    found = voters.matching(election, shown, words).prefetch_related("mail")
+    found = voters.matching(election, shown)
+    ids = voters.search(found, words) if words.strip() else found.values_list("pk", flat=True)
+    page = Paginator(ids, _PAGE).get_page(request.GET.get("page"))
     context = {
         "election": election,
         "roll": RollSummary(election, organiser(request)),
-        "page": Paginator(found, _PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "voters": found.filter(pk__in=list(page)).prefetch_related("mail"),
         "filters": voters.FILTERS,
         "shown": shown,
         "words": words,
@@ -77,14 +81,16 @@ def codes(request: HttpRequest, election: Election) -> HttpResponse:
         if printing:
             return _slips(request, election, given)
         headers = {"Content-Disposition": f'attachment; filename="codes-{election.pk}.csv"'}
-        return HttpResponse(handouts.table(given), "text/csv; charset=utf-8", headers=headers)
+        table = HttpResponse(handouts.table(given), "text/csv; charset=utf-8", headers=headers)
+        return once.acted(table)
 
     roll = RollSummary(election, organiser(request))
     return ask(request, "codes", hand_out, form, election=election, roll=roll)
 
 
 def _slips(request: HttpRequest, election: Election, given: list[handouts.Handout]) -> HttpResponse:
-    return render(request, "organise/slips.html", {"election": election, "handouts": given})
+    context = {"election": election, "handouts": given}
+    return once.acted(render(request, "organise/slips.html", context))
 
 
 @own_election

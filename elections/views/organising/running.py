@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from elections import times
 from elections.counts import queueing, seats
-from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm
+from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm, RestoredForm
 from elections.lifecycle import amendments, restoration, transitions
 from elections.models import Count, Election
 from elections.views.organising.page import ask, organiser, own_election, posted
@@ -20,18 +20,26 @@ def open_voting(request: HttpRequest, election: Election) -> HttpResponse:
 
 
 @own_election
-@require_POST
 def resume(request: HttpRequest, election: Election) -> HttpResponse:
-    return redirect(restoration.resume(election, organiser(request)))
+    if not election.paused:
+        return redirect(election)
+    form = RestoredForm(posted(request), election)
+
+    def go_on() -> None:
+        restoration.resume(election, organiser(request), form.results_seen())
+
+    return ask(request, "resume", go_on, form, election=election)
 
 
 @own_election
 def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
+    form = RestoredForm(posted(request), election)
+
     def close() -> HttpResponse:
-        transitions.close_voting(election, organiser(request))
+        transitions.close_voting(election, organiser(request), form.results_seen())
         return redirect("results", election.pk)
 
-    return ask(request, "close", close, election=election)
+    return ask(request, "close", close, form, election=election)
 
 
 @own_election

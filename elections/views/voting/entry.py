@@ -28,7 +28,7 @@ def _with_link(request: HttpRequest, election: Election) -> HttpResponse:
     sitting = Sitting(kept or casting.new_secret())
     response = fill(request, election, sitting)
     if not kept and election.takes_votes:
-        booth.hold(response, election, BALLOT, sitting.secret, timedelta(days=365))
+        booth.hold(response, election, BALLOT, sitting.secret, booth.BALLOT_LASTS)
     return response
 
 
@@ -40,7 +40,7 @@ def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
     if request.method == "POST" and request.POST.get("mark") != sitting.mark:
         return _stale(request, election, "code")
     if casting.has_cast(election, secret):  # The answer to the cast was lost on its way.
-        return done(election, sitting)
+        return done(request, election, sitting)
     if request.method == "POST" and not sitting.voter:
         return _stale(request, election, "code")
     if sitting.voter and (request.method == "POST" or not sitting.voter.has_voted):
@@ -54,12 +54,18 @@ def _enter_code(
     """Take a typed code. The same voter carries on; for another, the old cookies are deleted."""
     try:
         with throttles.guessing(request):
-            voter = codes.holder(election, typed)
+            if not election.takes_votes and codes.is_known(election, typed):
+                voter = codes.find(election, typed)
+            else:
+                voter = codes.holder(election, typed)
     except Refused as error:
         response = show(request, election, "code", str(error), typed=typed)
         booth.forget(response, election)
         return response
     response = redirect("ballot", election.pk)
+    if voter is None:  # A reminder's code, after the close.
+        booth.forget(response, election)
+        return response
     if voter == last.voter and (not voter.has_voted or casting.has_cast(election, last.secret)):
         return response
     if voter.has_voted and election.takes_votes:
@@ -76,14 +82,14 @@ def replace(request: HttpRequest, election: Election) -> HttpResponse:
     if "key" in request.POST:
         return _take_up(request, election, request.POST["key"].rpartition("#")[2].strip())
     if "receipt" in request.POST:
-        secret = last_cast(request, election)
-        if request.POST["receipt"] == casting.tracker_for(election, secret):
-            return _take_up(request, election, secret)
+        for secret in (last_cast(request, election), booth.held(request, REPLACING)):
+            if request.POST["receipt"] == casting.tracker_for(election, secret):
+                return _take_up(request, election, secret)
         return show(request, election, "secret")
     sitting = Sitting(booth.held(request, REPLACING), replacing=True)
     if request.method == "POST" and request.POST.get("mark") != sitting.mark:
         return _stale(request, election, "secret")
-    if sitting.secret and (election.takes_votes or request.method == "POST"):
+    if sitting.secret:
         return fill(request, election, sitting)
     return show(request, election, "secret")
 

@@ -1,12 +1,13 @@
 """Filling a ballot in, reviewing it and sending it."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from elections.ballots import casting
 from elections.errors import Refused
 from elections.forms.ballot import BallotForm
 from elections.models import Election
+from elections.views import booth
 from elections.views.booth import Sitting
 from elections.views.voting.page import show
 from elections.views.voting.receipts import done, show_receipt
@@ -16,20 +17,38 @@ def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResp
     """The step that the request asks for."""
     step = request.POST.get("step", "review") if request.method == "POST" else "start"
     if election.state == Election.State.DRAFT or not (election.takes_votes or step == "send"):
-        late = f"{election.why_not_voting}, so this ballot was not counted."
-        return show(request, election, "not_open", "" if step == "start" else late)
-    form = BallotForm(election, sitting.key, None if step == "start" else request.POST)
+        return _too_late(request, election, sitting, step)
+    data, draft = (
+        (None, booth.held_draft(request, sitting)) if step == "start" else (request.POST, b"")
+    )
+    form = BallotForm(election, sitting.key, data, draft)
     context = {"election": election, "form": form, "sitting": sitting}
-    if not form.is_valid() or step == "change":
+    if not form.is_valid():
         return render(request, "vote/ballot.html", context, status=400 if form.errors else 200)
+    if step == "change":
+        # A page that came from a POST could not be reloaded, or gone back to.
+        back = redirect(request.path)
+        held = booth.hold_draft(back, election, sitting, form.as_draft())
+        return back if held else render(request, "vote/ballot.html", context)
     if step != "send":
-        return render(request, "vote/review.html", context)
+        review = render(request, "vote/review.html", context)
+        booth.hold_draft(review, election, sitting, form.as_draft())
+        return review
     if request.POST.get("mark") != sitting.mark and election.takes_votes:
         # The browser does not hold the secret that this form was made for. Casting under a new one
         # would let a resend count twice, so ask again.
         form.add_error(None, "Your ballot is not in yet. Check it, and send it once more.")
         return render(request, "vote/review.html", context, status=400)
     return _send(request, election, sitting, form)
+
+
+def _too_late(
+    request: HttpRequest, election: Election, sitting: Sitting, step: str
+) -> HttpResponse:
+    if sitting.replacing and casting.has_cast(election, sitting.secret):
+        return show_receipt(request, election, sitting.secret, casting.not_replaced(election))
+    late = f"{election.why_not_voting}, so this ballot was not counted."
+    return show(request, election, "not_open", "" if step == "start" else late)
 
 
 def _send(
@@ -51,4 +70,4 @@ def _send(
         return show(request, election, "not_open", str(error))
     if receipt.detail:
         return show_receipt(request, election, sitting.secret, receipt.detail)
-    return done(election, sitting)
+    return done(request, election, sitting)

@@ -12,11 +12,15 @@ from elections.views.booth import BALLOT, RECEIPT, Sitting
 from elections.views.voting.page import show, voters_page
 
 
-def done(election: Election, sitting: Sitting) -> HttpResponse:
+def done(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResponse:
     """End a sitting whose ballot is in."""
     response = redirect("receipt", election.pk)
     booth.forget(response, election)
     booth.hold(response, election, RECEIPT, sitting.secret, booth.RECEIPT_LASTS)
+    own = booth.held(request, BALLOT)
+    if sitting.replacing and not (election.has_roll or casting.has_cast(election, own)):
+        # This browser has now voted too, and is not offered another ballot.
+        booth.hold(response, election, BALLOT, sitting.secret, booth.BALLOT_LASTS)
     return response
 
 

@@ -22,7 +22,15 @@ _POSSIBLE = {
     "in a draft": (*_ANY_TIME, *_ROLL, "missed-opening", "opened", "uploaded"),
     "while voting is open": (
         *(*_ANY_TIME, *_ROLL, "reminded"),
-        *("extended", "withdrew", "restored", "resumed", "closed"),
+        *(
+            "extended",
+            "withdrew",
+            "restored",
+            "kept-ballots",
+            "started-afresh",
+            "resumed",
+            "closed",
+        ),
     ),
     "before the ballots are sealed": (*_ANY_TIME, "sealed"),
     "after the close": (
@@ -41,6 +49,7 @@ _NEXT = {
 _ONCE = ("published", "released", "erased")
 _AUTOMATIC = ("sealed", "published", "recounted", "restored", "missed-opening", "stopped-short")
 _BY_EITHER = ("opened", "closed", "reminded", "refilling")
+_ENDS_PAUSE = events.KeptBallots | events.StartedAfresh | events.Resumed
 _SLACK = timedelta(minutes=1)
 """How far two readings of a server's clock may be out of order."""
 
@@ -64,6 +73,11 @@ class History:
         self._roll = self._co_organisers = self._ever_added = 0
         self._labels = 1
         self._paused = self._has_all_facts = False
+        self._unsettled: int | None = None
+        """The restored ballots that nobody has yet kept or discarded."""
+        self._must_settle = False
+        self._last_to_commit = next(filter(_commits, reversed(record.log)), None)
+        """The entry that commits to the seed that was used. Earlier seeds stay secret."""
         self._withdrawn: list[tuple[int, str]] = []
         self._schedule: events.Opened | events.Extended | None = None
         """The entry that last set the deadline, unless release 0.1.0 wrote it."""
@@ -103,8 +117,13 @@ class History:
             yield "removes voters who are not on the roll"
         if isinstance(event, events.RemovedOrganiser) and not self._co_organisers:
             yield "removes a co-organiser who was never added"
-        if isinstance(event, events.Resumed) and not self._paused:
+        if isinstance(event, _ENDS_PAUSE) and not self._paused:
             yield "follows no pause"
+        if isinstance(event, events.KeptBallots | events.StartedAfresh):
+            if event.ballots != self._unsettled:
+                yield "is not about the ballots that were restored"
+        elif isinstance(event, events.Resumed | events.Closed) and self._must_settle:
+            yield "comes before the restored ballots were kept or discarded"
         if isinstance(event, events.Released) and self._is_held is False:
             yield "releases results that were not held"
         if isinstance(event, events.Published | events.Declined) and not self._all_decided:
@@ -168,13 +187,12 @@ class History:
             return replace(event, title=contest.title if contest else "")
         if isinstance(event, events.Frozen):
             event = replace(event, **vars(self._record.frozen))
+        if entry is self._last_to_commit:
+            event = replace(event, commitment=commitment(self._record.lot.seed))  # type: ignore[call-arg]
         if isinstance(event, events.Opened):
             if entry.is_early:
                 event = replace(event, closes_at=election.closes_at, time_zone=election.time_zone)
-            seed, voters = self._record.lot.seed, self._roll or None
-            return replace(
-                event, commitment=commitment(seed), voters=voters, opened_at=election.opened_at
-            )
+            return replace(event, voters=self._roll or None, opened_at=election.opened_at)
         if isinstance(event, events.Uploaded):
             return replace(
                 event,
@@ -202,8 +220,12 @@ class History:
             self._co_organisers, self._ever_added = self._co_organisers + 1, self._ever_added + 1
         elif isinstance(event, events.RemovedOrganiser):
             self._co_organisers -= 1
-        elif isinstance(event, events.Restored | events.Resumed):
-            self._paused = isinstance(event, events.Restored)
+        elif isinstance(event, events.Restored):
+            self._paused, self._unsettled = True, event.ballots
+            self._must_settle = bool(event.ballots and event.commitment)
+        elif isinstance(event, _ENDS_PAUSE):
+            self._paused = not isinstance(event, events.Resumed)
+            self._unsettled, self._must_settle = None, False
         elif isinstance(event, events.Withdrew):
             self._withdrawn.append((event.contest, event.candidate))
         elif isinstance(event, events.Opened | events.Extended) and not entry.is_early:
@@ -251,6 +273,10 @@ class History:
         if opening is None or not isinstance(opening.event, events.Opened):
             return False
         return None if opening.is_early else opening.event.results_for == "held"
+
+
+def _commits(entry: LoggedEvent) -> bool:
+    return bool(entry.facts.get("commitment")) or entry.action == "opened"
 
 
 def sealed_early(record: Record) -> bool:

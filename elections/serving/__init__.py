@@ -1,0 +1,1 @@
+"""What pages and the API share in answering: once only, from a copy, aside, or later."""

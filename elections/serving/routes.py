@@ -1,0 +1,25 @@
+"""What kind of request this is, for middleware."""
+
+from django.http import HttpRequest
+
+API_BALLOTS = "api-voting-ballots"
+
+
+def name(request: HttpRequest) -> str:
+    """The name of the request's address."""
+    return (request.resolver_match and request.resolver_match.url_name) or ""
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def is_public(request: HttpRequest) -> bool:
+    """Whether it is for a voter's page or the results, or casts a ballot."""
+    return request.path.startswith("/v/") or name(request) == API_BALLOTS
+
+
+def stated_size(request: HttpRequest) -> int:
+    """The bytes of its body, which is all that Django will read."""
+    stated = request.META.get("CONTENT_LENGTH", "")
+    return int(stated) if stated.isdecimal() else 0
