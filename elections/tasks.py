@@ -8,6 +8,7 @@ import rules
 from elections.ballots import sealing
 from elections.counts import attempts
 from elections.jobs import health
+from elections.lifecycle import transitions
 from elections.mail import sending, sign_in
 from rules.registry import REFERENCE_RULE
 from rules.tournaments import urns
@@ -18,6 +19,12 @@ from rules.tournaments.games import CYCLES
 def seal(election_id: str) -> None:
     """Seal a closing election's ballots."""
     sealing.seal(election_id)
+
+
+@shared_task
+def clear_away(election_id: str) -> None:
+    """Finish a deletion that was cut short."""
+    transitions.clear_away(election_id)
 
 
 @shared_task

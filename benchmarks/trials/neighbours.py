@@ -86,16 +86,16 @@ def _large_election(site: Installation, step: _Steps) -> None:
                 poll.vote(voter, site.client.api)
         step(f"Five elections of 3 ballots closed and counted{name}", lambda: [*map(count, polls)])
         site.settle()
-        step(f"Those five deleted{name}", lambda: [*map(delete, polls), time.sleep(0.5)])
+        step(f"Those five deleted{name}", lambda: [*map(delete, polls)])
 
     small_ones("")
     step("A roll of 200,000 added", partial(browser.add_voters, large.id, LARGEST_ROLL))
-    step("It is opened, with mail", lambda: (large.do("open"), time.sleep(5)))
+    step("It is opened, with mail", partial(large.do, "open"))
     site.run("benchmarks.trials.stuffing", "codes", large.id)
     site.run("benchmarks.trials.stuffing", "ballots", large.id)
     small_ones(", beside its 200,000")
     step("It is closed and counted", partial(count, large))
-    step("It is published, with mail", lambda: (large.do("release"), time.sleep(5)))
+    step("It is published, with mail", partial(large.do, "release"))
     step("It is deleted", partial(delete, large))
 
 

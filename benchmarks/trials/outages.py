@@ -70,7 +70,7 @@ def _vote_through(
 
 
 class _Paper:
-    """A voter who uses the pages, and has reviewed a ballot before the outage."""
+    """A voter who uses the pages, and has filled in a ballot before the outage."""
 
     def __init__(self, site: Installation) -> None:
         self._poll = Poll(site.client, 1, access="open")
@@ -78,14 +78,14 @@ class _Paper:
         self._browser = Browser(site.client, ballot=secrets.token_hex(16))
         self._path = f"/v/{self._poll.id}/"
         blank = fields_of(self._browser.get(self._path).expect(200))
-        self._page = self._browser.post(self._path, {"mark": blank["mark"], "rank-1-0": "1"})
+        self._fields = {"mark": blank["mark"], "rank-1-0": "1"}
         self.refused = False
 
     def send(self) -> None:
         """A nearly full disk may still have room for this one."""
         if (answer := self._press_send()).status != 302:
             _require_unconfirmed(answer)
-            self._page, self.refused = answer, True
+            self._fields, self.refused = fields_of(answer), True
 
     def send_again(self) -> None:
         for _ in range(2):
@@ -93,7 +93,7 @@ class _Paper:
         require(self._poll.get()["turnout"] == 1, "The ballot from the page is not in once.")
 
     def _press_send(self) -> Answer:
-        return self._browser.post(self._path, fields_of(self._page) | {"step": "send"})
+        return self._browser.post(self._path, self._fields | {"step": "send"})
 
 
 def _require_unconfirmed(answer: Answer) -> None:

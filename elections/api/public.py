@@ -120,10 +120,8 @@ class Published(ElectionRequests):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         answer = partial(super().dispatch, request, *args, **kwargs)
-        plain = not (request.GET or {"Authorization", "Voter-Key"} & set(request.headers))
-        if plain and self.action_map.get("get") == "results":
-            accepted = request.headers.get("Accept")
-            return sharing.shared(request, kwargs["pk"], lambda _: accepted, answer)
+        if self.action_map.get("get") == "results" and not routes.wants_own_results(request):
+            return sharing.shared(request, kwargs["pk"], lambda _: None, answer)
         return answer()
 
     def reading(self) -> tuple[Election, visibility.Reader]:

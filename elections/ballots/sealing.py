@@ -48,6 +48,8 @@ def seal(election_id: str) -> None:
         with transaction.atomic():
             election = locks.exclusive(election)
             if election.state == Election.State.CLOSING:
+                if election.has_roll:
+                    wipe.erase_after_commit()  # Stray copies would show who was reminded.
                 finish(election)
 
 

@@ -44,12 +44,13 @@ class Ticket:
         """Hold files, and the first choices about them."""
         row = Pending(organiser=organiser, election=election)
         ticket = cls(str(row.pk), new_key())
-        row.choices, contents = ticket._locked(choices), list(map(ticket._locked, files))
+        row.choices = ticket._locked(choices)
+        held = [PendingFile(pending=row, size=len(f), content=ticket._locked(f)) for f in files]
         own = Pending.objects.filter(organiser=organiser).order_by("-created_at")
         with transaction.atomic():
             row.save()
-            for content in contents:
-                PendingFile.objects.create(pending=row, content=content)
+            for file in held:
+                file.save()
             own.filter(pk__in=list(own.values_list("pk", flat=True)[MOST_PREVIEWS:])).delete()
         return ticket
 

@@ -14,6 +14,7 @@ PERSONAL = (Voter, Code, Mail)
 _OWED = "erase-traces"
 """The name of a lease that exists while deleted personal data may still be on disk."""
 _TRIES, _TRY_MILLISECONDS = 100, 20
+_LATER = timedelta(minutes=1)
 _FEW_ROWS = 5_000
 """A table of this many is rewritten in about the time of a few casts."""
 
@@ -32,24 +33,24 @@ def erase(*tables: type[models.Model]) -> bool:
 
 def erase_after_commit() -> None:
     """Wipe deleted personal data once this transaction commits, and leave the rest to the sweep."""
-    Lease.objects.update_or_create(name=_OWED, defaults={"expires": timezone.now()})
-    transaction.on_commit(_erase_what_is_quick, robust=True)
+    is_long = _is_long()
+    due = timezone.now() + (_LATER if is_long else timedelta())
+    Lease.objects.update_or_create(name=_OWED, defaults={"expires": due})
+    if not is_long:
+        transaction.on_commit(erase_owed, robust=True)
+    elif connection.vendor == "sqlite":
+        # The rows themselves are then gone, and only stray copies can be left.
+        transaction.on_commit(_empty_log, robust=True)
 
 
 def erase_owed() -> None:
     """Try once, if a deletion has left traces and no voter would be kept waiting."""
-    owed = Lease.objects.filter(name=_OWED)
-    if not owed.exists() or (connection.vendor == "sqlite" and _is_long() and not is_quiet()):
+    now, owed = timezone.now(), Lease.objects.filter(name=_OWED)
+    due = owed.filter(expires__lte=now)
+    if not due.exists() or (connection.vendor == "sqlite" and _is_long() and not is_quiet()):
         return
-    if Lease.take(_OWED, timedelta(minutes=1)) and erase(*PERSONAL):
-        owed.filter(expires__gt=timezone.now()).delete()
-
-
-def _erase_what_is_quick() -> None:
-    if not _is_long():
-        erase_owed()
-    elif connection.vendor == "sqlite":
-        _empty_log()  # The rows themselves are then gone, and only stray copies can be left.
+    if due.update(expires=now + _LATER) and erase(*PERSONAL):
+        owed.filter(expires=now + _LATER).delete()  # Unless another deletion has come meanwhile.
 
 
 def _is_long() -> bool:

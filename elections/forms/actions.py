@@ -36,7 +36,7 @@ class CandidateForm(forms.Form):
 class RestoredForm(forms.Form):
     """The question that a restored election asks before it goes on. Any other has no field."""
 
-    def __init__(self, data: Any, election: Election) -> None:
+    def __init__(self, data: Any, election: Election, if_discarded: str) -> None:
         super().__init__(data)
         if not (election.paused and election.turnout):
             return
@@ -48,8 +48,8 @@ class RestoredForm(forms.Form):
             ),
             "yes": (
                 "Yes, or I am not sure",
-                f"Discard the {ballots}. A second result would show how those who voted after the "
-                "backup voted.",
+                f"Discard the {ballots}, since a second result would show how those who voted "
+                f"after the backup voted. {if_discarded}",
             ),
         }
         if election.may_have_closed:

@@ -56,16 +56,21 @@ class BallotForm(forms.Form):
     """Equal numbers are a tie, gaps close up, and an empty box leaves a candidate unranked."""
 
     def __init__(
-        self, election: Election, shuffle: str, data: QueryDict | None = None, draft: bytes = b""
+        self,
+        election: Election,
+        shuffle: str,
+        data: QueryDict | None = None,
+        draft: bytes = b"",
+        as_sent: bool = False,
     ) -> None:
         """`shuffle` is a text of this voter's own, which alone decides the candidates' order.
 
-        `draft` is what `as_draft` gave for an earlier form.
+        `draft` is what `as_draft` gave for an earlier form. It is filled in, or taken `as_sent`.
         """
         contests = list(election.contests.prefetch_related("candidates"))
         self._names = [_name(c, index) for c in contests for index in range(len(c.names))]
-        ranks = zip(self._names, draft, strict=False)
-        super().__init__(data, initial={name: rank for name, rank in ranks if rank})
+        ranks = {name: rank for name, rank in zip(self._names, draft, strict=False) if rank}
+        super().__init__(ranks if as_sent else data, initial=ranks)
 
         def lot(candidate: Candidate) -> bytes:
             return hashlib.sha256(f"{shuffle}:{candidate.pk}".encode()).digest()

@@ -196,6 +196,11 @@ class DescriptionsForm(forms.Form):
             )
 
     def clean(self) -> None:
+        described = {name for name in self._names if self.cleaned_data.get(_field("about", name))}
+        for field in (_field("give", old) for old in self._spare):
+            if (name := self.cleaned_data.get(field)) in described:
+                self.add_error(field, f"“{name}” has a description already. Empty that box first.")
+            described.update(filter(None, [name]))
         strays = (key for key in self.data if key.startswith("about-") and key not in self.fields)
         if lost := [self.data[key] for key in strays if self.data[key].strip()]:
             raise forms.ValidationError(

@@ -102,7 +102,6 @@ class DetailsForm(WithOptions):
             **clocks,
             "results": _LIVE if plan.live_results else plan.results_for,
             "quorum": f"{plan.quorum}%" if plan.quorum_in_percent else plan.quorum,
-            "time_zone": plan.time_zone if clocks or plan.time_zone != "UTC" else "",
             "no_reminders": not plan.reminders,
         }
 

@@ -44,7 +44,7 @@ def _waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield Lease.objects.all(), "expires", _MINUTE
     yield Allowance.objects.all(), "expires", 60 * _MINUTE
     yield Count.objects.filter(state__in=Count.UNFINISHED), "heartbeat", _NOW
-    yield Election.objects.filter(state=Election.State.CLOSING), "sealing_heartbeat", _NOW
+    yield Election.with_deleted.all(), "sealing_heartbeat", _NOW
     waiting = Mail.objects.filter(state=Mail.State.QUEUED, due__gt=timezone.now())
     for attempts in waiting.order_by().values_list("attempts", flat=True).distinct():
         longest = max(_MINUTE, sending.FIRST_WAIT * 2 ** (attempts - 1)) if attempts else _NOW

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from elections import queue, throttles
@@ -36,7 +36,7 @@ def sweep(on_schedule: bool = True) -> None:
     health.take_pulses()
     if on_schedule:
         schedule.keep()
-    _resume_sealing(now)
+    _resume_sealing_and_deleting(now)
     _restart_crashed(now)
     _resend_lost(now)
     queueing.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
@@ -47,14 +47,13 @@ def sweep(on_schedule: bool = True) -> None:
     wipe.erase_owed()
 
 
-def _resume_sealing(now: datetime) -> None:
-    # Sealing is retried without limit: until it is sealed, an election has no result.
-    stalled = Election.objects.filter(
-        state=Election.State.CLOSING, sealing_heartbeat__lt=now - STALE
-    )
-    for pk in list(stalled.values_list("pk", flat=True)):
+def _resume_sealing_and_deleting(now: datetime) -> None:
+    # These are retried without limit: an election has no result until it is sealed.
+    under_way = Q(state=Election.State.CLOSING) | Q(deleted=True)
+    stalled = Election.with_deleted.filter(under_way, sealing_heartbeat__lt=now - STALE)
+    for pk, deleted in list(stalled.values_list("pk", "deleted")):
         stalled.filter(pk=pk).update(sealing_heartbeat=now)
-        queue.publish("seal", pk)
+        queue.publish("clear_away" if deleted else "seal", pk)
 
 
 def _restart_crashed(now: datetime) -> None:

@@ -56,6 +56,6 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
 def _unseen(election: Election, refusal: str) -> Election:
     """Someone who has seen a result could use either change to steer it."""
     election = locks.under_way(election)
-    if election.live_results:
+    if election.live_results and not election.paused:  # A restore may have undone either.
         raise Conflict(f"{refusal}, because the live results have been visible.")
     return election

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.urls import reverse
-from django.utils import timezone
 
 from elections import links
 from elections.models import Election
@@ -34,7 +33,7 @@ def _blockers(election: Election) -> Iterator[Blocker]:
         if not contest.settings.rule:
             page = reverse("choose-rule", args=[election.pk, contest.pk])
             yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
-    if election.closes_at and election.closes_at <= timezone.now():
+    if election.is_past_its_deadline:
         yield Blocker("Move the deadline, which has passed.", edit)
     if election.roll_size is None:
         return

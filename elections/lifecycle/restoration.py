@@ -27,7 +27,8 @@ def hold(made_at: datetime, stopped_at: datetime | None = None) -> list[Election
     now = timezone.now()
     running = list(Election.objects.filter(state=Election.State.OPEN))
     for election in running:
-        if not election.paused:  # One that was paused could not have closed by itself.
+        # One that was paused could not have closed by itself, and live ballots are not secret.
+        if not (election.paused or election.live_results):
             deadline = election.closes_at
             election.may_have_closed = bool(deadline and deadline <= (stopped_at or now))
         election.paused, election.restored_at, election.seed = True, now, lot.new_seed()
@@ -55,7 +56,7 @@ def resume(election: Election, by: Organiser, results_seen: bool | None = None) 
         return election
     election.paused = False
     if not election.takes_votes:
-        raise Conflict("The deadline has passed. Extend it first, or close voting.")
+        raise Conflict("The deadline has passed. Extend it first.")
     if results_seen is None and election.may_have_closed:
         results_seen = True
     afresh = settle(election, by, results_seen)
@@ -96,7 +97,7 @@ def _discard_ballots(election: Election) -> None:
     bulk.delete(election.ballots.all())
     loose.make_key(election)
     election.voters.update(has_voted=False)
-    election.mail.filter(kind=Mail.Kind.REMINDER).delete()
+    election.mail.filter(kind__in=(Mail.Kind.REMINDER, Mail.Kind.DEADLINE)).delete()
     election.seed = lot.new_seed()
     del election.turnout
     queueing.ballots_changed(election)

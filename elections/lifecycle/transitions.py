@@ -5,16 +5,18 @@ from django.utils import timezone
 
 from elections import log, queue
 from elections.counts import queueing
-from elections.db import locks, loose
+from elections.db import bulk, locks, loose, wipe
+from elections.db.right_of_way import giving_way
 from elections.errors import Conflict
 from elections.lifecycle import readiness, restoration
 from elections.mail import outbox, reminders
 from elections.models import Code, Election, Mail, Organiser
 from elections.organisers import team
-from elections.roll import voters
 from rules.election import events, lot
 
 State = Election.State
+
+_BATCH = 500
 
 
 @transaction.atomic
@@ -79,7 +81,6 @@ def delete(election: Election, by: Organiser) -> None:
     A binding one leaves its log, or an organiser could hide a vote whose result they dislike.
     """
     team.require_owner(election, by)
-    voters.clear_away(election, Mail, Code)
     with transaction.atomic():
         election = locks.exclusive(election)
         if election.state not in (State.DRAFT, State.CLOSED):
@@ -89,6 +90,28 @@ def delete(election: Election, by: Organiser) -> None:
         if election.leaves_its_log:
             log.write(election, by, events.Deleted(held=election.is_held))
             log.leave_behind(election)
-        if election.has_roll:
-            voters.drop(election)
-        election.delete()
+        election.deleted, election.sealing_heartbeat = True, timezone.now()
+        election.save()
+    clear_away(election.pk)
+
+
+def clear_away(election_id: str) -> None:
+    """Remove a deleted election's rows, in batches. If this stops, the sweep has it run again."""
+    deleted = Election.with_deleted.filter(pk=election_id, deleted=True)
+    if election := deleted.first():
+        codes = Code.objects.filter(voter__election=election)
+        for rows in (
+            election.mail,
+            codes,
+            election.voters,
+            election.trackers,
+            election.detached_codes,
+        ):
+            for batch in giving_way(bulk.batches(rows.all(), _BATCH)):
+                with transaction.atomic():
+                    bulk.delete(batch)
+                    deleted.update(sealing_heartbeat=timezone.now())
+        with transaction.atomic():
+            deleted.delete()
+            if election.has_roll:
+                wipe.erase_after_commit()

@@ -1,8 +1,8 @@
 """Holding all mail back while the mail server, or the account on it, is at fault.
 
 One message at a time then probes the server, at growing intervals. A refusal that came once the
-server knew the recipient may yet be that message's own. It holds only that message, the suspect,
-until a second is refused too. If the second goes through, the suspect can pause nothing again.
+server knew the recipient may yet be that message's own. That message is a suspect, and the first
+few hold only themselves. Once another message goes through, no suspect can pause anything again.
 """
 
 import logging
@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 FIRST_WAIT = timedelta(minutes=1)
 LONGEST_WAIT = timedelta(minutes=30)
 
+_FEW_SUSPECTS, _MOST_SUSPECTS = 2, 100
 _SETTINGS = (
     *("SENDS_MAIL", "PUBLIC_URL", "DEFAULT_FROM_EMAIL", "EMAIL_PER_MINUTE", "EMAIL_HOST"),
     *("EMAIL_PORT", "EMAIL_HOST_USER", "EMAIL_HOST_PASSWORD", "EMAIL_USE_TLS", "EMAIL_USE_SSL"),
@@ -45,19 +46,19 @@ def allowed(mail: QuerySet[Mail]) -> QuerySet[Mail]:
     pause = current()
     if pause is None or _probe_is_due(pause):
         return mail
-    return mail.exclude(pk=pause.suspect) if pause.suspect else mail.none()
+    return mail.none() if pause.holds_all else mail.exclude(pk__in=pause.suspects)
 
 
 def begin_or_prolong(why: str, suspect: Mail | None) -> None:
     """Pause for a fault. Give the message as the `suspect` if the fault may be its own."""
     now, pause = timezone.now(), current()
-    number = suspect.pk if suspect else None
     if pause is None:
-        pause = MailPause(pk=_settings_digest(), since=now, wait=FIRST_WAIT, suspect=number)
+        pause = MailPause(pk=_settings_digest(), since=now, wait=FIRST_WAIT)
     elif _probe_is_due(pause):
         pause.wait = min(2 * pause.wait, LONGEST_WAIT)
-    if pause.suspect != number:
-        pause.suspect = None
+    if suspect:
+        pause.suspects = list(dict.fromkeys([*pause.suspects, suspect.pk]))[-_MOST_SUSPECTS:]
+    pause.holds_all = pause.holds_all or not suspect or len(pause.suspects) > _FEW_SUSPECTS
     # Every organiser reads the reason, and the server may have quoted another's voter.
     pause.reason, pause.next_try = _ADDRESS.sub("…", why), now + pause.wait
     pause.save()
@@ -68,8 +69,8 @@ def end(witness: Mail, delivered: bool) -> None:
     """Let mail flow, since a message has been sent, or has met a fault of its own."""
     for pause in MailPause.objects.all():
         with transaction.atomic():
-            if delivered and pause.pk == _settings_digest() and pause.suspect != witness.pk:
-                Mail.objects.filter(pk=pause.suspect or 0).update(singled_out=True)
+            if delivered and pause.pk == _settings_digest() and witness.pk not in pause.suspects:
+                Mail.objects.filter(pk__in=pause.suspects).update(singled_out=True)
             pause.delete()
         logger.info("Mail is no longer paused.")
 

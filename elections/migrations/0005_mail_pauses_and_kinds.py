@@ -22,11 +22,14 @@ class Migration(migrations.Migration):
                 ("wait", models.DurationField(help_text="From the last try to the next.")),
                 ("next_try", models.DateTimeField()),
                 (
-                    "suspect",
-                    models.BigIntegerField(
-                        help_text="The id of the only message refused so far, if it may be at fault.",
-                        null=True,
+                    "suspects",
+                    models.JSONField(
+                        default=list, help_text="The ids of refused messages that may be at fault."
                     ),
+                ),
+                (
+                    "holds_all",
+                    models.BooleanField(default=False, help_text="Or else only the suspects."),
                 ),
             ],
         ),

@@ -159,6 +159,20 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="election",
+            name="deleted",
+            field=models.BooleanField(
+                default=False,
+                editable=False,
+                help_text="It is gone, but for rows that are being cleared.",
+            ),
+        ),
+        migrations.AddField(
+            model_name="pendingfile",
+            name="size",
+            field=models.PositiveIntegerField(default=0, help_text="In bytes, as it came."),
+        ),
         migrations.RunPython(convert),
         migrations.RemoveField(
             model_name="ballot",

@@ -22,7 +22,8 @@ from rules.election.settings import ContestSettings
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
 _FOR_CASTING = (
     'SELECT id, access, live_results, closes_at, state, paused, seed, k."key" AS ballot_key '
-    "FROM elections_election LEFT JOIN elections_ballotkey k ON k.election_id = id WHERE id = %s"
+    "FROM elections_election LEFT JOIN elections_ballotkey k ON k.election_id = id "
+    "WHERE id = %s AND NOT deleted"
 )
 
 
@@ -65,6 +66,14 @@ def _number_of(rows: str) -> models.Subquery:
 
 def _turnout() -> Coalesce:
     return Coalesce("sealed_ballots", _number_of("ballots"), output_field=models.IntegerField())
+
+
+class _NotDeleted(models.Manager["Election"]):
+    def get_queryset(self) -> models.QuerySet["Election"]:
+        return super().get_queryset().filter(deleted=False)
+
+
+_Existing = _NotDeleted.from_queryset(Elections)
 
 
 class Election(models.Model):
@@ -118,7 +127,12 @@ class Election(models.Model):
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
 
-    objects = Elections.as_manager()
+    deleted = models.BooleanField(
+        default=False, editable=False, help_text="It is gone, but for rows that are being cleared."
+    )
+
+    objects = _Existing()
+    with_deleted = models.Manager["Election"]()
     ballot_key: str | None
     """Only on an election from `for_casting`."""
 
@@ -161,8 +175,11 @@ class Election(models.Model):
     @property
     def takes_votes(self) -> bool:
         """The deadline holds even while no worker runs to close the election."""
-        late = self.closes_at is not None and self.closes_at <= timezone.now()
-        return self.state == self.State.OPEN and not (late or self.paused)
+        return self.state == self.State.OPEN and not (self.is_past_its_deadline or self.paused)
+
+    @property
+    def is_past_its_deadline(self) -> bool:
+        return self.closes_at is not None and self.closes_at <= timezone.now()
 
     @property
     def is_under_way(self) -> bool:

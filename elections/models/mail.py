@@ -66,9 +66,10 @@ class MailPause(models.Model):
     since = models.DateTimeField()
     wait = models.DurationField(help_text="From the last try to the next.")
     next_try = models.DateTimeField()
-    suspect = models.BigIntegerField(
-        null=True, help_text="The id of the only message refused so far, if it may be at fault."
+    suspects = models.JSONField(
+        default=list, help_text="The ids of refused messages that may be at fault."
     )
+    holds_all = models.BooleanField(default=False, help_text="Or else only the suspects.")
 
     def __str__(self) -> str:
         return self.reason

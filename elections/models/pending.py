@@ -25,6 +25,7 @@ class PendingFile(models.Model):
     """One file of a preview. It stands apart so that a change of choices does not rewrite it."""
 
     pending = models.ForeignKey(Pending, models.CASCADE, related_name="files")
+    size = models.PositiveIntegerField(default=0, help_text="In bytes, as it came.")
     content = models.BinaryField(help_text="Compressed, and then encrypted.")
 
     def __str__(self) -> str:

@@ -100,22 +100,11 @@ def clear(election: Election, by: Organiser) -> None:
     """Empty a draft's roll."""
     election = locks.draft(election)
     if size := election.roll_size:
-        drop(election)
+        _drop(election)
         log.write(election, by, events.RemovedVoters(voters=-size, whole_roll=True))
 
 
-def clear_away(election: Election, *tables: type[Mail | Code]) -> None:
-    """Delete a closed roll's mail or codes in batches, to keep the caller's transaction short.
-
-    Stopping halfway leaves the results and the record whole.
-    """
-    if election.state == Election.State.CLOSED:
-        for some in giving_way(bulk.batches(election.voters.all(), _BATCH)):
-            for table in tables:
-                table.objects.filter(voter__in=some).delete()
-
-
-def drop(election: Election) -> None:
+def _drop(election: Election) -> None:
     """Delete a roll with its codes and mail, under the election's lock."""
     election.mail.all().delete()
     Code.objects.filter(voter__election=election).delete()
@@ -157,7 +146,9 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
 
 def erase(election: Election, by: Organiser) -> None:
     """Delete the voters' names and addresses. The turnout, the record and the results stay."""
-    clear_away(election, Mail)
+    if election.state == Election.State.CLOSED:  # In batches, to keep the transaction short.
+        for batch in giving_way(bulk.batches(election.mail.all(), _BATCH)):
+            bulk.delete(batch)
     with transaction.atomic():
         election = locks.closed(election)
         if election.has_roll and not election.erased_at:

@@ -8,14 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
-from django.db.models.functions import Length
 from django.http import HttpRequest
 
 from elections.models import BallotBox, Candidate, PendingFile, Tracker, Voter
 from elections.serving import routes
 
 _FILE_BYTES = 50_000
-_PACKED_FILE_BYTES = 10_000
 _FORM_BYTES = 500_000
 _RANKS = 10_000
 _CANDIDATES = 200
@@ -47,8 +45,8 @@ def _posted_files(request: HttpRequest, _: dict[str, Any]) -> bool:
 
 def _held_files(_: HttpRequest, address: dict[str, Any]) -> bool:
     held = PendingFile.objects.filter(pending=address["key"])
-    sizes = list(held.values_list(Length("content"), flat=True))
-    return len(sizes) > 1 or sum(sizes) > _PACKED_FILE_BYTES
+    sizes = list(held.values_list("size", flat=True))
+    return len(sizes) > 1 or sum(sizes) > _FILE_BYTES
 
 
 def _many_candidates(_: HttpRequest, address: dict[str, Any]) -> bool:
@@ -99,6 +97,9 @@ _TESTS: dict[str, Test] = {
     "api-roll-codes": _changing_a_roll,
     "copy": _changing_a_roll,
     "api-elections-copy": _changing_a_roll,
+    "api-published-results": lambda request, address: (
+        routes.wants_own_results(request) and _many_candidates(request, address)
+    ),
     "downloads": _either(_never_read, _many_candidates),
     "export": _a_file,
     "record": _a_file,

@@ -23,3 +23,9 @@ def stated_size(request: HttpRequest) -> int:
     """The bytes of its body, which is all that Django will read."""
     stated = request.META.get("CONTENT_LENGTH", "")
     return int(stated) if stated.isdecimal() else 0
+
+
+def wants_own_results(request: HttpRequest) -> bool:
+    """Whether an API request may get other results, or other JSON, than anyone else would."""
+    is_known = "Authorization" in request.headers or "Voter-Key" in request.headers
+    return is_known or "format" in request.GET or "indent" in request.headers.get("Accept", "")

@@ -27,12 +27,12 @@ _VERSION = """
     FROM elections_election e
     JOIN elections_contest t ON t.election_id = e.id
     LEFT JOIN elections_count c ON c.contest_id = t.id AND c.purpose <> 'what-if'
-    WHERE e.id = %s ORDER BY c.id
+    WHERE e.id = %s AND NOT e.deleted ORDER BY c.id
 """
 """Whatever changes a results page is logged, or changes the election's state or a count's."""
 _CSRF_TOKEN = re.compile(rb'(?<=name="csrfmiddlewaretoken" value=")\w+')
-_OLDEST_SECONDS = 10
-"""Some of a page goes by the clock, such as whether the deadline has passed."""
+_OLDEST_RESTS = 10
+"""Some of a page goes by the clock, such as whether the deadline has passed, so a copy expires."""
 _BURST = 5
 _REST_SECONDS, _REST_PER_WORK = 1.0, 10
 """Live results change with every ballot. After a burst, each rendering is followed by a rest."""
@@ -46,13 +46,14 @@ class _Copy:
 
     version: Version
     made: float
+    lasts: float
     status: int
     headers: dict[str, str]
     pieces: list[bytes]
 
     def is_of(self, version: Version, but_for_counts: bool = False) -> bool:
         same = self.version[0][:3] == version[0][:3] if but_for_counts else self.version == version
-        return same and 0 <= timezone.now().timestamp() - self.made < _OLDEST_SECONDS
+        return same and 0 <= timezone.now().timestamp() - self.made < self.lasts
 
     def given_to(self, request: HttpRequest) -> HttpResponse:
         # A proxy that compresses marks the tag as weak.
@@ -85,11 +86,18 @@ class _Page:
             pieces = _CSRF_TOKEN.split(response.content)
             response["ETag"] = f'"{hashlib.sha256(b"".join(pieces)).hexdigest()[:32]}"'
             now = timezone.now().timestamp()
-            self.copy = _Copy(version, now, response.status_code, dict(response.headers), pieces)
+            self.copy = _Copy(
+                version,
+                now,
+                _OLDEST_RESTS * self._rest,
+                response.status_code,
+                dict(response.headers),
+                pieces,
+            )
         return response
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _page(path: str, reader: Hashable) -> _Page:
     return _Page()
 

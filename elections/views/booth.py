@@ -23,7 +23,7 @@ RECEIPT = "receipt"
 """The secret just used. It lasts minutes, since the next voter may use the same device."""
 VOTER = "voter"
 DRAFT = "draft"
-"""The ranking last reviewed, encrypted, so that going back to the ballot needs no script."""
+"""The ranking last reviewed, encrypted, so that the review is a page to go back to."""
 
 BALLOT_LASTS = timedelta(days=365)
 RECEIPT_LASTS = timedelta(minutes=10)

@@ -136,10 +136,10 @@ def test_edits_after_a_review_outlast_a_reload_and_going_back(visit, election):
     expect(page.locator(".ranked .row")).to_have_count(2)
     button(page, "Review my ballot").click()
     expect(button(page, "Send my ballot")).to_be_visible()
-    for _ in range(3):  # To the second ballot, the first review, and the first ballot.
+    for shown in (".ranked .row", ".review li", ".ranked .row"):
         page.go_back()
-        expect(page.locator(".ranked .row")).to_have_count(2)
-        assert ranking(page) == "1 Ash, 2 Cedar"
+        expect(page.locator(shown)).to_have_count(2)
+    assert ranking(page) == "1 Ash, 2 Cedar"
 
 
 def test_going_back_from_a_review_needs_no_script(visit, election):
@@ -153,3 +153,5 @@ def test_going_back_from_a_review_needs_no_script(visit, election):
     page.go_back()
     expect(page.get_by_label("Ash")).to_have_value("1")
     expect(page.get_by_label("Cedar")).to_have_value("2")
+    page.go_back()
+    expect(page.locator(".review li")).to_have_text(["Ash", "Cedar"])

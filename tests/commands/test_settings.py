@@ -24,7 +24,8 @@ from elections.models import Election, Organiser
 from tests.server import ROOT
 from tests.services import RedisWithTLS
 
-DOCUMENTED = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/operating.md").read_text(), re.M)
+_MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("operating.md", "mail.md"))
+DOCUMENTED = re.findall(r"^\| `([A-Z_]+)` \|", _MANUAL, re.M)
 KEY = "$" + "k" * 50
 
 

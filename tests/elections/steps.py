@@ -51,7 +51,7 @@ def form_of(page):
 
 def send(browser, path, *ranks):
     """Fill in the ballot at a path, review it and send it."""
-    review = browser.post(path, form_of(browser.get(path)) | filled(*ranks))
+    review = browser.post(path, form_of(browser.get(path)) | filled(*ranks), follow=True)
     return browser.post(path, form_of(review) | {"step": "send"}, follow=True)
 
 

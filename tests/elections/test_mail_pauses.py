@@ -215,14 +215,21 @@ def test_such_a_message_on_its_own_does_not_hold_up_later_mail(smtp, invite, own
     assert (smtp.recipients(), pauses.current()) == (["late"], None)
 
 
-def test_several_such_messages_hold_the_rest_for_one_wait(smtp, invite, owner, later):
-    smtp.refusals = {f"voter{n}@example.org": DAILY_LIMIT for n in (1, 2)}
-    election = invite(3)
-    later(minutes=1)
-    assert smtp.recipients() == ["voter3"]
-    voters.add(election, [Entry("", "late@example.org")], owner)
-    later(seconds=pauses.LONGEST_WAIT.total_seconds())
-    assert smtp.recipients() == ["voter3", "late"]
+@pytest.mark.parametrize(("refused", "waits"), [(2, 0), (3, 1), (4, 2)])
+def test_several_such_messages_hold_the_rest_briefly_and_then_fail(
+    smtp, invite, later, refused, waits
+):
+    relaying = "554 5.7.1 Relay access denied"
+    smtp.refusals = {f"voter{n + 1}@example.org": relaying for n in range(refused)}
+    election = invite(refused + 1)
+    for wait in range(waits):
+        assert smtp.recipients() == []
+        later(minutes=2**wait)
+    assert smtp.recipients() == [f"voter{refused + 1}"]
+    for _ in range(sending.MAX_ATTEMPTS):
+        later(hours=3)
+        assert pauses.current() is None
+    assert standing(election)[:refused] == [("failed", sending.MAX_ATTEMPTS)] * refused
 
 
 def test_a_link_for_a_new_password_waits_out_a_pause_and_then_goes_first(

@@ -26,10 +26,10 @@ def ranks(browser, path):
 
 def test_going_back_to_the_ballot_shows_what_was_reviewed(client, election):
     path = f"/v/{election.pk}/"
-    review = Form.on(client, path, "Review").send(filled(2, "", 1))
+    review = Form.on(client, path, "Review").send(filled(2, "", 1), follow=True)
     assert ranks(client, path) == ["2", "", "1"]
     assert Form(client, review, "Change it").send().url == path
-    review = Form.on(client, path, "Review").send(filled(1, 1, ""))
+    review = Form.on(client, path, "Review").send(filled(1, 1, ""), follow=True)
     assert ranks(client, path) == ["1", "1", ""]
     other = Client()
     other.cookies["draft"] = client.cookies["draft"]
@@ -40,7 +40,7 @@ def test_going_back_to_the_ballot_shows_what_was_reviewed(client, election):
 
 def test_a_ranking_too_long_for_a_cookie_still_comes_back(client, election, monkeypatch):
     monkeypatch.setattr(booth, "_LONGEST_DRAFT", 10)
-    review = Form.on(client, f"/v/{election.pk}/", "Review").send(filled(2, "", 1))
+    review = Form.on(client, f"/v/{election.pk}/", "Review").send(filled(2, "", 1), follow=True)
     page = Form(client, review, "Change it").send()
     assert Form(client, page, "Review").fields["rank-1-0"] == ["2"]
 
@@ -72,7 +72,7 @@ def test_a_replacement_that_the_close_overtakes_says_that_the_earlier_ballot_sta
     path = f"/v/{election.pk}/replace/"
     form = Form.on(replacing, path, "Review")
     if step in ("change", "send"):
-        form = Form(replacing, form.send(filled("", 1)), step.title())
+        form = Form(replacing, form.send(filled("", 1), follow=True), step.title())
     close(election)
     page = replacing.get(path) if step == "reload" else form.send()
     assert "Your earlier ballot stands" in words(page)
@@ -87,9 +87,9 @@ def test_a_script_may_fill_in_the_zone_only_until_one_is_chosen_or_sent(organise
     assert is_guessed(organiser.get(form.path))
     refused = form.send({"title": "T", "closes_at": "2099-01-01T12:00"})
     assert (is_guessed(refused), Form(organiser, refused).fields["time_zone"]) == (False, ["UTC"])
-    edit = f"/elections/{draft.pk}/edit/"
-    Form.on(organiser, edit).send({"closes_at": "2099-01-01T12:00"})
-    assert not is_guessed(organiser.get(edit))
+    assert not is_guessed(organiser.get(f"/elections/{draft.pk}/edit/"))
+    transitions.open_voting(draft)
+    assert not is_guessed(organiser.get(f"/elections/{draft.pk}/extend/"))
 
 
 @pytest.mark.parametrize("moment", [(2099, 6, 1, 12, 0, 59), (2099, 10, 25, 1, 30)])
@@ -130,6 +130,10 @@ def test_a_description_that_loses_its_name_can_be_given_to_another(organiser, ma
     page = Form.on(organiser, edit).send({"candidates": "Robert\nAsh"}, follow=True)
     assert "It is kept under “Describe the candidates”" in words(page)
     assert draft.contests.get().descriptions == {}
+    both = Form.on(organiser, describe).send(
+        {"Give the description of “Bob” to": "Ash", "Ash": "Tall"}
+    )
+    assert "“Ash” has a description already" in words(both)
     Form.on(organiser, describe).send({"Give the description of “Bob” to": "Robert"})
     assert draft.contests.get().descriptions == {"Robert": "Thirty years a member"}
     assert "Give the description" not in words(organiser.get(describe))

@@ -123,3 +123,24 @@ def test_a_server_that_stopped_before_the_deadline_showed_no_result(restored, ow
     restoration.hold(stopped, stopped)
     transitions.close_voting(election, owner, results_seen=False)
     assert record_of(election)["election"]["ballots"] == 2
+
+
+def test_nobody_whose_ballot_is_discarded_is_told_that_it_stands(smtp, make_roll, owner, later):
+    election = make_roll(2, closes_at=timezone.now() + timedelta(hours=1))
+    vote(election, "1: Ash")
+    later(hours=2, sweeping=False)
+    restoration.hold(timezone.now())
+    amendments.extend(election, timezone.now() + timedelta(hours=1), owner, "UTC")
+    restoration.resume(election, owner)
+    later(seconds=2)
+    assert smtp.recipients("Please vote again") == ["voter1", "voter2"]
+    assert smtp.recipients("New deadline") == []
+
+
+def test_a_live_poll_can_go_on_after_its_deadline_with_its_ballots(make, owner, later):
+    election = make(live=True)
+    vote(election, "1: Ash")
+    Election.objects.update(closes_at=timezone.now())
+    restoration.hold(timezone.now())
+    amendments.extend(election, timezone.now() + timedelta(hours=1), owner, "UTC")
+    assert restoration.resume(election, owner, results_seen=False).turnout == 1

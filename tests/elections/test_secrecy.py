@@ -12,6 +12,7 @@ from rest_framework.test import APIClient
 from elections import urls
 from elections.ballots import casting
 from elections.counts import seats
+from elections.db import wipe
 from elections.mail import reminders
 from elections.models import Ballot, BallotBox, BallotKey, Organiser
 from tests.elections.steps import close, on_disk, ranking, send, stored, vote, words
@@ -148,6 +149,13 @@ def test_the_close_forgets_who_voted_before_a_reminder(smtp, make_roll, owner, l
     close(election, "1: Birch")
     early, late = ((v.has_voted, v.codes.count(), v.mail.count()) for v in election.voters.all())
     assert early == late
+
+
+def test_the_close_of_a_roll_wipes_the_pages_that_held_its_reminders(make_roll, monkeypatch):
+    wiped, erase = set(), wipe.erase
+    monkeypatch.setattr(wipe, "erase", lambda *tables: wiped.update(tables) or erase(*tables))
+    close(make_roll(), "1: Ash")
+    assert wiped == {BallotKey, *wipe.PERSONAL}
 
 
 def test_a_reminders_code_opens_results_that_are_for_voters(smtp, make_roll, owner, later):

@@ -18,7 +18,7 @@ from elections.lifecycle import amendments, transitions
 from elections.models import Ballot, Code, Election, Voter
 from elections.roll import entries, voters
 from elections.roll.entries import Entry
-from tests.elections.steps import close, count_of, record_of, stored, vote
+from tests.elections.steps import close, count_of, stored, vote
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="This is about SQLite's lock.")
 
@@ -93,6 +93,7 @@ def test_closing_and_deleting_write_no_row_of_another_election(
     assert costs() == pytest.approx(beside_few, abs=5)
 
     # The stray copies that deleting may leave are wiped once voters have stopped coming.
+    later(minutes=1, sweeping=False)
     os.utime(right_of_way._file())
     assert rows_written(wipe.erase_owed) == 0
     os.utime(right_of_way._file(), (0, 0))
@@ -158,14 +159,19 @@ def test_remembered_candidates_outlast_a_withdrawal_but_not_a_second_opening(ele
     assert stored() == [[[[1]]]]
 
 
-def test_a_deletion_that_stops_halfway_leaves_the_record_whole(make_roll, owner, monkeypatch):
+def test_a_deletion_that_stops_halfway_is_whole_to_all_and_is_finished_by_the_sweep(
+    make_roll, owner, organiser, client, monkeypatch, later
+):
     running, election = make_roll(), close(make_roll(5), "3: Ash")
-    record = record_of(election)
     with pytest.raises(Conflict):
         transitions.delete(running, owner)
-    monkeypatch.setattr(voters, "_BATCH", 2)
-    monkeypatch.setattr(voters, "drop", lambda _: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        transitions.delete(election, owner)
+    with monkeypatch.context() as crash:
+        crash.setattr(wipe, "erase_after_commit", lambda: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            transitions.delete(election, owner)
+    assert election.pk not in organiser.get("/").text
+    assert client.get(f"/v/{election.pk}/results/").status_code == 410
+    assert Election.with_deleted.count() == 2
+    later(seconds=16)
+    assert Election.with_deleted.get() == running
     assert list(Code.objects.values_list("voter__election", flat=True)) == [running.pk] * 3
-    assert record_of(election) == record

@@ -26,7 +26,7 @@ def send(client, election, *ranks):
 
 def review(client, election, *ranks):
     client.get(f"/v/{election.pk}/")
-    return client.post(f"/v/{election.pk}/", filled(*ranks))
+    return client.post(f"/v/{election.pk}/", filled(*ranks), follow=True)
 
 
 def test_the_ballot_starts_empty_shuffled_for_each_voter_and_stable_on_reload(client, make):

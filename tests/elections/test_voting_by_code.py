@@ -74,7 +74,7 @@ def test_contests_can_be_described_and_left_blank(client, make_roll):
     page = client.post(path, {"key": election.codes[0]}, follow=True)
     assert "&lt;b&gt;Tall" in page.text
     assert "2 will be elected. Whoever wins “Chair” is passed over here." in words(page)
-    review = client.post(path, form_of(page) | filled(1, contest=2))
+    review = client.post(path, form_of(page) | filled(1, contest=2), follow=True)
     assert "Chair Left blank" in words(review)
     client.post(path, form_of(review) | {"step": "send"})
     assert stored() == [[[], [[0]]]]
@@ -88,7 +88,9 @@ def test_the_private_link_replaces_the_ballot_until_the_close(client, election):
     assert not re.search(r'name="rank-[^>]* value=', blank.text)
     assert private_link(send(phone, path, "", "", 1))[1] == secret
     assert stored() == [[[[2]]]]
-    review = phone.post(path, form_of(phone.post(path, {"key": secret}, follow=True)) | filled(1))
+    review = phone.post(
+        path, form_of(phone.post(path, {"key": secret}, follow=True)) | filled(1), follow=True
+    )
     close(election)
     late = words(phone.post(path, form_of(review) | {"step": "send"}))
     assert "was not replaced. The earlier one stands. AGM Your earlier ballot stands" in late

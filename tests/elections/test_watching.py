@@ -45,7 +45,7 @@ def test_live_results_rest_between_renderings_but_the_close_shows_at_once(make, 
     election = make(live=True)
     path, now = f"/v/{election.pk}/results/", time.monotonic()
     monkeypatch.setattr(sharing, "_REST_PER_WORK", 0)
-    monkeypatch.setattr(sharing, "_OLDEST_SECONDS", 3_600)
+    monkeypatch.setattr(sharing, "_OLDEST_RESTS", 3_600)
     monkeypatch.setattr(sharing.time, "monotonic", lambda: now)
     for _ in range(10):
         vote(election, "1: Ash")

@@ -72,7 +72,10 @@ def codes(request: HttpRequest, election: Election) -> HttpResponse:
         chosen = (voters.unmailed if form.cleaned_data["again"] else voters.without_codes)(election)
         printing = form.cleaned_data["shape"] == "slips"
         if not chosen.exists():
-            raise Refused("Everyone who needs a code from you has been given one.")
+            raise Refused(
+                "Everyone who needs a code from you has been given one. If you have lost those, "
+                "tick the box below."
+            )
         if printing:
             links.public("ballot", election)
             handouts.check_slips(chosen.count())

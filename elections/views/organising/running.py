@@ -23,7 +23,7 @@ def open_voting(request: HttpRequest, election: Election) -> HttpResponse:
 def resume(request: HttpRequest, election: Election) -> HttpResponse:
     if not election.paused:
         return redirect(election)
-    form = RestoredForm(posted(request), election)
+    form = RestoredForm(posted(request), election, "Everyone then votes again.")
 
     def go_on() -> None:
         restoration.resume(election, organiser(request), form.results_seen())
@@ -33,7 +33,7 @@ def resume(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
-    form = RestoredForm(posted(request), election)
+    form = RestoredForm(posted(request), election, "It then closes empty, and nobody is elected.")
 
     def close() -> HttpResponse:
         transitions.close_voting(election, organiser(request), form.results_seen())
@@ -44,10 +44,7 @@ def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def extend(request: HttpRequest, election: Election) -> HttpResponse:
-    chosen = election.closes_at or election.time_zone != "UTC"
-    form = DeadlineForm(
-        posted(request), initial={"time_zone": election.time_zone if chosen else ""}
-    )
+    form = DeadlineForm(posted(request), initial={"time_zone": election.time_zone})
 
     def move() -> HttpResponse:
         zone = form.cleaned_data["time_zone"] or "UTC"

@@ -12,28 +12,30 @@ from elections.views.booth import Sitting
 from elections.views.voting.page import show
 from elections.views.voting.receipts import done, show_receipt
 
+_REVIEW = "review"
+
 
 def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResponse:
     """The step that the request asks for."""
     step = request.POST.get("step", "review") if request.method == "POST" else "start"
     if election.state == Election.State.DRAFT or not (election.takes_votes or step == "send"):
         return _too_late(request, election, sitting, step)
-    data, draft = (
-        (None, booth.held_draft(request, sitting)) if step == "start" else (request.POST, b"")
-    )
-    form = BallotForm(election, sitting.key, data, draft)
+    if step == "start":
+        draft = booth.held_draft(request, sitting)
+        reviews = bool(draft) and _REVIEW in request.GET
+        form = BallotForm(election, sitting.key, draft=draft, as_sent=reviews)
+    else:
+        form, reviews = BallotForm(election, sitting.key, request.POST), step != "change"
     context = {"election": election, "form": form, "sitting": sitting}
     if not form.is_valid():
         return render(request, "vote/ballot.html", context, status=400 if form.errors else 200)
-    if step == "change":
+    if step not in ("start", "send"):
         # A page that came from a POST could not be reloaded, or gone back to.
-        back = redirect(request.path)
-        held = booth.hold_draft(back, election, sitting, form.as_draft())
-        return back if held else render(request, "vote/ballot.html", context)
+        onward = redirect(f"{request.path}?{_REVIEW}" if reviews else request.path)
+        if booth.hold_draft(onward, election, sitting, form.as_draft()):
+            return onward
     if step != "send":
-        review = render(request, "vote/review.html", context)
-        booth.hold_draft(review, election, sitting, form.as_draft())
-        return review
+        return render(request, f"vote/{'review' if reviews else 'ballot'}.html", context)
     if request.POST.get("mark") != sitting.mark and election.takes_votes:
         # The browser does not hold the secret that this form was made for. Casting under a new one
         # would let a resend count twice, so ask again.
