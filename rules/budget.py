@@ -1,10 +1,18 @@
 """How a solver learns that it must stop, and says how far it has come."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from threading import Event
+from typing import TypeVar
 
 from rules.kernels import clock
+
+Item = TypeVar("Item")
+
+_PACE = 500
+"""Items between checks in `Budget.paced`. So many of the longest ballots take a few hundredths."""
 
 
 class OutOfTime(Exception):
@@ -46,6 +54,17 @@ class Budget:
         """Raise `OutOfTime` if the work must stop. Solvers call this between short steps."""
         if not self.remaining:
             raise OutOfTime
+
+    def paced(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, with a `check` after every few hundred: for a loop of very short steps."""
+
+        def batches(rest: Iterator[Item]) -> Iterator[list[Item]]:
+            while len(batch := list(islice(rest, _PACE))) == _PACE:
+                yield batch
+                self.check()
+            yield batch
+
+        return chain.from_iterable(batches(iter(items)))
 
     def stop(self) -> None:
         """Make the next `check` fail, here and in every extension."""

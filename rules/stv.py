@@ -8,10 +8,11 @@ from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime
 from rules.errors import InputError
 from rules.settings import Settings
-from rules.transfers.branches import Branches, TooManyOutcomes, outcomes
+from rules.transfers.branches import Branches
 from rules.transfers.course import Course
-from rules.transfers.papers import Papers
-from rules.transfers.positions import Ending, Position, Setup
+from rules.transfers.endings import Ending, TooManyOutcomes, outcomes
+from rules.transfers.papers import Papers, valid_ballots
+from rules.transfers.positions import Position, Setup, droop_quota
 from rules.transfers.result import Lots, TransferResult
 
 
@@ -25,7 +26,7 @@ def stv(
     Scottish Local Government Elections Order 2007.
     """
     seated = frozenset(map(tally.candidates.index, settings.seated))
-    return _count(tally, Setup(Papers(tally.profile), settings.seats, seated, False), budget, lot)
+    return _count(tally, settings.seats, seated, False, budget, lot)
 
 
 def irv(
@@ -35,17 +36,23 @@ def irv(
 
     Ties and `lot` are as in `stv`, which elects the same candidate to one seat.
     """
-    return _count(tally, Setup(Papers(tally.profile), 1, frozenset(), True), budget, lot)
+    return _count(tally, 1, frozenset(), True, budget, lot)
 
 
-def _count(tally: Tally, setup: Setup, budget: Budget, lot: Sequence[str] | None) -> TransferResult:
+def _count(
+    tally: Tally,
+    seats: int,
+    seated: frozenset[int],
+    runoff: bool,
+    budget: Budget,
+    lot: Sequence[str] | None,
+) -> TransferResult:
     names = tally.candidates
     if lot is not None and sorted(lot) != sorted(names):
         raise InputError("A lot must list every candidate once.")
-    first = Position.first(setup, len(names))
     course = Course(names, [names.index(name) for name in lot or sorted(names)], lot is not None)
-    branches = Branches(first, budget)
-    quota = setup.quota // setup.papers.one
+    quota = droop_quota(valid_ballots(tally.profile), seats)
+    branches: Branches | None = None
 
     def result(winners: frozenset[int], lots: Lots, settled: bool) -> TransferResult:
         ranking = sorted(course.ranking, key=lambda c: c not in winners)
@@ -57,19 +64,23 @@ def _count(tally: Tally, setup: Setup, budget: Budget, lot: Sequence[str] | None
             rounds=tuple(course.rounds),
             outcomes=(),
             lots=lots,
-            runoff=setup.runoff,
+            runoff=runoff,
         )
 
     try:
         budget.report("transferring")
+        setup = Setup(Papers(tally.profile, seats, budget), seats, seated, runoff)
+        first = Position.first(setup, len(names))
+        branches = Branches(first, budget)
         course.follow(first, budget)
         in_doubt = course.lots and lot is None
         endings = branches.endings() if in_doubt else {Ending(frozenset(course.winners))}
-        winners, tied, possible = _summed_up(endings)
-    except OutOfTime:
-        return result(branches.contenders, "out-of-time", False)
-    except TooManyOutcomes:
-        return result(branches.contenders, "too-many", False)
+        winners, tied, possible = _summed_up(endings, budget)
+    except (OutOfTime, TooManyOutcomes) as stop:
+        contenders = branches.contenders if branches else frozenset(range(len(names)))
+        return result(
+            contenders, "out-of-time" if isinstance(stop, OutOfTime) else "too-many", False
+        )
     lots: Lots = "none"
     if course.lots:
         lots = "decide" if tied else "no-effect" if in_doubt else "drawn"
@@ -81,12 +92,14 @@ def _count(tally: Tally, setup: Setup, budget: Budget, lot: Sequence[str] | None
     )
 
 
-def _summed_up(endings: set[Ending]) -> tuple[frozenset[int], frozenset[int], set[frozenset[int]]]:
+def _summed_up(
+    endings: set[Ending], budget: Budget
+) -> tuple[frozenset[int], frozenset[int], set[frozenset[int]]]:
     """Who is ever elected, who of them not always, and the sets, unless every choice is one."""
     if len(endings) == 1:
         (ending,) = endings
         return ending.elected | ending.pool, ending.pool, set()
-    possible = outcomes(endings)
+    possible = outcomes(endings, budget)
     ever, always = frozenset.union(*possible), frozenset.intersection(*possible)
     left = len(next(iter(possible))) - len(always)
     any_choice = len(possible) == comb(len(ever - always), left)

@@ -25,13 +25,13 @@ def may_win(position: Position, candidate: int, effort: int, budget: Budget) -> 
         for gone in (c for c in strongest_first if c not in left):
             budget.check()
             tallies += 1
-            parcels = papers.passed_on(parcel, left | {gone})
-            least = min(papers.worth(parcels[c]) for c in left)
+            votes = papers.votes(papers.passed_on(parcel, left | {gone}), left | {gone})
+            least = min(votes[c] for c in left)
             if position.votes[gone] > least:
                 # At any earlier stage those left had fewer votes still, so `gone` was never the
                 # lowest, and the count cannot have come down to `left`.
                 break
-            if papers.worth(parcels[gone]) <= least and left | {gone} not in seen:
+            if votes[gone] <= least and left | {gone} not in seen:
                 earlier.append(left | {gone})
         else:
             seen.update(earlier)

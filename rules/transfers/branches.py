@@ -3,23 +3,20 @@
 import hashlib
 import marshal
 from collections.abc import Iterator
-from itertools import combinations
-from math import comb
+from functools import cached_property
 
 from rules.budget import Budget
 from rules.transfers import shortcuts
 from rules.transfers.backwards import may_win
-from rules.transfers.positions import Ending, Position
+from rules.transfers.endings import MAX_OUTCOMES, Ending, TooManyOutcomes
+from rules.transfers.papers import merged
+from rules.transfers.positions import Position
+from rules.transfers.twins import Twins
 
-MAX_OUTCOMES = 10_000
 _MAX_REMEMBERED = 2_000_000
 """The most forks remembered as already searched. This bounds the memory used."""
 _SPARED_BEFORE_GIVING_UP = 3
 """Stop trying to rule contenders out once this many attempts have failed."""
-
-
-class TooManyOutcomes(Exception):
-    """The lots can elect more sets than a result can list."""
 
 
 class Branches:
@@ -33,6 +30,10 @@ class Branches:
         self._budget = budget
         self._overshot = False
         self.contenders = first.holders | first.continuing
+
+    @cached_property
+    def _twins(self) -> Twins:
+        return Twins(self._first, self._budget)
 
     def endings(self) -> set[Ending]:
         """Every way that the count can end.
@@ -73,7 +74,8 @@ class Branches:
                 continue
             step = self._step(position, exact)
             if isinstance(step, Ending):
-                yield step
+                if step not in found:
+                    yield from self._budget.paced(self._twins.swapped(step))
             elif not isinstance(step, Position) and (mark := _fingerprint(position)) not in seen:
                 if len(seen) == _MAX_REMEMBERED:
                     seen.clear()
@@ -91,14 +93,14 @@ class Branches:
 
     def _narrow(self, fork: Position, found: set[Ending], effort: int) -> None:
         """Drop contenders who cannot win from the first fork, through which every branch runs."""
-        self.contenders &= fork.holders | fork.continuing
+        self.contenders &= self._twins.with_theirs(fork.holders | fork.continuing)
         runoff = fork.vacancies == 1 and fork.hopefuls == fork.continuing
         if not found or not runoff or fork.largest_surplus():
             return
         spared = 0
-        for candidate in self._unfound(fork, found):
+        for candidate in self._twins.unlike(self._unfound(fork, found)):
             if not may_win(fork, candidate, effort, self._budget):
-                self.contenders -= {candidate}
+                self.contenders -= self._twins.with_theirs(frozenset([candidate]))
             elif (spared := spared + 1) == _SPARED_BEFORE_GIVING_UP:
                 return
 
@@ -107,35 +109,39 @@ class Branches:
         if ending := position.ending():
             return ending
         if givers := position.largest_surplus():
+            givers = self._twins.unlike(givers)
             positions = map(position.without_surplus, givers)
             return positions if givers[1:] else next(positions)
         lowest = position.lowest()
         if not lowest[1:]:
             return position.without(lowest)
-        if ending := shortcuts.deadlock(position, lowest):
+        if ending := shortcuts.deadlock(position, lowest) or shortcuts.shared_deadlock(
+            position, lowest
+        ):
             return ending
         leap = shortcuts.leap(position, lowest, self._budget)
+        if leap and not leap.exact:
+            leap = shortcuts.refined(position, leap)
         if leap and (leap.exact or not exact):
             self._overshot |= not leap.exact
             return leap.position
-        return (position.without([candidate]) for candidate in lowest)
-
-
-def outcomes(endings: set[Ending]) -> set[frozenset[int]]:
-    """Every set that the endings can elect."""
-    sets: set[frozenset[int]] = set()
-    for end in endings:
-        if max(len(sets), comb(len(end.pool), end.left)) > MAX_OUTCOMES:
-            raise TooManyOutcomes
-        sets.update(map(end.elected.union, combinations(end.pool, end.left)))
-    return sets
+        losers = self._twins.unlike(lowest)
+        positions = (position.without([candidate]) for candidate in losers)
+        return positions if losers[1:] else next(positions)
 
 
 def _fingerprint(position: Position) -> bytes:
     """A digest of all that the rest of the count depends on."""
+    # A value can be a kilobyte long, and most papers have the same few. So each is numbered.
+    numbers: dict[int, int] = {}
+    places = sorted(position.piles)
     piles = [
-        (c, position.standing[c], sorted(position.held_by([c]).items())) for c in position.piles
+        [
+            (paper, numbers.setdefault(value, len(numbers)))
+            for paper, value in sorted(merged(position.piles[place]).items())
+        ]
+        for place in position.setup.papers.paced(places)
     ]
-    return hashlib.blake2b(
-        marshal.dumps((sorted(position.elected), piles), 2), digest_size=16
-    ).digest()
+    standing = sorted(position.standing.items())
+    state = sorted(position.elected), standing, places, piles, list(numbers)
+    return hashlib.blake2b(marshal.dumps(state, 2), digest_size=16).digest()

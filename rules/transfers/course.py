@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from rules.budget import Budget
 from rules.transfers import shortcuts
-from rules.transfers.positions import Ending, Position
+from rules.transfers.endings import Ending
+from rules.transfers.positions import Position
 from rules.transfers.rounds import Code, Round, Step
 
 

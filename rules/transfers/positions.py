@@ -3,11 +3,18 @@
 Numbers in brackets are rules in the Scottish Local Government Elections Order 2007.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain, filterfalse
 from typing import Self
 
-from rules.transfers.papers import Papers, Parcel, Pile, merged
+from rules.transfers.endings import Ending
+from rules.transfers.papers import Papers, Parcel, Pile, Place, merged
+
+
+def droop_quota(ballots: int, seats: int) -> int:
+    """In whole votes [46]."""
+    return ballots // (seats + 1) + 1
 
 
 @dataclass(frozen=True)
@@ -23,27 +30,22 @@ class Setup:
 
     @property
     def quota(self) -> int:
-        """Droop's quota [46]."""
-        return (self.papers.valid // (self.seats + 1) + 1) * self.papers.one
-
-
-@dataclass(frozen=True)
-class Ending:
-    """The `elected` take seats, and a lot fills the `left` others from the `pool`."""
-
-    elected: frozenset[int]
-    pool: frozenset[int] = frozenset()
-    left: int = 0
+        """In the papers' unit."""
+        return droop_quota(self.papers.valid, self.seats) * self.papers.one
 
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """The count after a transfer. Only those who may yet gain or pass on votes have a pile."""
+    """The count after a transfer. Only those who may yet gain or pass on votes have `votes`."""
 
     setup: Setup
     continuing: frozenset[int]
     elected: tuple[int, ...]
-    piles: Mapping[int, Pile]
+    piles: Mapping[Place, Pile]
+    """The papers at each place. A tie has one pile, shared by those in it who continue.
+
+    Whoever is elected takes their part of it to the pile that is theirs alone.
+    """
     votes: Mapping[int, int]
     standing: Mapping[int, int]
     """Each candidate's rank by votes, higher for more.
@@ -55,8 +57,8 @@ class Position:
     def first(cls, setup: Setup, candidates: int) -> Self:
         """The first preferences [45]."""
         zeros = dict.fromkeys(range(candidates), 0)
-        empty = cls(setup, frozenset(zeros), (), dict.fromkeys(zeros, ()), zeros, zeros)
-        return empty._transferred(setup.papers.whole(), ())
+        empty = cls(setup, frozenset(zeros), (), {}, zeros, zeros)
+        return empty._transferred(setup.papers.whole(), (), {}, {})
 
     @property
     def hopefuls(self) -> frozenset[int]:
@@ -79,7 +81,7 @@ class Position:
             return Ending(self.setup.seated)
         if self.vacancies < 0:
             # Only where a seat is held with less than a quota can too many reach it at once.
-            return self.filled_from(self.piles.keys() - self.continuing - self.setup.seated)
+            return self.filled_from(self.votes.keys() - self.continuing - self.setup.seated)
         if self.vacancies == 0:
             return Ending(self.holders)
         if len(self.hopefuls) <= self.vacancies:
@@ -112,44 +114,85 @@ class Position:
         least = min(self.standing[c] for c in hopefuls)
         return [c for c in hopefuls if self.standing[c] == least]
 
-    def held_by(self, candidates: Iterable[int]) -> Parcel:
-        """The papers on some candidates' piles."""
-        return merged(self.piles[c] for c in candidates)
+    def places_of(self, candidates: Collection[int]) -> dict[Place, frozenset[int]]:
+        """The places where some continuing candidates have papers, with all who share each."""
+        places = filterfalse(frozenset(candidates).isdisjoint, self.piles)
+        return {
+            place: self.continuing.intersection(place) for place in self.setup.papers.paced(places)
+        }
+
+    def held_by(self, candidates: Collection[int]) -> Parcel:
+        """Some continuing candidates' part of each paper."""
+        share, among = self.setup.papers.share, frozenset(candidates)
+        return merged(
+            share(merged(self.piles[place]), len(sharers & among), len(sharers))
+            for place, sharers in self.setup.papers.paced(self.places_of(among).items())
+        )
 
     def without_surplus(self, candidate: int) -> Self:
         """Pass on all of an elected candidate's papers, at their transfer values [48]."""
-        votes = self.votes[candidate]
-        parcel = self.held_by([candidate])
-        return self._transferred(
-            self.setup.papers.reduced(parcel, votes - self.setup.quota, votes), [candidate]
-        )
+        piles, votes = dict(self.piles), self.votes[candidate]
+        held = merged(piles.pop((candidate,)))
+        parcel = self.setup.papers.reduced(held, votes - self.setup.quota, votes)
+        return self._transferred(parcel, [candidate], piles, {})
 
     def without(self, excluded: Collection[int]) -> Self:
-        """Exclude candidates, and pass on their papers at the values that they came with [50]."""
-        return self._transferred(self.held_by(excluded), excluded)
+        """Exclude candidates, and pass on their papers at the values that they came with [50].
 
-    def _transferred(self, parcel: Parcel, givers: Collection[int]) -> Self:
+        A shared paper stays where it is while anyone there continues, and their shares grow.
+        """
+        piles, gone = dict(self.piles), frozenset(excluded)
+        moving: list[Parcel] = []
+        gains: dict[int, int] = {}
+        for place, sharers in self.setup.papers.paced(self.places_of(gone).items()):
+            if staying := sharers - gone:
+                worth = sum(map(self.setup.papers.worth, piles[place]))
+                gain = worth // len(staying) - worth // len(sharers)
+                for candidate in staying:
+                    gains[candidate] = gains.get(candidate, 0) + gain
+            else:
+                moving += piles.pop(place)
+        return self._transferred(merged(moving), gone, piles, gains)
+
+    def _transferred(
+        self,
+        parcel: Parcel,
+        givers: Collection[int],
+        piles: dict[Place, Pile],
+        gains: Mapping[int, int],
+    ) -> Self:
+        """Add a parcel to the `piles` that the givers leave, from which others have had `gains`."""
         papers, quota = self.setup.papers, self.setup.quota
-        continuing = self.continuing.difference(givers)
-        piles, votes = dict(self.piles), dict(self.votes)
+        continuing, votes = self.continuing.difference(givers), dict(self.votes)
         for done in {*givers, *(c for c in self.elected if votes.get(c) == quota)}:
-            del piles[done], votes[done]
-        for taker, received in papers.passed_on(parcel, continuing).items():
-            piles[taker] += (received,)
-            votes[taker] += papers.worth(received)
+            del votes[done]
+            piles.pop((done,), None)
+        parcels = papers.passed_on(parcel, continuing)
+        for place, received in parcels.items():
+            piles[place] = (*piles.get(place, ()), received)
+        for taker, gain in chain(gains.items(), papers.votes(parcels, continuing).items()):
+            votes[taker] += gain
         standing = ranked({c: (votes[c], self.standing[c]) for c in votes})
         reached = sorted((c for c in continuing if votes[c] >= quota), key=lambda c: -standing[c])
-        return replace(
-            self,
-            continuing=continuing.difference(reached),
-            elected=(*self.elected, *reached),
-            piles=piles,
-            votes=votes,
-            standing=standing,
-        )
+        after = type(self)(self.setup, continuing, self.elected, piles, votes, standing)
+        return after._electing(reached) if reached else after
+
+    def _electing(self, reached: list[int]) -> Self:
+        """Those who have reached the quota keep their part of each shared paper [47]."""
+        piles, share = dict(self.piles), self.setup.papers.share
+        for place, sharers in self.setup.papers.paced(self.places_of(reached).items()):
+            if place[1:]:
+                whole, keepers = merged(piles.pop(place)), sharers.intersection(reached)
+                part = share(whole, 1, len(sharers))
+                for keeper in keepers:
+                    piles[keeper,] = (*piles.get((keeper,), ()), part)
+                if others := len(sharers - keepers):
+                    piles[place] = (share(whole, others, len(sharers)),)
+        continuing = self.continuing.difference(reached)
+        return replace(self, continuing=continuing, elected=(*self.elected, *reached), piles=piles)
 
 
-def ranked(keys: Mapping[int, tuple[int, int]]) -> dict[int, int]:
+def ranked(keys: Mapping[int, tuple[int, ...]]) -> dict[int, int]:
     """Number the distinct keys from the lowest up."""
     numbers = {key: number for number, key in enumerate(sorted(set(keys.values())))}
     return {candidate: numbers[key] for candidate, key in keys.items()}

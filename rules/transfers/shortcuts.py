@@ -1,9 +1,13 @@
 """Passing over lots that cannot change who is elected."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 from rules.budget import Budget
-from rules.transfers.positions import Ending, Position, ranked
+from rules.transfers.endings import Ending
+from rules.transfers.papers import Place, merged
+from rules.transfers.positions import Position, ranked
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,32 @@ def deadlock(position: Position, lowest: list[int]) -> Ending | None:
     """The ending, if the last exclusions are all by lot among candidates who pass nothing on."""
     if len(position.hopefuls) - len(lowest) >= position.vacancies:
         return None
-    for candidate in lowest:
-        if position.setup.papers.passed_on(
-            position.held_by([candidate]), position.continuing - {candidate}
-        ):
-            return None
+    places = position.places_of(lowest).items()
+    if all(_goes_nowhere(position, place, sharers) for place, sharers in places):
+        return position.filled_from(position.hopefuls)
+    return None
+
+
+def shared_deadlock(position: Position, lowest: list[int]) -> Ending | None:
+    """The same, where they also share papers equally, and stay lowest as their shares grow."""
+    left = position.vacancies - len(position.hopefuls) + len(lowest)
+    if left <= 0 or not all(
+        sharers.issuperset(lowest) or _goes_nowhere(position, place, sharers)
+        for place, sharers in position.places_of(lowest).items()
+    ):
+        return None
+    # Nobody gains faster than they do, so it is enough to look at the last exclusion.
+    last = position.without(lowest[left + 1 :])
+    if last.elected != position.elected or set(last.lowest()) != set(lowest[: left + 1]):
+        return None
     return position.filled_from(position.hopefuls)
+
+
+def _goes_nowhere(position: Position, place: Place, sharers: frozenset[int]) -> bool:
+    """Whether a pile is one candidate's, and has no later preference."""
+    return len(sharers) == 1 and not position.setup.papers.passed_on(
+        merged(position.piles[place]), position.continuing - sharers
+    )
 
 
 def leap(position: Position, lowest: list[int], budget: Budget) -> Leap | None:
@@ -41,12 +65,40 @@ def leap(position: Position, lowest: list[int], budget: Budget) -> Leap | None:
     if after.elected != position.elected:
         # The moment of election decides which papers make up the surplus. One seat has none.
         return Leap(group, after, True) if position.setup.seats == 1 else None
-    # Of those who end level, the ones who gained were behind the rest, but in no known order.
-    gainers = {c: votes for c, votes in after.votes.items() if votes > position.votes[c]}
-    keys = {
-        c: (votes, -1 if c in gainers else position.standing[c]) for c, votes in after.votes.items()
-    }
-    exact = len(set(gainers.values())) == len(gainers)
+    gainers = {c: {c} for c, votes in after.votes.items() if votes > position.votes[c]}
+    return _looking_back(position, after, group, gainers)
+
+
+def refined(position: Position, inexact: Leap) -> Leap:
+    """The leap, knowing that those who gained from the same ties gained at the same moments."""
+    after = inexact.position
+    sources: dict[int, set[int]] = defaultdict(set)
+    moved = position.setup.papers.passed_on(position.held_by(inexact.group), after.continuing)
+    for number, place in enumerate(position.setup.papers.paced(moved)):
+        for candidate in place:
+            sources[candidate].add(number)
+    return _looking_back(position, after, inexact.group, sources)
+
+
+def _looking_back(
+    before: Position, after: Position, group: frozenset[int], sources: Mapping[int, Set[int]]
+) -> Leap:
+    """Separate those who end level, given the `sources` of each one's gains.
+
+    Any who had a source that the rest had not were behind the rest. They keep their earlier order
+    if their sources are the same, and are otherwise in no known order.
+    """
+    levels: dict[int, dict[int, frozenset[int]]] = defaultdict(dict)
+    for candidate, votes in after.votes.items():
+        levels[votes][candidate] = frozenset(sources.get(candidate, ()))
+    keys, exact = {}, True
+    for votes, level in levels.items():
+        common = frozenset.intersection(*level.values())
+        known = len(set(level.values()) - {common}) <= 1
+        exact &= known
+        for candidate, own in level.items():
+            earlier = before.standing[candidate] if known or own == common else 0
+            keys[candidate] = votes, own == common, earlier
     return Leap(group, replace(after, standing=ranked(keys)), exact)
 
 
