@@ -74,6 +74,10 @@ class Budget:
         """A budget with some seconds more, which still stops with this one."""
         return Budget(self.remaining + seconds, self._stopped)
 
+    def at_least(self, seconds: float) -> "Budget":
+        """A budget with the time that is left or these seconds, which still stops with this one."""
+        return Budget(max(self.remaining, seconds), self._stopped)
+
     def share(self, part: float) -> "Budget":
         """A budget with a part of the time that is left, which still stops with this one."""
         return Budget(self.remaining * part, self._stopped)

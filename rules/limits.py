@@ -1,4 +1,4 @@
-"""The largest input that a count accepts."""
+"""The largest input that a count accepts, and the most memory that it takes."""
 
 from rules.errors import InputError
 
@@ -8,6 +8,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_COLUMNS = 16_384
 MAX_QUESTIONS = 500
 MAX_LINE = 1_000_000
+MAX_MEMORY = 2 * 2**30
 
 
 def check_candidates(candidates: int, *, line: int | None = None) -> None:

@@ -52,8 +52,9 @@ def stability(
     same, done, complete = 0, 0, True
     elected: dict[str, float] = defaultdict(float)
     try:
-        for done, tally in enumerate(tallies, 1):
+        for tally in tallies.within(budget):
             shares = recount(tally)
+            done += 1
             same += shares.keys() == winners
             for name, share in shares.items():
                 elected[name] += share
@@ -61,7 +62,7 @@ def stability(
             if done == wanted or same == done == _UNANIMOUS:
                 break
     except OutOfTime:
-        done, complete = done - 1, False
+        complete = False
         if done < _FEWEST // 2:
             raise
     shares = {name: elected[name] / done for name in sorted(elected, key=lambda n: -elected[n])}

@@ -42,7 +42,7 @@ def other_reading(outcome: Outcome, rule: str, budget: Budget) -> OtherReading |
     """None where it can make no difference, or where the other reading leaves no preferences."""
     tally = outcome.tally
     unranked: Unranked = "ignored" if outcome.settings.unranked == "last" else "last"
-    other = Tally.of(tally.profile, unranked)
+    other = Tally.of(tally.profile, unranked, budget=budget)
     if not other.wins.any() or (other.wins == tally.wins).all():
         return None
     settings = replace(outcome.settings, unranked=unranked)
@@ -58,7 +58,7 @@ def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdra
     most = min(most, _PLACES // places) if m > settings.seats + 1 else 0
     for loser in [name for name in result.ranking if name not in result.winners][:most]:
         budget.check()
-        tally = Tally.of(without(profile, [loser]), settings.unranked)
+        tally = Tally.of(without(profile, [loser]), settings.unranked, budget=budget)
         yield Withdrawal(loser, *_winners(tally, rule, settings, budget))
 
 

@@ -4,6 +4,9 @@ import numpy as np
 
 from rules.arrays import Ints
 
+_GLANCE = 32
+"""The columns on which `dominance` first compares two candidates."""
+
 
 def condorcet_winner(margins: Ints) -> int | None:
     """The candidate who beats every other head to head, if there is one."""
@@ -44,7 +47,9 @@ def on_cycles(margins: Ints) -> list[int]:
     """The candidates who lie on some cycle of strict majorities."""
     reach = (margins > 0).astype(np.float32)
     for _ in range(len(margins).bit_length()):
-        reach = np.minimum(reach + reach @ reach, 1)
+        reach, before = np.minimum(reach + reach @ reach, 1), reach
+        if (reach == before).all():
+            break
     return np.flatnonzero(reach.diagonal()).tolist()
 
 
@@ -53,9 +58,11 @@ def dominance(margins: Ints, among: list[int]) -> np.ndarray:
 
     Then a is more probably best, or among the best, in both models and at every φ.
     """
-    rows = margins[among]
+    rows = margins[among].astype(np.int32)  # Half the memory to read.
     totals = rows.sum(axis=1)
     dominates = np.zeros((len(among), len(among)), bool)
     for b, (row, total) in enumerate(zip(rows, totals, strict=True)):
-        dominates[totals > total, b] = (rows[totals > total] >= row).all(axis=1)
+        # A few columns are enough to rule most rivals out.
+        rivals = np.flatnonzero((totals > total) & (rows[:, :_GLANCE] >= row[:_GLANCE]).all(axis=1))
+        dominates[rivals, b] = (rows[rivals] >= row).all(axis=1)
     return dominates

@@ -52,6 +52,9 @@ class Reweighting:
             self._batches.append(batch)
 
     def __iter__(self) -> Iterator[Tally]:
+        return self.within(Budget())
+
+    def within(self, budget: Budget) -> Iterator[Tally]:
         """Tallies without end, and the same ones each time."""
         random, total = seeded(self._tally), self._tally.ballots * self.scale
         ends = np.cumsum([len(batch.counts) for batch in self._batches], dtype=np.int64)
@@ -61,7 +64,7 @@ class Reweighting:
             counts = np.diff(np.round(running * total / running[-1:]), prepend=0).astype(np.int64)
             parts = zip(self._batches, np.split(counts, ends), strict=False)
             batches = [replace(batch, counts=part) for batch, part in parts]
-            yield Tally.of(self._profile(counts), self._unranked, batches)
+            yield Tally.of(self._profile(counts), self._unranked, batches, budget)
 
     def _profile(self, counts: Ints) -> Profile:
         return Profile(self._tally.candidates, _Counts(self._rankings, counts))

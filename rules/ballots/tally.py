@@ -4,18 +4,27 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.arrays import Ints
 from rules.ballots.profile import Profile, check_profile
+from rules.budget import Budget
 from rules.kernels import kernel
 from rules.prose.values import Brief
 from rules.settings import Unranked, check_unranked
 
-_BATCH_CELLS = 2_000_000
-"""The most rankings times candidates in one batch."""
+Shorts = NDArray[np.int16]
+
+_BATCH_CELLS = 500_000
+"""The most rankings times candidates in one batch. A time limit is checked between batches."""
+_LONG = 32
+"""A ballot is long if it lists so many candidates, and at least a twentieth of them all."""
+_UNCOMPARED, _UNRANKED = -1, 2**15 - 1
+"""The levels of a candidate who is below nobody, and of one who is below all the ranked."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,20 +33,21 @@ class Batch:
 
     counts: Ints
     places: Ints
-    sizes: Ints
-    members: Ints
+    sizes: Shorts
+    members: Shorts
 
 
 def flattened(profile: Profile) -> Iterator[Batch]:
     """A profile's rankings in their order, a few megabytes at a time."""
     items = iter(profile.counts.items())
-    while batch := dict(islice(items, _BATCH_CELLS // len(profile.candidates))):
-        places = list(chain.from_iterable(batch))
+    while batch := list(islice(items, _BATCH_CELLS // len(profile.candidates))):
+        rankings = list(map(itemgetter(0), batch))
+        places = list(chain.from_iterable(rankings))
         yield Batch(
-            np.fromiter(batch.values(), np.int64),
-            np.fromiter(map(len, batch), np.int64),
-            np.fromiter(map(len, places), np.int64),
-            np.fromiter(chain.from_iterable(places), np.int64),
+            np.fromiter(map(itemgetter(1), batch), np.int64),
+            np.fromiter(map(len, rankings), np.int64),
+            np.fromiter(map(len, places), np.int16),
+            np.fromiter(chain.from_iterable(places), np.int16),
         )
 
 
@@ -61,7 +71,11 @@ class Tally(Brief):
 
     @classmethod
     def of(
-        cls, profile: Profile, unranked: Unranked = "last", batches: Iterable[Batch] | None = None
+        cls,
+        profile: Profile,
+        unranked: Unranked = "last",
+        batches: Iterable[Batch] | None = None,
+        budget: Budget | None = None,
     ) -> Self:
         """Tally a profile, from its `batches` if they are at hand. A ballot of s costs s² steps."""
         check_profile(profile)
@@ -72,7 +86,9 @@ class Tally(Brief):
         lengths, groups, abstaining = np.zeros((3, m + 1), np.int64)
         totals = wins, together, firsts, lengths, groups, abstaining
         last = unranked == "last"
-        for batch in flattened(profile) if batches is None else batches:
+        for number, batch in enumerate(flattened(profile) if batches is None else batches):
+            if budget and number:
+                budget.check()
             _add_ballots(batch.counts, batch.places, batch.sizes, batch.members, last, totals)
         ballots, blanks, compared = int(lengths.sum()), int(lengths[0]), lengths
         if last:
@@ -109,18 +125,22 @@ class Tally(Brief):
 def _add_ballots(
     counts: Ints,
     places: Ints,
-    sizes: Ints,
-    members: Ints,
+    sizes: Shorts,
+    members: Shorts,
     last: bool,
     totals: tuple[Ints, Ints, Ints, Ints, Ints, Ints],
 ) -> None:
     """Add flattened rankings. together[a, b] counts those that list a no later than b.
 
     A ballot with an empty place lists its own unranked after it, and has no opinion on the rest.
-    It is added in full here, and kept out of `lengths` and `together`.
+    It is added in full here, and kept out of `lengths` and `together`. A long ballot is added in
+    full too, as a row of `levels`.
     """
     wins, together, firsts, lengths, groups, abstaining = totals
-    place = start = 0
+    m, place, start, rows = len(wins), 0, 0, 0
+    long = max(_LONG, m // 20)
+    levels = np.empty((min(len(counts), len(members) // long), m), np.int16)
+    weights = np.empty(len(levels), np.int32)
     for ballot, count in enumerate(counts):
         own_sizes = sizes[place : place + places[ballot]]
         place += places[ballot]
@@ -132,11 +152,37 @@ def _add_ballots(
         (abstaining if abstains else lengths)[end - here] += count
         if len(own_sizes) and own_sizes[0] == 1:
             firsts[members[here]] += count
-        for size in own_sizes:
+        is_long = end - here >= long
+        if is_long:
+            for c in range(m):
+                levels[rows, c] = _UNRANKED if last and not abstains else _UNCOMPARED
+            weights[rows] = count
+            rows += 1
+        for level, size in enumerate(own_sizes):
             groups[size] += count
             for i in range(here, here + size):
+                if is_long:
+                    levels[rows - 1, members[i]] = level
+                    continue
                 for j in range(end if abstains else i, end):
                     together[members[i], members[j]] += count
                 for j in range(here + size, end):
                     wins[members[i], members[j]] += count
             here += size
+    if rows:
+        _add_levels(levels, weights, rows, wins)
+
+
+@kernel
+def _add_levels(levels: Shorts, weights: NDArray[np.int32], rows: int, wins: Ints) -> None:
+    """Add ballots given as each candidate's level. Many pairs are compared in one instruction."""
+    m = len(wins)
+    for a in range(m):
+        beaten = np.zeros(m, np.int32)  # The limit on ballots fits in 32 bits.
+        for row in range(rows):
+            ballot, own, weight = levels[row], levels[row, a], weights[row]
+            if _UNCOMPARED < own < _UNRANKED:
+                for b in range(m):
+                    beaten[b] += weight if ballot[b] > own else np.int32(0)
+        for b in range(m):
+            wins[a, b] += beaten[b]

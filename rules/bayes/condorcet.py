@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from rules.budget import Budget
 from rules.solvers.mallows.gaps import product_gap
 from rules.solvers.numerics.octaves import condensed
 from rules.solvers.numerics.quadrature import integrate, log_sum
+
+_LEAST_SECONDS = 0.5
+"""Enough for any ordinary election, which is therefore counted however short the time limit."""
 
 
 class Condorcet:
@@ -31,8 +34,8 @@ class Condorcet:
         if not self._rows.size:
             return unopposed(phi)
         if phi is None:
-            # Polynomial work, which the time limit does not cut short.
-            logs = integrate(self._joint, self._budget.extended(math.inf)).logs
+            self._budget.report("learning-phi")
+            logs = integrate(self._joint, self._budget.at_least(_LEAST_SECONDS)).logs
             wins, loses = np.split(logs[2:], 2)
             phi = math.exp(logs[1] - logs[0])
         else:
@@ -81,12 +84,14 @@ class Condorcet:
 
     def residues(self, candidates: list[int], phi: int, prime: int) -> list[int]:
         """The candidates' probabilities modulo a prime."""
-        residues = []
+        factor = cache(lambda size: 1 + pow(phi, size, prime))
+        residues, patience = [], self._budget.at_least(_LEAST_SECONDS / 2)
         for defeats, sizes in map(self._factors, candidates):
-            residue = pow(phi, defeats, prime)
+            patience.check()
+            denominator = 1
             for size, times in sizes.items():
-                residue = residue * pow(1 + pow(phi, size, prime), -times, prime) % prime
-            residues.append(residue)
+                denominator = denominator * pow(factor(size), times, prime) % prime
+            residues.append(pow(phi, defeats, prime) * pow(denominator, -1, prime) % prime)
         return residues
 
     def contrast(self, a: int, b: int) -> Contrast:
@@ -103,4 +108,6 @@ class Condorcet:
 
 def _log_one_plus(powers: np.ndarray, thetas: Floats) -> Floats:
     """log(1 + φ^k), a row for each k."""
-    return np.logaddexp(0, -np.outer(powers, thetas))
+    logs = -np.outer(powers, thetas)
+    # Most of these underflow where margins are huge, which is slow.
+    return np.logaddexp(0, logs, out=np.zeros_like(logs), where=logs > -746)

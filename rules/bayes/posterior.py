@@ -1,5 +1,6 @@
 """What a model tells a decision about who is best."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -75,6 +76,13 @@ class Posterior:
 def unopposed(phi: float | None) -> Posterior:
     """The posterior of a sole candidate."""
     return Posterior(np.array([np.inf]), phi or 0.5, Shortlist([0], [], 0), None)
+
+
+def unfinished(candidates: int, phi: float | None, seats: int) -> Posterior:
+    """What is known when time runs out before any estimate: nothing."""
+    even = np.full(candidates, math.log(seats / (candidates - seats)))
+    shortlist = Shortlist([], list(range(candidates)), seats)
+    return Posterior(even, phi or 0.5, shortlist, None, "unfinished", 1.0)
 
 
 def log_odds_of(log_weights: Floats, seats: int = 1) -> Floats:

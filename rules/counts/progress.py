@@ -1,13 +1,15 @@
 """How far some work has come, and each stage of it in words."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import TypeVar
 
 from rules.budget import Budget, Stage
+from rules.counts.memory import MemoryGuard
 from rules.counts.outcome import Outcome
 from rules.errors import InputError
+from rules.kernels import is_compiling
 from rules.prose.values import described
 from rules.registry import RULES
 
@@ -17,6 +19,7 @@ _STAGES = {
     # Of one rule.
     "starting": "Starting",
     "compiling": "Compiling, which happens only once",
+    "tallying": "Comparing the candidates in pairs",
     "ordering": "Finding a good order",
     "proving-winners": "Proving who wins",
     "proving-order": "Proving the order, which is within {figure:,.0f} of the best",
@@ -83,6 +86,19 @@ def check_watch(watch: object) -> None:
         raise InputError(f"Pass as watch a function that takes a Progress, not {described(watch)}.")
 
 
+def unless_compiling(stage: Stage) -> Stage:
+    """The stage to show: compiling holds up all other work."""
+    return Stage("compiling") if is_compiling() else stage
+
+
+def oversee(futures: Collection[Future[Done]], look: Callable[[], None]) -> None:
+    """Until all the work is done, guard its memory and call `look` a few times a second."""
+    memory = MemoryGuard()
+    while wait(futures, WATCH_SECONDS).not_done:
+        memory.check()
+        look()
+
+
 def watched(
     work: Callable[[], Done], budget: Budget, watch: Watch | None, progress: Callable[[], Progress]
 ) -> Done:
@@ -90,9 +106,7 @@ def watched(
     with ThreadPoolExecutor(1) as pool:
         try:
             future = pool.submit(work)
-            while wait([future], WATCH_SECONDS).not_done:
-                if watch:
-                    watch(progress())
+            oversee([future], lambda: watch(progress()) if watch else None)
         finally:
             budget.stop()
     return future.result()

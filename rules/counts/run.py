@@ -1,22 +1,28 @@
 """Running several rules on one profile, under one time limit."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 from rules.ballots.arguments import is_collection, label
 from rules.ballots.profile import Profile, check_profile
 from rules.ballots.tally import Tally
-from rules.budget import Budget, Stage
+from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
-from rules.counts.progress import WATCH_SECONDS, Progress, Watch, check_watch
+from rules.counts.progress import Progress, Watch, check_watch, oversee, unless_compiling, watched
 from rules.errors import InputError
-from rules.kernels import is_compiling
+from rules.kernels import clock
 from rules.prose.values import described
 from rules.prose.words import counted
 from rules.registry import DEFAULT_RULES, RULES, rule_named
 from rules.results.result import Result
 from rules.settings import DEFAULT_TIME_LIMIT, Settings, Unranked
+
+_LEAST_SECONDS = 0.5
+"""What the rules still get when the tally has used up the time limit."""
+_TALLY_OVERTIME = 10
+"""Seconds past the limit after which a tally is given up. Without one, no rule knows anything."""
 
 
 def count(
@@ -51,31 +57,51 @@ def count(
     chosen = _rule_ids(rules)
     check_rules(chosen, settings)
     _check_candidates(profile, settings)
-    tally = Tally.of(profile, settings.unranked)
-    kept = _final_results(earlier)
-    budgets = {rule: Budget(settings.time_limit) for rule in chosen if rule not in kept}
+    kept, start = _final_results(earlier), clock()
+    tally = _tallied(profile, settings, watch)
+    seconds = max(settings.time_limit - (clock() - start), min(settings.time_limit, _LEAST_SECONDS))
+    budgets = {rule: Budget(seconds) for rule in chosen if rule not in kept}
     futures: dict[str, Future[Result]] = {}
 
     def outcome() -> Outcome:
         done = kept | {rule: future.result() for rule, future in futures.items() if future.done()}
         return Outcome(tally, settings, {rule: done[rule] for rule in chosen if rule in done})
 
+    def look() -> None:
+        so_far = outcome()
+        running = [rule for rule in chosen if rule not in so_far.results]
+        if watch and running:
+            slowest = min(running, key=lambda rule: budgets[rule].fraction)
+            stage = unless_compiling(replace(budgets[slowest].stage, rule=slowest))
+            watch(Progress(budgets[slowest].fraction, stage, so_far))
+
     with ThreadPoolExecutor(len(chosen) or 1) as pool:
         try:
             for rule, budget in budgets.items():
                 futures[rule] = pool.submit(RULES[rule].decide, tally, settings, budget)
-            while wait(futures.values(), WATCH_SECONDS).not_done:
-                so_far = outcome()
-                running = [rule for rule in chosen if rule not in so_far.results]
-                if watch and running:
-                    slowest = min(running, key=lambda rule: budgets[rule].fraction)
-                    stage = replace(budgets[slowest].stage, rule=slowest)
-                    stage = Stage("compiling") if is_compiling() else stage
-                    watch(Progress(budgets[slowest].fraction, stage, so_far))
+            oversee(futures.values(), look)
         finally:
             for budget in budgets.values():
                 budget.stop()
     return outcome()
+
+
+def _tallied(profile: Profile, settings: Settings, watch: Watch | None) -> Tally:
+    """Until the tally is done, a watcher is shown an outcome with no ballots and no results."""
+    budget = Budget(settings.time_limit + _TALLY_OVERTIME)
+
+    def progress() -> Progress:
+        nothing = Outcome(Tally.of(Profile(profile.candidates, {})), settings, {})
+        return Progress(0.0, unless_compiling(Stage("tallying")), nothing)
+
+    try:
+        work = partial(Tally.of, profile, settings.unranked, budget=budget)
+        return watched(work, budget, watch, progress)
+    except OutOfTime:
+        raise InputError(
+            f"There are too many different rankings ({len(profile.counts):,}) to tally within the "
+            "time limit. Allow more time."
+        ) from None
 
 
 def check_rules(rules: Iterable[str], settings: Settings) -> None:

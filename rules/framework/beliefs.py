@@ -74,7 +74,7 @@ class Noise:
 
         found = integrate(lambda thetas: (joint(thetas), np.zeros((1, len(thetas)))), budget)
         logs = joint(found.thetas) + np.log(found.thetas * found.widths) - found.thetas
-        if logs.max() < _LOG_ZERO / 2:
+        if not prior.phi_weights(found.thetas[[logs.argmax()]]).any():
             raise no_weight()
         probability = np.exp(logs - log_sum(logs))
         return cls(found.thetas[probability > 1e-13], probability[probability > 1e-13])
@@ -109,10 +109,14 @@ class Truths:
         size = self.orders.shape[1]
         return np.array([np.bincount(row, self.probability, size) for row in self._ranks(among)])
 
-    def pairs(self, among: Ints) -> Floats:
+    def pairs(self, among: Ints, budget: Budget | None = None) -> Floats:
         """[i, j]: the probability that `among[i]` is above `among[j]`."""
-        ranks = self._ranks(among)
-        return np.array([np.einsum("ij,j->i", row < ranks, self.probability) for row in ranks])
+        ranks, rows = self._ranks(among), []
+        for row in ranks:
+            if budget:
+                budget.check()
+            rows.append(np.einsum("ij,j->i", row < ranks, self.probability))
+        return np.array(rows)
 
     def _ranks(self, among: Ints) -> np.ndarray:
         return np.argsort(self.orders, axis=1).T[among].astype(np.int16)

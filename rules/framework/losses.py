@@ -82,15 +82,17 @@ RANK = PlaceLoss(float)
 class KendallLoss:
     """Chooses a whole ranking, at a loss of 1 for each pair that it has the wrong way round."""
 
-    def decide(self, belief: Belief) -> Decision[Order]:
+    def decide(self, belief: Belief, budget: Budget | None = None) -> Decision[Order]:
         """One best ranking: Kemeny's rule on the pair probabilities. Proven up to 20 candidates."""
         margins = np.round((belief.pairs - belief.pairs.T) / _ROUNDING).astype(np.int64)
+        budget = budget or Budget()
         proven = len(margins) <= _PROVEN_CANDIDATES
         if proven:
-            recursion = Subsets(margins, Budget())
+            recursion = Subsets(margins, budget)
             order = recursion.best_order(recursion.least_costs())[0]
         else:
-            order = good_order(margins, Budget()).tolist()
+            order = good_order(margins, budget).tolist()
+            budget.check()
         ranking = tuple(belief.candidates[c] for c in order)
         risk = float(np.tril(belief.pairs[np.ix_(order, order)]).sum())
         return Decision((ranking,), {ranking: risk}, proven and not belief.error)

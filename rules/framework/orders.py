@@ -35,12 +35,14 @@ def mallows(
         return _listed(tally, phi, prior, budget)
     if Task.PLACES.is_exact(m) and prior.order is None:
         return _by_subsets(tally, phi, prior, budget)
-    return _from_truths(tally, *_sample(tally, phi, prior, budget))
+    return _from_truths(tally, *_sample(tally, phi, prior, budget), budget)
 
 
-def _from_truths(tally: Tally, truths: Truths, noise: Noise, error: float) -> Belief:
+def _from_truths(
+    tally: Tally, truths: Truths, noise: Noise, error: float, budget: Budget
+) -> Belief:
     everyone = np.arange(len(tally.candidates))
-    tables = truths.places(everyone), truths.pairs(everyone)
+    tables = truths.places(everyone), truths.pairs(everyone, budget)
     return Belief(tally.candidates, *tables, noise, error, lambda: truths)
 
 
@@ -64,7 +66,7 @@ def _listed(tally: Tally, phi: float | None, prior: Prior, budget: Budget) -> Be
     for theta, probability in zip(noise.thetas, noise.probability, strict=True):
         logs = -theta * (costs - costs[0])
         each += probability * np.exp(logs - log_sum(log_totals + logs))
-    return _from_truths(tally, Truths(orders, each[kinds] * weights, True), noise, 0.0)
+    return _from_truths(tally, Truths(orders, each[kinds] * weights, True), noise, 0.0, budget)
 
 
 def _by_subsets(tally: Tally, phi: float | None, prior: Prior, budget: Budget) -> Belief:

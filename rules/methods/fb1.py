@@ -1,14 +1,10 @@
 """f_B¹: the candidate most likely to be first in the true order, under Mallows' model."""
 
-import math
-
-import numpy as np
-
 from rules.ballots.tally import Tally
 from rules.bayes.decisions import best_candidates
 from rules.bayes.mallows import methods
 from rules.bayes.mallows.likelihood import Mallows
-from rules.bayes.posterior import Posterior, Shortlist
+from rules.bayes.posterior import unfinished
 from rules.budget import Budget, OutOfTime
 from rules.results.probabilities import BayesResult
 from rules.settings import Settings
@@ -24,9 +20,5 @@ def fb1(tally: Tally, settings: Settings, budget: Budget) -> BayesResult:
     try:
         posterior = methods.posterior(Mallows(tally), phi, seats, budget)
     except OutOfTime:
-        even, shortlist = (
-            np.full(m, math.log(seats / (m - seats))),
-            Shortlist([], list(range(m)), seats),
-        )
-        posterior = Posterior(even, phi or 0.5, shortlist, None, "unfinished", 1.0)
+        posterior = unfinished(m, phi, seats)
     return best_candidates(posterior, tally, settings, budget)

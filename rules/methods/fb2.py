@@ -3,7 +3,8 @@
 from rules.ballots.tally import Tally
 from rules.bayes.condorcet import Condorcet
 from rules.bayes.decisions import best_candidates
-from rules.budget import Budget
+from rules.bayes.posterior import unfinished
+from rules.budget import Budget, OutOfTime
 from rules.results.probabilities import BayesResult
 from rules.settings import Settings
 
@@ -14,5 +15,8 @@ def fb2(tally: Tally, settings: Settings, budget: Budget) -> BayesResult:
     The probabilities sum to at most 1: the rest is the probability that nobody beats all.
     Several seats go to the greatest. Costs m² for each φ. Azari Soufiani, Parkes and Xia (2014).
     """
-    posterior = Condorcet(tally, budget).posterior(settings.phi, settings.seats)
+    try:
+        posterior = Condorcet(tally, budget).posterior(settings.phi, settings.seats)
+    except OutOfTime:
+        posterior = unfinished(len(tally.candidates), settings.phi, settings.seats)
     return best_candidates(posterior, tally, settings, budget)

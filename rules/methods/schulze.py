@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.arrays import Ints
 from rules.ballots import majority
 from rules.ballots.tally import Tally
 from rules.budget import Budget
+from rules.kernels import kernel
 from rules.prose.sentence import sentence
 from rules.results.tiers import TierResult
 from rules.settings import Settings, StatedSettings
@@ -43,7 +45,9 @@ def schulze(tally: Tally, settings: Settings, budget: Budget) -> PathsResult:
     Schulze (2011).
     """
     strength = np.where(tally.margins > 0, tally.wins * (tally.ballots + 1) - tally.wins.T, 0)
-    unhurried = budget.extended(math.inf)  # Polynomial work, which the limit does not cut short.
+    unhurried = budget.extended(
+        math.inf
+    )  # A fraction of a second at most, so only cancelling stops it.
     groups = majority.tiers(tally.margins)
     tiers = [
         [group[member] for member in tier]
@@ -53,10 +57,24 @@ def schulze(tally: Tally, settings: Settings, budget: Budget) -> PathsResult:
     return PathsResult.of(tiers, tally, settings.seats, by_paths=len(groups[0]) > 1)
 
 
-def _tiers(paths: Ints, budget: Budget) -> list[list[int]]:
+@kernel
+def _through(paths: NDArray[np.int32], via: int) -> None:
+    """Strengthen each path by going through one more candidate."""
+    onward = paths[via].copy()
+    for start in range(len(paths)):
+        row, first = paths[start], paths[start, via]
+        for end in range(len(row) if first else 0):
+            row[end] = max(row[end], min(first, onward[end]))
+
+
+def _tiers(strength: Ints, budget: Budget) -> list[list[int]]:
+    if len(strength) == 1:
+        return [[0]]
+    # Only the order of the strengths matters, and small numbers are compared many at once.
+    paths = np.unique(strength, return_inverse=True)[1].astype(np.int32).reshape(strength.shape)
     for via in range(len(paths)):
         budget.check()
-        np.maximum(paths, np.minimum.outer(paths[:, via], paths[via]), out=paths)
+        _through(paths, via)
     ahead = paths > paths.T
     behind, tiers = ahead.sum(axis=0), []
     while len(tier := np.flatnonzero(behind == 0)):

@@ -34,7 +34,7 @@ class MallowsAnalyses:
         self._learned: framework.Belief | None = None
 
     def truth(self, budget: Budget) -> Truth:
-        return truth(self._belief(self._settings.phi, budget), self._settings.seats)
+        return truth(self._belief(self._settings.phi, budget), self._settings.seats, budget)
 
     def fit(self, budget: Budget) -> Fit:
         phi = self._belief(None, budget).noise.mean

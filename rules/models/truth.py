@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rules.arrays import descending
+from rules.budget import Budget
 from rules.framework import KENDALL, RANK, Belief
 from rules.framework.orders import LEADERS
 
@@ -29,9 +30,9 @@ class Truth:
     ranking_proven: bool
 
 
-def truth(belief: Belief, seats: int) -> Truth:
+def truth(belief: Belief, seats: int, budget: Budget) -> Truth:
     """The tables hold only the leaders by expected rank, and as many places."""
-    ranks, kendall = replace(RANK, seats=seats).decide(belief), KENDALL.decide(belief)
+    ranks, kendall = replace(RANK, seats=seats).decide(belief), KENDALL.decide(belief, budget)
     leaders = descending(-np.array(list(ranks.risk.values())))[:LEADERS]
     on_top = belief.places[:, :seats].sum(axis=1).clip(0, 1).tolist()
     return Truth(

@@ -119,15 +119,20 @@ class Branches:
             position, lowest
         ):
             return ending
-        leap = shortcuts.leap(position, lowest, self._budget)
-        if leap and not leap.exact:
-            leap = shortcuts.refined(position, leap)
-        if leap and (leap.exact or not exact):
-            self._overshot |= not leap.exact
-            return leap.position
+        for leap in self._leaps(position, lowest):
+            if leap.exact or not exact:
+                self._overshot |= not leap.exact
+                return leap.position
         losers = self._twins.unlike(lowest)
         positions = (position.without([candidate]) for candidate in losers)
         return positions if losers[1:] else next(positions)
+
+    def _leaps(self, position: Position, lowest: list[int]) -> Iterator[shortcuts.Leap]:
+        """The leaps that can be taken. Where no ballot has a tie, there is only the plain one."""
+        ties = position.setup.papers.widest_tie > 1
+        for reach in [shortcuts.shared_reach] * ties + [shortcuts.plain_reach]:
+            if leap := shortcuts.leap(position, lowest, self._budget, reach):
+                yield leap if leap.exact else shortcuts.refined(position, leap)
 
 
 def _fingerprint(position: Position) -> bytes:

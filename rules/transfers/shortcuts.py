@@ -1,12 +1,16 @@
-"""Passing over lots that cannot change who is elected."""
+"""Passing over lots that cannot change who is elected.
+
+A count's rounds show `deadlock`, and an exact `leap` by `plain_reach`. Records hold those rounds,
+so the other shortcuts serve only the search for endings.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, replace
 
 from rules.budget import Budget
 from rules.transfers.endings import Ending
-from rules.transfers.papers import Place, merged
+from rules.transfers.papers import Parcel, Place, merged
 from rules.transfers.positions import Position, ranked
 
 
@@ -22,6 +26,10 @@ class Leap:
     group: frozenset[int]
     position: Position
     exact: bool
+
+
+Reach = Callable[[Position, frozenset[int]], Mapping[int, int]]
+"""For each outsider, the votes above which no member of a group can catch them."""
 
 
 def deadlock(position: Position, lowest: list[int]) -> Ending | None:
@@ -56,9 +64,37 @@ def _goes_nowhere(position: Position, place: Place, sharers: frozenset[int]) -> 
     )
 
 
-def leap(position: Position, lowest: list[int], budget: Budget) -> Leap | None:
+def plain_reach(position: Position, group: frozenset[int]) -> dict[int, int]:
+    """As if one member could gather all that the group holds of each paper that names them."""
+    others = position.continuing - group
+    return dict.fromkeys(
+        others, position.setup.papers.reach(position.held_by(group), group, others)
+    )
+
+
+def shared_reach(position: Position, group: frozenset[int]) -> dict[int, int]:
+    """Knowing that a paper shared with outsiders never puts a member ahead of those outsiders."""
+    papers, others = position.setup.papers, position.continuing - group
+    own: list[Parcel] = []
+    most, spared = 0, dict.fromkeys(others, 0)
+    for place, sharers in papers.paced(position.places_of(group).items()):
+        if outsiders := sharers - group:
+            worth = sum(map(papers.worth, position.piles[place]))
+            largest = worth // (len(outsiders) + 1)
+            most += largest
+            for outsider in outsiders:
+                spared[outsider] += largest - worth // len(sharers)
+        else:
+            own += position.piles[place]
+    most += papers.reach(merged(own), group, others)
+    return {outsider: most - spared[outsider] for outsider in others}
+
+
+def leap(
+    position: Position, lowest: list[int], budget: Budget, reach: Reach = plain_reach
+) -> Leap | None:
     """Exclude the lowest together with the fewest others, if all must go before anyone else."""
-    group = _hopeless(position, frozenset(lowest), budget)
+    group = _hopeless(position, frozenset(lowest), reach, budget)
     if group is None:
         return None
     after = position.without(group)
@@ -102,15 +138,15 @@ def _looking_back(
     return Leap(group, replace(after, standing=ranked(keys)), exact)
 
 
-def _hopeless(position: Position, group: frozenset[int], budget: Budget) -> frozenset[int] | None:
+def _hopeless(
+    position: Position, group: frozenset[int], reach: Reach, budget: Budget
+) -> frozenset[int] | None:
     """Widen a group until no member could catch anyone outside it with the others' papers."""
     hopefuls = position.hopefuls
     while len(hopefuls) - len(group) >= position.vacancies:
         budget.check()
-        reach = position.setup.papers.reach(
-            position.held_by(group), group, position.continuing - group
-        )
-        caught = {c for c in hopefuls - group if position.votes[c] <= reach}
+        bar = reach(position, group)
+        caught = {c for c in hopefuls - group if position.votes[c] <= bar[c]}
         if not caught:
             return group
         group |= caught

@@ -43,7 +43,7 @@ def learn(
             rows = weights(thetas)
             return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
 
-        found = integrate(integrands, budget.extended(1))
+        found = integrate(integrands, budget.at_least(0.5))
         return found, found.logs[:-1], math.exp(found.logs[-1] - log_sum(found.logs[:-1]))
 
     if m <= _CHEAP_CANDIDATES:

@@ -13,6 +13,7 @@ import numpy as np
 from rules.arrays import Floats, Ints
 from rules.budget import Budget
 from rules.solvers.numerics.decimals import decimals, solve
+from rules.solvers.numerics.products import times
 
 _DIGITS = 80
 """The precision of the decimal arithmetic."""
@@ -29,17 +30,19 @@ _WELL_CONDITIONED = 1e-12
 def greatest_entropy(rows: Ints, equalities: list[int], budget: Budget) -> Floats:
     """The p with rows @ p ≤ 0. `equalities` are independent rows that any such p meets with 0."""
     with localcontext(Context(prec=_DIGITS, traps=[])):
-        scaled = decimals(rows) / decimals(np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1))
-        rough = scaled.astype(float)
+        scaled, rough = np.empty(rows.shape, object), np.empty(rows.shape)
+        for at, row in enumerate(rows):
+            budget.check()
+            rough[at] = scaled[at] = decimals(row) / max(int(np.abs(row).max()), 1)
         working, multipliers = list(equalities), decimals(np.zeros(len(rows)))
         logs = decimals(np.zeros(rows.shape[1]))
         while True:
             budget.check()
             q = np.exp(logs)
-            gradient = scaled[working] @ q
+            gradient = times(scaled[working], q, budget)
             direction = _newton(scaled[working], rough[working], q, gradient, budget)
             if (gain := gradient @ direction) < _CONVERGED:
-                violations = scaled @ q
+                violations = times(scaled, q, budget)
                 violations[working] = 0
                 if violations.max() < _VIOLATED:
                     return (q / q.sum()).astype(float)
@@ -47,7 +50,8 @@ def greatest_entropy(rows: Ints, equalities: list[int], budget: Budget) -> Float
                 continue
             bounded = list(zip(working, direction, strict=True))[len(equalities) :]
             room = {row: multipliers[row] / -change for row, change in bounded if change < 0}
-            step, slopes = min([Decimal(1), *room.values()]), -direction @ scaled[working]
+            step = min([Decimal(1), *room.values()])
+            slopes = times(scaled[working].T, -direction, budget)
             # A step that raises no logarithm by more than 1 is sure to lower Σ q.
             while step * slopes.max() > 1 and (
                 np.exp(logs + step * slopes).sum() > q.sum() - step * gain / 4
@@ -71,5 +75,5 @@ def _newton(
     lines = []
     for row in rows:
         budget.check()
-        lines.append(rows @ (row * q))
+        lines.append(times(rows, row * q, budget))
     return solve(np.array(lines) + np.diag([_RIDGE] * len(rows)), gradient, budget)

@@ -17,6 +17,7 @@ from rules.arrays import Ints
 from rules.budget import Budget
 from rules.solvers.numerics import rational
 from rules.solvers.numerics.decimals import decimals, solve
+from rules.solvers.numerics.products import times
 
 _DOUBLE_DIGITS = 16
 
@@ -74,7 +75,7 @@ def _proved(
     if not found:
         return None
     weights, basis = found
-    outsiders = np.delete(payoffs, members, axis=0)[:, members].astype(object)
-    if min(weights) <= 0 or (outsiders @ np.array(weights, object) >= 0).any():
+    outsiders = np.delete(payoffs, members, axis=0)[:, members]
+    if min(weights) <= 0 or (times(outsiders, np.array(weights, object), budget) >= 0).any():
         return None
     return Support(members, weights, [members[row] for row in basis])

@@ -120,7 +120,8 @@ class _Tier:
     def _settle_firsts(self, search: Search) -> None:
         """Narrow the winners down by ever costlier means."""
         hopeful = np.flatnonzero(self._margins.sum(axis=1) >= 0).tolist()
-        self.tops = {c for c in hopeful if not self._is_preceded(c)}
+        moment = self._budget.at_least(0.1)  # Worth spending even out of time.
+        self.tops = {c for c in hopeful if not (moment.remaining and self._is_preceded(c))}
         if self._are_alike():
             return
         possible, _, sure = prefixes.possible_tops(self._margins, 1, self._budget)

@@ -8,6 +8,8 @@ from rules.kernels import kernel
 
 _KICKS_PER_STEP = 200
 """The kicks in one kernel call. The time limit can be checked only between calls."""
+_MOVES_PER_STEP = 20_000_000
+"""The same for a descent, as sweeps times m²."""
 
 
 @kernel
@@ -31,22 +33,31 @@ def improved(margins: Ints, order: Ints, kicks: int, seed: int, budget: Budget) 
     Out of time, it gives the best so far.
     """
     order = order.copy()
-    _search(margins, order, 0, seed)
+    _settle(margins, order, budget)
     for done in range(0, kicks, _KICKS_PER_STEP):
         if budget.remaining:
-            _search(margins, order, min(_KICKS_PER_STEP, kicks - done), seed + done + 1)
+            _kick(margins, order, min(_KICKS_PER_STEP, kicks - done), seed + done + 1)
+            _settle(margins, order, budget)
     return order
 
 
+def _settle(margins: Ints, order: Ints, budget: Budget) -> None:
+    """Descend to a local optimum, or as far as time allows."""
+    idle, sweeps = 0, _MOVES_PER_STEP // max(1, len(order)) ** 2
+    while (idle := _descend(margins, order, idle, sweeps)[1]) < 2 and budget.remaining:
+        pass
+
+
 @kernel
-def _descend(margins: Ints, order: Ints) -> int:
-    """Move each candidate to their best place until none gains. Gives the total gain.
+def _descend(margins: Ints, order: Ints, idle: int, sweeps: int) -> tuple[int, int]:
+    """Move each candidate to their best place, until two sweeps in a row are `idle` or the
+    `sweeps` are used up. Gives the total gain, and the idle sweeps at the end.
 
     Moves that gain nothing are made too: with few ballots they are the way across a plateau.
     """
-    total, idle = 0, 0
-    while idle < 2:
-        idle += 1
+    total = 0
+    while idle < 2 and sweeps:
+        idle, sweeps = idle + 1, sweeps - 1
         for start in range(len(order)):
             mover = order[start]
             row = margins[mover]
@@ -66,11 +77,11 @@ def _descend(margins: Ints, order: Ints) -> int:
             order[target] = mover
             if best:
                 total, idle = total + best, 0
-    return total
+    return total, idle
 
 
 @kernel
-def _search(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
+def _kick(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
     """A stretch of an order can be redone alone: its cost against the rest stays the same."""
     np.random.seed(seed)  # numba keeps a generator for each thread, apart from NumPy's.
     m = len(order)
@@ -88,7 +99,6 @@ def _search(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
                 gain -= margins[mover, stretch[place + 1]]
                 stretch[place] = stretch[place + 1]
             stretch[high] = mover
-        if gain + _descend(margins, stretch) >= 0:
+        if gain + _descend(margins, stretch, np.int64(0), np.int64(_MOVES_PER_STEP))[0] >= 0:
             for place in range(length):  # Assigning to a slice would take seconds to compile.
                 order[start + place] = stretch[place]
-    _descend(margins, order)

@@ -141,9 +141,11 @@ class Search:
 
     def _round(self, kicks: int = 0) -> triangles.Relaxation:
         relaxation = self._relaxation = self._relaxation or triangles.Relaxation(self._margins)
-        relaxation.tighten()
+        relaxation.tighten(self._budget)
         self._rounds += 1
         self._raise_bound(relaxation.bound)
+        if not self._budget.remaining:
+            return relaxation
         if self._rounds > 3 and len(self._cuts) <= _MAX_INTEGER_CUTS:
             self._keep(relaxation.cuts)
         if not self.finished and (kicks or self._rounds % 3 == 0):

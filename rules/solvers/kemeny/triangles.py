@@ -11,10 +11,13 @@ need to converge: the costs are integers, and a bound within 1 of an order prove
 import numpy as np
 
 from rules.arrays import Floats, Ints
+from rules.budget import Budget
 from rules.kernels import kernel
 
 _PASSES = 20
 """Passes over all the cuts in one round of tightening."""
+_STEPS_PER_CALL = 3_000_000
+"""The cuts and pairs that one kernel call visits. The time limit is checked between calls."""
 _VIOLATED = 1e-3
 """A triangle inequality must be violated by more than this to become a cut."""
 
@@ -42,15 +45,22 @@ class Relaxation:
         """The fractional solution."""
         return np.clip(self._unclipped, 0, 1)
 
-    def tighten(self) -> None:
-        """Swap idle cuts for violated ones, and improve the multipliers."""
+    def tighten(self, budget: Budget | None = None) -> None:
+        """Swap idle cuts for violated ones, and improve the multipliers as far as time allows."""
+        budget = budget or Budget()
         binding = self._multipliers > 0
         cuts = np.vstack([self.cuts[binding], violated_cuts(self.x, self.size)])
+        if not budget.remaining:
+            return
         multipliers = np.zeros(len(cuts))
         multipliers[: binding.sum()] = self._multipliers[binding]
         unique = distinct(cuts, self.size)
         self.cuts, self._multipliers = cuts[unique], multipliers[unique]
-        _ascend(self.cuts, self._multipliers, self._unclipped, self.reduced_costs, self._step)
+        state = self.cuts, self._multipliers, self._unclipped, self.reduced_costs, self._step
+        stride = max(1, _STEPS_PER_CALL // (len(self.cuts) + len(self.costs)))
+        for done in range(0, _PASSES, stride):
+            if budget.remaining:
+                _ascend(*state, min(stride, _PASSES - done))
         # Worked out afresh, so that the bound owes nothing to rounding in earlier steps.
         pushes = (self._multipliers * self.cuts[:, 3])[:, None] * [1, 1, -1]
         pushed = np.bincount(self.cuts[:, :3].ravel(), pushes.ravel(), len(self.costs))
@@ -113,9 +123,11 @@ def violated_cuts(x: Floats, size: int) -> Ints:
 
 
 @kernel
-def _ascend(cuts: Ints, multipliers: Floats, z: Floats, reduced: Floats, step: float) -> None:
+def _ascend(
+    cuts: Ints, multipliers: Floats, z: Floats, reduced: Floats, step: float, passes: int
+) -> None:
     """x is z clipped to [0, 1], and z is the last x less `step` times the reduced costs."""
-    for _ in range(_PASSES):
+    for _ in range(passes):
         for cut in range(len(cuts)):
             ij, jk, ik, side = cuts[cut, 0], cuts[cut, 1], cuts[cut, 2], cuts[cut, 3]
             total = min(1.0, max(0.0, z[ij])) + min(1.0, max(0.0, z[jk]))

@@ -25,6 +25,8 @@ _NEGLIGIBLE = 36
 _STEEP = 10
 """A panel at an integrand's peak is halved if the logarithm varies by more than this across it."""
 _PANELS_AT_ONCE = 32
+_INTEGRALS_AT_ONCE = 256
+"""Thousands of integrals can need thousands of panels. So no table of all by all is copied."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Integrals:
 def log_sum(logs: Floats, axis: int = -1) -> Floats:
     """log Σ exp along an axis."""
     top = logs.max(axis=axis, keepdims=True)
-    return np.log(np.exp(logs - top).sum(axis=axis)) + top.squeeze(axis)
+    terms = np.maximum(logs - top, -700.0)  # Far below rounding, and exp is slow to underflow.
+    return np.log(np.exp(terms, out=terms).sum(axis=axis)) + top.squeeze(axis)
 
 
 def integrate(integrands: LogIntegrands, budget: Budget) -> Integrals:
@@ -52,24 +55,30 @@ def integrate(integrands: LogIntegrands, budget: Budget) -> Integrals:
     best: Floats | float = -np.inf
     while len(panels):
         batches = np.array_split(panels, -(-len(panels) // _PANELS_AT_ONCE))
-        parts = zip(*(_measure(integrands, batch, budget) for batch in batches), strict=True)
-        thetas, shift, total, top, span = (np.concatenate(part) for part in parts)
-        best = np.maximum(best, top.max(axis=0))
-        # A peak between two nodes stands above them by less than a tenth of the panel's span.
-        depth = np.maximum(best - top - span / 10, 0)
-        matters = depth < _NEGLIGIBLE
-        split = (matters & (span > _STEEP + depth * 0.7)).any(axis=1)
-        split &= panels[:, 1] - panels[:, 0] > 1e-9
-        keep = matters.any(axis=1) & ~split
-        shifts.append(shift[keep])
-        sums.append(total[keep])
-        nodes.append(thetas[keep].ravel())
-        widths.append((np.diff(panels[keep]) / 2 * _WEIGHTS).ravel())
-        left, right = panels[split].T
+        measured = [_measure(integrands, batch, budget) for batch in batches]
+        best = np.maximum(best, np.max([top.max(axis=0) for *_, top, _ in measured], axis=0))
+        steep = []
+        for batch in batches:
+            thetas, shift, total, top, span = measured.pop(0)
+            # A peak between two nodes stands above them by less than a tenth of the panel's span.
+            depth = np.maximum(best - top - span / 10, 0)
+            matters = depth < _NEGLIGIBLE
+            split = (matters & (span > _STEEP + depth * 0.7)).any(axis=1)
+            split &= batch[:, 1] - batch[:, 0] > 1e-9
+            keep = matters.any(axis=1) & ~split
+            shifts.append(shift[keep])
+            sums.append(total[keep])
+            nodes.append(thetas[keep].ravel())
+            widths.append((np.diff(batch[keep]) / 2 * _WEIGHTS).ravel())
+            steep.append(batch[split])
+        left, right = np.concatenate(steep).T
         middle = (left + right) / 2
         panels = np.column_stack([np.append(left, middle), np.append(middle, right)])
     shift = np.concatenate(shifts)
-    logs = log_sum(np.concatenate(sums) + (shift - shift.max())[:, None], axis=0)
+    scales, logs = (shift - shift.max())[:, None], np.empty(sums[0].shape[1])
+    for start in range(0, len(logs), _INTEGRALS_AT_ONCE):
+        some = slice(start, start + _INTEGRALS_AT_ONCE)
+        logs[some] = log_sum(np.concatenate([part[:, some] for part in sums]) + scales, axis=0)
     return Integrals(logs, float(shift.max()), np.concatenate(nodes), np.concatenate(widths))
 
 

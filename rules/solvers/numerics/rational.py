@@ -7,6 +7,7 @@ import numpy as np
 
 from rules.arrays import Ints
 from rules.budget import Budget
+from rules.solvers.numerics.products import times
 
 PRIMES = (33554393, 33554383, 33554371, 33554347, 33554341)
 """Below 2²⁵, so that 1,000 products of a residue and a margin add up within 64 bits."""
@@ -21,15 +22,15 @@ def null_vector(
     None in the rare case that the prime hides some of the rank.
     """
     rows, columns, inverse = _invert(matrix, prime, budget)
-    exact = matrix.astype(object)
     x = np.array(hint, object)
     x[columns] = 0
     if rows:
         square = matrix[np.ix_(rows, columns)]
-        numerators, denominator = _lift(square, inverse, -exact[rows] @ x, prime, budget)
+        target = -times(matrix[rows], x, budget)
+        numerators, denominator = _lift(square, inverse, target, prime, budget)
         x *= denominator
         x[columns] = numerators
-    return None if (exact @ x).any() else (x.tolist(), rows)
+    return None if times(matrix, x, budget).any() else (x.tolist(), rows)
 
 
 def _invert(matrix: Ints, prime: int, budget: Budget) -> tuple[list[int], list[int], Ints]:
@@ -70,14 +71,19 @@ def _lift(
         modulus *= prime
     denominator = 1
     for residue in solution:
+        budget.check()
         denominator *= _denominator(residue * denominator % modulus, modulus, bound)
-    return ((solution * denominator + bound) % modulus - bound).tolist(), denominator
+    numerators = []
+    for residue in solution:
+        budget.check()
+        numerators.append((residue * denominator + bound) % modulus - bound)
+    return numerators, denominator
 
 
 def _denominator(residue: int, modulus: int, bound: int) -> int:
     """Of the fraction with this residue whose terms are within the bound, by Euclid's algorithm."""
     before, now = (modulus, 0), (residue, 1)
     while now[0] > bound:
-        times = before[0] // now[0]
-        before, now = now, (before[0] - times * now[0], before[1] - times * now[1])
+        whole = before[0] // now[0]
+        before, now = now, (before[0] - whole * now[0], before[1] - whole * now[1])
     return abs(now[1])
