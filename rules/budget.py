@@ -1,7 +1,7 @@
 """How a solver learns that it must stop, and says how far it has come."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
 from itertools import chain, islice
 from threading import Event
@@ -57,6 +57,8 @@ class Budget:
 
     def paced(self, items: Iterable[Item]) -> Iterator[Item]:
         """The items, with a `check` after every few hundred: for a loop of very short steps."""
+        if isinstance(items, Sized) and len(items) < _PACE:
+            return iter(items)
 
         def batches(rest: Iterator[Item]) -> Iterator[list[Item]]:
             while len(batch := list(islice(rest, _PACE))) == _PACE:

@@ -58,7 +58,7 @@ def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdra
     most = min(most, _PLACES // places) if m > settings.seats + 1 else 0
     for loser in [name for name in result.ranking if name not in result.winners][:most]:
         budget.check()
-        tally = Tally.of(without(profile, [loser]), settings.unranked, budget=budget)
+        tally = Tally.of(without(profile, [loser], budget), settings.unranked, budget=budget)
         yield Withdrawal(loser, *_winners(tally, rule, settings, budget))
 
 

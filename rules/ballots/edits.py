@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Profile, Ranking
+from rules.budget import Budget
 
 
-def without(profile: Profile, names: Collection[str]) -> Profile:
+def without(profile: Profile, names: Collection[str], budget: Budget | None = None) -> Profile:
     """The profile as if these candidates had never stood. The rest of each ballot is kept.
 
     >>> profile = Profile.from_rankings("ABC", [["A", "C", "B"], ["C", ["A", "B"]]])
@@ -15,21 +16,29 @@ def without(profile: Profile, names: Collection[str]) -> Profile:
     True
     """
     kept = [name for name in profile.candidates if name not in names]
-    return renamed(profile, dict(zip(kept, kept, strict=True)), kept)
+    return renamed(profile, dict(zip(kept, kept, strict=True)), kept, budget)
 
 
-def renamed(profile: Profile, names: Mapping[str, str], candidates: Sequence[str]) -> Profile:
+def renamed(
+    profile: Profile,
+    names: Mapping[str, str],
+    candidates: Sequence[str],
+    budget: Budget | None = None,
+) -> Profile:
     """The ballots over other `candidates`, with each old name replaced as `names` says.
 
     Those left out of `names` are struck. Several who get one name keep the best of their ranks.
     """
     return Profile(
-        tuple(candidates), renaming(profile.candidates, names, candidates)(profile.counts)
+        tuple(candidates), renaming(profile.candidates, names, candidates, budget)(profile.counts)
     )
 
 
 def renaming(
-    old_names: Sequence[str], names: Mapping[str, str], candidates: Sequence[str]
+    old_names: Sequence[str],
+    names: Mapping[str, str],
+    candidates: Sequence[str],
+    budget: Budget | None = None,
 ) -> Callable[[Mapping[Ranking, int]], Mapping[Ranking, int]]:
     """What `renamed` does to the counts of rankings, for use on several sets of them."""
     position = {name: new for new, name in enumerate(candidates)}
@@ -46,7 +55,7 @@ def renaming(
 
     def recounted(old_counts: Mapping[Ranking, int]) -> Mapping[Ranking, int]:
         counts: Counter[Ranking] = Counter()
-        for ranking, times in old_counts.items():
+        for ranking, times in (budget or Budget()).paced(old_counts.items()):
             old, unranked = parts(ranking)
             places = tuple(filter(None, map(moved, old)))
             places = best_only(places) if merges else places

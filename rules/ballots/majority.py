@@ -3,6 +3,7 @@
 import numpy as np
 
 from rules.arrays import Ints
+from rules.budget import Budget
 
 _GLANCE = 32
 """The columns on which `dominance` first compares two candidates."""
@@ -53,15 +54,18 @@ def on_cycles(margins: Ints) -> list[int]:
     return np.flatnonzero(reach.diagonal()).tolist()
 
 
-def dominance(margins: Ints, among: list[int]) -> np.ndarray:
+def dominance(margins: Ints, among: list[int], budget: Budget | None = None) -> np.ndarray:
     """[a, b] says that a's margin is at least b's against everyone, and better against someone.
 
-    Then a is more probably best, or among the best, in both models and at every φ.
+    Then a is more probably best, or among the best, in both models and at every φ. Out of time,
+    some such pairs are missed.
     """
     rows = margins[among].astype(np.int32)  # Half the memory to read.
     totals = rows.sum(axis=1)
     dominates = np.zeros((len(among), len(among)), bool)
     for b, (row, total) in enumerate(zip(rows, totals, strict=True)):
+        if budget and not budget.remaining:
+            break
         # A few columns are enough to rule most rivals out.
         rivals = np.flatnonzero((totals > total) & (rows[:, :_GLANCE] >= row[:_GLANCE]).all(axis=1))
         dominates[rivals, b] = (rows[rivals] >= row).all(axis=1)

@@ -57,7 +57,7 @@ class Condorcet:
     @cached_property
     def _sizes(self) -> tuple[Floats, Floats]:
         """A few representative sizes of margin, and each candidate's weight on each of them."""
-        return condensed(np.abs(self._rows))
+        return condensed(np.abs(self._rows), self._budget.at_least(_LEAST_SECONDS))
 
     def _log_outcomes(self, sums: Floats, thetas: Floats) -> Floats:
         """Rows of log P(c beats all), then of log(1 − P), from Σ over b of log(1 + φ^w[c,b])."""

@@ -49,7 +49,7 @@ def by_structure(margins: Ints, shortlist: Shortlist, budget: Budget) -> tuple[S
     """The shortlist as the margins alone narrow it, and whether any contenders left must tie."""
     if shortlist.contenders:
         among = np.array(shortlist.contenders)
-        dominates = majority.dominance(margins, shortlist.contenders)
+        dominates = majority.dominance(margins, shortlist.contenders, budget)
         safe = dominates.sum(axis=1) >= len(among) - shortlist.seats
         out = dominates.sum(axis=0) >= shortlist.seats
         shortlist = shortlist.narrowed(among[safe].tolist(), among[~safe & ~out].tolist())
@@ -65,6 +65,7 @@ def _best_group(
     best, *rivals = groups
     undecided: list[int] = []
     for rival in rivals:
+        budget.check()
         sign = _sign(algebra.contrast(rival[0], best[0]), phi, budget)
         if sign is None:
             undecided += rival
@@ -104,7 +105,7 @@ def _sign(contrast: Contrast, phi: float | None, budget: Budget) -> int | None:
     while True:
         gap = contrast.expand(limit)
         if gap.terms:
-            weighings = _integrated(gap, contrast, budget) if phi is None else _at(gap, phi)
+            weighings = _integrated(gap, contrast, budget) if phi is None else _at(gap, phi, budget)
             for value, rounding, tail in weighings:
                 if abs(value) > rounding + tail:
                     return 1 if value > 0 else -1
@@ -117,7 +118,7 @@ def _sign(contrast: Contrast, phi: float | None, budget: Budget) -> int | None:
         limit, reach = min(gap.tail) + reach, reach * 2
 
 
-def _at(gap: Gap, phi: float) -> Iterator[tuple[float, float, float]]:
+def _at(gap: Gap, phi: float, budget: Budget) -> Iterator[tuple[float, float, float]]:
     """The terms' value at φ, its rounding error and the tail's value, at rising precision."""
     import mpmath  # Few counts come here, and the others start sooner without it.
 
@@ -126,10 +127,12 @@ def _at(gap: Gap, phi: float) -> Iterator[tuple[float, float, float]]:
     for digits in (40, 400, 4000):
         context.dps = digits
         x = context.mpf(exact.numerator) / exact.denominator
-        terms = [coefficient * x**power for power, coefficient in gap.terms.items()]
+        terms, tail = (
+            [coefficient * x**power for power, coefficient in budget.paced(part.items())]
+            for part in (gap.terms, gap.tail)
+        )
         rounding = context.fsum(terms, absolute=True) * context.mpf(10) ** (20 - digits)
-        tail = context.fsum(coefficient * x**power for power, coefficient in gap.tail.items())
-        yield context.fsum(terms), rounding, tail
+        yield context.fsum(terms), rounding, context.fsum(tail)
 
 
 def _integrated(
@@ -144,7 +147,7 @@ def _integrated(
     parts = {name: part for name, part in parts.items() if part}
 
     def integrands(thetas: Floats) -> tuple[Floats, Floats]:
-        rows = [_log_values(part, thetas) for part in parts.values()]
+        rows = [_log_values(part, thetas, budget) for part in parts.values()]
         return contrast.log_weight(thetas), np.array(rows)
 
     integrals = integrate(integrands, budget)
@@ -154,7 +157,11 @@ def _integrated(
     yield gain - loss, rounding, size.get("tail", 0.0)
 
 
-def _log_values(polynomial: Polynomial, thetas: Floats) -> Floats:
+def _log_values(polynomial: Polynomial, thetas: Floats, budget: Budget) -> Floats:
     logs = np.array([math.log(coefficient) for coefficient in polynomial.values()])
     powers = np.array(list(polynomial), dtype=float)
-    return np.array([log_sum(logs - theta * powers) for theta in thetas])
+    values = []
+    for theta in thetas:
+        budget.check()
+        values.append(log_sum(logs - theta * powers))
+    return np.array(values)

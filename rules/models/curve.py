@@ -142,6 +142,7 @@ class _Across:
 
     def winners(self, posterior: Posterior) -> tuple[int, ...]:
         """Empty where the leaders are too close to tell."""
+        self._budget.check()
         shortlist, settled = ties.by_structure(self._margins, posterior.shortlist, self._budget)
         return tuple(sorted(shortlist.safe + shortlist.contenders)) if settled else ()
 

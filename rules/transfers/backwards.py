@@ -15,10 +15,14 @@ def may_win(position: Position, candidate: int, effort: int, budget: Budget) -> 
     """
     papers, parcel = position.setup.papers, position.held_by(position.continuing)
     strongest_first = sorted(position.continuing, key=lambda c: -position.votes[c])
-    unexplored = [frozenset([candidate])]
-    seen, tallies = set(unexplored), 0
+    # Each entry is a set and one more member. Sets are large, so siblings share theirs.
+    unexplored = [(frozenset[int](), candidate)]
+    seen: set[int] = set()
+    tallies = 0
     while unexplored:
-        left = unexplored.pop()
+        rest, last = unexplored.pop()
+        left = rest | {last}
+        bits = sum(1 << c for c in left)
         if left == position.continuing or tallies > effort:
             return True
         earlier = []
@@ -31,9 +35,9 @@ def may_win(position: Position, candidate: int, effort: int, budget: Budget) -> 
                 # At any earlier stage those left had fewer votes still, so `gone` was never the
                 # lowest, and the count cannot have come down to `left`.
                 break
-            if votes[gone] <= least and left | {gone} not in seen:
-                earlier.append(left | {gone})
+            if votes[gone] <= least and bits | 1 << gone not in seen:
+                earlier.append(gone)
         else:
-            seen.update(earlier)
-            unexplored += reversed(earlier)
+            seen.update(bits | 1 << gone for gone in earlier)
+            unexplored += [(left, gone) for gone in reversed(earlier)]
     return False

@@ -2,7 +2,7 @@
 
 import hashlib
 import marshal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from rules.budget import Budget
@@ -109,9 +109,7 @@ class Branches:
         if ending := position.ending():
             return ending
         if givers := position.largest_surplus():
-            givers = self._twins.unlike(givers)
-            positions = map(position.without_surplus, givers)
-            return positions if givers[1:] else next(positions)
+            return self._each_way(givers, position.without_surplus)
         lowest = position.lowest()
         if not lowest[1:]:
             return position.without(lowest)
@@ -123,9 +121,14 @@ class Branches:
             if leap.exact or not exact:
                 self._overshot |= not leap.exact
                 return leap.position
-        losers = self._twins.unlike(lowest)
-        positions = (position.without([candidate]) for candidate in losers)
-        return positions if losers[1:] else next(positions)
+        return self._each_way(lowest, lambda loser: position.without([loser]))
+
+    def _each_way(
+        self, level: list[int], after: Callable[[int], Position]
+    ) -> Position | Iterator[Position]:
+        """What follows a lot, which has only one way to fall if all in it are twins."""
+        choices = self._twins.unlike(level)
+        return map(after, choices) if choices[1:] else after(choices[0])
 
     def _leaps(self, position: Position, lowest: list[int]) -> Iterator[shortcuts.Leap]:
         """The leaps that can be taken. Where no ballot has a tie, there is only the plain one."""

@@ -82,7 +82,7 @@ class Papers:
         """What each candidate gets from parcels that lie at these places."""
         votes: dict[int, int] = defaultdict(int)
         for place, parcel in self.paced(parcels.items()):
-            sharers = continuing.intersection(place)
+            sharers = continuing.intersection(place) if len(place) > 1 else place
             each = self.worth(parcel) // len(sharers)
             for candidate in sharers:
                 votes[candidate] += each
@@ -133,7 +133,8 @@ def merged(parcels: Iterable[Parcel]) -> Parcel:
     """Parcels as one, in which the parts of a paper that came by different ways are added up."""
     together: Parcel = {}
     for parcel in parcels:
-        sums = {paper: together[paper] + parcel[paper] for paper in together.keys() & parcel.keys()}
-        together |= parcel
-        together |= sums
+        if together.keys().isdisjoint(parcel):
+            together.update(parcel)
+        else:
+            together.update({paper: together.get(paper, 0) + v for paper, v in parcel.items()})
     return together

@@ -116,6 +116,8 @@ class Position:
 
     def places_of(self, candidates: Collection[int]) -> dict[Place, frozenset[int]]:
         """The places where some continuing candidates have papers, with all who share each."""
+        if self.setup.papers.widest_tie == 1:
+            return {(c,): frozenset([c]) for c in candidates if (c,) in self.piles}
         places = filterfalse(frozenset(candidates).isdisjoint, self.piles)
         return {
             place: self.continuing.intersection(place) for place in self.setup.papers.paced(places)

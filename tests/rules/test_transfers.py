@@ -1,5 +1,7 @@
+import math
 import random
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations, permutations
 
 import numpy as np
@@ -14,6 +16,7 @@ from rules.transfers.backwards import may_win
 from rules.transfers.papers import Papers
 from rules.transfers.positions import Position, Setup
 from tests.rules import by_hand
+from tests.rules.budgets import Rationed
 from tests.rules.profiles import names, random_profile, random_ranking, rotations, typed
 
 
@@ -136,6 +139,73 @@ def test_a_long_tail_of_single_votes_needs_no_search():
 def test_a_tie_among_hundreds_who_pass_nothing_on_is_one_lot():
     result = count(Profile(names(250), {((c,),): 1 for c in range(250)}), seats=20)
     assert (result.settled, len(result.tied), result.outcomes) == (True, 250, ())
+
+
+@pytest.mark.parametrize("seats", [1, 2, 3, 4])
+def test_ballots_full_of_ties_give_what_fractions_give(seats):
+    for seed in range(60):
+        rng = random.Random(seed)
+        counts = Counter({((c,),): rng.choice([1, 1, 3]) for c in range(rng.randint(0, 6))})
+        for _ in range(rng.randint(1, 3)):
+            order, cut = rng.sample(range(6), rng.randint(2, 6)), rng.randint(1, 5)
+            places = tuple(tuple(sorted(part)) for part in (order[:cut], order[cut:]) if part)
+            counts[places] += rng.choice([1, 1, 9])
+        profile = Profile(names(6), counts)
+        seated = profile.candidates[: seed % 5 == 0]
+        result = stv(Tally.of(profile), Settings(seats=seats, seated=seated), Budget())
+        assert possible(result, seats) == by_hand.stv_outcomes(profile, seats, seated), seed
+
+
+def test_no_part_of_a_paper_is_lost_as_its_sharers_are_elected_and_excluded():
+    profile = Profile(names(12), {(tuple(range(11)),): 1, ((0,),): 9, ((1,),): 8, ((11,), (1,)): 1})
+    papers = Papers(profile, seats=3)
+    position = Position.first(Setup(papers, 3, frozenset(), False), 12)
+    for excluded in (2, 3, 4, 5):
+        position = position.without([excluded])
+        assert sum(position.votes.values()) == profile.ballots * papers.one
+    assert Fraction(position.votes[6], papers.one) == Fraction(9, 11) / 5
+
+
+def test_a_tie_of_998_is_one_pile_in_a_unit_far_coarser_than_its_factorial():
+    papers = Papers(Profile(names(1000), {((0,),): 1, ((1,),): 1, (tuple(range(2, 1000)),): 1}))
+    assert papers.one == math.lcm(*range(1, 999)) * 10**5
+    position = Position.first(Setup(papers, 1, frozenset(), True), 1000)
+    for excluded in range(2, 12):
+        position = position.without([excluded])
+    assert [len(pile) for pile in position.piles.values()] == [1, 1, 1]
+    assert position.votes[999] * 988 == papers.one
+
+
+def within_checks(profile, seats):
+    """A count that fails if it has to search, by the budget's checks and not by the clock."""
+    return stv(Tally.of(profile), Settings(seats=seats), Rationed(5_000))
+
+
+def test_those_whom_one_ballot_alone_ties_share_the_seats_that_are_left():
+    profile = Profile(names(200), {((0,),): 50, ((1,),): 40, (tuple(range(2, 200)),): 1})
+    for seats in (3, 9):
+        result = within_checks(profile, seats)
+        assert (result.outright, len(result.tied), result.outcomes) == (("c0", "c1"), 198, ())
+
+
+def test_a_last_survivor_of_a_tie_loses_by_having_had_fewer_votes():
+    profile = Profile(names(200), {((0,),): 1, ((1,),): 1, (tuple(range(2, 200)),): 1})
+    result = within_checks(profile, 1)
+    assert (result.settled, result.tied) == (True, ("c0", "c1"))
+
+
+def test_a_tied_ballot_leaves_a_deadlock_as_one_lot():
+    counts = {((c,),): 1 for c in range(200)} | {(tuple(range(150)),): 1}
+    result = within_checks(Profile(names(200), counts), 20)
+    assert (result.settled, set(result.tied)) == (True, set(names(150)))
+
+
+def test_a_tied_ballot_does_not_hide_that_those_with_scraps_of_a_surplus_are_hopeless():
+    scraps = {((0,), (c,), (c - 40,)): c - 49 for c in range(50, 90)}
+    counts = scraps | {((1,),): 810, ((2,),): 420, ((3,),): 400, ((4,),): 1}
+    counts |= {((1,), (2,), *((c,) for c in range(5, 50))): 1, (tuple(range(5, 100)),): 1}
+    result = within_checks(Profile(names(100), counts), 3)
+    assert (result.settled, set(result.winners)) == (True, {"c0", "c1", "c2"})
 
 
 def test_too_many_branches_leave_the_count_unsettled_with_nobody_ruled_out():

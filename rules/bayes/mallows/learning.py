@@ -1,7 +1,9 @@
 """Integrating φ out of the Mallows posterior when each value of φ is costly."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +19,10 @@ _MAX_NODES = 150
 """The most values of φ at which the weights are computed for interpolation."""
 _ROUGH = 0.01
 """Out of time, an estimate this good is still worth giving."""
+_LEAST_SECONDS = 0.5
+"""Even out of time, the values of φ that are at hand get this long to be integrated."""
+_CELLS = 1_000_000
+"""The most rows times values of φ that are worked on at once."""
 
 
 def learn(
@@ -43,7 +49,7 @@ def learn(
             rows = weights(thetas)
             return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
 
-        found = integrate(integrands, budget.at_least(0.5))
+        found = integrate(integrands, budget.at_least(_LEAST_SECONDS))
         return found, found.logs[:-1], math.exp(found.logs[-1] - log_sum(found.logs[:-1]))
 
     if m <= _CHEAP_CANDIDATES:
@@ -58,26 +64,41 @@ def learn(
         and len(interpolated.spread.nodes) < _MAX_NODES
     ):
         budget.report("learning-phi", math.log(error) / math.log(tolerance))
-        thetas, before = found.thetas, interpolated(found.thetas)
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
         log_shares = np.minimum(logs - log_sum(logs) + log_times, 0)
         importance = np.maximum(log_shares, np.log(1e-4 / (1 - log_shares)))
-        density = before + model.log_likelihood(thetas) + np.log(thetas) - thetas
-        density += (importance - logs - found.shift)[:, None]
-        reach = interpolated.spread.log_reach(np.log(thetas))
-        theta = float(thetas[np.argmax(density.max(axis=0) + reach)])
+        scales, before = importance - logs - found.shift, deepcopy(interpolated)
+        densities = partial(_densities, model, before, scales, found.thetas, budget)
+        peaks = np.concatenate([density.max(axis=0) for *_, density in densities()])
+        reach = interpolated.spread.log_reach(np.log(found.thetas))
+        theta = float(found.thetas[np.argmax(peaks + reach)])
         try:
             interpolated.add(theta, log_weights(theta))
         except OutOfTime:
             if error > _ROUGH:
                 raise
             break
-        moved = np.abs(interpolated(thetas) - before) * np.exp(density)
-        changes.append(max(float(moved.sum(axis=0) @ found.widths), 1e-300))
+        moved = [
+            (np.abs(interpolated(thetas) - weights) * np.exp(density)).sum(axis=0)
+            for thetas, weights, density in densities()
+        ]
+        changes.append(max(float(np.concatenate(moved) @ found.widths), 1e-300))
         # One small change may be luck, and a wide posterior takes several nodes to cross.
         error = min(1.0, max(changes[-max(2, len(changes) // 4) :]))
         found, logs, phi = integral(interpolated)
     return logs, phi, error
+
+
+def _densities(
+    model: Mallows, interpolated: "_Weights", scales: Floats, thetas: Floats, budget: Budget
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """Some values of θ at a time, with their log weights and each row's scaled log density."""
+    patience = budget.at_least(_LEAST_SECONDS)
+    for some in np.array_split(thetas, 1 + len(thetas) * len(scales) // _CELLS):
+        patience.check()
+        weights = interpolated(some)
+        density = weights + model.log_likelihood(some) + np.log(some) - some
+        yield some, weights, density + scales[:, None]
 
 
 class _Weights:

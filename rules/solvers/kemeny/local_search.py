@@ -99,6 +99,6 @@ def _kick(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
                 gain -= margins[mover, stretch[place + 1]]
                 stretch[place] = stretch[place + 1]
             stretch[high] = mover
-        if gain + _descend(margins, stretch, np.int64(0), np.int64(_MOVES_PER_STEP))[0] >= 0:
+        if gain + _descend(margins, stretch, 0, _MOVES_PER_STEP)[0] >= 0:
             for place in range(length):  # Assigning to a slice would take seconds to compile.
                 order[start + place] = stretch[place]

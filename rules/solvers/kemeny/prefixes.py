@@ -16,6 +16,8 @@ _MAX_STARTS = 4_000
 """The most starts of orders that are extended before giving up."""
 _MAX_CELLS = 200_000_000
 """Lowers that limit for many candidates, since extending a start reads up to m² margins."""
+_MAX_HELD = 10_000_000
+"""The most starts times candidates in one layer, which take about 250 MB."""
 
 
 @dataclass
@@ -45,7 +47,7 @@ def possible_tops(
     while (allowance := allowance - len(layer)) > 0:
         following: dict[bytes, _Start] = {}
         for start in layer:
-            if not budget.remaining:
+            if not budget.remaining or len(following) * m > _MAX_HELD:
                 return some, every, False
             for longer in _extended(margins, start, seats):
                 known = following.setdefault(longer.left.tobytes(), longer)

@@ -58,9 +58,13 @@ def order_gap(
                     else:
                         following[rest][power + steps[c]] += sign * coefficient
                         held += 1
-            if held > _MAX_TERMS:
+            if held + len(tail) > _MAX_TERMS:
                 raise OutOfTime
-        layer = {rest: kept for rest, terms in following.items() if (kept := _nonzero(terms))}
+        layer = {
+            rest: kept
+            for rest, terms in budget.paced(following.items())
+            if (kept := _nonzero(terms))
+        }
     return Gap(layer.get(0, {}), dict(tail))
 
 
@@ -74,12 +78,12 @@ def product_gap(
         terms = Counter({lowest: sign})
         for done, k in enumerate(powers, 1):
             budget.check()
-            for power, coefficient in list(terms.items()):
+            for power, coefficient in budget.paced(terms.copy().items()):
                 if power + k > limit:
                     tail[power + k] += abs(coefficient) << len(powers) - done
                 else:
                     terms[power + k] += coefficient
-            if len(terms) > _MAX_TERMS:
+            if len(terms) + len(tail) > _MAX_TERMS:
                 raise OutOfTime
         total.update(terms)
     return Gap(_nonzero(total), dict(tail))

@@ -123,8 +123,12 @@ class _Recursion:
 
     def _members(self, masks: Ints, size: int) -> np.ndarray:
         """members[i, c] says whether set i, of this size, holds c."""
-        bits = np.arange(self._m) - (size - np.bitwise_count(masks).astype(np.int64))[:, None]
-        return (bits < 0) | (masks[:, None] >> np.clip(bits, 0, _WINDOW) & 1).astype(bool)
+        members = np.empty((len(masks), self._m), bool)
+        bases = size - np.bitwise_count(masks).astype(np.int64)
+        members[:] = np.arange(self._m) < size
+        for c in range(bases.min(), min(self._m, size + _WINDOW)):  # Where the sets can differ.
+            members[:, c] = (c < bases) | (masks >> np.clip(c - bases, 0, _WINDOW) & 1 == 1)
+        return members
 
     def _step(
         self,

@@ -98,8 +98,11 @@ class Subsets:
 
     def modular_weights(self, phi: int, prime: int) -> Floats:
         """Z for every set, modulo a prime."""
-        power = np.vectorize(lambda cost: pow(phi, int(cost), prime), otypes=[float])
-        return self._fill(_MODULAR, power(self._low), power(self._high), prime)
+        low, high = (
+            _powers_over_sets(rows, phi, prime)
+            for rows in np.split(self._against, [self._low_bits])
+        )
+        return self._fill(_MODULAR, low, high, prime)
 
     def residues(self, phi: int, prime: int) -> list[int]:
         """For each candidate, Σ φ^cost over the orders that start with them, modulo a prime."""
@@ -143,6 +146,20 @@ def _sums_over_sets(rows: Ints) -> Floats:
     for row in rows:
         sums = np.hstack([sums, sums + row[:, None]])
     return sums
+
+
+def _powers_over_sets(rows: Ints, phi: int, prime: int) -> Floats:
+    """φ to the power of each of those sums, modulo a prime."""
+    powers = np.ones((rows.shape[1], 1), np.int64)
+    for row in rows.tolist():
+        factors = np.array([[pow(phi, margin, prime)] for margin in row])
+        powers = np.hstack([powers, times_modulo(powers, factors, prime)])
+    return powers.astype(float)
+
+
+def times_modulo(a: Ints, b: Ints, prime: int) -> Ints:
+    """`_times_modulo` for whole arrays."""
+    return (a * b - (a.astype(float) * b / prime).astype(np.int64) * prime) % prime
 
 
 @kernel

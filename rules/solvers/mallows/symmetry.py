@@ -32,6 +32,8 @@ def _mapping(margins: Ints, a: int, b: int, budget: Budget) -> Ints | None:
         colours[0, a] = colours[1, b] = _scrambled(colours[:, a] + np.uint64(1))[0]
         classes = 0
         while classes < (classes := len(np.unique(colours[0]))):
+            if not budget.remaining:
+                return None
             seen = _scrambled(_scrambled(colours)[:, None, :] + edges).sum(axis=2)
             colours = _scrambled(colours) + seen
         ours, theirs = np.argsort(colours, kind="stable")

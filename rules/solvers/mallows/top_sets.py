@@ -13,7 +13,7 @@ import numpy as np
 
 from rules.arrays import Floats, Ints
 from rules.budget import Budget
-from rules.solvers.mallows.subsets import Subsets, members_of
+from rules.solvers.mallows.subsets import Subsets, members_of, times_modulo
 
 _LOW_BITS = 10
 """A set's mask is split into a low half of this many bits, and a high half."""
@@ -69,11 +69,11 @@ class TopSets(Subsets):
         """Σ φ^cost over the same orders, modulo a prime."""
         totals = np.zeros(2 * self._m, np.int64)
         for block, top, rest in self._halves(self.modular_weights(phi, prime)):
-            total = _times(top.astype(np.int64), rest.astype(np.int64), prime)
+            total = times_modulo(top.astype(np.int64), rest.astype(np.int64), prime)
             crossing = block.crossing.astype(np.int64)
             for bit in range(int(crossing.max()).bit_length()):
                 factor = np.where(crossing >> bit & 1, pow(phi, 1 << bit, prime), 1)
-                total = _times(total, factor, prime)
+                total = times_modulo(total, factor, prime)
             for axis, applies in self._events(block):
                 totals = (totals + total.sum(axis=axis) % prime @ applies) % prime
         return totals.tolist()
@@ -112,8 +112,3 @@ class TopSets(Subsets):
                 between = high @ (against + against.T) @ low.T
                 blocks.append(_Block(rows, columns, alone(high)[:, None] + alone(low) - between))
         return blocks
-
-
-def _times(a: Ints, b: Ints, prime: int) -> Ints:
-    """The quotient from doubles is off by one at most, and the wrapped difference is exact."""
-    return (a * b - (a.astype(float) * b / prime).astype(np.int64) * prime) % prime

@@ -8,16 +8,19 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from rules.arrays import Floats, Ints
+from rules.budget import Budget
 
 _POINTS = 20
 
 
-def condensed(rows: Ints) -> tuple[Floats, Floats]:
+def condensed(rows: Ints, budget: Budget | None = None) -> tuple[Floats, Floats]:
     """Points and weights such that Σ f(rows[c]) is weights[c] @ f(points). No entry is negative."""
     octaves = np.frexp(rows)[1]
     points: list[Floats] = [np.zeros(1)]  # So that empty rows have a sum.
     weights: list[np.ndarray] = [np.zeros(len(rows))]
     for octave in np.unique(octaves).tolist():
+        if budget:
+            budget.check()
         owners, values = np.nonzero(octaves == octave)[0], rows[octaves == octave]
         distinct, kinds = np.unique(values, return_inverse=True)
         if len(distinct) <= _POINTS:
