@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bylaws, exact, kemeny, reading, sampling, tournaments
+from benchmarks import bylaws, exact, kemeny, limits, reading, sampling, tournaments
 
 BENCHMARKS = {
     "kemeny": kemeny.against_peers,
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "start": reading.start_up,
     "bylaws": bylaws.against_peers,
     "transfers": bylaws.speed,
+    "limits": limits.sweep,
     "tournaments": tournaments.solutions,
     "urns": tournaments.urns,
 }
