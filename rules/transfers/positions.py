@@ -127,8 +127,9 @@ class Position:
         """Some continuing candidates' part of each paper."""
         share, among = self.setup.papers.share, frozenset(candidates)
         return merged(
-            share(merged(self.piles[place]), len(sharers & among), len(sharers))
+            share(parcel, len(sharers & among), len(sharers))
             for place, sharers in self.setup.papers.paced(self.places_of(among).items())
+            for parcel in self.piles[place]
         )
 
     def without_surplus(self, candidate: int) -> Self:
