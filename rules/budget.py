@@ -1,10 +1,18 @@
 """How a solver learns that it must stop, and says how far it has come."""
 
 import math
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
+from itertools import chain, islice
 from threading import Event
+from typing import TypeVar
 
 from rules.kernels import clock
+
+Item = TypeVar("Item")
+
+_PACE = 500
+"""Items between checks in `Budget.paced`. So many of the longest ballots take a few hundredths."""
 
 
 class OutOfTime(Exception):
@@ -47,6 +55,19 @@ class Budget:
         if not self.remaining:
             raise OutOfTime
 
+    def paced(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, with a `check` after every few hundred: for a loop of very short steps."""
+        if isinstance(items, Sized) and len(items) < _PACE:
+            return iter(items)
+
+        def batches(rest: Iterator[Item]) -> Iterator[list[Item]]:
+            while len(batch := list(islice(rest, _PACE))) == _PACE:
+                yield batch
+                self.check()
+            yield batch
+
+        return chain.from_iterable(batches(iter(items)))
+
     def stop(self) -> None:
         """Make the next `check` fail, here and in every extension."""
         self._stopped.set()
@@ -54,6 +75,10 @@ class Budget:
     def extended(self, seconds: float) -> "Budget":
         """A budget with some seconds more, which still stops with this one."""
         return Budget(self.remaining + seconds, self._stopped)
+
+    def at_least(self, seconds: float) -> "Budget":
+        """A budget with the time that is left or these seconds, which still stops with this one."""
+        return Budget(max(self.remaining, seconds), self._stopped)
 
     def share(self, part: float) -> "Budget":
         """A budget with a part of the time that is left, which still stops with this one."""

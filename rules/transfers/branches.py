@@ -2,24 +2,21 @@
 
 import hashlib
 import marshal
-from collections.abc import Iterator
-from itertools import combinations
-from math import comb
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from rules.budget import Budget
 from rules.transfers import shortcuts
 from rules.transfers.backwards import may_win
-from rules.transfers.positions import Ending, Position
+from rules.transfers.endings import MAX_OUTCOMES, Ending, TooManyOutcomes
+from rules.transfers.papers import merged
+from rules.transfers.positions import Position
+from rules.transfers.twins import Twins
 
-MAX_OUTCOMES = 10_000
 _MAX_REMEMBERED = 2_000_000
 """The most forks remembered as already searched. This bounds the memory used."""
 _SPARED_BEFORE_GIVING_UP = 3
 """Stop trying to rule contenders out once this many attempts have failed."""
-
-
-class TooManyOutcomes(Exception):
-    """The lots can elect more sets than a result can list."""
 
 
 class Branches:
@@ -33,6 +30,10 @@ class Branches:
         self._budget = budget
         self._overshot = False
         self.contenders = first.holders | first.continuing
+
+    @cached_property
+    def _twins(self) -> Twins:
+        return Twins(self._first, self._budget)
 
     def endings(self) -> set[Ending]:
         """Every way that the count can end.
@@ -73,7 +74,8 @@ class Branches:
                 continue
             step = self._step(position, exact)
             if isinstance(step, Ending):
-                yield step
+                if step not in found:
+                    yield from self._budget.paced(self._twins.swapped(step))
             elif not isinstance(step, Position) and (mark := _fingerprint(position)) not in seen:
                 if len(seen) == _MAX_REMEMBERED:
                     seen.clear()
@@ -91,14 +93,14 @@ class Branches:
 
     def _narrow(self, fork: Position, found: set[Ending], effort: int) -> None:
         """Drop contenders who cannot win from the first fork, through which every branch runs."""
-        self.contenders &= fork.holders | fork.continuing
+        self.contenders &= self._twins.with_theirs(fork.holders | fork.continuing)
         runoff = fork.vacancies == 1 and fork.hopefuls == fork.continuing
         if not found or not runoff or fork.largest_surplus():
             return
         spared = 0
-        for candidate in self._unfound(fork, found):
+        for candidate in self._twins.unlike(self._unfound(fork, found)):
             if not may_win(fork, candidate, effort, self._budget):
-                self.contenders -= {candidate}
+                self.contenders -= self._twins.with_theirs(frozenset([candidate]))
             elif (spared := spared + 1) == _SPARED_BEFORE_GIVING_UP:
                 return
 
@@ -107,35 +109,47 @@ class Branches:
         if ending := position.ending():
             return ending
         if givers := position.largest_surplus():
-            positions = map(position.without_surplus, givers)
-            return positions if givers[1:] else next(positions)
+            return self._each_way(givers, position.without_surplus)
         lowest = position.lowest()
         if not lowest[1:]:
             return position.without(lowest)
-        if ending := shortcuts.deadlock(position, lowest):
+        if ending := shortcuts.deadlock(position, lowest) or shortcuts.shared_deadlock(
+            position, lowest
+        ):
             return ending
-        leap = shortcuts.leap(position, lowest, self._budget)
-        if leap and (leap.exact or not exact):
-            self._overshot |= not leap.exact
-            return leap.position
-        return (position.without([candidate]) for candidate in lowest)
+        for leap in self._leaps(position, lowest):
+            if leap.exact or not exact:
+                self._overshot |= not leap.exact
+                return leap.position
+        return self._each_way(lowest, lambda loser: position.without([loser]))
 
+    def _each_way(
+        self, level: list[int], after: Callable[[int], Position]
+    ) -> Position | Iterator[Position]:
+        """What follows a lot, which has only one way to fall if all in it are twins."""
+        choices = self._twins.unlike(level)
+        return map(after, choices) if choices[1:] else after(choices[0])
 
-def outcomes(endings: set[Ending]) -> set[frozenset[int]]:
-    """Every set that the endings can elect."""
-    sets: set[frozenset[int]] = set()
-    for end in endings:
-        if max(len(sets), comb(len(end.pool), end.left)) > MAX_OUTCOMES:
-            raise TooManyOutcomes
-        sets.update(map(end.elected.union, combinations(end.pool, end.left)))
-    return sets
+    def _leaps(self, position: Position, lowest: list[int]) -> Iterator[shortcuts.Leap]:
+        """The leaps that can be taken. Where no ballot has a tie, there is only the plain one."""
+        ties = position.setup.papers.widest_tie > 1
+        for reach in [shortcuts.shared_reach] * ties + [shortcuts.plain_reach]:
+            if leap := shortcuts.leap(position, lowest, self._budget, reach):
+                yield leap if leap.exact else shortcuts.refined(position, leap)
 
 
 def _fingerprint(position: Position) -> bytes:
     """A digest of all that the rest of the count depends on."""
+    # A value can be a kilobyte long, and most papers have the same few. So each is numbered.
+    numbers: dict[int, int] = {}
+    places = sorted(position.piles)
     piles = [
-        (c, position.standing[c], sorted(position.held_by([c]).items())) for c in position.piles
+        [
+            (paper, numbers.setdefault(value, len(numbers)))
+            for paper, value in sorted(merged(position.piles[place]).items())
+        ]
+        for place in position.setup.papers.paced(places)
     ]
-    return hashlib.blake2b(
-        marshal.dumps((sorted(position.elected), piles), 2), digest_size=16
-    ).digest()
+    standing = sorted(position.standing.items())
+    state = sorted(position.elected), standing, places, piles, list(numbers)
+    return hashlib.blake2b(marshal.dumps(state, 2), digest_size=16).digest()
