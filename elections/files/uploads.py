@@ -17,6 +17,7 @@ from elections.models import BallotBox, Election, Organiser
 from rules import InputError, Reading, count, limits
 from rules.ballots.traits import Traits
 from rules.counts import consistency
+from rules.counts.warning_kinds import ConsistencyUnknown
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import plain
 from rules.election import events
@@ -46,14 +47,18 @@ def inconsistency(combined: Combined, contest: ContestPlan) -> Warnings:
     contest.check()
     if len(combined.parts) < 2:
         return Warnings()
-    whole = count(
-        combined.reading.profile,
-        [contest.rule or DEFAULT_RULE],
-        phi=contest.phi,
-        unranked=contest.unranked,
-        seats=contest.seats,
-        time_limit=_CHECK_SECONDS,
-    )
+    rule = contest.rule or DEFAULT_RULE
+    try:
+        whole = count(
+            combined.reading.profile,
+            [rule],
+            phi=contest.phi,
+            unranked=contest.unranked,
+            seats=contest.seats,
+            time_limit=_CHECK_SECONDS,
+        )
+    except InputError:  # They are too many to tally in this time. The count itself has longer.
+        return Warnings([PropertyWarning.of(ConsistencyUnknown(), rule)])
     return consistency.check(combined.profiles, whole)
 
 

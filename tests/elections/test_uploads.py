@@ -7,7 +7,9 @@ from django.test import Client
 
 from elections.counts import seats
 from elections.db import pending
+from elections.files import uploads
 from elections.models import BallotBox, Election, Pending
+from rules import InputError
 from rules.formats.remarks import WORDING
 from tests.elections.steps import count_of, on_disk, record_of, typed_into, words
 from tests.elections.test_record import run
@@ -392,3 +394,14 @@ def test_an_encoding_that_is_given_leaves_a_unicode_file_alone(script):
         "Dvořák",
         "Bo",
     ]
+
+
+def test_files_that_are_too_large_to_compare_in_a_request_are_still_imported(script, monkeypatch):
+    def too_slow(*_, **__):
+        raise InputError("There are too many different rankings.")
+
+    monkeypatch.setattr(uploads, "count", too_slow)
+    files = [SimpleUploadedFile(f"{name}.txt", b"2: Ash > Birch") for name in "ab"]
+    answer = script.post("/api/v1/import/", {"file": files}, "multipart")
+    assert (answer.status_code, answer.json()["turnout"]) == (201, 4)
+    assert answer.json()["read"]["inconsistency"]
