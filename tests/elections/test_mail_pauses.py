@@ -112,9 +112,9 @@ def test_a_refusal_with_no_clue_is_the_servers_fault_once_the_address_is_taken()
     [
         ("MAIL", "550 No", 1),
         ("MAIL", HANG_UP, 1),
-        ("RCPT", "554 5.7.1 Relay access denied", 2),
-        ("RCPT", HANG_UP, 2),
-        ("DATA", DAILY_LIMIT, 2),
+        ("RCPT", "554 5.7.1 Relay access denied", 3),
+        ("RCPT", HANG_UP, 3),
+        ("DATA", DAILY_LIMIT, 3),
     ],
 )
 def test_a_pause_probes_ever_more_rarely_spends_no_attempts_and_ends_by_itself(

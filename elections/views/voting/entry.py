@@ -11,7 +11,7 @@ from elections.errors import Refused
 from elections.models import Election
 from elections.views import booth
 from elections.views.booth import BALLOT, CODE, RECEIPT, REPLACING, Sitting
-from elections.views.voting.filling import fill
+from elections.views.voting.filling import fill, is_under_way
 from elections.views.voting.page import show, voters_page
 from elections.views.voting.receipts import done, last_cast
 
@@ -23,9 +23,9 @@ def ballot(request: HttpRequest, election: Election) -> HttpResponse:
 
 def _with_link(request: HttpRequest, election: Election) -> HttpResponse:
     kept = booth.held(request, BALLOT)
-    if request.method != "POST" and casting.has_cast(election, kept):
-        return redirect("receipt", election.pk)
     sitting = Sitting(kept or casting.new_secret())
+    if not is_under_way(request, sitting) and casting.has_cast(election, kept):
+        return redirect("receipt", election.pk)
     response = fill(request, election, sitting)
     if not kept and election.takes_votes:
         booth.hold(response, election, BALLOT, sitting.secret, booth.BALLOT_LASTS)
@@ -43,7 +43,7 @@ def _with_code(request: HttpRequest, election: Election) -> HttpResponse:
         return done(request, election, sitting)
     if request.method == "POST" and not sitting.voter:
         return _stale(request, election, "code")
-    if sitting.voter and (request.method == "POST" or not sitting.voter.has_voted):
+    if sitting.voter and (is_under_way(request, sitting) or not sitting.voter.has_voted):
         return fill(request, election, sitting)
     return show(request, election, "code" if election.takes_votes else "not_open")
 

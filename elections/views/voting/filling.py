@@ -15,14 +15,19 @@ from elections.views.voting.receipts import done, show_receipt
 _REVIEW = "review"
 
 
+def is_under_way(request: HttpRequest, sitting: Sitting) -> bool:
+    """Whether the request brings a ranking, which must not be dropped without a word."""
+    reviewing = _REVIEW in request.GET and booth.held_draft(request, sitting)
+    return request.method == "POST" or bool(reviewing)
+
+
 def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResponse:
     """The step that the request asks for."""
     step = request.POST.get("step", "review") if request.method == "POST" else "start"
     if election.state == Election.State.DRAFT or not (election.takes_votes or step == "send"):
-        return _too_late(request, election, sitting, step)
+        return _too_late(request, election, sitting)
     if step == "start":
-        draft = booth.held_draft(request, sitting)
-        reviews = bool(draft) and _REVIEW in request.GET
+        draft, reviews = booth.held_draft(request, sitting), is_under_way(request, sitting)
         form = BallotForm(election, sitting.key, draft=draft, as_sent=reviews)
     else:
         form, reviews = BallotForm(election, sitting.key, request.POST), step != "change"
@@ -44,13 +49,11 @@ def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResp
     return _send(request, election, sitting, form)
 
 
-def _too_late(
-    request: HttpRequest, election: Election, sitting: Sitting, step: str
-) -> HttpResponse:
+def _too_late(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResponse:
     if sitting.replacing and casting.has_cast(election, sitting.secret):
         return show_receipt(request, election, sitting.secret, casting.not_replaced(election))
     late = f"{election.why_not_voting}, so this ballot was not counted."
-    return show(request, election, "not_open", "" if step == "start" else late)
+    return show(request, election, "not_open", late if is_under_way(request, sitting) else "")
 
 
 def _send(
