@@ -5,8 +5,8 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 urlpatterns = [
-    path("", include("elections.urls")),
     path("api/v1/", include("elections.api.urls")),
+    path("", include("elections.urls")),
     # Every password goes through the one throttled page.
     path("admin/login/", RedirectView.as_view(url="/sign-in/?next=/admin/")),
     path("admin/", admin.site.urls),

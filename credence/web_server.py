@@ -96,6 +96,20 @@ class _Parser(HTTPRequestParser):
 
 class _Channel(HTTPChannel):
     parser_class = _Parser
+    _is_sending = False
+
+    def writable(self) -> bool:
+        """While a thread sends its answer, waitress's loop would spin and starve that thread."""
+        return not self._is_sending and super().writable()
+
+    def write_soon(self, data: Any) -> Any:
+        self._is_sending = not self.total_outbufs_len  # With a backlog, it may wait for the loop.
+        try:
+            return super().write_soon(data)
+        finally:
+            self._is_sending = False
+            if self.total_outbufs_len:
+                self.server.pull_trigger()
 
     def service(self) -> None:
         if len(self.server.active_channels) > _KEPT_OPEN:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import connection
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
@@ -18,7 +19,7 @@ from elections.models import Allowance
 
 logger = logging.getLogger(__name__)
 
-_SPENT = 'SELECT * FROM elections_allowance WHERE "key" = %s AND used >= %s'
+_SPENT = 'SELECT 1 FROM elections_allowance WHERE "key" = %s AND used >= %s'
 """Plain SQL for speed, since every cast runs it. See `elections.ballots.casting`."""
 
 
@@ -52,8 +53,10 @@ class Rate:
 
     def check(self, *subject: object) -> None:
         """Raise `Throttled` if none is left. It only reads."""
-        now = timezone.now()
-        found = next(iter(Allowance.objects.raw(_SPENT, [self._key(subject), self.most])), None)
+        key, now = self._key(subject), timezone.now()
+        with connection.cursor() as cursor:
+            is_spent = cursor.execute(_SPENT, [key, self.most]).fetchone()
+        found = Allowance.objects.filter(key=key).first() if is_spent else None
         if found and found.expires > now:
             logger.info("Throttled: too many %s.", self.what)
             raise Throttled(self.what, int((found.expires - now).total_seconds()) + 1)

@@ -34,6 +34,8 @@ VOTER_KEY = OpenApiParameter(
 HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
 _BYTES_OF_A_CHARACTER = 12
 """At most, in JSON: two escapes such as \\ud83d."""
+_CAST = bodies.Cast()
+"""Checking keeps no state in it, and building its fields anew would be a tenth of a cast's work."""
 _A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
 
 
@@ -49,7 +51,7 @@ class Voting(ElectionRequests):
     def _voting_in(self) -> Election:
         """Anyone may send a ballot, so one far longer than the election's own is not read."""
         try:
-            election = Election.objects.for_casting(self.kwargs["pk"])
+            election = Election.for_casting(self.kwargs["pk"])
         except Election.DoesNotExist:
             return self.any_election()  # For its wording of the 404.
         if (size := routes.stated_size(self.request)) > MAX_PUBLIC_BYTES:
@@ -85,7 +87,7 @@ class Voting(ElectionRequests):
     )
     @action(detail=True, methods=["post"])
     def ballots(self, request: Request, pk: str) -> Response:
-        election, given = self._voting_in(), self.given(bodies.Cast)
+        election, given = self._voting_in(), _CAST.run_validation(request.data or {})
         secret = given.get("secret") or casting.new_secret()
         with throttles.guessing(request):
             receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))

@@ -7,7 +7,7 @@ than the database takes to answer it.
 import hashlib
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -82,10 +82,11 @@ def require_voters_key(election: Election, key: str) -> None:
 def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
     marks, tracker = _marks(election, rankings), tracker_for(election, secret)
+    row = _encrypting(election, tracker, marks)
     with locks.casting(election, tracker) as election:
-        key = loose.Key(election.ballot_key) if election.ballot_key else None
+        key = election.ballot_key
         if key and election.takes_votes and (not election.has_roll or codes.spend(election, code)):
-            if _changes(_INSERT, key.lock(tracker, marks), key.slot(tracker), election.pk):
+            if _changes(_INSERT, *row(key), election.pk):
                 queueing.ballots_changed(election)
                 return Receipt(tracker, secret, new=True)
             if election.has_roll:
@@ -96,7 +97,7 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
         # refused: the secret is proof enough.
         look_up = codes.find if sealed else codes.holder
         voter = look_up(election, code) if election.has_roll else None
-        earlier = _stored(key, tracker) if key else None
+        earlier = _stored(loose.Key(key), tracker) if key else None
         if earlier or sealed:
             if voter and not voter.has_voted:
                 raise Conflict(_ANOTHERS, "secret")
@@ -110,11 +111,11 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
 def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
     """Put other rankings in place of those that a secret has cast."""
     marks, tracker = _marks(election, rankings), tracker_for(election, secret)
+    row = _encrypting(election, tracker, marks)
     with locks.casting(election, tracker) as election:
         if not (election.takes_votes and election.ballot_key):
             raise Conflict(not_replaced(election))
-        key = loose.Key(election.ballot_key)
-        if not _changes(_UPDATE, key.lock(tracker, marks), key.slot(tracker)):
+        if not _changes(_UPDATE, *row(election.ballot_key)):
             raise Refused("No ballot was cast with this secret.", "secret")
         queueing.ballots_changed(election)
     return Receipt(tracker, secret, new=False)
@@ -163,6 +164,21 @@ def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, i
     """
     contests = Contest.objects.filter(election=election_id).prefetch_related("candidates")
     return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]
+
+
+def _encrypting(
+    election: Election, tracker: str, marks: bytes
+) -> Callable[[str], tuple[bytes, str]]:
+    """A function from a key to the ballot's content and slot.
+
+    Other voters queue for the lock, so the work is done before it if the key is known by then.
+    """
+
+    def under(key: str) -> tuple[bytes, str]:
+        return (locker := loose.Key(key)).lock(tracker, marks), locker.slot(tracker)
+
+    ready = {election.ballot_key: under(election.ballot_key)} if election.ballot_key else {}
+    return lambda key: ready.get(key) or under(key)
 
 
 def _changes(statement: str, *values: str | bytes) -> bool:

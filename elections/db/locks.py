@@ -35,7 +35,7 @@ def casting(election: Election, tracker: str) -> Iterator[Election]:
     """A voter's transaction, under the shared lock."""
     with right_of_way.as_voter(), transaction.atomic():
         _advise(_SHARED_WITH_SUBJECT, election.pk, tracker)
-        yield Election.objects.for_casting(election.pk)
+        yield Election.for_casting(election.pk)
 
 
 def draft(election: Election) -> Election:

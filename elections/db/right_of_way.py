@@ -9,7 +9,7 @@ import os
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -30,16 +30,22 @@ class _Signal:
 
     def __init__(self) -> None:
         self.descriptor = os.open(_file(), os.O_CREAT | os.O_RDWR, 0o600)
-        self._touch_at = 0.0
+        self._touch_at, self._voters, self._counting = 0.0, 0, threading.Lock()
 
     def raise_(self) -> None:
-        fcntl.flock(self.descriptor, fcntl.LOCK_SH)
+        with self._counting:
+            self._voters += 1
+            if self._voters == 1:
+                fcntl.flock(self.descriptor, fcntl.LOCK_SH)
         if time.monotonic() > self._touch_at:
             self._touch_at = time.monotonic() + _QUIET_SECONDS / 4
             os.utime(self.descriptor)
 
     def lower(self) -> None:
-        fcntl.flock(self.descriptor, fcntl.LOCK_UN)
+        with self._counting:
+            self._voters -= 1
+            if not self._voters:
+                fcntl.flock(self.descriptor, fcntl.LOCK_UN)
 
 
 _signal = cache(_Signal)
@@ -51,14 +57,14 @@ def as_voter() -> Iterator[None]:
     if connection.vendor != "sqlite":
         yield
         return
-    if not _next_to_cast.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
-        raise OperationalError("database is locked")
-    try:
-        _signal().raise_()
+    with ExitStack() as leaving:
+        signal = _signal()
+        leaving.callback(signal.lower)
+        signal.raise_()
+        if not _next_to_cast.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
+            raise OperationalError("database is locked")
+        leaving.callback(_next_to_cast.release)
         yield
-    finally:
-        _signal().lower()
-        _next_to_cast.release()
 
 
 def giving_way(steps: Iterable[Step]) -> Iterator[Step]:

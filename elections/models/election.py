@@ -2,11 +2,12 @@
 
 import secrets
 from dataclasses import replace
+from datetime import UTC
 from functools import cached_property
-from typing import Self, cast
+from typing import Self
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
@@ -20,10 +21,11 @@ from rules.election.record import ballots_needed
 from rules.election.settings import ContestSettings
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
+_CASTING_FIELDS = ("id", "access", "live_results", "closes_at", "state", "paused", "seed")
+"""In the order in which the model has them."""
 _FOR_CASTING = (
-    'SELECT id, access, live_results, closes_at, state, paused, seed, k."key" AS ballot_key '
-    "FROM elections_election LEFT JOIN elections_ballotkey k ON k.election_id = id "
-    "WHERE id = %s AND NOT deleted"
+    f'SELECT {", ".join(_CASTING_FIELDS)}, k."key" FROM elections_election '
+    "LEFT JOIN elections_ballotkey k ON k.election_id = id WHERE id = %s AND NOT deleted"
 )
 
 
@@ -37,12 +39,6 @@ class Elections(models.QuerySet["Election"]):
         """Those that an organiser owns or was added to."""
         joined = Election.co_organisers.through.objects.filter(organiser=organiser)
         return self.filter(models.Q(owner=organiser) | models.Q(pk__in=joined.values("election")))
-
-    def for_casting(self, pk: str) -> "Election":
-        """`get`, in plain SQL, with only the fields that `elections.ballots.casting` reads."""
-        for election in self.raw(_FOR_CASTING, [pk]):
-            return cast(Election, election)
-        raise Election.DoesNotExist
 
     def with_turnout(self) -> Self:
         """Fill in each election's `turnout` in the one query."""
@@ -133,8 +129,8 @@ class Election(models.Model):
 
     objects = _Existing()
     with_deleted = models.Manager["Election"]()
-    ballot_key: str | None
-    """Only on an election from `for_casting`."""
+    ballot_key: str | None = None
+    """Known only on an election from `for_casting`."""
 
     class Meta:
         ordering = ["-created_at"]
@@ -144,6 +140,19 @@ class Election(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("manage", args=[self.pk])
+
+    @classmethod
+    def for_casting(cls, pk: str) -> Self:
+        """`get`, in plain SQL, with only the fields that `elections.ballots.casting` reads."""
+        with connection.cursor() as cursor:
+            row = cursor.execute(_FOR_CASTING, [pk]).fetchone()
+        if row is None:
+            raise cls.DoesNotExist
+        election = cls.from_db(connection.alias, _CASTING_FIELDS, row[:-1])
+        election.ballot_key, deadline = row[-1], election.closes_at
+        if deadline and not deadline.tzinfo:  # SQLite stores it in UTC, without saying so.
+            election.closes_at = deadline.replace(tzinfo=UTC)
+        return election
 
     @cached_property
     def turnout(self) -> int:

@@ -83,7 +83,9 @@ def test_a_reload_or_a_dropped_connection_loses_nothing_and_no_draft_stays(visit
     page.reload()
     assert ranking(page) == "1 Damson, 2 Ash"
     button(page, "Review my ballot").click()
+    expect(button(page, "Send my ballot")).to_be_visible()
     page.go_back()
+    expect(page.locator(".ranked .row")).to_have_count(2)
     assert ranking(page) == "1 Damson, 2 Ash"
     button(page, "Review my ballot").click()
     assert page.evaluate("sessionStorage.length") == 1

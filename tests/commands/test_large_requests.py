@@ -2,8 +2,10 @@
 
 import http.client
 import json
+import socket
 import tracemalloc
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 from waitress.adjustments import Adjustments
@@ -75,3 +77,16 @@ def test_waitress_refuses_an_endless_line_between_chunks():
     request = parser(b"Transfer-Encoding: chunked")
     request.received(MEGABYTE * 11)
     assert (request.completed, request.error.code) == (True, 400)
+
+
+def test_waitress_sleeps_while_a_thread_sends_and_is_woken_for_what_is_left():
+    ours, theirs = socket.socketpair()
+    server, seen = Mock(active_channels={}), []
+    with ours, theirs:
+        channel = web_server._Channel(server, ours, "", Adjustments(), map={})
+        send = channel.send
+        channel.send = lambda *data, **how: seen.append(channel.writable()) or send(*data, **how)
+        channel.write_soon(b"short")
+        assert (seen, theirs.recv(9), server.pull_trigger.called) == ([False], b"short", False)
+        channel.write_soon(MEGABYTE)
+        assert (bool(channel.writable()), server.pull_trigger.called) == (True, True)

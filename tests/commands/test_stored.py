@@ -64,3 +64,7 @@ def test_its_database_opens_whole(release, way, tmp_path):
         assert [server.api(base + "ballots/", cast)[0] for cast in (again, fresh)] == [200, 201]
         server.api(base + "close/", {}, keys["token"])
         assert server.results({"id": keys["open"]})[0]["firsts"] == [0, 2]
+        if "deleted" in keys:
+            assert (
+                server.api(f"elections/{keys['deleted']}/log/")[1]["log"][-1]["action"] == "deleted"
+            )
