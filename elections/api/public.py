@@ -87,7 +87,8 @@ class Voting(ElectionRequests):
     )
     @action(detail=True, methods=["post"])
     def ballots(self, request: Request, pk: str) -> Response:
-        election, given = self._voting_in(), _CAST.run_validation(request.data or {})
+        election = self._voting_in()
+        given = _CAST.run_validation({} if request.data is None else request.data)
         secret = given.get("secret") or casting.new_secret()
         with throttles.guessing(request):
             receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))

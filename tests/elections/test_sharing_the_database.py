@@ -49,17 +49,18 @@ def test_a_close_that_waits_for_a_backup_lets_others_write_between_tries(electio
 def test_sealing_pauses_between_batches_only_for_a_voter_and_holds_no_lock_meanwhile(
     make_roll, messages, monkeypatch, voter_waits
 ):
-    election, pauses = make_roll(6), []
+    election, pauses, waiting = make_roll(6), [], []
     vote(election, "6: Ash")
     transitions.close_voting(election)
 
     def voter_goes_first(_):
         pauses.append(connection.in_atomic_block)
         right_of_way._signal().lower()
+        waiting.clear()
 
     def next_voter_comes(_):
-        if voter_waits:
-            right_of_way._signal().raise_()
+        if voter_waits and not waiting:
+            waiting.append(right_of_way._signal().raise_())
 
     monkeypatch.setattr(sealing, "_BATCH", 2)
     monkeypatch.setattr(sealing, "_beat", next_voter_comes)
