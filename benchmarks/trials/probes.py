@@ -69,6 +69,8 @@ def queries() -> None:
     from django.core.signals import request_finished, request_started
     from django.db.backends.utils import CursorWrapper
 
+    from credence.aside.pool import Pool
+
     own = threading.local()
 
     def count(*_: Any) -> Any:
@@ -83,6 +85,11 @@ def queries() -> None:
         with (_folder() / "queries").open("a") as lines:
             print(own.name, own.queries, time.perf_counter() - own.began, file=lines)
 
+    def hand_over(*_: Any) -> Any:
+        own.name = "waiting"  # The helper notes the request itself.
+        return nullcontext()
+
+    _wrap(Pool, "run", hand_over)
     _wrap(CursorWrapper, "_execute_with_wrappers", count)
     for began, ended in ((request_started, request_finished), (task_prerun, task_postrun)):
         began.connect(start, weak=False)
