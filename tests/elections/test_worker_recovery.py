@@ -56,4 +56,5 @@ def test_it_carries_on_after_the_database_hangs_up(server):
             "WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
     assert sealed_ballots(server) == 1
-    assert "raised unexpected" not in server.output
+    # A task that was under way at the hang-up may fail. None that starts afterwards does.
+    assert "raised unexpected" not in server.output.rpartition(": opened.")[2]
