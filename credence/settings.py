@@ -1,6 +1,7 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
 import sys
+from importlib import resources
 
 from csp.constants import NONE, SELF
 
@@ -109,7 +110,10 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "static/"
-STATICFILES_DIRS = [paths.ROOT / "static"] if paths.IN_CHECKOUT else []
+STATICFILES_DIRS = [
+    *([paths.ROOT / "static"] if paths.IN_CHECKOUT else []),
+    ("fonts", str(resources.files("fontpkg_figtree") / "files")),
+]
 STATIC_ROOT = DATA / "static"
 STATIC_ROOT.mkdir(exist_ok=True)
 WHITENOISE_USE_FINDERS = True

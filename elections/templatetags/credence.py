@@ -1,11 +1,13 @@
 """Filters and tags that every template may use."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from django import template
 from django.conf import settings
-from django.utils.html import format_html
+from django.templatetags.static import static
+from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
 from elections.jobs import health
@@ -22,9 +24,16 @@ register.filter("listed", words.all_of)
 
 
 @register.filter
-def rule_label(rule: str) -> str:
+def typeset(text: str) -> SafeString:
+    """Escaped text, in which the symbols f_B¹ and f_B² have a real subscript."""
+    symbol = r'<span class="symbol">f<sub>B</sub>\1</span>'
+    return SafeString(re.sub("f_B([¹²])", symbol, conditional_escape(text)))
+
+
+@register.filter
+def rule_label(rule: str) -> SafeString:
     """A rule's name and symbol, from its id."""
-    return RULES[rule].label
+    return typeset(RULES[rule].label)
 
 
 @register.filter
@@ -60,6 +69,14 @@ def rivals_in(contest: Contest, contests: Sequence[Contest]) -> list[tuple[Conte
     own = set(map(as_seen, contest.names))
     others = [contests[number - 1] for number in contest.settings.excludes]
     return [(other, [name for name in other.names if as_seen(name) in own]) for other in others]
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """A picture from static/icons.svg. It only decorates: the words beside it carry the meaning."""
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
 
 
 @register.simple_tag
