@@ -162,6 +162,16 @@ class Election(models.Model):
         return Election.objects.filter(pk=self.pk).values_list(_turnout(), flat=True).first() or 0
 
     @property
+    def is_poll(self) -> bool:
+        """Whether anyone with the link may vote."""
+        return self.access == self.Access.OPEN
+
+    @property
+    def noun(self) -> str:
+        """The reader's word for what is ranked."""
+        return "option" if self.is_poll else "candidate"
+
+    @property
     def has_roll(self) -> bool:
         """Whether only listed voters may vote, each with a code."""
         return self.access == self.Access.ROLL
