@@ -36,6 +36,11 @@ class Counted:
         return self.waiting or bool(self.analysis_job and self.analysis_job.unfinished)
 
     @property
+    def weighing(self) -> bool:
+        """Whether the confidence may still come."""
+        return self.analysing and not (self.outcome and self.outcome.confidence)
+
+    @property
     def is_whole(self) -> bool:
         """Whether the count and each recount have every rule's result."""
         return all(job and job.has_whole_document for job in (self.job, *self.recount_jobs))

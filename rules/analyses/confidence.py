@@ -1,6 +1,5 @@
-"""The one figure for how sure a result is, from the model's probability and from stability."""
+"""How sure a result is: each candidate's chance, and what they come to in a figure and in words."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,10 +7,7 @@ from rules.analyses.explanation import Explanation
 from rules.counts.report import Report, check_counted
 from rules.documents import Document, parse
 from rules.errors import InputError
-from rules.models.model import Estimate
-from rules.prose.values import described
-from rules.registry import RULES, model_for
-from rules.results.probabilities import ProbabilityResult
+from rules.prose.values import Brief, described
 
 GRADES = {
     "certain": "There was no other candidate",
@@ -19,45 +15,60 @@ GRADES = {
     "likely": "A fairly clear result",
     "close": "A close result",
     "open": "It could easily have gone another way",
-    "disputed": "Steady under this rule, though the model favours someone else",
+    "disputed": "With more voters, someone else would be likelier to win",
+    "tied": "These ballots do not single out a winner",
 }
+_FEW_BALLOTS = "Clear as far as it goes, but on few ballots"
 _FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
 """The least whole percentage of each grade."""
-_FEW = 30
-"""The ballots at which stability gets half its discount. Fitted with `rules.calibration`."""
 
 
 @dataclass(frozen=True)
-class Confidence:
-    """`value` is no more than the model's `probability` or than `stability`.
+class Confidence(Brief):
+    """The chance of still taking a seat if many more voters like these were asked.
 
-    With several seats, `probability` is that of the least sure winner. It is None for a
-    proportional count, which does not try to elect the best.
+    `chances` has it for every candidate, and sums to the seats. `value` is that of the least sure
+    winner, and `likelier` names the losers who have more. The win is `narrow` if its lead is a
+    small share of the ballots. `stability` is the share of reweighted counts with the same
+    winners. `probability` is a model's figure for the least sure winner, where there is one.
     """
 
     value: float
     grade: str
     probability: float | None
     stability: float
+    chances: dict[str, float]
+    likelier: tuple[str, ...]
+    narrow: bool
+
+    @property
+    def few_ballots(self) -> bool:
+        """Whether a wide lead is unsure only because so few voted."""
+        return self.grade in ("close", "open") and not self.narrow
 
     @property
     def words(self) -> str:
         """The grade as a phrase."""
-        return GRADES[self.grade]
+        return _FEW_BALLOTS if self.few_ballots else GRADES[self.grade]
 
     @property
     def percent(self) -> str:
-        """Rounded down to a whole number, which is as precise as it is."""
-        if self.value < 1 and round(self.value, 9) > 0.99:
-            return "over 99%"
-        return f"{whole}%" if (whole := _whole_percent(self.value)) else "under 1%"
+        """The `value` to the nearest whole number, which is as precise as it is."""
+        return self._shown(self.value)
+
+    def percent_of(self, name: str) -> str:
+        """The same for any candidate who was counted."""
+        return self._shown(self.chances[name])
+
+    def _shown(self, chance: float) -> str:
+        whole = _whole_percent(chance)
+        if self.grade == "certain" or 0 < whole < 100:
+            return f"{whole}%"
+        return "over 99%" if whole else "under 1%"
 
 
 def confidence(document: Document, rule: str) -> Confidence | None:
-    """How sure a rule's winners are, from an explained document.
-
-    None if they are tied or not settled, or if either figure is missing.
-    """
+    """How sure a rule's winners are, from an explained document. None if they are not settled."""
     if not isinstance(document, Mapping):
         raise InputError(
             f"Pass an explained document, not {described(document)}. Use "
@@ -76,48 +87,28 @@ def confidence_in(report: Report, explanation: Explanation, rule: str) -> Confid
     """The same, from typed values."""
     result, seats, ballots = report.results[rule], report.settings.seats, report.ballots
     found = explanation.stability.get(rule)
-    if not found or not result.settled or len(result.winners) != seats:
+    if not found or not result.settled:
         return None
     if len(report.candidates) == 1:
-        return Confidence(1.0, "certain", 1.0, 1.0)
-    steady = _discounted(found.share, found.reweightings, ballots)
-    if seats > 1 and RULES[rule].proportional:
-        # A few ballots that all agree are perfectly stable, which proves little. So the figure is
-        # capped by Laplace's rule of succession.
-        value = min(steady, (ballots + 1) / (ballots + 2))
-        return Confidence(value, _grade(value), None, found.share)
-    estimate = _best_estimate(report, explanation, rule)
-    if estimate is None:
-        return None
-    chances, error = estimate.probability, estimate.error
-    weakest = min(chances[name] for name in result.winners)
-    rival = max(chance for name, chance in chances.items() if name not in result.winners)
-    value = max(0.0, min(steady, weakest - error))
-    disputed = rival > weakest + 2 * error + 1e-9 and _whole_percent(steady) >= _FLOORS["likely"]
-    return Confidence(value, "disputed" if disputed else _grade(value), weakest, found.share)
+        return Confidence(
+            1.0, "certain", 1.0, 1.0, dict.fromkeys(report.candidates, 1.0), (), False
+        )
+    doubt, even = 1 / (ballots + 1), seats / len(report.candidates)
+    chances = {c: (1 - doubt) * found.elected.get(c, 0) + doubt * even for c in result.ranking}
+    weakest = min(result.winners, key=chances.__getitem__)
+    value = chances[weakest]
+    losers = [name for name in chances if name not in result.winners]
+    likelier = tuple(name for name in losers if chances[name] > value + 0.03)
+    rival = max(losers or result.winners, key=chances.__getitem__)
+    lead = report.preferring(weakest, rival) - report.preferring(rival, weakest)
+    grade = "tied" if len(result.winners) > seats else "disputed" if likelier else _grade(value)
+    return Confidence(value, grade, None, found.share, chances, likelier, lead <= 0.1 * ballots)
 
 
-def _discounted(share: float, reweightings: int, ballots: int) -> float:
-    """Stability flatters whoever leads on few ballots, and no number of reweightings shows 100%."""
-    share = min(share, (share * reweightings + 0.5) / (reweightings + 1))
-    return share * (1 - (1 - share) * _FEW / (_FEW + ballots))
-
-
-def _whole_percent(value: float) -> int:
-    """Rounded down, except that 0.8 less a last bit is still 80."""
-    return math.floor(round(100 * value, 7))
+def _whole_percent(chance: float) -> int:
+    return round(round(100 * chance, 7))
 
 
 def _grade(value: float) -> str:
     """The grade of the figure as it is shown, so that the words and the figure agree."""
     return next(grade for grade, floor in _FLOORS.items() if _whole_percent(value) >= floor)
-
-
-def _best_estimate(report: Report, explanation: Explanation, rule: str) -> Estimate | None:
-    """Each candidate's probability of deserving a seat, from the count or from its analysis."""
-    modelled, model = model_for(rule, report.settings.seats)
-    result, estimates = report.results.get(modelled), [model.second_estimate(explanation.truth)]
-    if isinstance(result, ProbabilityResult):
-        estimates.insert(0, Estimate(result.probability, result.error_bound))
-    known = [each for each in estimates if each and each.error < 1]
-    return min(known, key=lambda each: each.error, default=None)
