@@ -5,11 +5,11 @@ from functools import cached_property
 
 from django.core.paginator import Paginator
 
-from elections.display.bars import LEADERS, Bars
 from elections.display.circle import Circle
 from elections.display.matrix import Matrix, window
 from elections.display.noise import AcrossNoise
 from elections.display.pair import Pair
+from elections.display.rounds import Rounds
 from elections.display.true_places import PlaceRow, place_rows
 from elections.display.verdicts import Verdict, verdict
 from elections.display.workings import Workings, workings
@@ -18,6 +18,7 @@ from rules.analyses.variations import Withdrawal
 from rules.election.outcome import ContestOutcome
 from rules.exports import graph_layout
 
+MATRIX_LEADERS = 15
 MATRIX_PAGE = 25
 
 _ANALYSES = {
@@ -39,13 +40,13 @@ class Evidence:
 
     @property
     def is_long(self) -> bool:
-        """Whether only the leaders fit on the results page."""
-        return len(self.order) > LEADERS
+        """Whether the matrix on the results page has only the leaders."""
+        return len(self.order) > MATRIX_LEADERS
 
     @cached_property
-    def bars(self) -> Bars | None:
-        shown = self.outcome.probabilities
-        return Bars(self.outcome, shown) if shown else None
+    def rounds(self) -> Rounds | None:
+        """The official rule's, if it transfers votes."""
+        return Rounds.of(self._count.decisive)
 
     @cached_property
     def workings(self) -> Workings | None:
@@ -65,7 +66,7 @@ class Evidence:
 
     @cached_property
     def matrix(self) -> Matrix:
-        leaders = Paginator(self.order, LEADERS).page(1)
+        leaders = Paginator(self.order, MATRIX_LEADERS).page(1)
         return window(self._count, leaders, leaders)
 
     def matrix_page(self, rows: str | None, columns: str | None) -> Matrix:

@@ -12,7 +12,10 @@ _SHADES = 4
 
 @dataclass(frozen=True)
 class Cell:
-    """The row's margin over the column. Its sign, not only its shade, says who wins."""
+    """The row's margin over the column. Its sign, not only its shade, says who wins.
+
+    It has no text if no ballot compares the two.
+    """
 
     text: str
     shade: str
@@ -38,6 +41,11 @@ class Matrix:
     column_page: "Page[str]"
 
     @property
+    def has_gaps(self) -> bool:
+        """Whether some pair was not compared."""
+        return any(cell and not cell.text for row in self.rows for cell in row.cells)
+
+    @property
     def numbered(self) -> bool:
         """Whether there are too many columns to head with names."""
         return len(self.columns) > 3
@@ -53,6 +61,8 @@ def window(report: Report, rows: "Page[str]", columns: "Page[str]") -> Matrix:
         if a == b:
             return None
         i, j = index[a], index[b]
+        if not (wins[i][j] or wins[j][i]):
+            return Cell(text="", shade="unknown", title="Not compared")
         margin = margins[i][j]
         shade = math.ceil(_SHADES * abs(margin) / largest)
         return Cell(

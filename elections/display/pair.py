@@ -19,9 +19,16 @@ class Pair:
         return count.preferring(self.a, self.b), count.preferring(self.b, self.a)
 
     @property
+    def compared(self) -> bool:
+        """Whether any ballot prefers one to the other."""
+        return any(self.votes)
+
+    @property
     def answer(self) -> str:
         margin = self.votes[0] - self.votes[1]
         ahead, behind = (self.a, self.b) if margin >= 0 else (self.b, self.a)
+        if not self.compared:
+            return f"Nobody compared {self.a} with {self.b}."
         if not margin:
             return f"{ahead} and {behind} are level."
         return f"{ahead} beats {behind} by {counted(abs(margin), 'vote')}."

@@ -1,6 +1,6 @@
 """One contest's results, as the templates ask for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 from urllib.parse import urlencode
@@ -8,10 +8,15 @@ from urllib.parse import urlencode
 from elections import visibility
 from elections.counts import outcomes
 from elections.display.evidence import Evidence
+from elections.display.side_by_side import SideBySide
+from elections.display.standings import LEADERS, Standings, short_names
 from elections.display.workings import Workings, workings
 from elections.models import Count, Election
+from rules import RULES
 from rules.election.outcome import Recount
-from rules.wording import headline, recounts
+from rules.prose import labels
+from rules.wording import headline, recounts, sureness
+from rules.wording.headline import Headline, Winners
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,15 @@ class ShownRecount:
     def workings(self) -> Workings | None:
         count = self.recount.count
         return workings(count.decisive) if count and count.decisive else None
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A warning in one line, and in full."""
+
+    code: str
+    line: str
+    evidence: str
 
 
 class ContestResults:
@@ -70,9 +84,53 @@ class ContestResults:
         return headline.answer(self.outcome) if self.outcome else ""
 
     @cached_property
-    def headline(self) -> headline.Headline | None:
+    def headline(self) -> Headline | None:
         """Of the first count."""
-        return headline.headline(self.outcome, self.counted.analysing) if self.outcome else None
+        found = headline.headline(self.outcome, self.counted.weighing) if self.outcome else None
+        return found and replace(
+            found, detail=self._brief(found.detail), lot=self._brief(found.lot)
+        )
+
+    @property
+    def lead(self) -> str:
+        """The sentence that heads the page, unless `winners` has a list."""
+        return self.elected if self.recounts else self.headline.answer if self.headline else ""
+
+    @property
+    def winners(self) -> Winners | None:
+        return headline.winners(self.outcome) if self.outcome else None
+
+    @property
+    def reassurance(self) -> str:
+        return sureness.reassurance(self.outcome) if self.outcome else ""
+
+    @cached_property
+    def standings(self) -> Standings | None:
+        """None unless the official rule has put candidates in order."""
+        result = self.outcome.count.decisive if self.outcome and self.evidence else None
+        return (
+            Standings(self.outcome, result, self._short_names)
+            if self.outcome and result and result.settled
+            else None
+        )
+
+    @property
+    def cautions(self) -> list[Caution]:
+        """The warnings that bear on who is elected."""
+        found = self.outcome.cautions if self.outcome else ()
+        return [
+            Caution(each.code, self._brief(each.line), self._brief(each.message)) for each in found
+        ]
+
+    @property
+    def remarks(self) -> list[str]:
+        """The other warnings."""
+        return [self._brief(each.message) for each in self.outcome.remarks] if self.outcome else []
+
+    @property
+    def changes_only_models(self) -> bool:
+        """Whether this is a what-if that cannot change who wins, since the rule has no φ."""
+        return bool(self.official) and not RULES[self.contest.settings.rule].reads("phi")
 
     @property
     def struck(self) -> str:
@@ -97,3 +155,17 @@ class ContestResults:
         if not (self.outcome and self.outcome.count.has_evidence):
             return None
         return Evidence(self.outcome, self.contest.settings.beside)
+
+    @cached_property
+    def side_by_side(self) -> SideBySide | None:
+        if not (self.outcome and self.evidence):
+            return None
+        listed = [row.name for row in self.standings.leaders] if self.standings else []
+        return SideBySide(self.outcome, listed or self.evidence.order[:LEADERS], self._short_names)
+
+    def _brief(self, sentence: str) -> str:
+        return labels.relabelled(sentence, self._short_names)
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return short_names(self.outcome.count) if self.outcome else {}

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from elections.display.evidence import Evidence
 from elections.display.pair import Pair
 from elections.display.results import ContestResults
+from elections.display.rounds import Rounds
 from elections.display.workings import workings
 from elections.views.results import with_evidence
 from rules import RULES
@@ -43,7 +44,6 @@ def by_rule(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> 
     result = count.decisive if rule == count.rule else evidence.outcome.all_results.get(rule)
     if result is None:
         raise Http404
-    notes, table = result.describe(count.settings), workings(result)
-    return _page(
-        request, "by_rule", shown, rule=RULES[rule], result=result, notes=notes, workings=table
-    )
+    figures = {"workings": workings(result), "rounds": Rounds.of(result)}
+    notes = result.describe(count.settings)
+    return _page(request, "by_rule", shown, rule=RULES[rule], result=result, notes=notes, **figures)

@@ -21,6 +21,8 @@ from rules import InputError
 from rules.settings import parse_phi
 
 View = Callable[..., HttpResponse]
+_CONTESTS_IN_FULL = 4
+"""With more, each contest's graph and models are a click away."""
 
 
 def _visible(view: View) -> View:
@@ -69,6 +71,7 @@ def _page(
         "election": election,
         "contests": shown,
         "presets": PHI_PRESETS,
+        "folds_evidence": len(shown) > _CONTESTS_IN_FULL,
         "is_organiser": booth.reader(request, election).organiser,
         "changing": election.state != Election.State.CLOSED or any(c.changing for c in shown),
     }

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from rules.prose.numbers import phi_value
 from rules.prose.words import counted, listed
 from rules.registry import RULES
 from rules.settings import Unranked
 
+_FEW = 3
 _READINGS = {"last": "tied for last", "ignored": "left out of every comparison"}
 
 
@@ -21,7 +23,8 @@ class Margin:
 
     def __str__(self) -> str:
         if not self.margin:
-            return f"{self.over} is level with {self.under}"
+            # A margin does not tell a level pair from one that nobody compared. This fits both.
+            return f"neither {self.over} nor {self.under} beats the other"
         return f"{self.over} beats {self.under} by {counted(self.margin, 'vote')}"
 
 
@@ -35,6 +38,12 @@ class Subject:
 
     @property
     def evidence(self) -> str:
+        """The first few margins, as a sentence."""
+        text = listed([str(margin) for margin in self.margins[:_FEW]])
+        return f"N{text[1:]}." if self.margins and not self.margins[0].margin else f"{text}."
+
+    @property
+    def circle(self) -> str:
         return listed([str(margin) for margin in self.margins])
 
 
@@ -42,12 +51,17 @@ class Subject:
 class Arguments:
     """What one kind of warning needs besides its subject."""
 
+    line: ClassVar[str]
+    """The warning in one short line, with no evidence. `{first}` is its first candidate."""
+
     def say(self, subject: Subject) -> str:
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class NoPreferences(Arguments):
+    line = "No ballot prefers one to another."
+
     def say(self, subject: Subject) -> str:
         return "No ballot prefers one candidate to another, so nobody is ahead."
 
@@ -67,6 +81,8 @@ class PassedOver(Arguments):
 class MajorityWinnerLoses(PassedOver):
     """`no_opinion` is true if some of those first places say nothing against any rival."""
 
+    line = "{first} is a majority’s first choice, yet loses."
+
     firsts: int
     ballots: int
     no_opinion: bool
@@ -82,21 +98,27 @@ class MajorityWinnerLoses(PassedOver):
 
 @dataclass(frozen=True)
 class CondorcetWinnerLoses(PassedOver):
+    line = "{first} beats every rival head to head, yet loses."
+
     def say(self, subject: Subject) -> str:
         return (
             f"{subject.names[0]} beats every other candidate head to head, yet "
-            f"{self._choice(subject)}. {subject.evidence}."
+            f"{self._choice(subject)}. {subject.evidence}"
         )
 
 
 @dataclass(frozen=True)
 class Unsettled(Arguments):
+    line = "The count has not settled who wins."
+
     def say(self, subject: Subject) -> str:
         return f"{subject.rule} has not settled who wins. {listed(subject.names)} may still win."
 
 
 @dataclass(frozen=True)
 class NeverCompared(Arguments):
+    line = "Nobody compared {first} with any rival."
+
     def say(self, subject: Subject) -> str:
         return (
             f"No ballot puts {listed(subject.names, 'or')} above or below anyone. "
@@ -108,6 +130,8 @@ class NeverCompared(Arguments):
 class Tie(Arguments):
     """Under some `rules`, for the `seats_left`, which is None in a contest for one seat."""
 
+    line = "There is an exact tie."
+
     rules: tuple[str, ...]
     seats_left: int | None
 
@@ -115,7 +139,7 @@ class Tie(Arguments):
         prize = f" for {counted(self.seats_left, 'seat')}" if self.seats_left else ""
         return (
             f"{listed(subject.names)} tie exactly{prize} under {_labels(self.rules)}. "
-            f"{subject.evidence}."
+            f"{subject.evidence}"
         )
 
 
@@ -127,34 +151,50 @@ class Choice:
 
 @dataclass(frozen=True)
 class RulesDisagree(Arguments):
+    line = "The rules do not all agree on who wins."
+
     choices: tuple[Choice, ...]
 
     def say(self, subject: Subject) -> str:
-        clauses = [f"{listed(each.winners)} by {_labels(each.rules)}" for each in self.choices]
-        return f"The rules choose differently: {'; '.join(clauses)}. {subject.evidence}."
+        agreed = set(subject.names).intersection(*(each.winners for each in self.choices))
+        others = [[n for n in each.winners if n not in agreed] for each in self.choices]
+        start = f"The rules agree on {counted(len(agreed), 'winner')}, and then choose"
+        if not (agreed and all(others)):
+            start, others = "The rules choose", [list(each.winners) for each in self.choices]
+        clauses = [
+            f"{listed(names)} by {_labels(each.rules)}"
+            for names, each in zip(others, self.choices, strict=True)
+        ]
+        return f"{start} differently: {'; '.join(clauses)}. {subject.evidence}"
 
 
 @dataclass(frozen=True)
 class CycleAtSeats(Arguments):
     """A circle that reaches a seat. `at_top` is true if nobody is above it."""
 
+    line = "Majorities run in a circle."
+
     at_top: bool
 
     def say(self, subject: Subject) -> str:
         if self.at_top:
-            return f"Majorities run in a circle, so nobody beats everyone: {subject.evidence}."
-        return f"Among those in reach of a seat, majorities run in a circle: {subject.evidence}."
+            return f"Majorities run in a circle, so nobody beats everyone: {subject.circle}."
+        return f"Among those in reach of a seat, majorities run in a circle: {subject.circle}."
 
 
 @dataclass(frozen=True)
 class LowerCycle(Arguments):
+    line = "Below the leaders, majorities run in a circle."
+
     def say(self, subject: Subject) -> str:
-        return f"Below the leaders, majorities run in a circle: {subject.evidence}."
+        return f"Below the leaders, majorities run in a circle: {subject.circle}."
 
 
 @dataclass(frozen=True)
 class Misfit(Arguments):
     """Either how far voters fall into `camps`, or the lead that the model `expected` of a pair."""
+
+    line = "These ballots do not fit the models well."
 
     camps: float | None
     expected: int
@@ -196,6 +236,8 @@ class Change(Arguments):
 class DependsOnPhi(Change):
     """The change comes for φ from `low` to `high`, which overlaps the `supported` range."""
 
+    line = "Who wins depends on how reliable voters are."
+
     supported: tuple[float, float]
     low: float
     high: float
@@ -212,6 +254,8 @@ class DependsOnPhi(Change):
 
 @dataclass(frozen=True)
 class DependsOnUnranked(Change):
+    line = "Who wins depends on what unranked means."
+
     unranked: Unranked
 
     def _condition(self, subject: Subject) -> str:
@@ -220,6 +264,8 @@ class DependsOnUnranked(Change):
 
 @dataclass(frozen=True)
 class Spoiler(Change):
+    line = "Without {first}, the result would change."
+
     def _condition(self, subject: Subject) -> str:
         return f"If {subject.names[0]}, who lost, had not stood"
 
@@ -227,6 +273,8 @@ class Spoiler(Change):
 @dataclass(frozen=True)
 class Inconsistent(Arguments):
     """The files `together` have other winners. Each flag says whether there is a tie."""
+
+    line = "The files give another result together than apart."
 
     together: tuple[str, ...]
     tied_together: bool
@@ -243,6 +291,8 @@ class Inconsistent(Arguments):
 
 @dataclass(frozen=True)
 class ConsistencyUnknown(Arguments):
+    line = "There was not time to compare the files."
+
     def say(self, subject: Subject) -> str:
         return (
             f"Time ran out before {subject.rule} could be compared on each file and on all "

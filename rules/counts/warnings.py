@@ -39,6 +39,11 @@ class PropertyWarning(Brief):
     ) -> Self:
         return cls(_CODES[type(arguments)], rule, candidates, margins, arguments)
 
+    @property
+    def line(self) -> str:
+        """What it comes to, in one short line. The `message` has the evidence."""
+        return KINDS[self.code].line.format(first="".join(self.candidates[:1]))
+
     def word(self) -> str | None:
         if self.arguments is None:
             return None

@@ -10,8 +10,8 @@ from rules.exports import graph_layout
 from rules.prose import words
 from rules.wording import headline
 
-_INK, _MUTED, _EDGE, _LINE = "#1b2322", "#56615f", "#7b8684", "#d8dcd7"
-_ACCENT, _WASH, _TRACK = "#0f6b62", "#e3f2ef", "#f1f2ee"
+_INK, _MUTED, _EDGE, _LINE = "#191a2b", "#5c5e75", "#85869b", "#e2e2eb"
+_ACCENT, _WASH, _TRACK = "#4a45d1", "#eeedfd", "#eeeef4"
 _MARGIN = 16
 _BARS, _BAR_ROW, _BAR_WIDTH = 20, 38, 520
 
@@ -35,6 +35,8 @@ def graph(outcome: ContestOutcome) -> str:
         raise InputError(refusal)
     drawn = graph_layout.of_leaders(outcome)
     caption = "An arrow runs from the winner of a pair to the loser, with the margin."
+    if drawn.has_gaps:
+        caption += " A pair with no line was not compared."
     if len(drawn.nodes) < everyone:
         caption += f" These are the first {len(drawn.nodes)} of {everyone:,}."
     return _file(outcome, "Head to head", caption, drawn.width, drawn.height, _graph(drawn))

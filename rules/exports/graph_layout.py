@@ -4,13 +4,16 @@ import math
 import textwrap
 from dataclasses import dataclass
 from itertools import combinations
+from unicodedata import east_asian_width
 
 from rules.election.outcome import ContestOutcome
+from rules.prose import labels
+from rules.prose.values import clipped
 
 MAX_NODES = 6
 WIDTH = 400
 _HALF_WIDTH, _HALF_HEIGHT = 56, 22
-_LETTERS = 13
+_LETTERS = 14
 
 Point = complex
 
@@ -38,6 +41,7 @@ class Edge:
     label_x: int
     label_y: int
     label_width: int
+    from_winner: bool
 
 
 @dataclass(frozen=True)
@@ -49,27 +53,37 @@ class Graph:
     height: int
     width: int = WIDTH
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some pair was not compared."""
+        return len(self.edges) < math.comb(len(self.nodes), 2)
+
 
 def of_leaders(outcome: ContestOutcome) -> Graph:
     """The graph that the page and the SVG file both draw."""
     count = outcome.count
     names = list(count.order[:MAX_NODES])
     at = [count.candidates.index(name) for name in names]
-    return layout(names, [[count.margins[a][b] for b in at] for a in at], list(outcome.starred))
+    return layout(names, [[count.wins[a][b] for b in at] for a in at], list(outcome.starred))
 
 
-def layout(names: list[str], margins: list[list[int]], winners: list[str]) -> Graph:
-    """Place the candidates, and put each margin where it is clear of the other arrows."""
+def layout(names: list[str], wins: list[list[int]], winners: list[str]) -> Graph:
+    """Place the candidates, and put each margin where it is clear of the other arrows.
+
+    `wins[a][b]` ballots have a above b. A pair that no ballot compares has no edge.
+    """
     centres = _centres(len(names))
     pairs = [
-        (a, b) if margins[a][b] >= 0 else (b, a) for a, b in combinations(range(len(names)), 2)
+        (a, b) if wins[a][b] >= wins[b][a] else (b, a)
+        for a, b in combinations(range(len(names)), 2)
+        if wins[a][b] or wins[b][a]
     ]
     lines = [(_exit(centres[a], centres[b]), _exit(centres[b], centres[a])) for a, b in pairs]
-    largest = max(1, *(margins[a][b] for a, b in pairs))
+    largest = max([1, *(wins[a][b] - wins[b][a] for a, b in pairs)])
     edges: list[Edge] = []
     taken: list[Point] = []
     for (a, b), (start, end) in zip(pairs, lines, strict=True):
-        margin = margins[a][b]
+        margin = wins[a][b] - wins[b][a]
         spot = _clearest(start, end, [line for line in lines if line != (start, end)], taken)
         taken.append(spot)
         weight = 1.25 + 2.75 * margin / largest
@@ -87,9 +101,14 @@ def layout(names: list[str], margins: list[list[int]], winners: list[str]) -> Gr
                 label_x=round(spot.real),
                 label_y=round(spot.imag),
                 label_width=10 + 7 * len(f"{margin:,}"),
+                from_winner=margin > 0 and names[a] in winners,
             )
         )
-    nodes = [_node(name, at, name in winners) for name, at in zip(names, centres, strict=True)]
+    short = labels.distinct(names, _in_two_lines)
+    nodes = [
+        _node(name, short[name], at, name in winners)
+        for name, at in zip(names, centres, strict=True)
+    ]
     return Graph(nodes, edges, height=max(node.y for node in nodes) + _HALF_HEIGHT + 4)
 
 
@@ -127,11 +146,16 @@ def _clearest(
     return max((start + (end - start) * share for share in shares), key=clearance)
 
 
-def _node(name: str, centre: Point, wins: bool) -> Node:
-    lines = textwrap.wrap(name, _LETTERS)
-    if len(lines) > 2:
-        lines = [lines[0], " ".join(lines[1:])[: _LETTERS - 1] + "…"]
-    y = round(centre.imag)
+def _in_two_lines(name: str) -> str:
+    """As much as fits in a box. A word that is too long is cut, and never split between lines."""
+    letters = _LETTERS // 2 if any(east_asian_width(c) in "WF" for c in name) else _LETTERS
+    lines = textwrap.wrap(name, letters, break_long_words=" " not in name and letters < _LETTERS)
+    both = filter(None, [*lines[:1], " ".join(lines[1:])])
+    return "\n".join(clipped(line, letters) for line in both)
+
+
+def _node(name: str, label: str, centre: Point, wins: bool) -> Node:
+    lines, y = label.split("\n"), round(centre.imag)
     baselines = [y + 5] if len(lines) == 1 else [y - 3, y + 13]
     return Node(name, round(centre.real), y, list(zip(lines, baselines, strict=False)), wins)
 

@@ -45,6 +45,15 @@ def decimal(value: float) -> str:
     return f"{steady(value):,.5f}".rstrip("0").rstrip(".")
 
 
+def votes(value: float) -> str:
+    """Votes at a glance: whole, unless they are so few that a fraction matters.
+
+    >>> votes(1234.56), votes(3.66667), votes(4)
+    ('1,235', '3.7', '4')
+    """
+    return decimal(round(steady(value), 1 if value < 100 else 0))
+
+
 def percent(log_probability: float, log_complement: float, error: float = 0) -> str:
     """A probability, from its logarithm. It reads 0% or 100% only if it is certain.
 

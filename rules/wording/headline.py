@@ -26,13 +26,20 @@ _SEVERAL_SEATS = {
 
 @dataclass(frozen=True)
 class Headline:
-    """Who wins, how a tie was settled, and then how sure that is."""
+    """Who wins, how sure that is, and how a tie was settled."""
 
     answer: str
     detail: str
     lot: str = ""
-    reasons: str = ""
-    narrow: bool = False
+
+
+@dataclass(frozen=True)
+class Winners:
+    """An answer with several names, as a list. `tie` tells of any who tie for the other seats."""
+
+    heading: str
+    names: Sequence[str]
+    tie: str = ""
 
 
 def elected(names: Sequence[str]) -> str:
@@ -48,7 +55,7 @@ def answer(outcome: ContestOutcome) -> str:
     return f"{first.answer} {first.lot}".strip() if first else ""
 
 
-def headline(outcome: ContestOutcome, analysing: bool = False) -> Headline | None:
+def headline(outcome: ContestOutcome, weighing: bool = False) -> Headline | None:
     """What the first count found. None until the official rule has finished."""
     count, result = outcome.count, outcome.count.official
     ballots = counted(count.ballots, "ballot")
@@ -73,10 +80,19 @@ def headline(outcome: ContestOutcome, analysing: bool = False) -> Headline | Non
             f"{listed(result.winners)} may still win. "
             "This is not a tie: the count needs more time.",
         )
-    sure = sureness(outcome, result, analysing)
-    return Headline(
-        _first_place(count, result), sure.lead, _lot(count, result), sure.reasons, sure.narrow
-    )
+    sure = sureness(outcome, result, weighing)
+    return Headline(_first_place(count, result), sure, _lot(count, result))
+
+
+def winners(outcome: ContestOutcome) -> Winners | None:
+    """The `answer` as a list. None unless several take seats."""
+    count, result = outcome.count, outcome.count.official
+    names, tie = outcome.starred, ""
+    if result and result.tied and not count.seating:
+        names, tie = result.outright, _tie(result)
+    if count.settings.seats == 1 or not names[1:]:
+        return None
+    return Winners(f"{len(names):,} {_SEVERAL_SEATS[count.purpose][1]}", names, tie)
 
 
 def missed_quorum(outcome: ContestOutcome) -> str:
@@ -105,8 +121,12 @@ def _first_place(count: ContestCount, result: Result) -> str:
     names = drawn or result.outright
     sentences = [_seats_taken(count.purpose, names)] if names else []
     if result.tied and not drawn:
-        sentences.append(f"{listed(result.tied)} tie.")
+        sentences.append(_tie(result))
     return " ".join(sentences)
+
+
+def _tie(result: Result) -> str:
+    return f"{listed(result.tied)} tie."
 
 
 def _seats_taken(purpose: Purpose, names: Sequence[str]) -> str:

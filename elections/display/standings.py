@@ -1,0 +1,121 @@
+"""The ranked list under a contest's answer: each candidate's chance, and one plain fact."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import pairwise
+
+from rules.counts.report import Report
+from rules.election.outcome import ContestOutcome
+from rules.prose import labels, numbers
+from rules.prose.values import clipped
+from rules.results.result import Result
+from rules.transfers.result import TransferResult
+
+LEADERS = 8
+"""So many are listed where there is no room for all, with any lower ones who matter."""
+_ALL_FIT = 10
+_LETTERS = 28
+_TAGS = {"elected-by-lot": "By lot", "elected-by-recount": "By recount", "declined": "Declined"}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`chance` is empty until it is known. `length` is that of its bar, out of 100."""
+
+    place: int
+    name: str
+    wins: bool
+    tag: str
+    chance: str
+    length: str
+    fact: str
+
+
+class Standings:
+    """In the official rule's order, for a count whose result is settled."""
+
+    def __init__(self, outcome: ContestOutcome, result: Result, short: Mapping[str, str]) -> None:
+        self._outcome, self._count, self._result = outcome, outcome.count, result
+        self._short, self.confidence = short, outcome.confidence
+        self._places = places(self._count, result, self._count.winners)
+        self._order = list(self._places)
+
+    @cached_property
+    def all(self) -> list[Standing]:
+        return self._rows(self._order)
+
+    @cached_property
+    def leaders(self) -> list[Standing]:
+        if len(self._order) <= _ALL_FIT:
+            return self.all
+        first = self._order[: max(LEADERS, self._count.settings.seats + 1)]
+        likelier = self.confidence.likelier[:LEADERS] if self.confidence else ()
+        shown = {*first, *(self._outcome.elected or ()), *likelier}
+        return self._rows([name for name in self._order if name in shown])
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.leaders) < len(self._order)
+
+    def _rows(self, names: Sequence[str]) -> list[Standing]:
+        outcome, found = self._outcome, self.confidence
+        return [
+            Standing(
+                self._places[name],
+                name,
+                name in outcome.starred,
+                _TAGS.get(outcome.standing_of(name) or "", ""),
+                found.percent_of(name) if found else "",
+                numbers.share(found.chances[name]) if found else "0",
+                self._fact(name),
+            )
+            for name in names
+        ]
+
+    def _fact(self, name: str) -> str:
+        if isinstance(self._result, TransferResult) and self._result.rounds:
+            return _in_the_rounds(self._result, name)
+        # Winners are set against the best loser, and losers against the last winner.
+        seats = self._count.settings.seats
+        if len(self._order) <= seats:
+            return ""
+        rival = self._order[seats if name in self._order[:seats] else seats - 1]
+        won, lost = self._count.preferring(name, rival), self._count.preferring(rival, name)
+        other = self._short[rival]
+        if won == lost:
+            return f"level with {other}, {won:,} each" if won else f"not compared with {other}"
+        return f"{'beats' if won > lost else 'loses to'} {other} {won:,} to {lost:,}"
+
+
+def short_names(report: Report) -> dict[str, str]:
+    """What each candidate is called within a line of text."""
+    return labels.distinct(report.candidates, partial(clipped, letters=_LETTERS))
+
+
+def places(report: Report, result: Result, winners: Sequence[str]) -> dict[str, int]:
+    """Each candidate's place from 1, with the winners first, wherever a lot has found them.
+
+    Neighbours share a place if they tie for a seat, or have the same figures.
+    """
+    order = sorted(
+        result.ranking, key=lambda name: (name not in winners, name not in result.winners)
+    )
+    figures = {
+        name: (name in result.winners, firsts, margins)
+        for name, firsts, margins in zip(
+            report.candidates, report.firsts, report.margins, strict=True
+        )
+    }
+    found = {order[0]: 1}
+    for place, (above, name) in enumerate(pairwise(order), 2):
+        alike = figures[above] == figures[name] or {above, name} <= set(result.tied)
+        found[name] = found[above] if alike else place
+    return found
+
+
+def _in_the_rounds(result: TransferResult, name: str) -> str:
+    held = [each.votes[name] for each in result.rounds if name in each.votes] or [0]
+    first, most = numbers.votes(held[0]), numbers.votes(max(held))
+    start = f"{first} first choice{'' if first == '1' else 's'}"
+    return start if first == most else f"{start}, {most} after transfers"
