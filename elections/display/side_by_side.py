@@ -15,6 +15,7 @@ from rules.results.probabilities import ProbabilityResult
 from rules.results.result import Result
 
 _RULES = ("kemeny", "fb1", "fb2")
+_WORD = 10
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Column:
 
     @property
     def figure(self) -> str:
-        return "risk" if self.rule.model else "place"
+        return "risk" if self._shows_risk else "place"
 
     @property
     def parameters(self) -> str:
@@ -76,12 +77,17 @@ class Column:
     def cell(self, name: str) -> Cell:
         result, known = self.result, self._probabilities
         wins = bool(result and result.settled and name in result.winners)
-        if known:
+        if known and self._shows_risk:
             risk = known.chance_against(name)
             return Cell(risk.replace("over ", ">").replace("under ", "<"), wins)
-        if result and result.settled and not self.rule.model:
+        if result and result.settled and not self._shows_risk:
             return Cell(str(ordinal(self._places[name])), wins)
         return Cell("–")
+
+    @property
+    def _shows_risk(self) -> bool:
+        """Only one candidate can be unbeaten, so f_B² has no risk for each of several seats."""
+        return bool(self.rule.model and self.rule.model.covers(self.outcome.count.settings.seats))
 
     @property
     def _probabilities(self) -> ProbabilityResult | None:
@@ -102,6 +108,15 @@ class SideBySide:
     ) -> None:
         self._order, self._leaders, self._short = outcome.count.order, leaders, short
         self.columns = [Column(RULES[r], outcome.count.results.get(r), outcome) for r in _RULES]
+
+    @property
+    def has_official(self) -> bool:
+        return any(each.official for each in self.columns)
+
+    @property
+    def has_long_names(self) -> bool:
+        """Whether some word of a name is too wide to stand beside three figures on a phone."""
+        return any(len(word) > _WORD for label in self._short.values() for word in label.split())
 
     @property
     def parameters(self) -> str:

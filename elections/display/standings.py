@@ -85,7 +85,8 @@ class Standings:
         other = self._short[rival]
         if won == lost:
             return f"level with {other}, {won:,} each" if won else f"not compared with {other}"
-        return f"{'beats' if won > lost else 'loses to'} {other} {won:,} to {lost:,}"
+        apart = "," if other[-1].isdigit() else ""  # As in “beats Entry 2, 11 to 9”.
+        return f"{'beats' if won > lost else 'loses to'} {other}{apart} {won:,} to {lost:,}"
 
 
 def short_names(report: Report) -> dict[str, str]:
@@ -118,4 +119,4 @@ def _in_the_rounds(result: TransferResult, name: str) -> str:
     held = [each.votes[name] for each in result.rounds if name in each.votes] or [0]
     first, most = numbers.votes(held[0]), numbers.votes(max(held))
     start = f"{first} first choice{'' if first == '1' else 's'}"
-    return start if first == most else f"{start}, {most} after transfers"
+    return start if first == most else f"{start}, rising to {most}"

@@ -31,6 +31,12 @@ def typeset(text: str) -> SafeString:
 
 
 @register.filter
+def percentages_in_bold(text: str) -> SafeString:
+    """Escaped text, in which each percentage stands out."""
+    return SafeString(re.sub(r"((over |under )?\d+%)", r"<b>\1</b>", conditional_escape(text)))
+
+
+@register.filter
 def rule_label(rule: str) -> SafeString:
     """A rule's name and symbol, from its id."""
     return typeset(RULES[rule].label)

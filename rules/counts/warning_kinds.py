@@ -81,7 +81,7 @@ class PassedOver(Arguments):
 class MajorityWinnerLoses(PassedOver):
     """`no_opinion` is true if some of those first places say nothing against any rival."""
 
-    line = "{first} is a majority’s first choice, yet loses."
+    line = "{first} has a majority, yet loses."
 
     firsts: int
     ballots: int
@@ -98,7 +98,7 @@ class MajorityWinnerLoses(PassedOver):
 
 @dataclass(frozen=True)
 class CondorcetWinnerLoses(PassedOver):
-    line = "{first} beats every rival head to head, yet loses."
+    line = "{first} beats every rival, yet loses."
 
     def say(self, subject: Subject) -> str:
         return (
@@ -151,7 +151,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class RulesDisagree(Arguments):
-    line = "The rules do not all agree on who wins."
+    line = "The rules disagree on who wins."
 
     choices: tuple[Choice, ...]
 
@@ -194,7 +194,7 @@ class LowerCycle(Arguments):
 class Misfit(Arguments):
     """Either how far voters fall into `camps`, or the lead that the model `expected` of a pair."""
 
-    line = "These ballots do not fit the models well."
+    line = "The models fit these voters poorly."
 
     camps: float | None
     expected: int
@@ -236,7 +236,7 @@ class Change(Arguments):
 class DependsOnPhi(Change):
     """The change comes for φ from `low` to `high`, which overlaps the `supported` range."""
 
-    line = "Who wins depends on how reliable voters are."
+    line = "It turns on how reliable voters are."
 
     supported: tuple[float, float]
     low: float
@@ -254,7 +254,7 @@ class DependsOnPhi(Change):
 
 @dataclass(frozen=True)
 class DependsOnUnranked(Change):
-    line = "Who wins depends on what unranked means."
+    line = "It turns on what unranked means."
 
     unranked: Unranked
 
@@ -264,7 +264,7 @@ class DependsOnUnranked(Change):
 
 @dataclass(frozen=True)
 class Spoiler(Change):
-    line = "Without {first}, the result would change."
+    line = "Without {first}, another would win."
 
     def _condition(self, subject: Subject) -> str:
         return f"If {subject.names[0]}, who lost, had not stood"

@@ -16,35 +16,34 @@ def sureness(outcome: ContestOutcome, result: Result, weighing: bool) -> str:
     if found is None:
         late = "There was not time to work out how sure that is."
         return "Working out how sure that is…" if weighing else late
-    prize = "win" if count.settings.seats == 1 else "take a seat"
     if result.tied:
-        return _tied(found, result, prize)
+        return _tied(found, result)
     weakest = min(result.winners, key=found.chances.__getitem__)
     if found.likelier:
         rival = max(found.likelier, key=found.chances.__getitem__)
         return (
-            f"{_MORE.capitalize()}, {rival} would be likelier to {prize}: "
+            f"{_MORE.capitalize()}, {rival} would be likelier to win: "
             f"{found.percent_of(rival)}, against {found.percent} for {weakest}."
         )
     words = "Voting is still open" if count.purpose == "live" else found.words
     if count.settings.seats == 1:
         return f"{words}: {found.percent} likely to hold {_MORE}."
     if all(found.percent_of(name) == found.percent for name in result.winners):
-        return f"{words}: each is {found.percent} likely to keep a seat {_MORE}."
-    return f"{words}: the least sure, {weakest}, is {found.percent} likely to keep a seat {_MORE}."
+        return f"{words}: each is {found.percent} likely to still win {_MORE}."
+    return f"{words}: the least sure, {weakest}, is {found.percent} likely to still win {_MORE}."
 
 
-def _tied(found: Confidence, result: Result, prize: str) -> str:
+def _tied(found: Confidence, result: Result) -> str:
     percents = [found.percent_of(name) for name in result.tied]
     if len(set(percents)) == 1:
         who = "each of those who tie" if result.outright else "each"
-        return f"{_MORE.capitalize()}, {who} would be {percents[0]} likely to {prize}."
+        return f"{_MORE.capitalize()}, {who} would be {percents[0]} likely to win."
     likeliest = max(result.tied, key=found.chances.__getitem__)
     percent = found.percent_of(likeliest)
     best = [name for name in result.tied if found.percent_of(name) == percent]
     return (
         f"{_MORE.capitalize()}, {listed(best, 'or', most=3)} would be the likeliest of those who "
-        f"tie to {prize}, at {percent}."
+        f"tie to win, at {percent}."
     )
 
 
