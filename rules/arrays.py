@@ -1,4 +1,4 @@
-"""Names for the array types used in annotations, and sorting by an array of doubles."""
+"""Names for the array types used in annotations, and sorting and hashing arrays."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,3 +17,9 @@ def descending(values: Floats) -> list[int]:
     level = np.isclose(values[order][1:], values[order][:-1], rtol=1e-11, atol=1e-11)
     groups = np.concatenate([[0], np.cumsum(~level)])
     return order[np.lexsort((order, groups))].tolist()
+
+
+def scrambled(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """A hash of each 64-bit number."""
+    values = (values ^ values >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
+    return values ^ values >> np.uint64(29)

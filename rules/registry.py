@@ -4,9 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rules.arrays import Floats
+from rules.ballots.reweighting import Electorates
 from rules.ballots.tally import Tally
 from rules.budget import Budget
 from rules.errors import InputError
+from rules.methods import many_voters
 from rules.methods.borda import PointsResult, borda
 from rules.methods.fb1 import fb1
 from rules.methods.fb2 import fb2
@@ -52,8 +55,8 @@ class Rule:
     """Whether it is meant to name several candidates, so that they are not called a tie."""
     with_lot: Callable[[Tally, Settings, Budget, Sequence[str]], TransferResult] | None = None
     """For a rule that meets ties within its count: that count, with the lots drawn."""
-    costly: bool = False
-    """Whether it is too slow to repeat hundreds of times, unless among few candidates."""
+    with_many_voters: Callable[[Electorates, Settings], Floats] | None = None
+    """A quick way to count a batch of huge electorates, in place of `decide` on each."""
     compared: Literal["never", "always", "in-cycles", "for-several-seats"] = "never"
     """When an election's analysis also shows what this rule would say."""
 
@@ -61,6 +64,11 @@ class Rule:
     def label(self) -> str:
         """The name in words, with the symbol after it."""
         return f"{self.name} ({self.symbol})"
+
+    @property
+    def reads_only_pairs(self) -> bool:
+        """Whether it is known to need nothing but the pairwise counts."""
+        return self.with_many_voters is not None and self.with_lot is None
 
     def can_fill(self, seats: int) -> bool:
         return seats <= 1 or self.many_seats
@@ -82,7 +90,7 @@ RULES: Mapping[str, Rule] = {
             "and a count with many candidates can be slow.",
             kemeny,
             KemenyResult,
-            costly=True,
+            with_many_voters=many_voters.by_any_best_order,
         ),
         Rule(
             "fb1",
@@ -94,7 +102,7 @@ RULES: Mapping[str, Rule] = {
             fb1,
             BayesResult,
             MallowsModel(),
-            costly=True,
+            with_many_voters=many_voters.by_most_best_orders,
         ),
         Rule(
             "fb2",
@@ -106,6 +114,7 @@ RULES: Mapping[str, Rule] = {
             fb2,
             BayesResult,
             CondorcetModel(),
+            with_many_voters=many_voters.by_defeats_then_draws,
         ),
         Rule(
             "g",
@@ -117,6 +126,7 @@ RULES: Mapping[str, Rule] = {
             "result.",
             g,
             DefeatsResult,
+            with_many_voters=many_voters.by_defeats,
         ),
         Rule(
             "borda",
@@ -128,6 +138,7 @@ RULES: Mapping[str, Rule] = {
             "can lose, and adding similar candidates or ranking a rival last can sway it.",
             borda,
             PointsResult,
+            with_many_voters=many_voters.by_points,
             compared="always",
         ),
         Rule(
@@ -139,6 +150,7 @@ RULES: Mapping[str, Rule] = {
             "split the vote, but it is hard to follow by hand when majorities run in a circle.",
             schulze,
             PathsResult,
+            with_many_voters=many_voters.by_majorities,
             compared="always",
         ),
         Rule(
@@ -152,6 +164,7 @@ RULES: Mapping[str, Rule] = {
             irv,
             TransferResult,
             with_lot=irv,
+            with_many_voters=many_voters.by_transfers,
             compared="always",
             many_seats=False,
         ),
@@ -166,6 +179,7 @@ RULES: Mapping[str, Rule] = {
             stv,
             TransferResult,
             with_lot=stv,
+            with_many_voters=many_voters.by_transfers,
             compared="for-several-seats",  # For one seat, it is instant runoff.
             proportional=True,
         ),
@@ -178,6 +192,7 @@ RULES: Mapping[str, Rule] = {
             "rival it leaves the whole group tied.",
             top_cycle,
             CycleResult,
+            with_many_voters=many_voters.by_majorities,
             shortlist=True,
             compared="in-cycles",
             many_seats=False,
@@ -191,6 +206,7 @@ RULES: Mapping[str, Rule] = {
             "decides, and a narrow win counts as much as a landslide.",
             bipartisan,
             LotteryResult,
+            with_many_voters=many_voters.by_majorities,
             shortlist=True,
             compared="in-cycles",
             many_seats=False,
@@ -207,6 +223,7 @@ RULES: Mapping[str, Rule] = {
             "candidate’s odds.",
             maximal_lottery,
             LotteryResult,
+            with_many_voters=many_voters.by_majorities,
             shortlist=True,
             compared="in-cycles",
             many_seats=False,
@@ -221,6 +238,7 @@ RULES: Mapping[str, Rule] = {
             "more, but a narrow win counts as much as a landslide.",
             markov,
             TitleResult,
+            with_many_voters=many_voters.by_majorities,
             compared="in-cycles",
             many_seats=False,
         ),

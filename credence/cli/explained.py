@@ -7,7 +7,7 @@ from rich.console import RenderableType, group
 from rich.table import Table
 from rich.text import Text
 
-from rules import RULES, Explanation
+from rules import RULES, Confidence, Explanation
 from rules.election.outcome import ContestOutcome
 from rules.models.truth import Truth
 from rules.prose.numbers import phi_value, rough, steady
@@ -20,6 +20,8 @@ _LEADERS = 8
 def explained(outcome: ContestOutcome, found: Explanation) -> Iterator[RenderableType]:
     """What `--explain` adds to the report of the count."""
     yield Text(f"How sure is {outcome.rule.label}?", style="bold")
+    if outcome.confidence:
+        yield _chances(outcome.confidence)
     yield _confidence(outcome, found)
     if found.truth:
         yield _places(found.truth)
@@ -28,6 +30,17 @@ def explained(outcome: ContestOutcome, found: Explanation) -> Iterator[Renderabl
     for warning in found.warnings:
         yield Text.assemble(("Warning: ", "yellow"), warning.message)
     yield Text()
+
+
+def _chances(sure: Confidence) -> Table:
+    table = Table(box=box.SIMPLE_HEAD)
+    table.add_column("Candidate", overflow="fold")
+    table.add_column("Chance with many more voters", justify="right")
+    seats = round(sum(sure.chances.values()))
+    by_chance = sorted(sure.chances, key=sure.chances.__getitem__, reverse=True)
+    for name in by_chance[: seats + _LEADERS - 1]:
+        table.add_row(Text(name), sure.percent_of(name))
+    return table
 
 
 def _confidence(outcome: ContestOutcome, found: Explanation) -> Table:

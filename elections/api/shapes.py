@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from elections.models import Count, Election, Mail
+from rules.analyses.confidence import GRADES
 from rules.documents import plain
 
 # Named here so that the schema can tell the three kinds of state apart.
@@ -107,10 +108,22 @@ class Recount(s.Serializer[Any]):
     result = ResultDocument()
 
 
-class Analysis(s.Serializer[Any]):
-    confidence = s.DictField(
-        allow_null=True, help_text="The `value` and `grade` that pages lead with."
+class Confidence(s.Serializer[Any]):
+    value = s.FloatField(help_text="The winner's own chance. With several, the least sure one's.")
+    grade = s.ChoiceField(list(GRADES))
+    probability = s.FloatField(allow_null=True, help_text="A model's figure, for comparison.")
+    stability = s.FloatField(help_text="The chance of the very same winners.")
+    chances = s.DictField(
+        child=s.FloatField(),
+        help_text="Each candidate's chance of a seat if many more voters like these were asked.",
     )
+    likelier = _names(help_text="The losers whose chance is above `value`.")
+    narrow = s.BooleanField(help_text="Whether the lead is a small share of the ballots.")
+    few_ballots = s.BooleanField(help_text="Whether a wide lead is unsure because so few voted.")
+
+
+class Analysis(s.Serializer[Any]):
+    confidence = Confidence(allow_null=True, help_text="The same as the contest's.")
     explanation = s.DictField(help_text="Stability, fit, true places and the curve across φ.")
     comparisons = s.DictField(child=RuleResult(), help_text="Other rules' results.")
     warnings = PropertyWarning(many=True, help_text="The count's, and the analyses' too.")
@@ -121,6 +134,9 @@ class ContestResult(ResultDocument):
     withdrawn = _names()
     ballots_needed = s.IntegerField(help_text="The quorum, or 0.")
     recounts = Recount(many=True)
+    confidence = Confidence(
+        allow_null=True, help_text="It comes with the winner, or soon after in a large count."
+    )
     analysis = Analysis(allow_null=True, help_text="Null until it is done. No winner waits for it.")
 
 

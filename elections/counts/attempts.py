@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
 from typing import cast
 
@@ -13,17 +13,20 @@ from django.utils import timezone
 
 import rules
 from elections.counts import queueing, seats
+from elections.counts.weighing import Weighing, can_be_weighed, seconds_after
 from elections.db import locks, loose
 from elections.models import Count, Election
-from elections.models.job import stage
+from elections.models.job import stage, stored
+from rules.analyses.stability import Stability, watched_stability
 from rules.documents import Document, plain
 from rules.election import events
-from rules.election.analysis import analyse
+from rules.election.analysis import Analysis, analyse, outcome_of
 from rules.election.count import ContestCount, source_of
 from rules.election.count import Purpose as CountPurpose
 from rules.election.lot import Lot
 from rules.election.seating import Assignment
 from rules.formats import orders
+from rules.kernels import clock
 from rules.settings import parse_phi
 
 logger = logging.getLogger(__name__)
@@ -71,14 +74,20 @@ def run(count_id: int) -> None:
 
 @dataclass(frozen=True)
 class _Work:
-    """A document that is ready to store, with the count in it unless it is an analysis."""
+    """What a job has found so far. A count `is_whole` once it has every rule's result."""
 
-    document: Document
-    counted: ContestCount | None = None
+    found: ContestCount | Analysis | None
+    stability: Stability | None = None
+    is_whole: bool = False
+    document: Document = field(init=False)
 
-    @classmethod
-    def of(cls, counted: ContestCount) -> "_Work":
-        return cls(plain(counted, sentences=False), counted)
+    def __post_init__(self) -> None:
+        # Made here, so that a large one holds up neither the heartbeat nor the election's lock.
+        object.__setattr__(self, "document", stored(self.found, self.stability))
+
+    @property
+    def counted(self) -> ContestCount | None:
+        return self.found if isinstance(self.found, ContestCount) else None
 
 
 class _Attempt:
@@ -114,15 +123,20 @@ class _Attempt:
 
         def work() -> _Work:
             assert official.counted
-            found = analyse(official.counted, ballots(), count.time_limit, self._watch)
-            return _Work(plain(found, sentences=False))
+            outcome, rule = outcome_of(official.counted, ballots()), official.counted.rule
+            known, start = official.stability, clock()
+            if known is None and can_be_weighed(official.counted):
+                known = watched_stability(outcome, rule, count.time_limit / 2, self._watch)
+                self._parts.put(_Work(None, known))
+            left = max(count.time_limit - (clock() - start), count.time_limit / 2)
+            return _Work(analyse(outcome, rule, left, self._watch, known))
 
         return work
 
     def _counting(self) -> Callable[[], _Work]:
         count, is_live = self._count, self._count.purpose == Purpose.LIVE
         ballots, source = _ballots(count)
-        assignment = _assignment(count, source)
+        assignment, weighing = _assignment(count, source), Weighing(self._watch)
 
         def watch(progress: rules.Progress) -> None:
             self._watch(progress)
@@ -130,11 +144,18 @@ class _Attempt:
             # A count that is continued keeps its earlier results on show until it ends.
             if done > self._rules_done and not (is_live or count.has_whole_document):
                 self._rules_done = done
-                self._parts.put(_Work.of(assignment.summed_up(progress.so_far)))
+                counted = assignment.summed_up(progress.so_far)
+                self._parts.put(_Work(counted, weighing.at_once(counted, progress.so_far)))
 
         def work() -> _Work:
             earlier = None if is_live else count.counted
-            return _Work.of(assignment.carry_out(ballots(), count.time_limit, watch, earlier))
+            outcome = assignment.count(ballots(), count.time_limit, watch, earlier)
+            counted = assignment.concluded(outcome, watch, earlier)
+            found = _Work(counted, weighing.at_once(counted, outcome), is_whole=True)
+            if found.stability or not (seconds := seconds_after(counted)):
+                return found
+            self._parts.put(found)
+            return _Work(counted, watched_stability(outcome, counted.rule, seconds, self._watch))
 
         return work
 
@@ -145,7 +166,8 @@ class _Attempt:
 
     def _beat(self) -> None:
         while not self._parts.empty():
-            self._store(self._parts.get())
+            part = self._parts.get()
+            self._store(part, **({"has_whole_document": True} if part.is_whole else {}))
         changes: dict[str, object] = {"heartbeat": timezone.now()}
         if progress := self._progress:
             changes |= {"progress": progress.fraction, "stage": plain(progress.at)}

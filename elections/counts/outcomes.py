@@ -6,6 +6,7 @@ from typing import Self
 
 from elections import visibility
 from elections.counts import seats
+from elections.counts.weighing import can_be_weighed
 from elections.models import BallotBox, Contest, Count, Election
 from rules.counts.warnings import Warnings
 from rules.election.ledger import Ledger
@@ -38,7 +39,10 @@ class Counted:
     @property
     def weighing(self) -> bool:
         """Whether the confidence may still come."""
-        return self.analysing and not (self.outcome and self.outcome.confidence)
+        if self.outcome is None:
+            return self.waiting
+        is_due = self.waiting or (self.analysing and can_be_weighed(self.outcome.count))
+        return is_due and self.outcome.confidence is None
 
     @property
     def is_whole(self) -> bool:
@@ -60,10 +64,12 @@ class Counted:
         contest, official = self.contest, self.job.purpose == Purpose.OFFICIAL
         holders = self.book.holders.get(contest.number)
         vacancies = [seats.vacancy_of(job, contest.number, self.book) for job in self.recount_jobs]
+        # While a count is continued, its analysis is of an earlier result.
+        analysed = None if self.waiting else self.analysis_job
         return ContestOutcome(
             self.job.counted,
-            # While a count is continued, its analysis is of an earlier result.
-            analysis=self.analysis_job.analysis if self.analysis_job and not self.waiting else None,
+            analysis=analysed.analysis if analysed else None,
+            early_stability=self.job.stability or (analysed.stability if analysed else None),
             elected=tuple(holders) if official and holders is not None else None,
             recounts=tuple(
                 Recount(vacancy, self.book.passed_over[vacancy], job.counted)

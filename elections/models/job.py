@@ -10,9 +10,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.election import Contest
+from rules.analyses.stability import Stability
 from rules.budget import Stage
 from rules.counts.progress import in_words
-from rules.documents import Document, parse
+from rules.documents import Document, parse, plain
 from rules.election.analysis import Analysis
 from rules.election.contest import Terms
 from rules.election.count import BINDING, ContestCount
@@ -32,6 +33,12 @@ class DocumentField(models.TextField):
 def stage(code: str, detail: str = "") -> Document:
     """A value for a count's `stage`."""
     return asdict(Stage(code, detail=detail))
+
+
+def stored(found: ContestCount | Analysis | None, stability: Stability | None) -> Document:
+    """A value for a job's `document`. The stability lies beside a count, and is no part of it."""
+    beside = {"stability": plain(stability)} if stability else {}
+    return (plain(found, sentences=False) or {}) | beside
 
 
 class Count(models.Model):
@@ -104,8 +111,13 @@ class Count(models.Model):
     @cached_property
     def analysis(self) -> Analysis | None:
         """What an analysis has stored."""
-        is_analysis = self.document and self.purpose == self.Purpose.ANALYSIS
-        return parse(Analysis, self.document) if is_analysis else None
+        return parse(Analysis, self.document) if "explanation" in self.document else None
+
+    @cached_property
+    def stability(self) -> Stability | None:
+        """The official rule's, if it was stored with a count or ahead of an analysis."""
+        found = self.document.get("stability")
+        return parse(Stability, found) if found else None
 
     @property
     def asked(self) -> Terms:

@@ -1,13 +1,19 @@
 """How sure a result is: each candidate's chance, and what they come to in a figure and in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rules.analyses.explanation import Explanation
+from rules.analyses.chances import chances
+from rules.analyses.leads import lead
+from rules.analyses.stability import Stability
 from rules.counts.report import Report, check_counted
 from rules.documents import Document, parse
 from rules.errors import InputError
+from rules.models.model import Estimate
+from rules.models.truth import Truth
 from rules.prose.values import Brief, described
+from rules.registry import RULES, model_for
+from rules.results.probabilities import ProbabilityResult
 
 GRADES = {
     "certain": "There was no other candidate",
@@ -18,7 +24,7 @@ GRADES = {
     "disputed": "With more voters, someone else would be likelier to win",
     "tied": "These ballots do not single out a winner",
 }
-_FEW_BALLOTS = "Clear as far as it goes, but on few ballots"
+_FEW_BALLOTS = "A good lead, but on few ballots"
 _FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
 """The least whole percentage of each grade."""
 
@@ -29,8 +35,9 @@ class Confidence(Brief):
 
     `chances` has it for every candidate, and sums to the seats. `value` is that of the least sure
     winner, and `likelier` names the losers who have more. The win is `narrow` if its lead is a
-    small share of the ballots. `stability` is the share of reweighted counts with the same
-    winners. `probability` is a model's figure for the least sure winner, where there is one.
+    small share of the ballots. If the lead is wide and yet unsure, that is down to `few_ballots`.
+    `stability` is the chance of the very same winners. `probability` is a model's figure for the
+    least probable winner, where there is one. It plays no part in the rest.
     """
 
     value: float
@@ -40,11 +47,7 @@ class Confidence(Brief):
     chances: dict[str, float]
     likelier: tuple[str, ...]
     narrow: bool
-
-    @property
-    def few_ballots(self) -> bool:
-        """Whether a wide lead is unsure only because so few voted."""
-        return self.grade in ("close", "open") and not self.narrow
+    few_ballots: bool
 
     @property
     def words(self) -> str:
@@ -67,42 +70,82 @@ class Confidence(Brief):
         return "over 99%" if whole else "under 1%"
 
 
+@dataclass(frozen=True)
+class _Explained:
+    """The parts of an explanation that bear on the confidence."""
+
+    stability: dict[str, Stability]
+    truth: Truth | None = None
+
+
 def confidence(document: Document, rule: str) -> Confidence | None:
-    """How sure a rule's winners are, from an explained document. None if they are not settled."""
+    """How sure a rule's winners are, from an explained document or an election's results.
+
+    None if they are not settled, or if it has not been worked out.
+    """
     if not isinstance(document, Mapping):
         raise InputError(
             f"Pass an explained document, not {described(document)}. Use "
             "rules.explain(outcome, rule).added_to(outcome.document())."
         )
+    if document.get("confidence") and document.get("rule") == rule:
+        return parse(Confidence, document["confidence"])
     # In the API's answer, the explanation stands under `analysis`.
     part = (document.get("analysis") or document).get("explanation")
     if not part:
         return None
-    report = parse(Report, document)
+    report, explained = parse(Report, document), parse(_Explained, part)
     check_counted(rule, report.results)
-    return confidence_in(report, parse(Explanation, part), rule)
+    return confidence_in(report, rule, explained.stability.get(rule), explained.truth)
 
 
-def confidence_in(report: Report, explanation: Explanation, rule: str) -> Confidence | None:
-    """The same, from typed values."""
-    result, seats, ballots = report.results[rule], report.settings.seats, report.ballots
-    found = explanation.stability.get(rule)
-    if not found or not result.settled:
+def confidence_in(
+    report: Report,
+    rule: str,
+    found: Stability | None,
+    truth: Truth | None = None,
+    elected: Sequence[str] = (),
+) -> Confidence | None:
+    """The same, from typed values. Where a lot has decided a tie, pass those who were `elected`."""
+    result = report.results.get(rule)
+    if not (found and result and result.settled):
         return None
-    if len(report.candidates) == 1:
-        return Confidence(
-            1.0, "certain", 1.0, 1.0, dict.fromkeys(report.candidates, 1.0), (), False
-        )
-    doubt, even = 1 / (ballots + 1), seats / len(report.candidates)
-    chances = {c: (1 - doubt) * found.elected.get(c, 0) + doubt * even for c in result.ranking}
-    weakest = min(result.winners, key=chances.__getitem__)
-    value = chances[weakest]
-    losers = [name for name in chances if name not in result.winners]
-    likelier = tuple(name for name in losers if chances[name] > value + 0.03)
-    rival = max(losers or result.winners, key=chances.__getitem__)
-    lead = report.preferring(weakest, rival) - report.preferring(rival, weakest)
-    grade = "tied" if len(result.winners) > seats else "disputed" if likelier else _grade(value)
-    return Confidence(value, grade, None, found.share, chances, likelier, lead <= 0.1 * ballots)
+    of, winners = chances(report, result, found), elected or result.winners
+    weakest = min(reversed(winners), key=of.__getitem__)
+    value, losers = of[weakest], [name for name in of if name not in result.winners]
+    losers.sort(key=of.__getitem__, reverse=True)
+    # Chances that only noise would part are level already.
+    likelier = tuple(name for name in losers if _whole_percent(of[name]) > _whole_percent(value))
+    is_tie = len(result.winners) > report.settings.seats
+    ahead = lead(report, result, weakest, losers[0]) if losers and not is_tie else None
+    grade = _grade(value) if ahead else "tied" if is_tie else "certain"
+    grade = "disputed" if likelier else grade
+    return Confidence(
+        value,
+        grade,
+        _probability(report, rule, truth, winners),
+        found.share,
+        of,
+        likelier,
+        narrow=bool(ahead and ahead.is_narrow),
+        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and grade in ("close", "open")),
+    )
+
+
+def _probability(
+    report: Report, rule: str, truth: Truth | None, winners: Sequence[str]
+) -> float | None:
+    """From the count or its analysis. A proportional count does not seek the best, and has none."""
+    seats = report.settings.seats
+    modelled, model = model_for(rule, seats)
+    result, estimates = report.results.get(modelled), [model.second_estimate(truth)]
+    if isinstance(result, ProbabilityResult):
+        estimates.insert(0, Estimate(result.probability, result.error_bound))
+    known = [each for each in estimates if each and each.error < 1]
+    if not known or (seats > 1 and RULES[rule].proportional):
+        return None
+    best = min(known, key=lambda each: each.error)
+    return min(best.probability[name] for name in winners)
 
 
 def _whole_percent(chance: float) -> int:

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from rules.analyses import variations
+from rules.analyses.confidence import confidence_in
 from rules.analyses.findings import Findings
 from rules.analyses.stability import Stability, stability
-from rules.ballots.reweighting import Reweighting
 from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
 from rules.counts.progress import Progress, Watch, check_watch, watched
-from rules.counts.report import check_counted
+from rules.counts.report import Report, check_counted
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import Document, parse, plain
 from rules.errors import InputError
@@ -55,12 +55,15 @@ class Explanation(Brief):
         if not isinstance(document, dict) or not {"results", "warnings"} <= document.keys():
             raise InputError(f"Pass outcome.document(), not {described(document)}.")
         shares = {rule: found.share for rule, found in self.stability.items()}
+        found = self.stability.get(self.rule)
+        sure = found and confidence_in(parse(Report, document), self.rule, found, self.truth)
         return document | {
             "results": {
                 rule: result | {"stability": shares.get(rule)}
                 for rule, result in document["results"].items()
             },
             "warnings": plain(self.with_warnings_of(parse(Warnings, document["warnings"]))),
+            "confidence": plain(sure),
             "explanation": self.part(),
         }
 
@@ -71,11 +74,13 @@ def explain(
     *,
     time_limit: float = DEFAULT_TIME_LIMIT,
     watch: Watch | None = None,
+    known: Stability | None = None,
 ) -> Explanation:
     """Analyse one rule's result, and the stability of every rule's.
 
     The most important analyses go first, and none may take more than half of the time that is
-    left. Each is seeded from the ballots. `watch` is called as it is by `count`.
+    left. Each is seeded from the ballots. `watch` is called as it is by `count`. The rule's
+    stability is not worked out again if it is `known`.
 
     >>> from rules import Profile, count
     >>> profile = Profile.from_rankings(["A", "B"], [["A", "B"], ["B", "A"]], [30, 20])
@@ -86,19 +91,23 @@ def explain(
         raise InputError(f"Pass the Outcome that rules.count returns, not {described(outcome)}.")
     check_counted(rule, outcome.results)
     check_watch(watch)
-    work = _Work(outcome, rule, Budget(Settings.given(time_limit=time_limit).time_limit))
+    budget = Budget(Settings.given(time_limit=time_limit).time_limit)
+    work = _Work(outcome, rule, budget, known)
     return watched(work.run, work.budget, watch, lambda: work.progress)
 
 
 class _Work:
     """The analyses in turn. Each fills in its part of the explanation."""
 
-    def __init__(self, outcome: Outcome, rule: str, budget: Budget) -> None:
+    def __init__(
+        self, outcome: Outcome, rule: str, budget: Budget, known: Stability | None
+    ) -> None:
         self._outcome, self._tally, self._rule, self.budget = outcome, outcome.tally, rule, budget
         self._found = Explanation(rule)
+        if known:
+            self._keep(stability={rule: known}, unfinished=() if known.complete else ("stability",))
         self._steps = list(self._plan())
         self._now = 0, "starting", budget
-        self._tallies: Reweighting | None = None
 
     @property
     def progress(self) -> Progress:
@@ -119,7 +128,7 @@ class _Work:
 
     def _plan(self) -> Iterator[tuple[str, Callable[[Budget], None]]]:
         settled = [rule for rule, result in self._outcome.results.items() if result.settled]
-        if self._rule in settled:
+        if self._rule in settled and not self._found.stability:
             yield "stability", partial(self._stability, self._rule)
         modelled, model = model_for(self._rule)
         for part, analyse in model.analyses(modelled, self._tally, self._outcome.settings):
@@ -135,9 +144,7 @@ class _Work:
         self._found = replace(self._found, **parts)
 
     def _stability(self, rule: str, budget: Budget) -> None:
-        unranked = self._outcome.settings.unranked
-        self._tallies = self._tallies or Reweighting(self._tally, unranked, budget)
-        found = stability(self._outcome, rule, self._tallies, budget)
+        found = stability(self._outcome, rule, budget)
         self._keep(stability={**self._found.stability, rule: found})
         if not found.complete:
             raise OutOfTime

@@ -1,37 +1,39 @@
-"""Stability: how often a similar electorate would elect the same winners. It assumes no model."""
+"""Stability: who is elected in the electorates that the ballots may have come from."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from rules.ballots.reweighting import Reweighting
-from rules.ballots.tally import Tally
-from rules.budget import Budget, OutOfTime
+from rules.arrays import Floats, descending
+from rules.ballots import likeness
+from rules.ballots.profile import Profile
+from rules.ballots.reweighting import Electorates, Reweighting, cost_of_margins, cost_of_tally
+from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
-from rules.models.window import Window
+from rules.counts.progress import Progress, Watch, unless_compiling, watched
 from rules.prose.values import Brief
-from rules.registry import RULES
+from rules.registry import RULES, Rule
+from rules.results.lottery import LotteryResult
 from rules.results.result import Result
-from rules.solvers.kemeny import local_search
+from rules.settings import Settings
 
-REWEIGHTINGS = 500
-_UNANIMOUS = 100
-"""Stop early if this many reweightings all give the same winners: more would add nothing."""
-_FEWEST = 50
-"""The fewest reweightings to aim for, however costly. Out of time, half as many will do."""
-_STEPS = 4_000_000_000
-"""The tallying steps allowed over all reweightings, which take a few seconds."""
-_WINDOW = 14
-"""A costly rule is recounted among only this many candidates, those nearest the last seat."""
+STANDARD_ERROR = 0.005
+"""Drawing stops when every share is known this closely: after 400 to about 10,000 electorates."""
+WORK = 150_000
+"""It also stops after this much work, in nominal microseconds. A clock would not repeat itself."""
+_FEWEST = 200
+"""The fewest electorates, whatever the work. Out of time, a quarter as many will do."""
+_QUICK = 1_000_000
+"""The most work that a winner may be kept waiting for."""
 
 
 @dataclass(frozen=True)
 class Stability(Brief):
     """The `share` of some `reweightings` of the ballots that gave the same winners.
 
-    `elected` is how often each candidate took a seat, a tie counting in part. A costly rule is
-    solved for the `among` candidates nearest the last seat in each reweighting, or None for all.
+    `elected` is how often each candidate took a seat, a tie counting in part. Releases up to
+    0.4.0 used weights that were not `tempered`, and solved some rules `among` a few candidates.
     """
 
     share: float
@@ -39,63 +41,108 @@ class Stability(Brief):
     elected: dict[str, float]
     among: int | None
     complete: bool
+    tempered: bool = False
 
 
-def stability(
-    outcome: Outcome, rule: str, tallies: Reweighting, budget: Budget, most: int = REWEIGHTINGS
-) -> Stability:
-    """Recount reweighted ballots by a rule whose result is settled. A learned φ is held fixed."""
-    recount = _Recount(outcome, rule, tallies.scale, budget)
-    winners, m = set(outcome.results[rule].winners), len(outcome.tally.candidates)
-    steps = len(outcome.tally.profile.counts) * m * min(m, 30) + 50 * m * m
-    wanted = min(most, max(_FEWEST, _STEPS // steps))
-    same, done, complete = 0, 0, True
-    elected: dict[str, float] = defaultdict(float)
+def is_quick(outcome: Outcome, rule: str) -> bool:
+    """Whether the stability should take no more than about a second."""
+    return _FEWEST * _cost(outcome.tally.profile, RULES[rule]) <= _QUICK
+
+
+def watched_stability(
+    outcome: Outcome, rule: str, time_limit: float, watch: Watch | None = None
+) -> Stability | None:
+    """The stability by itself, ahead of any explanation. None if the time was far too short."""
+    budget = Budget(time_limit)
+
+    def progress() -> Progress:
+        return Progress(budget.fraction, unless_compiling(Stage("stability")), outcome)
+
     try:
-        for tally in tallies.within(budget):
-            shares = recount(tally)
-            done += 1
-            same += shares.keys() == winners
-            for name, share in shares.items():
-                elected[name] += share
-            budget.advance(done / wanted)
-            if done == wanted or same == done == _UNANIMOUS:
+        return watched(partial(stability, outcome, rule, budget), budget, watch, progress)
+    except OutOfTime:
+        return None
+
+
+def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
+    """Count huge electorates by a rule whose result is settled."""
+    row, result, settings = RULES[rule], outcome.results[rule], outcome.settings
+    # A transfer count reads every ballot from the top, whatever unranked means.
+    unranked = "last" if row.with_lot else settings.unranked
+    ballots = Reweighting(
+        outcome.tally.profile, unranked, settings.seats, row.reads_only_pairs, budget
+    )
+    names, profile = ballots.tally.candidates, ballots.tally.profile
+    won, held = np.isin(names, result.winners), np.isin(names, settings.seated)
+    kinds = likeness.kinds(ballots.tally.wins, ballots.marks, won + 2 * held, budget)
+    cost, seats = _cost(profile, row), np.zeros(len(names))
+    same, done, work, complete = 0, 0, 0.0, True
+    try:
+        for electorates in ballots.electorates(budget):
+            shares, counted_singly = _counted(row, electorates, settings, budget)
+            seats += shares.sum(axis=0)
+            same += int(((shares > 0) == won).all(axis=1).sum())
+            done += len(shares)
+            work += cost * len(shares) + cost_of_tally(profile) * counted_singly
+            budget.advance(min(work / (WORK + 1), done / _FEWEST))
+            if done >= _FEWEST and (work >= WORK or _is_precise(seats / done, done)):
                 break
     except OutOfTime:
         complete = False
-        if done < _FEWEST // 2:
+        if done < _FEWEST // 4:
             raise
-    shares = {name: elected[name] / done for name in sorted(elected, key=lambda n: -elected[n])}
-    return Stability(same / done, done, shares, _WINDOW if recount.windowed else None, complete)
+    means = likeness.evened(seats / done, kinds).clip(max=1)
+    elected = {names[c]: float(means[c]) for c in descending(means) if means[c]}
+    return Stability(same / done, done, elected, None, complete, tempered=True)
 
 
-class _Recount:
-    """Gives each winner's share of a seat in a reweighted tally."""
-
-    def __init__(self, outcome: Outcome, rule: str, scale: int, budget: Budget) -> None:
-        tally, result = outcome.tally, outcome.results[rule]
-        self._decide, self._settings, self._budget = RULES[rule].decide, outcome.settings, budget
-        if model := RULES[rule].model:
-            self._settings = model.held(self._settings, result, scale)
-        self.windowed = RULES[rule].costly and len(tally.candidates) > _WINDOW
-        order = np.array([tally.candidates.index(name) for name in result.ranking])
-        self._order = self._improved(tally, order) if self.windowed else order
-
-    def __call__(self, tally: Tally) -> dict[str, float]:
-        settings, safe = self._settings, dict[str, float]()
-        if self.windowed:
-            window = Window.around(self._improved(tally, self._order), settings.seats, _WINDOW)
-            safe = dict.fromkeys(tally.names(window.above), 1.0)
-            tally, settings = window.tally(tally), replace(settings, seats=window.seats)
-        result = self._decide(tally, settings, self._budget.share(1))
-        self._budget.check()
-        return safe | _shares(result, settings.seats)
-
-    def _improved(self, tally: Tally, order: np.ndarray) -> np.ndarray:
-        return local_search.improved(tally.margins, order, 0, 0, self._budget)
+def _cost(profile: Profile, rule: Rule) -> float:
+    """The nominal microseconds for each electorate."""
+    rankings, m = len(profile.counts), len(profile.candidates)
+    if rule.with_many_voters is None:
+        return cost_of_tally(profile)
+    if rule.reads_only_pairs:
+        return cost_of_margins(profile)
+    return 2 + rankings * (0.05 + min(m, rankings) / 80) + m * m / 500
 
 
-def _shares(result: Result, seats: int) -> dict[str, float]:
+def _is_precise(shares: Floats, done: int) -> bool:
+    """The 4 keeps a short run in which all agree from passing for certainty."""
+    return bool(((shares * (1 - shares)).max() + 4 / done) / done <= STANDARD_ERROR**2 * 1.001)
+
+
+def _counted(
+    rule: Rule, electorates: Electorates, settings: Settings, budget: Budget
+) -> tuple[Floats, int]:
+    """Each candidate's share of a seat in each electorate, and how many the rule itself counted."""
+    names = electorates.ballots.tally.candidates
+    shares = np.full((len(electorates.weights), len(names)), np.nan)
+    if rule.with_many_voters:
+        scores = rule.with_many_voters(electorates, settings)
+        is_decided = ~np.isnan(scores[:, 0])
+        shares[is_decided] = _by_score(scores[is_decided], settings.seats)
+    undecided = np.flatnonzero(np.isnan(shares[:, 0])).tolist()
+    for row in undecided:
+        result = rule.decide(electorates.tally(row), settings, budget.share(1))
+        budget.check()
+        found = seat_shares(rule, result, settings.seats)
+        shares[row] = [found.get(name, 0) for name in names]
+    return shares, len(undecided)
+
+
+def _by_score(scores: Floats, seats: int) -> Floats:
+    """Those who tie for the last seats share them equally, as a lot would have it."""
+    last = np.sort(scores)[:, -seats, None]
+    above, level = scores > last, scores == last
+    left = seats - above.sum(axis=1, keepdims=True)
+    shares: Floats = above + level * left / level.sum(axis=1, keepdims=True)
+    return shares
+
+
+def seat_shares(rule: Rule, result: Result, seats: int) -> dict[str, float]:
+    """Each winner's chance of a seat once any lot is drawn."""
+    if rule.lottery and isinstance(result, LotteryResult) and result.settled:
+        return result.lottery
     sharing = (result.settled and result.tied) or result.winners
     part = min(1.0, (seats - len(result.winners) + len(sharing)) / len(sharing))
     return dict.fromkeys(result.winners, 1.0) | dict.fromkeys(sharing, part)

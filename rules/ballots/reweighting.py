@@ -1,22 +1,38 @@
-"""The Bayesian bootstrap: the same ballots, each with a random weight."""
+"""The electorates that some ballots may have come from: a tempered Bayesian bootstrap.
+
+Each is the same ballots with random weights, and two imagined voters. One of those ranks the
+candidates at random and the other in reverse, so that a few ballots which agree leave some doubt.
+"""
 
 import zlib
 from collections.abc import ItemsView, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rules import limits
-from rules.arrays import Ints
+from rules.arrays import Floats, Ints
+from rules.ballots.marks import Marks, preferences
+from rules.ballots.no_opinion import among
+from rules.ballots.normal_form import normal_form
 from rules.ballots.profile import Profile, Ranking
 from rules.ballots.tally import Tally, flattened
 from rules.budget import Budget
 from rules.settings import Unranked
 
-_FINEST = 1_000
-"""The most whole units into which one ballot's weight is divided."""
+BALLOT_WEIGHT = 0.8
+"""The evidence in one ballot. The plain bootstrap has 1, and flatters whoever happens to lead."""
+IMAGINED_WEIGHT = 1.0
+"""The same for each imagined voter. docs/confidence.md says how the two were fitted."""
+VOTERS = limits.MAX_BALLOTS
+"""The size of each electorate. Rules count in whole numbers, so weights are made to sum to this."""
+
+_AT_ONCE, _CELLS_AT_ONCE = 400, 1_000_000
+"""The most electorates in one batch, and the most numbers in one of its arrays."""
+_TABLE_CELLS = 8_000_000
+"""The most rankings times pairs that are kept as a table, to tally by multiplying matrices."""
 _SORTED = 100_000
 """The most distinct rankings that are quick enough to sort."""
 
@@ -36,38 +52,123 @@ def distinct_ballots(profile: Profile) -> tuple[list[Ranking], Ints]:
     return [ranking for ranking, _ in listed], np.array([n for _, n in listed], np.int64)
 
 
-class Reweighting:
-    """Weights are uniform over all that sum to the number of ballots.
+def cost_of_margins(profile: Profile) -> float:
+    """Roughly the microseconds that it takes to draw one electorate and find its margins."""
+    rankings, m = len(profile.counts), len(profile.candidates)
+    if not _fits_a_table(profile):
+        return cost_of_tally(profile)
+    return 2 + rankings * (0.05 + m * m / 20_000) + m * m / 15
 
-    Rules count in whole numbers, so each ballot of the original is `scale` ballots here.
+
+def cost_of_tally(profile: Profile) -> float:
+    """The same for its whole tally, and a simple rule's count of that."""
+    rankings, m = len(profile.counts), len(profile.candidates)
+    return 300 + rankings * (0.1 + m / 100) + m * m / 15
+
+
+def _fits_a_table(profile: Profile) -> bool:
+    return len(profile.counts) * len(profile.candidates) ** 2 <= 2 * _TABLE_CELLS
+
+
+class Reweighting:
+    """The ballots in their normal form, ready to be weighted. Candidates are numbered by name."""
+
+    def __init__(
+        self, profile: Profile, unranked: Unranked, seats: int, pairs_only: bool, budget: Budget
+    ) -> None:
+        profile = normal_form(profile, unranked, pairs_only, budget)
+        self.unranked, self.rankings = unranked, list(profile.counts)
+        self.batches, self.marks = [], []
+        for batch in flattened(profile):
+            budget.check()
+            self.batches.append(batch)
+            self.marks.append(Marks.of(batch))
+        self.tally = Tally.of(profile, unranked, self.batches, budget)
+        self.field = self._field(seats)
+        """Those whom the imagined voters rank. They have no opinion on the rest."""
+        imagined = IMAGINED_WEIGHT * (self._share_compared() if pairs_only else 1)
+        counts = np.fromiter(profile.counts.values(), float)
+        self._shapes = np.append(BALLOT_WEIGHT * counts, [imagined, imagined])
+
+    def electorates(self, budget: Budget) -> Iterator["Electorates"]:
+        """Batches without end, and the same ones each time."""
+        random, m = seeded(self.tally), len(self.tally.candidates)
+        size = max(1, min(_AT_ONCE, _CELLS_AT_ONCE // max(len(self._shapes), m * m)))
+        while True:
+            budget.check()
+            # Rounding the running total keeps the sum, and favours no ballot.
+            running = random.standard_gamma(self._shapes, (size, len(self._shapes))).cumsum(axis=1)
+            weights = np.diff(np.round(running * (VOTERS / running[:, -1:])), prepend=0)
+            orders = random.permuted(np.tile(self.field, (size, 1)), axis=1)
+            yield Electorates(self, weights, orders, budget)
+
+    @cached_property
+    def table(self) -> Floats | None:
+        """Each ranking's preference on each pair. None if that is too much to hold."""
+        if not _fits_a_table(self.tally.profile):
+            return None
+        m = len(self.tally.candidates)
+        levels = [marks.levels(m, self.unranked) for marks in self.marks]
+        return preferences(np.vstack([np.empty((0, m)), *levels]))
+
+    def _field(self, seats: int) -> Ints:
+        """All whom some voter ranks: voters like these do not elect the others, given a choice."""
+        is_ranked = np.zeros(len(self.tally.candidates), bool)
+        for marks in self.marks:
+            is_ranked[marks.candidate[marks.ranked]] = True
+        # Who alone is left unranked has been ranked last.
+        one_is_last = self.unranked == "last" and np.count_nonzero(~is_ranked) == 1
+        return np.flatnonzero(is_ranked | one_is_last | (is_ranked.sum() <= seats))
+
+    def _share_compared(self) -> float:
+        """Of the field's pairs, on a mean ballot. An imagined voter should say no more."""
+        if not self.tally.ballots or len(self.field) < 2:
+            return 1.0
+        sizes = np.minimum(np.arange(len(self.tally.compared)), len(self.field))
+        pairs = self.tally.compared @ (sizes * (sizes - 1)) / self.tally.ballots
+        return float(pairs / (len(self.field) * (len(self.field) - 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Electorates:
+    """A row for each. Its `weights` are whole numbers: the rankings', then the imagined voters'.
+
+    The first imagined voter has the row's order, and the second its reverse.
     """
 
-    def __init__(self, tally: Tally, unranked: Unranked, budget: Budget) -> None:
-        self._tally, self._unranked = tally, unranked
-        self._rankings, self._counts = distinct_ballots(tally.profile)
-        self.scale = min(_FINEST, limits.MAX_BALLOTS // max(1, tally.ballots))
-        self._batches = []
-        for batch in flattened(self._profile(self._counts)):
-            budget.check()
-            self._batches.append(batch)
+    ballots: Reweighting
+    weights: Floats
+    orders: Ints
+    budget: Budget
 
-    def __iter__(self) -> Iterator[Tally]:
-        return self.within(Budget())
+    @cached_property
+    def margins(self) -> Ints:
+        """The weighted majority graph of each."""
+        size, m = len(self.weights), len(self.ballots.tally.candidates)
+        if (table := self.ballots.table) is None:
+            return np.array([self.tally(row).margins for row in range(size)])
+        levels = np.full((size, m), np.nan)
+        np.put_along_axis(levels, self.orders, np.arange(self.orders.shape[1]), axis=1)
+        # Doubles hold these whole numbers exactly, so every computer gets the same sums.
+        leads = self.weights[:, :-2] @ table
+        leads += preferences(levels) * (self.weights[:, -2:-1] - self.weights[:, -1:])
+        margins, (first, second) = np.zeros((size, m, m), np.int64), np.triu_indices(m, 1)
+        margins[:, first, second], margins[:, second, first] = leads, -leads
+        return margins
 
-    def within(self, budget: Budget) -> Iterator[Tally]:
-        """Tallies without end, and the same ones each time."""
-        random, total = seeded(self._tally), self._tally.ballots * self.scale
-        ends = np.cumsum([len(batch.counts) for batch in self._batches], dtype=np.int64)
-        while True:
-            # Rounding the running total keeps the sum, and favours no ballot.
-            running = np.cumsum(random.standard_gamma(self._counts))
-            counts = np.diff(np.round(running * total / running[-1:]), prepend=0).astype(np.int64)
-            parts = zip(self._batches, np.split(counts, ends), strict=False)
-            batches = [replace(batch, counts=part) for batch, part in parts]
-            yield Tally.of(self._profile(counts), self._unranked, batches, budget)
-
-    def _profile(self, counts: Ints) -> Profile:
-        return Profile(self._tally.candidates, _Counts(self._rankings, counts))
+    def tally(self, row: int) -> Tally:
+        """One of them, for a rule to count in the ordinary way."""
+        ballots, counts = self.ballots, self.weights[row].astype(np.int64)
+        names, order = ballots.tally.candidates, tuple((c,) for c in self.orders[row].tolist())
+        imagined = [among(places, (), len(names)) for places in (order, order[::-1])]
+        extra = Profile(names, _Counts(imagined, counts[-2:]))
+        batches, start = list(flattened(extra)), 0
+        for batch in ballots.batches:
+            batches.append(
+                replace(batch, counts=counts[start : (start := start + len(batch.counts))])
+            )
+        profile = Profile(names, _Counts([*ballots.rankings, *imagined], counts))
+        return Tally.of(profile, ballots.unranked, batches, self.budget)
 
 
 class _Counts(Mapping[Ranking, int]):
@@ -78,7 +179,11 @@ class _Counts(Mapping[Ranking, int]):
 
     @cached_property
     def _table(self) -> dict[Ranking, int]:
-        return {r: n for r, n in zip(self._rankings, self._counts.tolist(), strict=True) if n}
+        table: dict[Ranking, int] = {}
+        for ranking, count in zip(self._rankings, self._counts.tolist(), strict=True):
+            if count:  # An imagined voter may agree with a real one.
+                table[ranking] = table.get(ranking, 0) + count
+        return table
 
     def __getitem__(self, ranking: Ranking) -> int:
         return self._table[ranking]
@@ -87,7 +192,7 @@ class _Counts(Mapping[Ranking, int]):
         return iter(self._table)
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self._counts))
+        return len(self._table)
 
     def items(self) -> ItemsView[Ranking, int]:
         return self._table.items()

@@ -1,8 +1,9 @@
-"""What is worked out after the winner is known: how sure it is, and what other rules would say."""
+"""What is worked out after a count: what its result rests on, and what other rules would say."""
 
 from dataclasses import dataclass, field
 
 from rules.analyses.explanation import Explanation, explain
+from rules.analyses.stability import Stability
 from rules.ballots import majority
 from rules.ballots.edits import without
 from rules.ballots.profile import Profile
@@ -27,19 +28,28 @@ class Analysis:
     comparisons: Results = field(default_factory=Results)
 
 
-def analyse(
-    official: ContestCount, profile: Profile, time_limit: float, watch: Watch | None = None
-) -> Analysis:
-    """Explain a count that has evidence, from the contest's ballots."""
+def outcome_of(official: ContestCount, profile: Profile) -> Outcome:
+    """A stored count that has evidence, together with the contest's ballots again."""
     stated = official.settings
     settings = Settings(stated.given_phi, stated.unranked, seats=stated.seats)
     tally = Tally.of(without(profile, official.struck), settings.unranked)
+    return Outcome(tally, settings, official.results)
+
+
+def analyse(
+    outcome: Outcome,
+    rule: str,
+    time_limit: float,
+    watch: Watch | None = None,
+    known: Stability | None = None,
+) -> Analysis:
+    """Explain the official rule's result, whose stability may be `known` already."""
+    tally, settings = outcome.tally, outcome.settings
     explaining = time_limit * (1 - _COMPARISONS_SHARE)
-    outcome = Outcome(tally, settings, official.results)
-    explanation = explain(outcome, official.rule, time_limit=explaining, watch=watch)
+    explanation = explain(outcome, rule, time_limit=explaining, watch=watch, known=known)
     compared = count(
         tally.profile,
-        [rule for rule in _compared(tally, settings.seats) if rule not in official.results],
+        [other for other in _compared(tally, settings.seats) if other not in outcome.results],
         phi=settings.phi,
         unranked=settings.unranked,
         seats=settings.seats,

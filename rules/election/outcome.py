@@ -55,7 +55,8 @@ class ContestOutcome:
     """A contest's first `count`, and all that has followed from it.
 
     `elected` holds the seats now. It is None until that is decided, and always for a live count,
-    a what-if or a file. `inconsistency` compares files that were counted as one.
+    a what-if or a file. `inconsistency` compares files that were counted as one. The official
+    rule's `early_stability` comes ahead of the analysis, or without one.
     """
 
     count: ContestCount
@@ -65,6 +66,7 @@ class ContestOutcome:
     withdrawn: tuple[str, ...] = ()
     ballots_needed: int = 0
     inconsistency: Warnings = field(default_factory=Warnings)
+    early_stability: Stability | None = None
 
     @classmethod
     def of_file(
@@ -114,6 +116,7 @@ class ContestOutcome:
             "elected": plain(self.elected),
             "withdrawn": plain(self.withdrawn),
             "ballots_needed": self.ballots_needed,
+            "confidence": plain(self.confidence),
             "analysis": analysis,
             "recounts": recounts,
         }
@@ -168,7 +171,11 @@ class ContestOutcome:
     @property
     def stability(self) -> Stability | None:
         """Under the official rule."""
-        return self.explanation.stability.get(self.count.rule) if self.explanation else None
+        return self.stability_under(self.count.rule)
+
+    def stability_under(self, rule: str) -> Stability | None:
+        early = self.early_stability if rule == self.count.rule else None
+        return early or (self.explanation.stability.get(rule) if self.explanation else None)
 
     @cached_property
     def confidence(self) -> Confidence | None:
@@ -176,7 +183,9 @@ class ContestOutcome:
         return self.confidence_under(self.count.rule)
 
     def confidence_under(self, rule: str) -> Confidence | None:
-        return confidence_in(self.count, self.explanation, rule) if self.explanation else None
+        truth = self.explanation.truth if self.explanation else None
+        elected = self.count.winners if rule == self.count.rule else ()
+        return confidence_in(self.count, rule, self.stability_under(rule), truth, elected)
 
     @cached_property
     def probabilities(self) -> Probabilities | None:

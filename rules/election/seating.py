@@ -48,15 +48,10 @@ class Assignment:
         is_sole = len(everyone) == len(left) == 1
         return left if len(left) <= self.terms.seats and not is_sole else None
 
-    def carry_out(
-        self,
-        profile: Profile,
-        time_limit: float,
-        watch: Watch | None = None,
-        earlier: ContestCount | None = None,
+    def concluded(
+        self, outcome: Outcome, watch: Watch | None = None, earlier: ContestCount | None = None
     ) -> ContestCount:
-        """Count, and draw any lots. What an `earlier` attempt finished is kept."""
-        outcome = self.count(profile, time_limit, watch, earlier)
+        """Draw any lots that an outcome needs. What an `earlier` attempt finished is kept."""
         # A draw that has filled seats stays on show, even if no lot turns out to matter.
         by_lot = earlier.by_lot if earlier else None
         if by_lot is None and self.needs_lots(outcome.results.get(self.contest.rule)):

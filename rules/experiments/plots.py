@@ -1,13 +1,14 @@
 """The experiments' figures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
-from rules.calibration import Row
+from rules.calibration import WHOSE, Reliability
 from rules.experiments import figures
 from rules.experiments.asymptotics import PAIRS, PHIS, Disagreement
 from rules.experiments.polling import TARGET, Progression
@@ -31,17 +32,16 @@ def asymptotics(rows: Sequence[Disagreement]) -> Figure:
     return figure
 
 
-def calibration(rows: Sequence[Row]) -> Figure:
-    """What each figure claims, beside how often the winner was right."""
+def calibration(found: Mapping[str, Reliability]) -> Figure:
+    """A reliability diagram: honest chances lie on the diagonal."""
     figure, (panel,) = figures.panels()
-    sizes = [row.ballots for row in rows]
-    for field in ("right", "probability", "stability", "confidence"):
-        label = "Winner right" if field == "right" else field.capitalize()
-        panel.plot(sizes, [getattr(row, field) for row in rows], marker=".", label=label)
-    panel.set(xscale="log", xlabel="Ballots")
-    panel.set_xticks(sizes, map(str, sizes))
-    panel.minorticks_off()
-    figures.percentages(panel, "Mean over the subsamples")
+    for (whose, each), marker in zip(found.items(), "o.", strict=False):
+        said, right = [band.said for band in each.bands], [band.right for band in each.bands]
+        panel.plot(said, right, marker=marker, label=f"{WHOSE[whose]}, Brier {each.brier:.3f}")
+    panel.plot([0, 1], [0, 1], color=figures.INK, linestyle="-", linewidth=0.6, zorder=1)
+    panel.set(xlabel="Chance claimed, by band", xlim=(0, 1.02))
+    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    figures.percentages(panel, "Came true", top=1.02)
     panel.legend(frameon=False)
     return figure
 

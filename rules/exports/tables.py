@@ -25,7 +25,7 @@ SUMMARY = [
     "proven",
     "warnings",
 ]
-CANDIDATES = [*COLUMNS, "elected", "outcome", "quorate"]
+CANDIDATES = [*COLUMNS, "elected", "outcome", "quorate", "chance"]
 
 
 def summary(outcome: ContestOutcome) -> Iterator[list[object]]:
@@ -54,9 +54,10 @@ def candidates(outcome: ContestOutcome) -> Iterator[list[object]]:
     """A row for each rule and candidate, and under the official rule for those it did not count.
 
     `winner` is the rule's answer in the first count. `elected` and `outcome` are after any quorum,
-    lot and decline, and are empty for a file or a what-if.
+    lot and decline, and are empty for a file or a what-if. `chance` is the confidence's, under the
+    official rule.
     """
-    count = outcome.count
+    count, chances = outcome.count, outcome.confidence.chances if outcome.confidence else {}
 
     def fate(name: str) -> list[object]:
         standing = outcome.standing_of(name)
@@ -64,9 +65,10 @@ def candidates(outcome: ContestOutcome) -> Iterator[list[object]]:
         return [elected, standing, None if count.purpose == "file" else count.quorate]
 
     for row in candidate_rows(count.results):
-        yield [*row.values(), *fate(str(row["candidate"]))]
+        name = str(row["candidate"])
+        yield [*row.values(), *fate(name), chances.get(name) if row["rule"] == count.rule else None]
     counted = set(count.official.ranking if count.official else ())
     for name in outcome.everyone:
         if name not in counted:
             row = dict.fromkeys(COLUMNS) | {"rule": count.rule, "candidate": name}
-            yield [*row.values(), *fate(name)]
+            yield [*row.values(), *fate(name), None]

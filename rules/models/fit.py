@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rules.arrays import Floats, Ints
+from rules.ballots.marks import preferences
 from rules.ballots.no_opinion import parts
 from rules.ballots.reweighting import distinct_ballots, seeded
 from rules.ballots.tally import Tally
@@ -127,8 +128,6 @@ def _simulated(levels: Floats, phi: float, random: np.random.Generator) -> Float
 
 def _figures(levels: Floats) -> tuple[Floats, float]:
     """Each pair's mean preference, and the largest variance of the preferences in any direction."""
-    above, below = np.triu_indices(levels.shape[1], 1)
-    a, b = levels[:, above], levels[:, below]
-    signs = (a < b).astype(float) - (a > b)
+    signs = preferences(levels)
     centred = signs - signs.mean(axis=0)
     return signs.mean(axis=0), float(np.linalg.eigvalsh(centred.T @ centred / len(signs))[-1])

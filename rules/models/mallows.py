@@ -1,8 +1,6 @@
 """Mallows' model: each ballot is a noisy view of one true order, and φ is the noise."""
 
-import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from rules import framework
@@ -74,11 +72,6 @@ class MallowsModel(Model):
     def stated(self, settings: StatedSettings, result: Result) -> str:
         assert isinstance(result, BayesResult)
         return result.noise(settings)
-
-    def held(self, settings: Settings, result: Result, scale: int) -> Settings:
-        assert isinstance(result, BayesResult)
-        # φ^w stays the same when margins are `scale` times as large.
-        return replace(settings, phi=min(result.phi ** (1 / scale), math.nextafter(1, 0)))
 
     def analyses(self, rule: str, tally: Tally, settings: Settings) -> Analyses:
         analyst = self.analyst(rule, tally, settings)

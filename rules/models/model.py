@@ -49,10 +49,6 @@ class Model:
         """Its parameters as they were given or learned. It completes “counted with …”."""
         return ""
 
-    def held(self, settings: Settings, result: Result, scale: int) -> Settings:
-        """Settings that keep what a count learned, for ballots that each count `scale` times."""
-        return settings
-
     def analyses(self, rule: str, tally: Tally, settings: Settings) -> Analyses:
         """What can be worked out after a count by the `rule` that has this model."""
         yield from ()

@@ -1,7 +1,6 @@
 """A standing owner, teammate and outsider, and an election in each state."""
 
 from datetime import timedelta
-from functools import partial
 
 import pytest
 from django.db.models.signals import post_migrate
@@ -18,7 +17,7 @@ from elections.models import Organiser
 from elections.organisers import accounts
 from elections.roll import voters
 from elections.roll.entries import Entry
-from rules.analyses import explanation
+from rules.analyses import stability
 from tests.elections.steps import NAMES
 from tests.mail_server import MailServer
 
@@ -116,7 +115,7 @@ def later(monkeypatch):
 def _fewer_reweightings(request, monkeypatch):
     """Every close is analysed. Only tests of the figures need them at their full precision."""
     if not request.node.get_closest_marker("full_analysis"):
-        monkeypatch.setattr(explanation, "stability", partial(explanation.stability, most=25))
+        monkeypatch.setattr(stability, "WORK", 0)
 
 
 @pytest.fixture

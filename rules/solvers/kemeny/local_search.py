@@ -10,6 +10,8 @@ _KICKS_PER_STEP = 200
 """The kicks in one kernel call. The time limit can be checked only between calls."""
 _MOVES_PER_STEP = 20_000_000
 """The same for a descent, as sweeps times m²."""
+_NEAR, _KICKS_NEAR, _SWEEPS_NEAR = 24, 12, 20
+"""For `improved_near`: the places that it kicks, how often, and the most sweeps of a descent."""
 
 
 @kernel
@@ -39,6 +41,17 @@ def improved(margins: Ints, order: Ints, kicks: int, seed: int, budget: Budget) 
             _kick(margins, order, min(_KICKS_PER_STEP, kicks - done), seed + done + 1)
             _settle(margins, order, budget)
     return order
+
+
+def improved_near(margins: Ints, orders: Ints, place: int) -> Ints:
+    """A local optimum for each of many matrices, with most of the effort spent around one place."""
+    orders, start = orders.copy(), max(0, place - _NEAR // 2)
+    for seed, (matrix, order) in enumerate(zip(np.ascontiguousarray(margins), orders, strict=True)):
+        _descend(matrix, order, 0, _SWEEPS_NEAR)
+        _kick(matrix, order[start : start + _NEAR], min(len(order), _KICKS_NEAR), seed)
+        if len(order) > _NEAR:
+            _descend(matrix, order, 0, _SWEEPS_NEAR)
+    return orders
 
 
 def _settle(margins: Ints, order: Ints, budget: Budget) -> None:

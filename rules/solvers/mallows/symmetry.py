@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rules.arrays import Ints
+from rules.arrays import Ints, scrambled
 from rules.budget import Budget
 
 
@@ -25,17 +25,20 @@ def are_symmetric(margins: Ints, candidates: list[int], budget: Budget) -> bool:
 
 
 def _mapping(margins: Ints, a: int, b: int, budget: Budget) -> Ints | None:
-    """Colour two copies of the graph by ever finer neighbourhoods, pinning a pair when stuck."""
+    """Colour two copies of the graph by ever finer neighbourhoods, pinning a pair when stuck.
+
+    Colours are hashes. A collision could only hide a symmetry, never invent one.
+    """
     colours = np.zeros((2, len(margins)), np.uint64)
     edges = margins.astype(np.uint64)
     while budget.remaining:
-        colours[0, a] = colours[1, b] = _scrambled(colours[:, a] + np.uint64(1))[0]
+        colours[0, a] = colours[1, b] = scrambled(colours[:, a] + np.uint64(1))[0]
         classes = 0
         while classes < (classes := len(np.unique(colours[0]))):
             if not budget.remaining:
                 return None
-            seen = _scrambled(_scrambled(colours)[:, None, :] + edges).sum(axis=2)
-            colours = _scrambled(colours) + seen
+            seen = scrambled(scrambled(colours)[:, None, :] + edges).sum(axis=2)
+            colours = scrambled(colours) + seen
         ours, theirs = np.argsort(colours, kind="stable")
         if (colours[0, ours] != colours[1, theirs]).any():
             return None
@@ -48,9 +51,3 @@ def _mapping(margins: Ints, a: int, b: int, budget: Budget) -> Ints | None:
             return None
         a, b = int(shared[0]), int(mapping[shared[0]])
     return None
-
-
-def _scrambled(values: np.ndarray) -> np.ndarray:
-    """A hash of 64-bit numbers. A collision could only hide a symmetry, never invent one."""
-    values = (values ^ values >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
-    return values ^ values >> np.uint64(29)

@@ -1,0 +1,134 @@
+"""STV for many electorates at once, in doubles. It finds who is elected, and tells no rounds.
+
+It follows `positions.py`, except where that matters only to a count of few votes: values are not
+cut off at five decimals, and a tie is not broken by earlier rounds.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.arrays import Floats, Ints
+from rules.ballots.reweighting import Electorates
+from rules.ballots.tally import Shorts
+from rules.kernels import kernel
+
+_CONTINUING, _WAITING, _DONE = range(3)
+"""An elected candidate is waiting until their surplus has moved. The excluded are done too."""
+
+
+def elected(electorates: Electorates, seats: int, seated: NDArray[np.bool_]) -> Floats:
+    """A row for each electorate, with 1 for those who hold a seat at the end."""
+    ballots, field = electorates.ballots.marks, electorates.orders.shape[1]
+    lengths = [np.bincount(b.ballot[b.ranked], minlength=len(b.counts)) for b in ballots]
+    imagined = np.tile(np.arange(field, dtype=np.int16), 2)
+    holders = np.tile(seated.astype(float), (len(electorates.weights), 1))
+    _count_each(
+        np.cumsum(np.concatenate([[0], *lengths, [field, field]])),
+        np.concatenate([*(b.candidate[b.ranked] for b in ballots), imagined]),
+        np.concatenate([*(b.level[b.ranked] for b in ballots), imagined]),
+        electorates.weights,
+        electorates.orders,
+        seats,
+        holders,
+    )
+    return holders
+
+
+@kernel
+def _count_each(
+    starts: Ints,
+    members: Shorts,
+    levels: Shorts,
+    weights: Floats,
+    orders: Ints,
+    seats: int,
+    holders: Floats,
+) -> None:
+    """Paper p has the marks from starts[p]. The last two papers are each row's imagined voters."""
+    field = orders.shape[1]
+    for row in range(len(weights)):
+        for place in range(field):
+            members[starts[-3] + place] = members[starts[-1] - 1 - place] = orders[row, place]
+        _count(starts, members, levels, weights[row], orders[row], seats, holders[row])
+
+
+@kernel
+def _count(
+    starts: Ints,
+    members: Shorts,
+    levels: Shorts,
+    weights: Floats,
+    luck: Ints,
+    seats: int,
+    holds: Floats,
+) -> None:
+    """Mark in `holds` those who gain a seat. Only those in `luck` stand, the luckiest first."""
+    state, votes, rate = np.full(len(holds), _DONE), np.zeros(len(holds)), np.ones(len(holds))
+    quota, vacancies, hopefuls = weights.sum() // (seats + 1) + 1, seats - int(holds.sum()), 0
+    for c in luck:
+        state[c] = _CONTINUING
+        hopefuls += not holds[c]
+    parts, reached = np.zeros(len(members)), starts[:-1] + 1
+    for paper in range(len(weights)):
+        parts[starts[paper]] = weights[paper]
+    must_move = True
+    while 0 < vacancies < hopefuls:
+        if must_move:
+            _move(starts, members, levels, parts, reached, state, rate, votes)
+        best = giver = loser = -1
+        for c in luck:
+            if state[c] == _WAITING and (giver < 0 or votes[c] > votes[giver]):
+                giver = c
+            if state[c] == _CONTINUING and (best < 0 or votes[c] > votes[best]):
+                best = c
+            if state[c] == _CONTINUING and not holds[c] and (loser < 0 or votes[c] <= votes[loser]):
+                loser = c
+        if votes[best] >= quota:
+            state[best], must_move = _WAITING, False
+            if not holds[best]:
+                holds[best], vacancies, hopefuls = 1, vacancies - 1, hopefuls - 1
+        elif giver >= 0:
+            state[giver], rate[giver], must_move = _DONE, 1 - quota / votes[giver], True
+        else:
+            state[loser], hopefuls, must_move = _DONE, hopefuls - 1, votes[loser] > 0
+    for c in luck:
+        if vacancies and state[c] == _CONTINUING:
+            holds[c] = 1
+
+
+@kernel
+def _move(
+    starts: Ints,
+    members: Shorts,
+    levels: Shorts,
+    parts: Floats,
+    reached: Ints,
+    state: Ints,
+    rate: Floats,
+    votes: Floats,
+) -> None:
+    """Share each paper among those who continue in its best place, and add up their `votes`.
+
+    Its value lies in `parts`, on the marks that it has `reached`. One who is waiting keeps their
+    part, and one who is done passes it on at their `rate`.
+    """
+    for c in range(len(votes)):
+        if state[c] == _CONTINUING:
+            votes[c] = 0
+    for paper in range(len(reached)):
+        first, end, value = starts[paper], starts[paper + 1], 0.0
+        for mark in range(first, reached[paper]):
+            if state[members[mark]] != _WAITING:
+                value += parts[mark] * rate[members[mark]]
+                parts[mark] = 0
+        while first < end and state[members[first]] != _CONTINUING:
+            first += 1
+        last, sharers = first, 0
+        while last < end and levels[last] == levels[first]:
+            sharers += state[members[last]] == _CONTINUING
+            last += 1
+        reached[paper] = last
+        for mark in range(first, last):
+            if state[members[mark]] == _CONTINUING:
+                parts[mark] = value / sharers
+                votes[members[mark]] += parts[mark]
