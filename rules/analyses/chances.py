@@ -12,7 +12,7 @@ from rules.results.result import Result
 
 _STANDARD_ERRORS = 2.5
 """A gap between two chances is real if it is this many times their sampling noise."""
-_TEMPER = 0.82
+_TEMPER = 0.8
 """The factor on the log odds of a plain bootstrap's shares that makes them chances."""
 
 

@@ -50,7 +50,10 @@ def by_any_best_order(electorates: Electorates, settings: Settings) -> Floats:
 
 
 def by_most_best_orders(electorates: Electorates, settings: Settings) -> Floats:
-    """f_B¹ tends to Kemeny's rule, with a tie going to whoever is on top in most best orders."""
+    """f_B¹ tends to Kemeny's rule, with a tie going to whoever is on top in most best orders.
+
+    Where that is level too, the rule would go on to the next best orders. Here it stays a tie.
+    """
     compared, places = _best_places(electorates, settings.seats)
     m, seats = places.shape[1], settings.seats
     # The ways to fill the top with k of the compared. The one in place p is there if k > p.

@@ -85,10 +85,22 @@ def test_explain_adds_the_analyses_to_tables_and_documents(file):
     assert "Least expected rank: [bold]Ash." in text
     document = json.loads(count(file, "--explain", "--json").stdout)
     assert document["explanation"]["rule"] == "fb1"
-    assert document["results"]["g"]["stability"] == pytest.approx(7 / 8, abs=0.05)
+    assert document["results"]["g"]["stability"] == pytest.approx(0.78, abs=0.02)  # Beta(3.4, 1.8).
+    assert f"[bold]Ash {document['confidence']['value']:.0%}" in text
+    assert document["confidence"]["chances"]["[bold]Ash"] == document["confidence"]["value"]
+
+
+def test_calibration_takes_a_rule_and_seats_and_draws_a_diagram(file, tmp_path):
+    given = [str(file), "--ballots=3", "--trials=2", "--rule=stv"]
+    done = CliRunner().invoke(calibration, [*given, f"--plot={tmp_path / 'bands.svg'}"])
+    assert (done.exit_code, "Brier" in (tmp_path / "bands.svg").read_text()) == (0, True)
+    assert (
+        "2 candidates for 2 seats" in CliRunner().invoke(calibration, [*given, "--seats=2"]).stderr
+    )
 
 
 def test_calibration_gives_a_row_for_each_size_that_the_files_have(file):
     done = CliRunner().invoke(calibration, [str(file), "--ballots=3", "--ballots=9", "--trials=4"])
     assert done.stdout.split()[-8:-4] == ["3", "1", "4", "100.0%"]
-    assert "No file gave 50 ballots" in CliRunner().invoke(calibration, [str(file)]).stderr
+    assert "The winner's figure, by band. Brier score 0." in done.stdout
+    assert "No file gave 10 ballots" in CliRunner().invoke(calibration, [str(file)]).stderr

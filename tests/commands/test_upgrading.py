@@ -39,7 +39,17 @@ def test_it_all_opens_and_the_stuck_seat_can_be_filled(tmp_path):
             assert "About this count" in page(election)
         for name in ("warned", "empty-seat"):
             now = server.api(f"elections/{address(name)}/results/")[1]
-            assert holds(now, stored(f"results-{name}")), name
+            then = stored(f"results-{name}")
+            for contest, before in zip(now["contests"], then["contests"], strict=True):
+                if before["analysis"]:
+                    # The value and its grade come from the stored stability, with today's meaning.
+                    sure, old = contest["confidence"], before["analysis"]["confidence"]
+                    del old["value"], old["grade"]
+                    assert sure["value"] == min(
+                        map(sure["chances"].get, contest["seating"]["elected"])
+                    )
+                    assert round(sum(sure["chances"].values()), 9) == contest["settings"]["seats"]
+            assert holds(now, then), name
         assert "each file alone elects A, but together they elect C." in page(address("two-files"))
         assert "3 ballots ranked someone twice" in page(address("repaired"))
         assert "No worker took it up." in page(keys["failed"])

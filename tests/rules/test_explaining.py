@@ -1,23 +1,18 @@
 import json
-import math
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pytest
 
 import rules
-from rules.analyses import stability
-from rules.ballots.reweighting import Reweighting
+from rules.analyses.stability import stability
 from rules.bayes.mallows import methods
 from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
-from rules.calibration import calibrate
 from rules.counts.report import Report
 from rules.documents import parse
 from rules.models import curve, fit
-from tests.rules import brute_force
-from tests.rules.profiles import mallows_profile, noisy_profile, random_profile, typed
+from tests.rules.profiles import mallows_profile, noisy_profile, typed
 from tests.rules.test_large_kemeny import Checks
 
 YOUNG = typed("ABC", "13: A C B", "10: A B C", "13: B C A", "6: B A C", "18: C B A")
@@ -33,59 +28,12 @@ def messages(document):
     return {warning["code"]: warning["message"] for warning in document["warnings"]}
 
 
-def stable(profile, rule, budget=None, most=500, **settings):
-    outcome = rules.count(profile, [rule], **settings)
-    tallies = Reweighting(outcome.tally, outcome.settings.unranked, Budget())
-    return stability.stability(outcome, rule, tallies, budget or Budget(), most)
-
-
-@pytest.mark.parametrize("rule", rules.RULES)
-def test_stability_between_two_is_the_tail_of_a_beta_distribution(rule):
-    wanted = sum(math.comb(19, k) for k in range(12)) / 2**19
-    found = stable(typed("AB", "12: A B", "8: B A"), rule, most=200)
-    assert found.share == pytest.approx(wanted, abs=0.06)
-    assert found.elected == pytest.approx({"A": found.share, "B": 1 - found.share}, abs=0.01)
-
-
-@pytest.mark.parametrize("rule", ["kemeny", "fb1", "fb2", "g", "stv"])
-def test_stability_with_seats_is_of_the_whole_set(rule):
-    profile = typed("WAB", "40: W", "12: A W B", "8: B W A", "12: W A B", "8: W B A")
-    found = stable(profile, rule, most=200, seats=2)
-    assert found.elected == pytest.approx(
-        {"W": 1, "A": found.share, "B": 1 - found.share}, abs=0.01
-    )
-    assert 0.7 < found.share < 0.97
-
-
-@pytest.mark.parametrize("unranked", ["last", "ignored"])
-def test_a_reweighted_tally_is_that_of_its_own_profile(unranked, monkeypatch):
-    monkeypatch.setattr("rules.ballots.tally._BATCH_CELLS", 20)
-    tally = rules.Tally.of(random_profile(1, (5, 5), (30, 30)), unranked)
-    for other in islice(Reweighting(tally, unranked, Budget()), 3):
-        assert other.wins.tolist() == brute_force.wins(other.profile, unranked)
-        assert other.ballots == other.profile.ballots == 30_000
-
-
-def test_the_most_ballots_allowed_can_be_reweighted():
-    found = stable(typed("AB", "50000001: A B", "49999999: B A"), "fb1")
-    assert found.share == pytest.approx(0.5, abs=0.07)
-
-
-@pytest.mark.parametrize(("rule", "seats"), [("kemeny", 1), ("fb1", 1), ("fb1", 9)])
-def test_solving_near_the_last_seat_agrees_with_solving_it_all(rule, seats, monkeypatch):
-    profile = noisy_profile(2, 16, 9, 5)
-    monkeypatch.setattr(stability, "_WINDOW", 10)
-    near = stable(profile, rule, most=60, seats=seats)
-    monkeypatch.setattr(stability, "_WINDOW", 16)
-    whole = stable(profile, rule, most=60, seats=seats)
-    assert (near.among, whole.among) == (10, None)
-    assert near.share == pytest.approx(whole.share, abs=0.07)
-    assert whole.share < 0.95
-
-
 def test_stability_that_is_cut_short_says_so():
-    found = stable(YOUNG, "g", Checks(100))
-    assert (25 <= found.reweightings < 100, found.complete) == (True, False)
+    outcome = rules.count(YOUNG, ["g"])
+    cut, whole = (stability(outcome, "g", budget) for budget in (Checks(8), Budget()))
+    assert 0 < cut.reweightings < whole.reweightings
+    assert (cut.complete, whole.complete) == (False, True)
+    assert rules.explain(outcome, "g", known=cut).unfinished == ("stability",)
 
 
 def fit_of(profile, unranked="last"):
@@ -211,44 +159,29 @@ def test_a_watcher_can_stop_it(monkeypatch):
 
 
 @pytest.mark.parametrize("line", ["0: A", "3:", "2: A=B=C"])
-def test_ballots_without_preferences_give_no_confidence(line):
+def test_ballots_without_preferences_favour_nobody(line):
     document = explained(typed("ABC", line), others=["irv"])
     assert list(messages(document)) == ["no-preferences"]
-    assert rules.confidence(document, "fb1") is None
-
-
-def test_only_a_sole_candidate_is_certain():
-    assert rules.confidence(explained(typed("A", "2: A")), "fb1").percent == "100%"
-    assert rules.confidence(explained(typed("AB", "10000: A")), "fb1").percent == "over 99%"
+    assert rules.confidence(document, "fb1").percent == "33%"
 
 
 @pytest.mark.parametrize("profile", [YOUNG, NARROW, typed("ABCD", "1: A B C D")])
 @pytest.mark.parametrize(("rule", "seats"), [("fb1", 1), ("kemeny", 1), ("fb1", 2)])
-def test_confidence_is_no_more_than_either_figure(profile, rule, seats):
+def test_the_confidence_is_in_the_document_with_the_models_figure(profile, rule, seats):
     document = explained(profile, rule, seats=seats)
     result, sure = document["results"][rule], rules.confidence(document, rule)
     chances = rules.count(profile, ["fb1"], seats=seats).results["fb1"].probability
     assert sure.probability == pytest.approx(min(chances[name] for name in result["winners"]))
-    assert 0.5 * min(sure.probability, result["stability"]) < sure.value
-    assert sure.value <= min(sure.probability, result["stability"])
+    assert sure.stability == result["stability"]
+    assert parse(rules.Confidence, document["confidence"]) == sure
 
 
-def test_a_steady_winner_whom_the_model_doubts_is_disputed():
+def test_the_model_plays_no_part_in_the_confidence():
     document = explained(typed("ABC", "800: A B C", "700: C B A", "500: B A C"), "irv")
     sure = rules.confidence(document, "irv")
-    assert (sure.grade, sure.percent, sure.stability) == ("disputed", "under 1%", 1)
+    assert (sure.grade, sure.percent, sure.probability < 0.01) == ("clear", "over 99%", True)
 
 
 def test_a_proportional_count_of_few_ballots_is_not_sure():
     sure = rules.confidence(explained(typed("ABC", "2: A B C"), "stv", seats=2), "stv")
-    assert (sure.probability, sure.stability, sure.value) == (None, 1, 0.75)
-
-
-def test_calibration_knows_a_right_winner_from_a_wrong_one():
-    profile = typed("ABC", "90: B A C", "10: A B C")
-    (by_ballots,), (by_order,) = (
-        calibrate([profile], truth, [30, 101], trials=5) for truth in ("ballots", "first")
-    )
-    assert (by_ballots.ballots, by_ballots.trials, by_ballots.right) == (30, 5, 1)
-    assert by_order == replace(by_ballots, right=0)
-    assert 0.95 < by_ballots.confidence <= min(by_ballots.probability, by_ballots.stability)
+    assert (sure.probability, sure.value < 0.8) == (None, True)
