@@ -103,7 +103,7 @@ def _cost(profile: Profile, rule: Rule) -> float:
         return cost_of_tally(profile)
     if rule.reads_only_pairs:
         return cost_of_margins(profile)
-    return 2 + rankings * (0.05 + min(m, rankings) / 80) + m * m / 500
+    return 2 + rankings * (0.05 + min(m, rankings) / 100) + m * m / 500
 
 
 def _is_precise(shares: Floats, done: int) -> bool:

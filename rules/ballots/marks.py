@@ -49,8 +49,8 @@ class Marks:
         return table
 
 
-def preferences(levels: Floats) -> Floats:
+def preferences(levels: Floats) -> NDArray[np.int8]:
     """From rows of levels, a column for each pair a < b: 1 if a is above b, −1 if below, or 0."""
     first, second = np.triu_indices(levels.shape[1], 1)
     a, b = levels[:, first], levels[:, second]
-    return (a < b).astype(float) - (a > b)
+    return (a < b).astype(np.int8) - (a > b)

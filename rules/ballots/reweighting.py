@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules import limits
 from rules.arrays import Floats, Ints
@@ -31,8 +32,9 @@ VOTERS = limits.MAX_BALLOTS
 
 _AT_ONCE, _CELLS_AT_ONCE = 400, 1_000_000
 """The most electorates in one batch, and the most numbers in one of its arrays."""
-_TABLE_CELLS = 8_000_000
-"""The most rankings times pairs that are kept as a table, to tally by multiplying matrices."""
+_TABLE_CELLS, _TABLE_CANDIDATES = 50_000_000, 250
+"""The most rankings times pairs that are kept as a table, to tally by multiplying matrices, and the
+most candidates with whom that is the quicker way."""
 _SORTED = 100_000
 """The most distinct rankings that are quick enough to sort."""
 
@@ -57,17 +59,18 @@ def cost_of_margins(profile: Profile) -> float:
     rankings, m = len(profile.counts), len(profile.candidates)
     if not _fits_a_table(profile):
         return cost_of_tally(profile)
-    return 2 + rankings * (0.05 + m * m / 20_000) + m * m / 15
+    return 2 + rankings * (0.05 + m * m / 10_000) + m * m / 50
 
 
 def cost_of_tally(profile: Profile) -> float:
     """The same for its whole tally, and a simple rule's count of that."""
     rankings, m = len(profile.counts), len(profile.candidates)
-    return 300 + rankings * (0.1 + m / 100) + m * m / 15
+    return 300 + rankings * (0.1 + m / 30) + m * m / 30
 
 
 def _fits_a_table(profile: Profile) -> bool:
-    return len(profile.counts) * len(profile.candidates) ** 2 <= 2 * _TABLE_CELLS
+    m = len(profile.candidates)
+    return m <= _TABLE_CANDIDATES and len(profile.counts) * m * m <= 2 * _TABLE_CELLS
 
 
 class Reweighting:
@@ -86,6 +89,8 @@ class Reweighting:
         self.tally = Tally.of(profile, unranked, self.batches, budget)
         self.field = self._field(seats)
         """Those whom the imagined voters rank. They have no opinion on the rest."""
+        self.table = self._tabulated(budget) if pairs_only and _fits_a_table(profile) else None
+        """Each ranking's preference on each pair, some rows at a time."""
         imagined = IMAGINED_WEIGHT * (self._share_compared() if pairs_only else 1)
         counts = np.fromiter(profile.counts.values(), float)
         self._shapes = np.append(BALLOT_WEIGHT * counts, [imagined, imagined])
@@ -102,14 +107,14 @@ class Reweighting:
             orders = random.permuted(np.tile(self.field, (size, 1)), axis=1)
             yield Electorates(self, weights, orders, budget)
 
-    @cached_property
-    def table(self) -> Floats | None:
-        """Each ranking's preference on each pair. None if that is too much to hold."""
-        if not _fits_a_table(self.tally.profile):
-            return None
-        m = len(self.tally.candidates)
-        levels = [marks.levels(m, self.unranked) for marks in self.marks]
-        return preferences(np.vstack([np.empty((0, m)), *levels]))
+    def _tabulated(self, budget: Budget) -> list[NDArray[np.int8]]:
+        m, table = len(self.tally.candidates), []
+        for marks in self.marks:
+            levels, rows = marks.levels(m, self.unranked), _CELLS_AT_ONCE // (m * m)
+            for start in range(0, len(levels), rows):
+                budget.check()
+                table.append(preferences(levels[start : start + rows]))
+        return table
 
     def _field(self, seats: int) -> Ints:
         """All whom some voter ranks: voters like these do not elect the others, given a choice."""
@@ -150,8 +155,9 @@ class Electorates:
         levels = np.full((size, m), np.nan)
         np.put_along_axis(levels, self.orders, np.arange(self.orders.shape[1]), axis=1)
         # Doubles hold these whole numbers exactly, so every computer gets the same sums.
-        leads = self.weights[:, :-2] @ table
-        leads += preferences(levels) * (self.weights[:, -2:-1] - self.weights[:, -1:])
+        leads, start = preferences(levels) * (self.weights[:, -2:-1] - self.weights[:, -1:]), 0
+        for rows in table:
+            leads += self.weights[:, start : (start := start + len(rows))] @ rows.astype(float)
         margins, (first, second) = np.zeros((size, m, m), np.int64), np.triu_indices(m, 1)
         margins[:, first, second], margins[:, second, first] = leads, -leads
         return margins
