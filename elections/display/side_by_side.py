@@ -101,13 +101,17 @@ class Column:
 
 
 class SideBySide:
-    """`leaders` are the candidates who are shown where there is no room for all."""
+    """An official rule with a model of its own joins the three.
+
+    `leaders` are the candidates who are shown where there is no room for all.
+    """
 
     def __init__(
         self, outcome: ContestOutcome, leaders: Sequence[str], short: Mapping[str, str]
     ) -> None:
         self._order, self._leaders, self._short = outcome.count.order, leaders, short
-        self.columns = [Column(RULES[r], outcome.count.results.get(r), outcome) for r in _RULES]
+        shown = dict.fromkeys([*_RULES, outcome.count.rule] if outcome.rule.model else _RULES)
+        self.columns = [Column(RULES[r], outcome.count.results.get(r), outcome) for r in shown]
 
     @property
     def has_official(self) -> bool:

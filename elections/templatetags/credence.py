@@ -27,7 +27,7 @@ register.filter("listed", words.all_of)
 def typeset(text: str) -> SafeString:
     """Escaped text, in which the symbols f_B¹ and f_B² have a real subscript."""
     symbol = r'<span class="symbol">f<sub>B</sub>\1</span>'
-    return SafeString(re.sub("f_B([¹²])", symbol, conditional_escape(text)))
+    return SafeString(words.subscripted(conditional_escape(text), symbol))
 
 
 @register.filter

@@ -9,7 +9,8 @@ from rules.prose.words import counted, listed
 from rules.registry import RULES
 from rules.settings import Unranked
 
-_FEW = 3
+_MARGINS, _NAMES = 3, 4
+"""The most that a sentence spells out. The rest are in the warning's fields."""
 _READINGS = {"last": "tied for last", "ignored": "left out of every comparison"}
 
 
@@ -39,7 +40,7 @@ class Subject:
     @property
     def evidence(self) -> str:
         """The first few margins, as a sentence."""
-        text = listed([str(margin) for margin in self.margins[:_FEW]])
+        text = listed([str(margin) for margin in self.margins[:_MARGINS]])
         return f"N{text[1:]}." if self.margins and not self.margins[0].margin else f"{text}."
 
     @property
@@ -156,16 +157,11 @@ class RulesDisagree(Arguments):
     choices: tuple[Choice, ...]
 
     def say(self, subject: Subject) -> str:
-        agreed = set(subject.names).intersection(*(each.winners for each in self.choices))
-        others = [[n for n in each.winners if n not in agreed] for each in self.choices]
-        start = f"The rules agree on {counted(len(agreed), 'winner')}, and then choose"
-        if not (agreed and all(others)):
-            start, others = "The rules choose", [list(each.winners) for each in self.choices]
-        clauses = [
-            f"{listed(names)} by {_labels(each.rules)}"
-            for names, each in zip(others, self.choices, strict=True)
-        ]
-        return f"{start} differently: {'; '.join(clauses)}. {subject.evidence}"
+        if sum(len(each.winners) for each in self.choices) > _NAMES:
+            disputed = [n for n in subject.names if any(n not in c.winners for c in self.choices)]
+            return f"Some rules choose {listed(disputed, 'or', most=_NAMES)}, and others do not."
+        clauses = [f"{listed(each.winners)} by {_labels(each.rules)}" for each in self.choices]
+        return f"The rules choose differently: {'; '.join(clauses)}. {subject.evidence}"
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,20 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import partial
 from html import escape
 
 from rules.election.outcome import ContestOutcome
 from rules.errors import InputError
 from rules.exports import graph_layout
-from rules.prose import words
+from rules.prose import labels, words
+from rules.prose.values import clipped
 from rules.wording import headline
 
 _INK, _MUTED, _EDGE, _LINE = "#191a2b", "#5c5e75", "#85869b", "#e2e2eb"
 _ACCENT, _WASH, _TRACK = "#4a45d1", "#eeedfd", "#eeeef4"
 _MARGIN = 16
+_SUBSCRIPT = r'f<tspan dy="3" font-size="75%">B</tspan><tspan dy="-3">\1</tspan>'
 _BARS, _BAR_ROW, _BAR_WIDTH = 20, 38, 520
 
 
@@ -22,7 +25,12 @@ def why_no_graph(outcome: ContestOutcome) -> str:
     return "" if compared else "No candidates were compared, so there is no graph."
 
 
-def why_no_bars(outcome: ContestOutcome) -> str:
+def why_no_chances(outcome: ContestOutcome) -> str:
+    """Empty if there are some."""
+    return "" if outcome.confidence else "The chances have not been worked out for this count."
+
+
+def why_no_probabilities(outcome: ContestOutcome) -> str:
     """Empty if there are some."""
     lacking = outcome.probabilities is None
     return "No rule in this count gives probabilities, so there are no bars." if lacking else ""
@@ -59,27 +67,46 @@ def _graph(drawn: graph_layout.Graph) -> Iterator[str]:
         yield from (_text(line, node.x, y, 13, "middle") for line, y in node.lines)
 
 
-def bars(outcome: ContestOutcome) -> str:
-    """The leaders' probabilities, which are those on the page."""
+def chances(outcome: ContestOutcome) -> str:
+    """The leaders' chances, which are the bars on the page."""
+    found = outcome.confidence
+    if found is None:
+        raise InputError(why_no_chances(outcome))
+    rows = {name: (found.chances[name], found.percent_of(name)) for name in outcome.count.order}
+    caption = f"If many more voters like these were asked, under {outcome.rule.label}."
+    return _bars(outcome, "Chance of winning", caption, rows)
+
+
+def probabilities(outcome: ContestOutcome) -> str:
+    """The leaders' probabilities under the model that judges the official rule."""
     shown, settings = outcome.probabilities, outcome.count.settings
     if shown is None:
-        raise InputError(why_no_bars(outcome))
+        raise InputError(why_no_probabilities(outcome))
     result = shown.result
-    names = [n for at, n in enumerate(result.ranking) if at < _BARS or n in (outcome.elected or ())]
+    rows = {name: (result.probability[name], result.chance(name)) for name in result.ranking}
+    caption = ": ".join(filter(None, [shown.rule.label, result.describe(settings)])) + "."
+    heading = f"Probability of being {shown.model.heading(settings.seats)}"
+    return _bars(outcome, heading, caption, rows)
+
+
+def _bars(
+    outcome: ContestOutcome, heading: str, caption: str, rows: dict[str, tuple[float, str]]
+) -> str:
+    """`rows` has each candidate's share of 1, and the same as text."""
+    names = [name for at, name in enumerate(rows) if at < _BARS or name in (outcome.elected or ())]
     shapes = []
-    for row, name in enumerate(names):
-        y, length = row * _BAR_ROW + 14, _BAR_WIDTH * result.probability[name]
-        label = f"{name[:50]}…" if len(name) > 50 else name
+    for row, (name, label) in enumerate(
+        labels.distinct(names, partial(clipped, letters=51)).items()
+    ):
+        y, (share, text) = row * _BAR_ROW + 14, rows[name]
         shapes += [
             _text(f"{label} ★" if name in outcome.starred else label, 0, y, 14),
-            _text(result.chance(name), _BAR_WIDTH, y, 14, "end"),
+            _text(text, _BAR_WIDTH, y, 14, "end"),
             f'<rect y="{y + 6}" width="{_BAR_WIDTH}" height="9" fill="{_TRACK}"/>',
-            f'<rect y="{y + 6}" width="{length:.1f}" height="9" fill="{_ACCENT}"/>',
+            f'<rect y="{y + 6}" width="{_BAR_WIDTH * share:.1f}" height="9" fill="{_ACCENT}"/>',
         ]
-    caption = ": ".join(filter(None, [shown.rule.label, result.describe(settings)])) + "."
-    if len(names) < len(result.ranking):
-        caption += f" These are the first {len(names)} of {len(result.ranking):,}."
-    heading = f"Probability of being {shown.model.heading(settings.seats)}"
+    if len(names) < len(rows):
+        caption += f" These are the first {len(names)} of {len(rows):,}."
     return _file(outcome, heading, caption, _BAR_WIDTH, len(names) * _BAR_ROW, shapes)
 
 
@@ -128,7 +155,8 @@ def _file(
 
 def _text(text: str, x: int, y: int, size: int, anchor: str = "start", fill: str = _INK) -> str:
     look = f'font-size="{size}" text-anchor="{anchor}" fill="{fill}"'
-    return f'<text x="{x}" y="{y}" {look}>{_escaped(text)}</text>'
+    typeset = words.subscripted(_escaped(text), _SUBSCRIPT)
+    return f'<text x="{x}" y="{y}" {look}>{typeset}</text>'
 
 
 def _escaped(text: str) -> str:

@@ -30,8 +30,14 @@ RESULT_FILES = {
         "application/json",
         lambda outcome: json.dumps(outcome.document(), allow_nan=False) + "\n",
     ),
+    "chances.svg": ResultFile(
+        "The chances, as SVG", "image/svg+xml", drawings.chances, drawings.why_no_chances
+    ),
     "probabilities.svg": ResultFile(
-        "The probability bars, as SVG", "image/svg+xml", drawings.bars, drawings.why_no_bars
+        "The model's probabilities, as SVG",
+        "image/svg+xml",
+        drawings.probabilities,
+        drawings.why_no_probabilities,
     ),
     "graph.svg": ResultFile(
         "The majority graph, as SVG", "image/svg+xml", drawings.graph, drawings.why_no_graph

@@ -30,6 +30,11 @@ def listed(names: Sequence[str], conjunction: str = "and", most: int = 6, total:
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def subscripted(markup: str, symbol: str) -> str:
+    r"""Markup with f_B¹ and f_B² set as a `symbol`, in which \1 stands for the raised digit."""
+    return re.sub("f_B([¹²])", symbol, markup)
+
+
 def counted(number: int, noun: str) -> str:
     """A number with its noun.
 

@@ -138,7 +138,26 @@ def words(response):
 
 
 def text_of(markup):
+    """A subscript stays within its word, as in fB¹."""
+    markup = re.sub(r'<span class="symbol">f<sub>B</sub>(.)</span>', r"fB\1", markup)
     return " ".join(html.unescape(strip_tags(markup.replace("<", " <"))).split())
+
+
+def standings(markup):
+    """The ranked list of a results page: each name, whether it wins, its chance and its fact."""
+    rows = re.findall(r'<li value="\d+"( class="wins")?>(.*?)</li>', markup, re.S)
+
+    def part(row, kind):
+        found = re.search(rf'<span class="{kind}">(.*?)</span>', row)
+        return html.unescape(found[1]) if found else ""
+
+    return [(part(r, "name"), bool(wins), part(r, "chance"), part(r, "hint")) for wins, r in rows]
+
+
+def listed_winners(markup):
+    """The names in each list of several winners."""
+    lists = re.findall(r'<ul class="plain winners">(.*?)</ul>', markup, re.S)
+    return [list(map(text_of, re.findall(r"<li>(.*?)</li>", each))) for each in lists]
 
 
 def typed_into(response, name):

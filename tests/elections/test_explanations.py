@@ -1,11 +1,7 @@
 import re
 
 import pytest
-from rest_framework.test import APIClient
 
-from elections.ballots import sealing
-from elections.counts import attempts
-from elections.models import Count
 from rules.analyses import counterexamples
 from rules.election.lot import Lot
 from tests.elections.steps import audit_of, close, count_of, record_of, words
@@ -13,7 +9,6 @@ from tests.elections.steps import audit_of, close, count_of, record_of, words
 pytestmark = pytest.mark.full_analysis
 
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
-CAMPS = ("21: Ash Birch Cedar Damson", "20: Birch Ash Cedar Damson")
 FOUR = ("Ash", "Birch", "Cedar", "Damson")
 
 
@@ -21,53 +16,11 @@ def page(client, election, path=""):
     return words(client.get(f"/v/{election.pk}/results/{path}"))
 
 
-def analysis_of(election):
-    answer = APIClient().get(f"/api/v1/elections/{election.pk}/results/")
-    return answer.json()["contests"][0]["analysis"]
-
-
-def test_a_landslide_is_called_clear_and_its_page_is_quiet(client, election):
-    text = page(client, close(election, "60: Ash Birch Cedar", "9: Birch Ash", "5: Cedar Ash"))
-    assert "Ash wins. A clear result. From 74 ballots, our confidence" in text
-    assert not re.search("Worth knowing|narrow win|Nobody beats everyone", text)
-
-
-def test_the_page_leads_with_no_more_than_the_lower_of_the_two_figures(client, make):
-    election = close(make(FOUR, phi=0.1), *CAMPS)
-    found = analysis_of(election)["confidence"]
-    text = page(client, election)
-    led = int(re.search(r"best choice is about (\d+)%", text)[1])
-    assert found["probability"] > 0.9 > 0.7 > found["stability"] >= led / 100 > 0.3
-    assert "a narrow win is still a win" in text
-
-
-def test_the_winner_does_not_wait_for_the_analysis_or_lead_with_a_figure(
-    client, election, messages
-):
-    sealing.seal(close(election, *CYCLE).pk)
-    attempts.run(count_of(election).pk)
-    assert "Ash wins. From 9 ballots. Working out how sure that is…" in page(client, election)
-    assert "data-refresh" in client.get(f"/v/{election.pk}/results/").text
-    assert analysis_of(election) is None
-    before = record_of(election)
-    assert count_of(election, "analysis").queue == "spare"
-    attempts.run(count_of(election, "analysis").pk)
-    assert "our confidence" in page(client, election)
-    assert record_of(election) == before
-
-
-def test_an_analysis_that_fails_leaves_the_result_standing(client, election, messages):
-    sealing.seal(close(election, *CYCLE).pk)
-    attempts.run(count_of(election).pk)
-    Count.objects.filter(purpose="analysis").update(state="failed")
-    assert "Ash wins. From 9 ballots. There was not time" in page(client, election)
-
-
 def test_the_pictures_have_their_figures_in_words(client, election):
     text = page(client, close(election, "3: Ash Birch Cedar", "2: Birch Cedar Ash"))
     assert re.search(r"The choice changes: Ash for φ up to 0\.\d+; Birch for φ from", text)
     assert re.search(r"φ (Ash|Birch) (Ash|Birch) Cedar 0.01 ", text)
-    rows = re.search(r"1st 2nd 3rd Average (.*?) What each rule", text)[1]
+    rows = re.search(r"1st 2nd 3rd Average (.*?) What if voters", text)[1]
     for row in re.findall(r"(\d+)% (\d+)% (\d+)%", rows, re.S) or [()]:
         assert 99 <= sum(map(int, row)) <= 101
 
@@ -75,7 +28,7 @@ def test_the_pictures_have_their_figures_in_words(client, election):
 def test_any_two_candidates_can_be_compared(client, election):
     close(election, "3: Ash Birch", "1: Birch", "2: Cedar")
     assert (
-        "Ash beats Birch by 2 votes. Ballots that Number Prefer Birch 1 (16.7%) "
+        "Ash beats Birch by 2 votes. Prefer Birch 1 (16.7%) "
         "Prefer Ash 3 (50.0%) Tied, or no opinion 2 (33.3%)"
     ) in page(client, election, "1/pair/?a=Birch&b=Ash")
     assert client.get(f"/v/{election.pk}/results/1/pair/?a=Oak").status_code == 404

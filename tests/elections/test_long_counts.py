@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from threading import Event
 
@@ -42,8 +43,8 @@ def cancelled(queued, organiser, monkeypatch):
 
 def test_the_quick_rules_and_real_progress_show_while_a_hard_one_runs(cancelled):
     _, page = cancelled
-    assert "Counting… f_B¹: Sampling." in words(page)
-    assert "Smallest defeats (g) Ash" in words(page)
+    assert "Counting… fB¹: Sampling." in words(page)
+    assert re.search(r"Smallest defeats \(g\) [^.]+\. Ash", words(page))
     assert 0.4 <= page.context["contests"][0].job.progress < 1
 
 
@@ -69,7 +70,7 @@ def test_an_unsettled_count_is_no_tie_and_is_continued_through_the_api(queued, c
     text = words(client.get(f"/v/{election.pk}/results/"))
     assert "The count has not settled who wins." in text
     assert "The organiser can continue it." in text
-    assert "★" not in text
+    assert 'class="wins"' not in client.get(f"/v/{election.pk}/results/").text.split("<table")[0]
     assert script.post(api + "continue-count/", {"time_limit": 0}).status_code == 400
     script.post(api + "continue-count/", {"time_limit": 120})
     assert script.get(api + "results/").status_code == 202

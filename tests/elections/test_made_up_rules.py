@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -84,7 +85,7 @@ def test_a_rule_with_a_score(client, make):
     election = close(make(rule="plurality"), *BALLOTS)
     shown = everywhere(client, election)
     assert "Most firsts (P). Counts firsts. Score 5." in shown["page"]
-    assert "Candidate Score Ash 5 Birch 3 Cedar 2" in shown["sheet"]
+    assert "Option Score Ash 5 Birch 3 Cedar 2" in shown["sheet"]
     assert shown["page"].count("Defeats total") == 1  # That is g's.
     assert "Most firsts (P) A Score 5" in on_the_command_line("plurality")
     assert json.loads(shown["results.json"])["analysis"]["confidence"]["value"] > 0
@@ -94,8 +95,8 @@ def test_a_rule_with_a_score(client, make):
 def test_a_rule_with_only_a_probability(client, make):
     election = close(make(rule="dictator"), *BALLOTS)
     shown = everywhere(client, election)
-    said = "If one voter knows best, the probability that Ash is truly the best choice is 50.0%"
-    assert said in shown["page"]
+    assert "If one voter knows best, it goes by the probability that" in shown["page"]
+    assert re.search(r"One D risk Ash 1st \S+ \S+ 50.0% Birch 2nd \S+ \S+ 70.0%", shown["page"])
     assert ("50.0%" in shown["probabilities.svg"], "φ" in shown["probabilities.svg"]) == (
         True,
         False,

@@ -14,7 +14,7 @@ from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
 from elections.models import Count
 from rules.election.lot import Lot
-from tests.elections.steps import NAMES, close, record_of, text_of, words
+from tests.elections.steps import NAMES, close, listed_winners, record_of, standings, text_of, words
 
 FIVE = (*NAMES, "Damson", "Elm")
 NAME = "|".join(FIVE)
@@ -82,6 +82,11 @@ def said_to_be_elected(text):
     return set(re.findall(NAME, str(claims)))
 
 
+def elected_on_the_page(article):
+    said = said_to_be_elected(text_of(article).split("The first count")[0])
+    return said.union(*listed_winners(article))
+
+
 def parts(page, tag):
     return re.findall(rf"<{tag}\b.*?</{tag}>", page.text, re.S)
 
@@ -113,7 +118,7 @@ def starred(text):
 def test_the_same_people_are_elected_everywhere(held, make_roll, owner, client, organiser):
     election, elected = held(make_roll, owner)
     base, numbers = f"/v/{election.pk}/results/", range(1, len(elected) + 1)
-    articles = [text_of(each) for each in parts(client.get(base), "article")]
+    articles = parts(client.get(base), "article")
     sheet = parts(client.get(base + "sheet/"), "section")
     projector = parts(organiser.get(f"/elections/{election.pk}/projector/"), "section")
     api = client.get(f"/api/v1/elections/{election.pk}/results/").json()["contests"]
@@ -121,7 +126,7 @@ def test_the_same_people_are_elected_everywhere(held, make_roll, owner, client, 
     record = record_of(election)
     checked = CliRunner().invoke(verify, ["-"], input=json.dumps(record))
     found = {
-        "page": [said_to_be_elected(text.split("The first count")[0]) for text in articles],
+        "page": [elected_on_the_page(each) for each in articles],
         "sheet": [said_to_be_elected(text_of(each)) for each in sheet],
         "projector": [said_to_be_elected(text_of(each)) for each in projector],
         "API": [set(contest["elected"]) for contest in api],
@@ -143,7 +148,8 @@ def test_the_same_people_are_elected_everywhere(held, make_roll, owner, client, 
             continue
         graph, bars = (" ".join(ElementTree.fromstring(each).itertext()) for each in figures)
         assert said_to_be_elected(graph) == said_to_be_elected(bars) == names
-        assert starred(bars) == starred(article) == names & set(contest["candidates"])
+        ticked = {name for name, wins, *_ in standings(article) if wins}
+        assert starred(bars) == ticked == names & set(contest["candidates"])
 
 
 @pytest.mark.parametrize(
@@ -188,18 +194,17 @@ def test_the_sheet_gives_phi_and_the_warnings(client, make):
     election = close(make(phi=0.9), "6: Cedar Birch Ash", "4: Birch Ash Cedar")
     sheet = words(client.get(f"/v/{election.pk}/results/sheet/"))
     assert "Birch is elected." in sheet
-    assert "Most likely best (f_B¹), with φ = 0.9." in sheet
+    assert "Most likely best (fB¹), with φ = 0.9." in sheet
     assert "Cedar beats every other candidate head to head, yet Most likely best" in sheet
 
 
-@pytest.mark.usefixtures("no_analysis")
 def test_the_page_and_the_figures_show_the_same_numbers_and_graph(client, make):
     names = list("ABCDEFG")
     election = make(names, rule="fb2", seats=2)
     close(election, "5: A B C D E F G", "3: C B G F", "2: G D A")
     page = client.get(f"/v/{election.pk}/results/").text
-    bars, graph = (download(client, election, 1, f"{f}.svg") for f in ("probabilities", "graph"))
-    on_page = re.findall(r'<th scope="row">(\w).*\n *<td><span>([^<]+%)</span><svg', page)
+    bars, graph = (download(client, election, 1, f"{f}.svg") for f in ("chances", "graph"))
+    on_page = [(name, chance) for name, _, chance, _ in standings(page)]
     assert on_page == re.findall(r">(\w)(?: ★)?</text>\n[^>]*>([^<]+%)<", bars)
     assert len(on_page) == len(names)
     arrows = r"<title>(\w (?:beats|and|is level with) [^<]*)</title>"

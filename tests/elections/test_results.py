@@ -5,7 +5,7 @@ import pytest
 
 from elections.counts import queueing
 from elections.models import Count
-from tests.elections.steps import close, typed_into, vote, words
+from tests.elections.steps import close, standings, typed_into, vote, words
 
 _AXIS = "0% 25% 50% 75% 100%"
 
@@ -18,17 +18,15 @@ def ask(client, election, phi):
     return client.post(f"/v/{election.pk}/results/1/what-if/", {"phi": phi}, follow=True)
 
 
-@pytest.mark.full_analysis
 def test_the_answer_comes_first_and_then_the_evidence(client, make):
     election = close(make(["Ash", "Birch"], phi=0.5), "3: Ash", "1: Birch")
     shown = page(client, election)
     text = words(shown)
-    assert "Ash wins. A fairly clear result. From 4 ballots" in text
-    assert "this is the best choice is about 80%." in text
-    assert "Ash is truly the best choice is 80.0%, and for Birch it is 20.0%." in text
-    assert re.search(r"Ash ★ 80.0% 20.0% \d+% Birch 20.0% 80.0% \d+%", text)
-    lengths = re.findall(r'<rect width="([\d.]+)%"', shown.text)
-    assert lengths[:2] + lengths[3:5] == ["80.0", "20.0", "20.0", "80.0"]
+    assert re.search(
+        r"Ash wins\. .*Ash beats Birch 3 to 1 .*Head to head .*Kemeny place .*fB¹ risk .*fB² risk "
+        r"Ash 1st 20.0% 20.0% Birch 2nd 80.0% 80.0% Voters’ noise: φ = 0.5\. .*Another φ",
+        text,
+    )
     assert "<title>Ash beats Birch by 2</title>" in shown.text
     assert "Ash Birch Ash +2 Birch −2" in text
     assert re.findall(r'class="winner">(\w+)', shown.text) == ["Ash"] * 4
@@ -42,7 +40,7 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
         (["1:"], "There is no winner. The only ballot is blank."),
         (["3:"], "There is no winner. All 3 ballots are blank."),
         (["2: Ash=Birch=Cedar"], "There is no winner. No ballot prefers one candidate"),
-        (["1: Birch Ash"], "Birch wins. Clear as far as it goes, but on very few ballots. From 1"),
+        (["1: Birch Ash"], "Birch wins. Too few ballots to be sure:"),
         (["1: Ash Birch", "1: Birch Ash"], "Ash and Birch tie for first place."),
     ],
 )
@@ -52,7 +50,7 @@ def test_thin_elections_give_sensible_pages(client, election, ballots, said):
 
 def test_a_landslide_is_never_shown_as_certain(client, election):
     text = words(page(client, close(election, "150: Ash Birch Cedar")))
-    assert "best choice is over 99.9%" in text
+    assert "A clear result: over 99% likely to hold" in text
     assert re.search(r"risk under this model is \d\.\de-\d+", text)
     assert not re.search(r"\b(100|0)(\.0)?%", text.replace("0.1%", "").replace(_AXIS, ""))
 
@@ -61,15 +59,15 @@ def test_warnings_name_the_candidates_and_margins(client, make):
     election = close(make("ABCDEF", phi=0.75), "6: A B C D E F", "4: B C D E F A")
     text = words(page(client, election))
     assert "B wins." in text
-    assert "Worth knowing A is ranked first on 6 of 10 ballots" in text
-    assert "yet Most likely best (f_B¹) prefers B. A beats B by 2 votes." in text
+    assert "Worth knowing A has a majority, yet loses. A is ranked first on 6 of 10 ballots" in text
+    assert "yet Most likely best (fB¹) prefers B. A beats B by 2 votes." in text
 
 
 def test_the_official_rule_decides_the_headline(client, make):
     election = close(make("ABCDEF", phi=0.75, rule="kemeny"), "6: A B C D E F", "4: B C D E F A")
     text = words(page(client, election))
     assert "A wins." in text
-    assert "A is truly the best choice is 45.2%, and for B it is 51.7%." in text
+    assert re.search(r"fB² risk A 1st 54.8% \S+ B 2nd 48.3% ", text)
 
 
 def test_a_what_if_is_marked_and_leaves_the_official_result_alone(client, make):
@@ -84,6 +82,14 @@ def test_a_what_if_is_marked_and_leaves_the_official_result_alone(client, make):
     assert "B would win." in text
     assert downloaded("?phi=0.75")["purpose"] == "what-if"
     assert downloaded() == official
+
+
+def test_a_what_if_names_no_winner_where_the_rule_has_no_phi(client, make):
+    election = close(make("ABCDEF", rule="kemeny"), "6: A B C D E F", "4: B C D E F A")
+    text = words(ask(client, election, "0.75"))
+    assert "It changes only the models’ figures. The official result stands: A wins." in text
+    assert re.search(r"A 1st 54.8% \S+ B 2nd 48.3% ", text)
+    assert "would win" not in text
 
 
 def test_a_bad_what_if_is_explained_and_kept(client, election):
@@ -113,7 +119,8 @@ def test_a_long_result_shows_the_leaders_and_the_rest_on_request(client, make):
     election = close(make(names, rule="fb2"), "3: " + " ".join(names))
     shown = re.sub(r"<select.*?</select>", "", page(client, election).text)
     assert set(re.findall(r"\bn\d\d\b", shown)) == set(names[:15])
-    assert re.findall(r"\bn\d\d\b", words(page(client, election, "1/candidates/"))) == names
+    assert [name for name, *_ in standings(shown)] == names[:8]
+    assert [name for name, *_ in standings(page(client, election, "1/candidates/").text)] == names
     corner = page(client, election, "1/matrix/?rows=3&columns=1").context["matrix"]
     assert [(row.name, row.cells[0].text) for row in corner.rows] == [(n, "−3") for n in names[50:]]
 

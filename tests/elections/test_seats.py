@@ -63,7 +63,7 @@ def test_the_chair_takes_no_committee_seat(client, agm):
 
 def test_those_left_with_a_seat_each_are_elected_unopposed(client, agm, owner):
     election = agm(committee=NAMES)
-    assert "Birch and Cedar are elected. No other candidate was left" in results(client, election)
+    assert "2 are elected Birch Cedar No other candidate was left" in results(client, election)
     seats.decline(election, 2, "Birch", owner)
     assert holders(election) == [["ASH"], ["Cedar"]]
     assert "the recount found nobody to fill that seat" in results(client, election)
@@ -79,7 +79,7 @@ def test_a_declined_seat_is_refilled_in_public_and_nobody_is_unseated(client, or
         "The recount of “Committee” elected Damson. It passed over Ash, for holding another seat.",
     ]
     page = results(client, election)
-    assert "Cedar and Damson are elected. Birch declined, and the recount elected Damson." in page
+    assert "2 are elected Cedar Damson Birch declined, and the recount elected Damson." in page
 
 
 def test_a_recount_for_the_chair_passes_over_the_committee(agm, owner):

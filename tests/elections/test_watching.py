@@ -68,7 +68,7 @@ def test_nobody_gets_a_copy_that_was_made_for_another_reader(
     for _ in range(2):
         pages = [browser.get(path).text for browser in (organiser, voter, signed_in, Client())]
         assert ["Birch wins" in page for page in pages] == [True, True, False, False]
-        assert ["Share or manage" in page for page in pages] == [True, False, False, False]
+        assert [">Manage<" in page for page in pages] == [True, False, False, False]
         assert [browser.get(api).status_code for browser in (script, Client())] == [200, 403]
 
 
