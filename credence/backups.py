@@ -93,14 +93,14 @@ def restore(file: Path, stopped_at: datetime | None = None) -> list[Election]:
                 cursor.execute(statement)
         KeyPrint.objects.update_or_create(pk=1, defaults={"digest": secret_key.fingerprint(key)})
         paused = restoration.hold(made_at, stopped_at)
-        if key != settings.SECRET_KEY or not (settings.DATA / "secret-key").exists():
+        if key != settings.SECRET_KEY or not (settings.DATA / paths.SECRET_KEY).exists():
             _adopt(key, Path(folder))
     return paused
 
 
 def _adopt(key: str, scratch: Path) -> None:
     """Install the backup's secret key. The old one is kept, in case another database needs it."""
-    file, new = settings.DATA / "secret-key", scratch / "secret-key"
+    file, new = settings.DATA / paths.SECRET_KEY, scratch / paths.SECRET_KEY
     new.touch(mode=0o600)
     new.write_text(f"{key}\n")
     if file.exists():

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from elections.limits import MAX_PUBLIC_BYTES
+from elections.serving import routes
 from rules import InputError, limits
 
 MAX_REQUEST_BYTES = limits.MAX_FILE_BYTES * 11 // 10
@@ -39,7 +40,7 @@ def _refusal(request: HttpRequest, size: int) -> HttpResponse | None:
         if size > MAX_REQUEST_BYTES:
             limits.check_file_size(size)
     except InputError as error:
-        if request.path.startswith("/api/"):
+        if routes.is_api(request):
             return JsonResponse({"detail": str(error), "file": [str(error)]}, status=413)
         return render(request, "too_large.html", {"detail": str(error)}, status=413)
     return None

@@ -51,7 +51,7 @@ def restore(file: Path, stopped_at: datetime | None) -> None:
         )
     except Refused as error:
         raise click.ClickException(str(error)) from None
-    click.echo(f"Restored. The secret key is in {paths.data_folder() / 'secret-key'}.")
+    click.echo(f"Restored. The secret key is in {paths.data_folder() / paths.SECRET_KEY}.")
     for election in paused:
         click.echo(f"Paused until {election.owner} resumes it: {election}")
         if election.may_have_closed and election.turnout:

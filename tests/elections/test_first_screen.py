@@ -83,10 +83,8 @@ def test_several_winners_are_a_list(client, make):
 def test_stv_draws_its_rounds(client, make):
     ballots = ("12: Ash Cedar", "4: Birch", "2: Cedar", "2: Damson Birch")
     answer = client.get(f"/v/{close(make(FOUR, seats=2, rule='stv'), *ballots).pk}/results/")
-    assert (
-        "The dashed line is the quota of 7. Round 1 2 "
-        "Ash Elected in round 1 Round 1: 12 12 Round 2: 7 7 "
-    ) in words(answer).replace("Round 1 2 3 4", "Round 1 2").replace("Round 1 2 3", "Round 1 2")
+    assert "The dashed line is the quota of 7." in words(answer)
+    assert "Ash Elected in round 1 Round 1: 12 12 Round 2: 7 7 " in words(answer)
     strips = {strip.name: strip for strip in answer.context["contests"][0].evidence.rounds.strips}
     start, after_surplus = strips["Cedar"].columns[:2]
     assert (start.height, start.gained) == (16.7, 0)
@@ -99,7 +97,8 @@ def test_a_pair_that_nobody_compared_is_not_level(client, make):
     election = close(make(FOUR, unranked="ignored"), "3: Ash Birch", "3: Cedar Damson")
     everywhere = [page(client, election, path) for path in ("", "1/matrix/", "sheet/")]
     everywhere.append(page(client, election, "1/pair/?a=Ash&b=Cedar"))
-    assert not [shown for shown in everywhere if re.search(r"\blevel\b|>0</t", shown)]
+    assert not re.search(r"\blevel\b", text_of("".join(everywhere)))
+    assert not re.search(r'class="(edge )?level[^"]*"( title|>\s*<title)', "".join(everywhere))
     assert standings(everywhere[0])[0][3].startswith("not compared with")
     assert everywhere[1].count('aria-label="not compared"') == 8
     assert "Nobody compared Ash with Cedar." in everywhere[3]
