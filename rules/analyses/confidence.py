@@ -120,6 +120,7 @@ def confidence_in(
     ahead = lead(report, result, weakest, losers[0]) if losers and not is_tie else None
     grade = _grade(value) if ahead else "tied" if is_tie else "certain"
     grade = "disputed" if likelier else grade
+    is_unsure = grade in ("close", "open")
     return Confidence(
         value,
         grade,
@@ -128,7 +129,7 @@ def confidence_in(
         of,
         likelier,
         narrow=bool(ahead and ahead.is_narrow),
-        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and grade in ("close", "open")),
+        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and is_unsure and value >= 0.5),
     )
 
 

@@ -54,6 +54,10 @@ def test_its_database_opens_whole(release, way, tmp_path):
         for stored in records(release):
             election = stored["election"]["id"]
             assert holds(server.api(f"elections/{election}/record/")[1], stored)
+            for contest in server.api(f"elections/{election}/results/")[1]["contests"]:
+                chances = contest["confidence"]["chances"]
+                assert chances.keys() == set(contest["candidates"])
+                assert sum(chances.values()) == pytest.approx(contest["settings"]["seats"])
             with urlopen(f"{server.url}/v/{election}/results/") as page:
                 assert "The checks behind this page" in page.read().decode()
 
