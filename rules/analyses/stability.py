@@ -102,7 +102,8 @@ def _cost(profile: Profile, rule: Rule) -> float:
     if rule.with_many_voters is None:
         return cost_of_tally(profile)
     if rule.reads_only_pairs:
-        return cost_of_margins(profile)
+        # With more than a dozen candidates, a cycle is likely and takes a search.
+        return cost_of_margins(profile) + 3 * max(0, min(m, 24) - 12)
     return 2 + rankings * (0.05 + min(m, rankings) / 100) + m * m / 500
 
 
