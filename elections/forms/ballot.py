@@ -10,6 +10,8 @@ from elections.models import Candidate, Contest, Election
 
 _SHORT_DESCRIPTIONS = 600
 """The most characters, over all of a contest's descriptions, that are shown at once."""
+_LONG_LIST = 12
+"""From this many candidates, a list outgrows a phone's screen."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Section:
         return sum(len(c.description) for c in self.candidates) <= _SHORT_DESCRIPTIONS
 
     @property
+    def is_long(self) -> bool:
+        """Whether the list needs a search box."""
+        return len(self.candidates) >= _LONG_LIST
+
+    @property
     def places(self) -> list[list[str]]:
         """Once the form is valid, the names at each place from best to worst."""
         ranks = {
@@ -45,6 +52,11 @@ class Section:
     def unranked(self) -> list[str]:
         ranked = {name for place in self.places for name in place}
         return [candidate.name for candidate in self.candidates if candidate.name not in ranked]
+
+    @property
+    def unranked_are(self) -> str:
+        """How the count takes those who are left out."""
+        return "Tied for last" if self.contest.settings.unranked == "last" else "No opinion"
 
     @property
     def is_idle(self) -> bool:

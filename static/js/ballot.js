@@ -5,6 +5,7 @@ import { announce } from "./announce.js";
 import { restoreDraft, saveDraft } from "./drafts.js";
 import { enableDragging } from "./drag.js";
 import { Ranking } from "./ranking.js";
+import { Search } from "./search.js";
 
 const KEYS = { ArrowUp: "up", ArrowDown: "down", "=": "tie", Delete: "remove", Backspace: "remove" };
 const DROP_MARKS = ["drop-before", "drop-after", "drop-inside"];
@@ -27,6 +28,10 @@ class Contest {
     this.area = root.querySelector(".by-hand");
     this.ranked = root.querySelector(".ranked");
     this.unranked = root.querySelector(".unranked");
+    this.pool = root.querySelector(".pool");
+    this.offerTies = root.querySelector(".offer-ties");
+    this.tying = false;
+    this.search = root.querySelector(".search") && new Search(this.pool, this.ranked);
     this.candidates = [...root.querySelectorAll(".numbered input")].map((input) => ({
       input,
       name: input.labels[0].textContent,
@@ -55,9 +60,17 @@ class Contest {
   onClick(event) {
     const { target } = event;
     if (isSecondTap(event)) return;
-    const action = this.unranked.contains(target) ? "add" : target.closest("button")?.dataset.action;
+    if (target === this.offerTies) return this.setTying(!this.tying);
+    const action = target.closest("button")?.dataset.action;
     const candidate = this.candidateAt(target);
     if (candidate && action && action !== "grip") this.act(action, candidate, action);
+  }
+
+  /** Few voters want a tie, so the switches between the rows show only on request. */
+  setTying(tying) {
+    this.tying = tying;
+    this.draw();
+    announce(tying ? "There is now a Tie button between each two of your ranking." : "Done.");
   }
 
   onKey(event) {
@@ -68,10 +81,16 @@ class Contest {
 
   /** Change the ranking, and leave the focus where the next key press is likeliest wanted. */
   act(action, candidate, control) {
-    const position = [...this.unranked.children].indexOf(candidate.row);
+    const offered = () => [...this.unranked.querySelectorAll(".row:not([hidden])")];
+    const position = offered().indexOf(candidate.row);
     this.ranking[action](candidate);
     this.changed(candidate);
-    const next = this.unranked.children[position] ?? this.unranked.lastElementChild;
+    if (action === "add" && this.search?.isSpent) {
+      this.search.clear();
+      // Not after a tap, where it would raise a phone's keyboard over the list.
+      if (this.usingKeys && offered().length) return this.search.box.focus();
+    }
+    const next = offered()[position] ?? offered().at(-1);
     const row = (action === "add" && next) || candidate.row;
     const same = row.querySelector(`[data-action=${control}]:not([hidden])`);
     // A tap must not scroll the page from under the finger; a key press should follow the focus.
@@ -85,10 +104,8 @@ class Contest {
 
   /** Where a row dragged to height y would land: before a place's index, or among the unranked. */
   target(dragged, y) {
-    const heading = this.unranked.previousElementSibling.getBoundingClientRect();
-    if (y > heading.bottom) {
-      return { element: this.unranked.firstChild ? this.unranked : this.unranked.nextElementSibling };
-    }
+    const heading = this.pool.firstElementChild.getBoundingClientRect();
+    if (y > heading.bottom) return { element: this.pool };
     const places = this.ranking.places
       .map((place, index) => ({ index, rows: place.map((c) => c.row).filter((r) => r !== dragged) }))
       .filter(({ rows }) => rows.length);
@@ -122,6 +139,7 @@ class Contest {
     saveDraft(form);
     candidate.row.classList.add("moved");
     const total = `${this.ranking.order.length} of ${this.candidates.length} ranked`;
+    document.getElementById("progress").textContent = total;
     announce(`${candidate.name} is ${this.standing(candidate)}. ${total}.`);
   }
 
@@ -135,8 +153,12 @@ class Contest {
   draw() {
     const order = this.ranking.order;
     const rest = this.candidates.filter((candidate) => !order.includes(candidate));
+    this.tying &&= order.length > 1;
+    this.offerTies.hidden = order.length < 2;
+    this.offerTies.textContent = this.tying ? "Done with ties" : "Make a tie";
     this.ranked.replaceChildren(...order.map((c, i) => this.rankedRow(c, order[i - 1], order[i + 1])));
     this.unranked.replaceChildren(...rest.map((c) => this.row(c, "unranked-row", { add: `Rank ${c.name}` })));
+    this.search?.filter();
   }
 
   row(candidate, template, labels) {
@@ -158,13 +180,13 @@ class Contest {
       up: `Move ${name} up`,
       down: `Move ${name} down`,
       remove: `Remove ${name} from the ranking`,
-      tie: `${tied ? "Tied" : "Make a tie"}: ${name} with ${above?.name}`,
+      tie: `${tied ? "Tied:" : "Tie"} ${name} with ${above?.name}`,
     });
     const control = (action) => row.querySelector(`[data-action=${action}]`);
     row.classList.toggle("tied", tied);
     row.querySelector(".place").textContent = candidate.input.value;
-    control("tie").textContent = tied ? "Tied" : "Make a tie";
-    control("tie").hidden = !above;
+    control("tie").textContent = tied ? "Tied" : "Tie";
+    control("tie").hidden = !(tied || (above && this.tying));
     control("tie").setAttribute("aria-pressed", tied);
     control("up").setAttribute("aria-disabled", !above && !tiedWith.length);
     control("down").setAttribute("aria-disabled", !below && !tiedWith.length);

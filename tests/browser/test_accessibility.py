@@ -119,6 +119,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     voter.goto(f"{made['ballot_url']}#{voters[0]['code']}")
     for name in ("Ash", "Birch"):
         voter.get_by_role("button", name=f"Rank {name}").first.press("Enter")
+    press(voter, "Make a tie")
     for step in ("Review my ballot", "Send my ballot"):
         tour.check(voter)
         press(voter, step)

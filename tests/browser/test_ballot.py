@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import HOST, PHONE
-from tests.browser.gestures import button, drag_by_mouse, press, ranking, row, send
+from tests.browser.gestures import button, drag_by_mouse, press, ranking, row, send, tab_to
 
 
 @pytest.fixture
@@ -35,8 +35,9 @@ def test_every_move_does_what_it_says_and_what_is_shown_is_sent(visit, election,
     for control, shown in [
         ("Move Ash up", "1 Ash, 2 Birch, 3 Cedar, 4 Damson"),
         ("Move Ash down", "1 Birch, 2 Ash, 3 Cedar, 4 Damson"),
-        ("Make a tie: Cedar with Ash", "1 Birch, 2 Ash, 2 Cedar, 3 Damson"),
-        ("Make a tie: Ash with Birch", "1 Birch, 1 Ash, 1 Cedar, 2 Damson"),
+        ("Make a tie", "1 Birch, 2 Ash, 3 Cedar, 4 Damson"),
+        ("Tie Cedar with Ash", "1 Birch, 2 Ash, 2 Cedar, 3 Damson"),
+        ("Tie Ash with Birch", "1 Birch, 1 Ash, 1 Cedar, 2 Damson"),
         ("Tied: Ash with Birch", "1 Birch, 2 Ash, 2 Cedar, 3 Damson"),
         ("Move Damson up", "1 Birch, 2 Damson, 3 Ash, 3 Cedar"),
         ("Move Cedar up", "1 Birch, 2 Damson, 3 Cedar, 4 Ash"),
@@ -157,3 +158,103 @@ def test_going_back_from_a_review_needs_no_script(visit, election):
     expect(page.get_by_label("Cedar")).to_have_value("2")
     page.go_back()
     expect(page.locator(".review li")).to_have_text(["Ash", "Cedar"])
+
+
+def test_ties_are_offered_only_on_request_and_the_keyboard_can_ask(visit, election):
+    page = visit(election["ballot_url"])
+    switches = page.locator(".tie:visible")
+    press(page, "Rank Ash")
+    expect(button(page, "Make a tie")).to_be_hidden()
+    for name in ("Birch", "Cedar"):
+        press(page, f"Rank {name}")
+    expect(switches).to_have_count(0)
+    button(page, "Make a tie").press("Enter")
+    expect(switches).to_have_text(["Tie", "Tie"])
+    tab_to(page, "Tie Cedar with Birch")
+    page.keyboard.press("Enter")
+    press(page, "Done with ties")
+    expect(switches).to_have_text(["Tied"])
+    assert ranking(page) == "1 Ash, 2 Birch, 2 Cedar"
+
+
+def test_a_long_list_can_be_searched_and_the_ranking_stays(server, token, visit, election):
+    expect(visit(election["ballot_url"]).get_by_role("searchbox")).to_have_count(0)
+    names = ["Zoë O’Brien", "Łukasz Groß", "Zoltán", *(f"Member {n}" for n in range(9))]
+    page = visit(server.open_election(token, names)["ballot_url"], **PHONE)
+    box, offered = page.get_by_role("searchbox"), page.locator(".unranked .name:visible")
+    press(page, "Rank Member 3")
+    for typed, found in [
+        ("ZOE", ["Zoë O’Brien"]),
+        (" obrien zo", ["Zoë O’Brien"]),
+        ("lukasz gross", ["Łukasz Groß"]),
+        ("zo", ["Zoltán", "Zoë O’Brien"]),
+        ("<b>(", []),
+    ]:
+        box.fill(typed)
+        box.press("Enter")
+        assert (sorted(offered.all_inner_texts()), ranking(page)) == (found, "1 Member 3")
+    expect(page.locator(".no-match")).to_have_text("Nothing matches “<b>(”. Try fewer letters.")
+    box.fill("3")
+    expect(page.get_by_role("status")).to_have_text("You have already ranked Member 3.")
+
+    box.fill("zolt")
+    for _ in ("to the match", "rank it"):
+        page.keyboard.press("Enter")
+    expect(box).to_be_focused()
+    expect(offered).to_have_count(10)
+    box.fill("nobody")
+    button(page, "Review my ballot").click()
+    expect(page.locator(".review li")).to_have_text(["Member 3", "Zoltán"])
+
+
+BROKEN_WORDS = """() => {
+  const broken = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    for (const word of texts.currentNode.data.matchAll(/\\b\\p{Lu}\\p{L}+/gu)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word[0]);
+    }
+  }
+  return [[...new Set(broken)], document.documentElement.scrollWidth];
+}"""
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_only_a_word_wider_than_the_row_is_broken(server, token, visit, width):
+    too_wide = "Llanfairpwllgwyngyllgogerychwyrndrobwllllantysiliogogogoch"
+    names = ["Eleni Konstantinopoulos", "Donaudampfschifffahrtsgesellschaft", too_wide]
+    url = server.open_election(token, names, title=f"{names[0]} Prize")["ballot_url"]
+    screen = {"viewport": {"width": width, "height": 740}}
+    by_number = visit(url, java_script_enabled=False, **screen)
+    page = visit(url, **screen)
+
+    def check(page, broken):
+        page.wait_for_load_state()
+        page.evaluate("document.fonts.ready")
+        assert page.evaluate(BROKEN_WORDS) == [broken, width]
+
+    assert by_number.evaluate(BROKEN_WORDS) == [[too_wide], width]
+    check(page, [too_wide])
+    for name in names:
+        press(page, f"Rank {name}")
+    check(page, [too_wide])
+    button(page, "Review my ballot").click()
+    expect(page.locator(".review li")).to_have_count(3)
+    check(page, [too_wide])
+    button(page, "Send my ballot").click()
+    expect(page.get_by_text("Thank you.")).to_be_visible()
+    check(page, [])
+
+
+def test_a_polls_receipt_leads_to_the_results_and_tucks_the_tracker_away(visit, election):
+    page = visit(election["ballot_url"], **PHONE)
+    press(page, "Rank Ash")
+    send(page)
+    expect(page.locator("main .primary")).to_have_text(["Wait for the results"])
+    expect(page.locator("#tracker")).to_be_hidden()
+    page.get_by_text("Change your ballot or keep a receipt").click()
+    expect(page.locator("#tracker")).to_be_visible()
+    button(page, "Replace my ballot").click()
+    expect(page.get_by_text("You are replacing your ballot")).to_be_visible()

@@ -22,7 +22,8 @@ def test_an_election_from_set_up_to_result(server, visit):
     assert tapper.evaluate("[isSecureContext, crypto.subtle ?? null]") == [False, None]
     for name in ("Birch", "Ash", "Cedar"):
         press(tapper, f"Rank {name}", "tap")
-    press(tapper, "Make a tie: Cedar with Ash", "tap")
+    press(tapper, "Make a tie", "tap")
+    press(tapper, "Tie Cedar with Ash", "tap")
     assert ranking(tapper) == "1 Birch, 2 Ash, 2 Cedar"
     assert tapper.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     send(tapper)
