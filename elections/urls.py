@@ -5,12 +5,12 @@ from django.urls import include, path
 
 from elections.views import accounts, evidence, health, learning, results, trust, urns
 from elections.views.files import urls as files
-from elections.views.organising import drafts, elections, enrolling, roll, running
+from elections.views.organising import drafts, elections, enrolling, projector, roll, running
 from elections.views.voting import entry, receipts
 
 own_election = [
     path("", elections.manage, name="manage"),
-    path("projector/", elections.projector, name="projector"),
+    path("projector/", projector.projector, name="projector"),
     path("copy/", elections.copy, name="copy"),
     path("organisers/", elections.organisers, name="organisers"),
     path("delete/", elections.delete, name="delete"),

@@ -8,6 +8,8 @@ from rules.tournaments.games import CYCLES
 
 
 class UrnForm(forms.Form):
+    SEEDS = 10**9 + 1
+
     cycle = forms.ChoiceField(
         label="Game", choices=[(key, cycle.title) for key, cycle in CYCLES.items()]
     )
@@ -16,7 +18,9 @@ class UrnForm(forms.Form):
         choices=[("majority", "The majority"), ("voter", "A voter picked at random")],
     )
     steps = forms.TypedChoiceField(coerce=int, choices=[(10**n, f"{10**n:,}") for n in range(3, 7)])
-    seed = forms.IntegerField(min_value=0, max_value=10**9, widget=forms.NumberInput({"size": 9}))
+    seed = forms.IntegerField(
+        min_value=0, max_value=SEEDS - 1, widget=forms.NumberInput({"size": 9})
+    )
 
     def __init__(self, asked: dict[str, Any], for_contest: bool) -> None:
         usual = {"cycle": "three", "judge": "majority", "steps": 10**6, "seed": 1}

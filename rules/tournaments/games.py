@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from rules.arrays import Floats, Ints
 from rules.errors import InputError
-from rules.tournaments.strategy import optimal_strategy
+from rules.tournaments.strategy import Strategy, optimal_strategy
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,14 @@ class Game:
         return (1 + self.margins / self.ballots) / 2
 
     @cached_property
+    def strategy(self) -> Strategy:
+        """The optimal strategy, and where there are several, the one of greatest entropy."""
+        return optimal_strategy(self.margins)
+
+    @property
     def optimal(self) -> Floats:
-        """The optimal strategy p*."""
-        return optimal_strategy(self.margins).weights
+        """Its weights, p*."""
+        return self.strategy.weights
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ class Strategy:
 
     weights: Floats
     support: list[int]
+    is_unique: bool
+    """Whether no other strategy is optimal."""
 
 
 def optimal_strategy(payoffs: Ints, budget: Budget | None = None) -> Strategy:
@@ -32,13 +34,14 @@ def optimal_strategy(payoffs: Ints, budget: Budget | None = None) -> Strategy:
     weights = np.zeros(len(payoffs))
     if len(top) == 1:
         weights[top] = 1
-        return Strategy(weights, top.tolist())
+        return Strategy(weights, top.tolist(), is_unique=True)
     game = payoffs[np.ix_(top, top)]
     found = largest_support(game, budget)
     support = top[found.members]
-    if len(found.basis) == len(support) - 1:
+    is_unique = len(found.basis) == len(support) - 1
+    if is_unique:
         total = sum(found.weights)
         weights[support] = [weight / total for weight in found.weights]
     else:
         weights[support] = greatest_entropy(game[:, found.members], found.basis, budget)
-    return Strategy(weights, sorted(support.tolist()))
+    return Strategy(weights, sorted(support.tolist()), is_unique)

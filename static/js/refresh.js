@@ -1,8 +1,11 @@
 // Keeps an element up to date: fetches the page again every `data-refresh` seconds and swaps in the
-// element of the same id, until the new element has no `data-refresh`.
+// element of the same id, until the new element has no `data-refresh`. While it cannot, it says so.
 
 import { announce } from "./announce.js";
 import { localiseTimes } from "./times.js";
+
+const SLOW_MILLISECONDS = 8_000;
+const PATIENCE_MILLISECONDS = 30_000;
 
 const spoken = (element) =>
   [...element.querySelectorAll("[data-announce]")].map((part) => part.textContent).join(" ");
@@ -27,21 +30,60 @@ const inView = () =>
   document.hidden &&
   new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
 
+/** Say that the page is out of date, and link to `signIn` if that is the cure. */
+function warn(signIn) {
+  const notice = document.createElement("p");
+  Object.assign(notice, { id: "lost-touch", className: "notice caution", role: "alert" });
+  if (signIn) {
+    const link = Object.assign(document.createElement("a"), { href: signIn, textContent: "Sign in again" });
+    notice.append("Your sign-in has ended, so this page is not updating. ", link);
+  } else {
+    notice.append("No answer from the server, so this may be out of date. Trying again…");
+  }
+  if (document.getElementById(notice.id)?.isEqualNode(notice)) return;
+  stopWarning();
+  document.body.append(notice);
+}
+
+const stopWarning = () => document.getElementById("lost-touch")?.remove();
+
+/** The response and its page, or null if Credence gave no usable answer. A 304 has no page. */
+async function fetchAgain(version) {
+  const request = new AbortController();
+  // A slow answer is worth a warning at once, and still worth waiting for.
+  const timers = [setTimeout(warn, SLOW_MILLISECONDS), setTimeout(() => request.abort(), PATIENCE_MILLISECONDS)];
+  try {
+    const headers = version ? { "If-None-Match": version } : {};
+    const response = await fetch(location.href, { headers, signal: request.signal });
+    if (response.status === 304) return { response };
+    if (response.status >= 500 || response.status === 429) return null;
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // Every page of ours has an announcer. A proxy's error page, or a hotel's, has none.
+    return page.getElementById("announcer") && { response, page };
+  } catch {
+    return null;
+  } finally {
+    timers.forEach(clearTimeout);
+  }
+}
+
 async function follow(id) {
   let version = null;
+  let failures = 0;
   for (let seconds; (seconds = document.getElementById(id).dataset.refresh); ) {
     // The spread keeps a roomful of phones from all asking at the same moment.
     await new Promise((resolve) => setTimeout(resolve, seconds * (850 + 300 * Math.random())));
     await inView();
-    let response, page;
-    try {
-      response = await fetch(location.href, { headers: version ? { "If-None-Match": version } : {} });
-      if (response.status === 304) continue;
-      page = new DOMParser().parseFromString(await response.text(), "text/html");
-    } catch {
-      continue; // The network or the server is away. Keep trying.
+    const { response, page } = (await fetchAgain(version)) ?? {};
+    failures = response ? 0 : failures + 1;
+    if (failures > 1) warn(); // One alone may be a blip.
+    if (!response) continue;
+    if (response.redirected && new URL(response.url).searchParams.has("next")) {
+      warn(response.url);
+      continue;
     }
-    if (response.status >= 500 || response.status === 429) continue;
+    stopWarning();
+    if (!page) continue;
     version = response.headers.get("ETag");
     const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
     if (!fresh) return location.reload();

@@ -113,7 +113,7 @@ def test_the_projector_shows_the_public_address_and_turnout(organiser, election,
     )
     settings.PUBLIC_URL = "https://vote.example.org"
     page = organiser.get(f"/elections/{election.pk}/projector/")
-    assert f"vote.example.org/v/{election.pk} Scan the code to vote 2 ballots" in words(page)
+    assert f"vote.example.org /v/{election.pk} Scan the code to vote Chair 2 ballots" in words(page)
     assert 'class="qr"' in page.text
 
 

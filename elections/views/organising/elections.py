@@ -7,9 +7,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from elections import links, visibility
+from elections import links
 from elections.counts import seats
-from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
 from elections.files.example import example_for
 from elections.forms.actions import CopyForm, OrganiserForm
@@ -56,21 +55,6 @@ def manage(request: HttpRequest, election: Election) -> HttpResponse:
         "results_link": links.results_link(request, election),
     }
     return render(request, "organise/manage.html", context)
-
-
-@own_election
-def projector(request: HttpRequest, election: Election) -> HttpResponse:
-    try:  # The room sees this page, so it shows no more than a voter may see.
-        shown = ContestResults.each_in(election, visibility.Reader(voter=True))
-    except visibility.Hidden:
-        shown = []
-    context = {
-        "election": election,
-        "link": links.ballot_link(request, election),
-        "contests": shown,
-        "changing": not election.published_at or any(c.changing for c in shown),
-    }
-    return render(request, "organise/projector.html", context)
 
 
 @own_election
