@@ -44,7 +44,7 @@ FAULTS = """() => {
   }
   for (const row of document.querySelectorAll(".leaders li")) {
     const [own, list] = [row, row.parentElement].map((each) => each.getBoundingClientRect());
-    if (own.left < list.right - 1 && !within(own, list)) faults.push(`half a row: ${row.innerText}`);
+    if (own.left < list.right - 1 && !within(own, list)) faults.push("half a row");
   }
   return faults;
 }"""
@@ -121,8 +121,15 @@ def test_it_fits_with_the_longest_titles_and_names_and_a_long_address(browser, t
         room.do("close")
         room.fits("Voting has closed The results appear here once they are released.")
         room.do("release")
-        expect(room.wall.locator("h2")).to_contain_text(["are elected."] * 3)
+        expect(room.wall.locator(".winners li")).to_have_text(names[:5] * 3)
         room.fits(f"{LONG_HOST}:{server.port}/v/{room.id}/results")
+        for ranked in (names, ["Ash", *names]):
+            room.show(2, ranked, LONGEST)
+            room.do("open")
+            room.vote()
+            room.do("close")
+            expect(room.wall.locator("h2")).to_have_text([f"{ranked[0]} wins."] * 2)
+            room.fits("%")
 
 
 def test_contests_take_turns_and_a_new_ballot_does_not_lose_the_place(room):

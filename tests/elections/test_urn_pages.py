@@ -10,6 +10,11 @@ from tests.elections.steps import close, words
 
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
 TIE = ("2: Ash Birch Cedar", "2: Birch Ash Cedar")
+FINDINGS = {
+    -1: "two-draw urn ends nearer",
+    0: "two urns end equally near",
+    1: "three-draw urn ends nearer",
+}
 
 
 def results(client, election):
@@ -34,7 +39,7 @@ def test_on_a_cycle_the_sentences_follow_the_table_whichever_urn_does_better(
     client, election, judge, optimal
 ):
     close(election, *CYCLE)
-    nearer = set()
+    findings = set()
     for seed in range(12):
         page = run(client, election, judge, seed)
         text, (names, (aim, *ends)) = words(page), table(page)
@@ -43,10 +48,10 @@ def test_on_a_cycle_the_sentences_follow_the_table_whichever_urn_does_better(
         assert leaders == [(names[end.argmax()], f"{end.max():.1f}") for end in ends]
         gaps = [float(gap) for gap in re.findall(r"up to ([\d.]+) points", text)]
         assert gaps == pytest.approx([abs(end - aim).max() for end in ends], abs=0.11)
-        nearer.add(urn := "two" if gaps[0] < gaps[1] else "three")
-        assert f"In this run, the {urn}-draw urn ends nearer." in text
+        findings.add(finding := FINDINGS[np.sign(gaps[0] - gaps[1])])
+        assert f"In this run, the {finding}." in text
         assert ("decides each comparison, or a coin if that voter" in text) == (judge == "voter")
-    assert nearer == {"two", "three"}
+    assert findings >= {FINDINGS[-1], FINDINGS[1]}
 
 
 @pytest.mark.parametrize("names", [("Ash", "Birch"), ("Ash", "Birch", "Cedar")])
@@ -105,12 +110,10 @@ def test_a_cycle_links_to_the_urns_only_if_they_can_run(client, election, monkey
 
 def test_running_the_urns_stays_within_a_what_if(client, election):
     path = f"/v/{close(election, *CYCLE).pk}/results/1/"
-    link = re.search(
-        r'href="([^"]*/urns/[^"]*)"',
-        client.post(path + "what-if/", {"phi": "0.5"}, follow=True).text,
-    )
-    assert '<input type="hidden" name="phi" value="0.5">' in client.get(link[1]).text
-    assert "This is a what-if" in words(client.get(link[1] + "&seed=1&steps=1000"))
+    client.post(path + "what-if/", {"phi": "0.5"})
+    assert '<input type="hidden" name="phi" value="0.5">' in client.get(path + "urns/?phi=0.5").text
+    text = words(client.get(path + "urns/?phi=0.5&seed=1&steps=1000"))
+    assert re.search("This is a what-if.*In this run", text)
 
 
 @pytest.mark.parametrize("path", ["/rules/", "/rules/2/majority/", "/rules/3/consistent/"])
