@@ -125,6 +125,15 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
         press(voter, step)
     expect(voter.get_by_text("Your receipt")).to_be_visible()
     tour.check(voter)
+    poll = server.open_election(token, NAMES + [f"Oak {n}" for n in range(8)])
+    voter.goto(poll["ballot_url"])
+    press(voter, "Rank Ash")
+    voter.get_by_role("searchbox").fill("elm")
+    for step in ("Review my ballot", "Send my ballot"):
+        tour.check(voter)
+        press(voter, step)
+    expect(voter.get_by_text("Thank you.")).to_be_visible()
+    tour.check(voter)
 
     for turn, each in enumerate(voters[1:9]):
         ranking = [[name] for name in (NAMES[:3] * 2)[turn % 3 :][:3]]
@@ -140,6 +149,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     tour.check(
         own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/ 1/downloads/")
     )
+    tour.check(own, base + "projector/")
     tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
     tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
     button(own, "Delete for good").click()

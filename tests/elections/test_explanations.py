@@ -44,7 +44,7 @@ def test_instant_runoff_shows_its_rounds_as_the_official_rule_or_beside_it(clien
 
 def test_a_cycle_shows_the_top_cycle_and_the_lotteries(client, make):
     text = page(client, close(make(FOUR), *CYCLE))
-    assert "Ash, Cedar and Birch each beat every candidate outside that group" in text
+    assert "Ash, Cedar and Birch each beat every option outside that group" in text
     assert "Maximal lottery Ash 33% 56% Cedar 33% 33% Birch 33% 11%" in text
 
 
