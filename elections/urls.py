@@ -5,7 +5,15 @@ from django.urls import include, path
 
 from elections.views import accounts, evidence, health, learning, results, trust, urns
 from elections.views.files import urls as files
-from elections.views.organising import drafts, elections, enrolling, roll, running
+from elections.views.organising import (
+    dashboard,
+    drafts,
+    elections,
+    enrolling,
+    roll,
+    running,
+    starting,
+)
 from elections.views.voting import entry, receipts
 
 own_election = [
@@ -25,6 +33,7 @@ own_election = [
     path("voters/", roll.roll, name="roll"),
     path("voters/add/", enrolling.add, name="add-voters"),
     path("voters/add/<uuid:key>/", enrolling.preview, name="voters-preview"),
+    path("voters/export/", roll.export, name="export-roll"),
     path("voters/clear/", roll.clear, name="clear-roll"),
     path("voters/<int:voter_id>/", roll.voter, name="voter"),
     path("codes/", roll.codes, name="codes"),
@@ -63,7 +72,7 @@ public_election = [
 ]
 
 urlpatterns = [
-    path("", elections.dashboard, name="dashboard"),
+    path("", dashboard.dashboard, name="dashboard"),
     path("rules/", learning.rules, name="rules"),
     path("rules/<int:column>/<slug:principle>/", learning.counterexample, name="counterexample"),
     path("urns/", urns.built_in, name="urns"),
@@ -73,9 +82,9 @@ urlpatterns = [
     path("lost-password/", accounts.reset, name="reset"),
     path("health/", health.report, name="health"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("elections/new/", elections.create, name="create"),
+    path("elections/new/", starting.create, name="create"),
     path("elections/upload/", include(files.uploads)),
-    path("elections/example/", elections.example, name="example"),
+    path("elections/example/", starting.example, name="example"),
     path("elections/<slug:election_id>/", include(own_election)),
     path("v/<slug:election_id>/", include(public_election)),
 ]

@@ -2,6 +2,8 @@
 
 from django.conf import settings
 from django.db import transaction
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import status
 from rest_framework.decorators import action
@@ -15,6 +17,7 @@ from elections import throttles
 from elections.api import bodies, shapes
 from elections.api.base import REFUSALS, ElectionRequests, change
 from elections.display.roll import RollSummary
+from elections.files import rolls
 from elections.mail import outbox, reminders
 from elections.models import Election, Voter
 from elections.roll import entries, voters
@@ -49,6 +52,15 @@ class Roll(ElectionRequests):
         page = list(found.prefetch_related("mail")[:_PAGE])
         after = page[-1].pk if len(page) == _PAGE else None
         return Response(shapes.RollPage({"voters": page, "after": after}).data)
+
+    @extend_schema(
+        summary="Download the roll as a spreadsheet",
+        description="Each voter's name and address, and whether they have voted. It has no codes.",
+        responses={(200, "text/csv"): OpenApiTypes.BINARY, **REFUSALS},
+    )
+    @action(detail=True, url_path="voters/export")
+    def export(self, request: Request, pk: str) -> StreamingHttpResponse:
+        return rolls.response(self.get_object())
 
     @extend_schema(
         summary="Add voters",

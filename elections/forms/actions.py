@@ -13,7 +13,7 @@ from rules.settings import MAX_TIME_LIMIT
 
 
 class DeadlineForm(forms.Form):
-    closes_at = ClockField(label="Close voting at")
+    closes_at = ClockField(label="Deadline")
     time_zone = ZoneField()
 
 

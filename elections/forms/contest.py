@@ -4,14 +4,16 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
-from elections.forms.fields import HintedChoice, Lines, WithOptions, as_field_error
+from elections.forms.fields import HintedChoice, Lines, WithFolds, as_field_error
+from elections.forms.kinds import Kind, KindForm
 from elections.lifecycle import plans
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH, MAX_STATEMENT_LENGTH
+from elections.models import Election
 from rules import RULES
 from rules.election.settings import DEFAULT_RULE, settings_among
 from rules.prose.words import listed
@@ -26,21 +28,19 @@ _OWN_NUMBER = "number"
 _LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
 """A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
 
-_USUAL_RULES = ("fb1", "kemeny", "schulze", "irv", "stv", "borda")
+_OWN_RULES = ("fb1", "fb2", "kemeny")
+_USUAL_RULES = (*_OWN_RULES, "stv", "irv", "schulze", "borda")
 _RULES = [RULES[rule] for rule in dict.fromkeys([*_USUAL_RULES, *RULES])]
-_RARE_RULES = RULES.keys() - _USUAL_RULES
 _SEATS_ADVICE = (
     "With several seats, a bare majority that votes together can take them all, unless the rule is "
     f"{listed([rule.label for rule in RULES.values() if rule.proportional], 'or')}."
 )
 
 
-class CountingForm(WithOptions):
+class CountingForm(WithFolds):
     """The choices that every contest has, an uploaded one included."""
 
     seats = forms.IntegerField(
-        label="How many are elected?",
-        help_text=_SEATS_ADVICE,
         initial=1,
         min_value=1,
         max_value=999,
@@ -50,9 +50,8 @@ class CountingForm(WithOptions):
     rule = HintedChoice(
         "Which rule decides?",
         {rule.id: (rule.label, rule.summary) for rule in _RULES},
-        rare=_RARE_RULES,
-        help_text=f"If you choose none, it is {RULES[DEFAULT_RULE].label}. With a roll of "
-        "voters, you are asked to choose before opening.",
+        rare=RULES.keys() - _OWN_RULES,
+        abreast=True,
     )
     phi = HintedChoice(
         "How reliable are the voters (φ)?",
@@ -62,18 +61,32 @@ class CountingForm(WithOptions):
             _OWN_NUMBER: ("A number of my own", "From near 0, always right, to near 1, guessing."),
         },
         initial="auto",
+        abreast=True,
     )
     phi_number = forms.CharField(
         label="φ", required=False, widget=forms.TextInput({"inputmode": "decimal", "size": 6})
     )
     unranked = HintedChoice(
-        "What does leaving a candidate unranked mean?",
+        "What about those left unranked?",
         {
-            "last": ("They come last", "Unranked candidates tie, below everyone who is ranked."),
+            "last": ("They come last", "They tie, below all who are ranked."),
             "ignored": ("No opinion", "The ballot counts neither for nor against them."),
         },
         initial="last",
+        abreast=True,
     )
+
+    seats_advice = _SEATS_ADVICE
+    folded: Mapping[str, Mapping[str, str]] = {
+        "How it is counted": {"rule": "rule", "phi": "φ", "phi_number": "", "unranked": "unranked"}
+    }
+
+    def preselect_the_default_rule(self) -> None:
+        """Its button sends no rule, so a poll that is later given a roll must still choose one."""
+        field = cast(HintedChoice, self.fields["rule"])
+        if self["rule"].value() != DEFAULT_RULE:
+            options = field.options.items()
+            field.options = {"" if rule == DEFAULT_RULE else rule: said for rule, said in options}
 
     def clean_phi_number(self) -> float | None:
         choice, typed = self.cleaned_data.get("phi", "auto"), self.cleaned_data["phi_number"]
@@ -93,24 +106,32 @@ class CountingForm(WithOptions):
         return ContestPlan(self.cleaned_data["title"], candidates, **self.chosen_settings())
 
 
-class CandidatesForm(CountingForm):
-    title = forms.CharField(
-        help_text="The question or the post, such as “Who should chair the club?”",
-        max_length=MAX_NAME_LENGTH,
-        error_messages={"required": "Give a title."},
-    )
+class TitledForm(KindForm):
+    title = forms.CharField(max_length=MAX_NAME_LENGTH)
+
+    def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, kind, initial)
+        self.fields["title"].error_messages["required"] = f"Give a {self['title'].label.lower()}."
+
+
+class CandidatesForm(CountingForm, TitledForm):
     candidates = forms.CharField(
         help_text="One on each line. You can paste a list.",
-        widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
-        error_messages={"required": "Give at least two candidates."},
+        widget=forms.Textarea({"rows": 5, "spellcheck": "false"}),
     )
+
+    def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, kind, initial)
+        self.fields["candidates"].error_messages["required"] = f"Give at least two {kind.noun}s."
+        if kind.access != Election.Access.ROLL:
+            self.preselect_the_default_rule()
 
     def clean_candidates(self) -> list[str]:
         lines = [line.strip() for line in self.cleaned_data["candidates"].splitlines()]
         if all(_LIST_MARK.match(line) for line in lines if line):
             lines = [_LIST_MARK.sub("", line) for line in lines]
         with as_field_error():
-            return plans.candidate_names(lines)
+            return plans.candidate_names(lines, self.kind.noun)
 
 
 class ContestForm(CandidatesForm):
@@ -127,8 +148,10 @@ class ContestForm(CandidatesForm):
     )
     always_shown = ("title", "candidates", "seats", "excludes")
 
-    def __init__(self, data: Any, earlier: Sequence[ContestPlan], old: ContestPlan | None) -> None:
-        super().__init__(data, initial=_initial(old, earlier) if old else None)
+    def __init__(
+        self, data: Any, kind: Kind, earlier: Sequence[ContestPlan], old: ContestPlan | None
+    ) -> None:
+        super().__init__(data, kind, _initial(old, earlier) if old else None)
         choices = [(other.id, f"Whoever wins “{other.title}”") for other in earlier]
         self.fields["excludes"].choices = choices  # type: ignore[attr-defined]
         if not (choices or "excludes" in self.data):
@@ -156,15 +179,16 @@ def _initial(contest: ContestPlan, earlier: Sequence[ContestPlan]) -> dict[str, 
 class RuleForm(forms.Form):
     """The rules that can fill these seats, each with its trade-off."""
 
-    seats_advice = _SEATS_ADVICE
-
     def __init__(self, data: Any, contest: ContestPlan) -> None:
         super().__init__(data, initial={"rule": contest.rule})
         able = [rule for rule in _RULES if rule.can_fill(contest.seats)]
         self.fields["rule"] = HintedChoice(
             "Rule",
             {rule.id: (rule.label, f"{rule.summary} {rule.trade_off}") for rule in able},
-            rare=_RARE_RULES,
+            rare=RULES.keys() - _USUAL_RULES,
+            help_text=f"There are {contest.seats} seats. {_SEATS_ADVICE}"
+            if contest.seats > 1
+            else "",
             required=True,
             error_messages={"required": "Choose a rule."},
         )

@@ -1,6 +1,7 @@
 """An election's details: who votes, when, and who sees the results."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, cast
@@ -9,10 +10,11 @@ from zoneinfo import ZoneInfo
 from django import forms
 
 from elections import times
-from elections.forms.contest import CandidatesForm
-from elections.forms.fields import ClockField, HintedChoice, Lines, WithOptions
+from elections.forms.contest import CandidatesForm, TitledForm
+from elections.forms.fields import ClockField, HintedChoice, Lines
+from elections.forms.kinds import Kind
 from elections.lifecycle.plans import Plan
-from elections.limits import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
+from elections.limits import MAX_DESCRIPTION_LENGTH
 from elections.models import Election
 
 Access, Audience = Election.Access, Election.Audience
@@ -35,10 +37,7 @@ class ZoneField(forms.ChoiceField):
         return super().get_bound_field(form, field_name)
 
 
-class DetailsForm(WithOptions):
-    title = forms.CharField(
-        max_length=MAX_NAME_LENGTH, error_messages={"required": "Give a title."}
-    )
+class DetailsForm(TitledForm):
     description = forms.CharField(
         label="Note to voters (optional)",
         required=False,
@@ -48,10 +47,11 @@ class DetailsForm(WithOptions):
     access = HintedChoice(
         "Who can vote?",
         {
-            Access.OPEN: ("Anyone with the link", "Informal: one ballot from each browser."),
-            Access.ROLL: ("Only voters on a roll", "Binding: each gets a code that votes once."),
+            Access.OPEN: ("Anyone with the link", "A poll: one ballot from each browser."),
+            Access.ROLL: ("Only voters on a roll", "An election: each gets a code."),
         },
         initial=Access.OPEN,
+        abreast=True,
     )
     results = HintedChoice(
         "Who sees the results?",
@@ -61,16 +61,14 @@ class DetailsForm(WithOptions):
             Audience.HELD: ("Anyone with the link, once I release them", "You see them first."),
             _LIVE: (
                 "Anyone with the link, live",
-                "Each ballot changes the result as it comes, so ballots are not secret. "
-                "Not for a roll.",
+                "Each ballot changes the result as it comes, so ballots are not secret.",
             ),
         },
         initial=Audience.PUBLIC,
     )
     quorum = forms.CharField(
         label="Quorum (optional)",
-        help_text="The least number of ballots, or a share of the roll such as 25%. With fewer, "
-        "nobody is elected.",
+        help_text="The least number of ballots. With fewer, nobody wins.",
         required=False,
         widget=forms.TextInput({"size": 6}),
     )
@@ -79,15 +77,31 @@ class DetailsForm(WithOptions):
         help_text="It then opens by itself, if it is ready.",
         required=False,
     )
-    closes_at = ClockField(label="Close voting at (optional)", required=False)
+    closes_at = ClockField(label="Deadline (optional)", required=False)
     time_zone = ZoneField()
     no_reminders = forms.BooleanField(
         label="Send no automatic reminder",
-        help_text="Otherwise, voters on a roll who have not voted get one by mail.",
+        help_text="Otherwise, those who have not voted get one by mail.",
         required=False,
     )
 
-    always_shown: tuple[str, ...] = ("title", "description", "access")
+    always_shown: tuple[str, ...] = ("title", "description", "closes_at", "time_zone", "access")
+    folded: Mapping[str, Mapping[str, str]] = {
+        "More settings": {
+            "description": "note",
+            "results": "results",
+            "quorum": "quorum",
+            "opens_at": "opening time",
+            "no_reminders": "",
+        }
+    }
+
+    def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, kind, initial)
+        if kind.access == Access.ROLL:
+            self.fields["quorum"].help_text += " It can be a share of the roll, such as 25%."
+            results = cast(HintedChoice, self.fields["results"])
+            results.options = {key: said for key, said in results.options.items() if key != _LIVE}
 
     @staticmethod
     def initial_for(plan: Plan) -> dict[str, Any]:
@@ -125,7 +139,7 @@ class DetailsForm(WithOptions):
             plan,
             title=data["title"],
             description=data["description"],
-            access=data["access"],
+            access=data.get("access", self.kind.access),
             live_results=live,
             results_for=Audience.PUBLIC if live else data["results"],
             quorum=data["quorum"][0],
@@ -133,7 +147,7 @@ class DetailsForm(WithOptions):
             time_zone=zone,
             opens_at=self._instant("opens_at", zone, plan),
             closes_at=self._instant("closes_at", zone, plan),
-            reminders=not data["no_reminders"],
+            reminders=not data.get("no_reminders", not plan.reminders),
         )
 
     def _instant(self, name: str, zone: str, plan: Plan) -> datetime | None:
@@ -147,16 +161,10 @@ class DetailsForm(WithOptions):
 class NewElectionForm(CandidatesForm, DetailsForm):
     """An election with its first contest, on one page."""
 
-    always_shown = ("title", "candidates", "description", "access")
-    field_order = [
-        "seats",
-        "closes_at",
-        "opens_at",
-        "time_zone",
-        "no_reminders",
-        "quorum",
-        "results",
-    ]
+    access = None  # type: ignore[assignment]  # The kind has settled it.
+
+    always_shown = ("title", "candidates", "seats", "closes_at", "time_zone")
+    folded = {**CandidatesForm.folded, **DetailsForm.folded}
 
     def plan(self) -> Plan:
         return self.applied_to(Plan("", [self.contest(self.cleaned_data["candidates"])]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -22,7 +23,10 @@ def as_field_error(prefix: str = "") -> Iterator[None]:
 
 
 class HintedChoice(forms.ChoiceField):
-    """Radio buttons, each with a line of explanation. Left out of a request, it is the default."""
+    """Radio buttons, each with a line of explanation. Left out of a request, it is the default.
+
+    The `rare` ones are a click away. `abreast` sets the rest side by side where there is room.
+    """
 
     widget = forms.RadioSelect
 
@@ -32,12 +36,13 @@ class HintedChoice(forms.ChoiceField):
         options: Mapping[str, tuple[str, str]],
         initial: str = "",
         rare: Collection[str] = (),
+        abreast: bool = False,
         **more: Any,
     ) -> None:
         choices = [(value, name) for value, (name, _) in options.items()]
         more.setdefault("required", False)
         super().__init__(label=label, choices=choices, initial=initial, **more)
-        self.options, self.rare = options, rare
+        self.options, self.rare, self.abreast = options, rare, abreast
 
     def clean(self, value: Any) -> Any:
         return super().clean(value) or self.initial
@@ -78,25 +83,35 @@ class BytesField(forms.FileField):
         return file.name or "", file.read()
 
 
-class WithOptions(forms.Form):
-    """A form that keeps its rarer fields under “More options”."""
+@dataclass(frozen=True)
+class Fold:
+    """Fields that are one click away. `topics` says what they are about."""
+
+    title: str
+    topics: str
+    fields: list[forms.BoundField]
+
+    @property
+    def starts_open(self) -> bool:
+        """Nothing unusual or wrong may hide in it."""
+        return any(
+            field.errors or str(field.value() or "") not in ("", str(field.field.initial))
+            for field in self.fields
+        )
+
+
+class WithFolds(forms.Form):
+    """A form that shows its usual fields, and keeps the rest in folds."""
 
     always_shown: tuple[str, ...] = ()
+    folded: Mapping[str, Mapping[str, str]] = {}
+    """By each fold's title, its fields' names, with the word for each that the shut fold shows."""
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.always_shown if name in self.fields]
 
-    def options(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in (*self.always_shown, "phi_number")]
-
-    def shows_options(self) -> bool:
-        """Whether “More options” starts open: nothing unusual or wrong may hide in it."""
-        rare = [field for field in self if field.name not in self.always_shown]
-        return any(
-            field.errors
-            or (
-                field.name != "time_zone"
-                and str(field.value() or "") not in ("", str(field.field.initial))
-            )
-            for field in rare
-        )
+    def folds(self) -> Iterator[Fold]:
+        for title, topics in self.folded.items():
+            names = [n for n in topics if n in self.fields and n not in self.always_shown]
+            said = ", ".join(filter(None, (topics[name] for name in names)))
+            yield Fold(title, said, [self[name] for name in names])

@@ -9,7 +9,7 @@ from django import forms
 from elections.files import uploads
 from elections.files.previews import PASTED
 from elections.forms.contest import CountingForm
-from elections.forms.fields import BytesField, HintedChoice, WithOptions, as_field_error
+from elections.forms.fields import BytesField, HintedChoice, WithFolds, as_field_error
 from elections.limits import MAX_NAME_LENGTH
 from rules import InputError, limits
 from rules.formats.combining import Combined, Part
@@ -30,7 +30,7 @@ class _FilesField(BytesField):
         return [BytesField.clean(self, file) for file in data or []]
 
 
-class UploadForm(WithOptions):
+class UploadForm(WithFolds):
     file = _FilesField(
         label="Ballot files",
         help_text="Choose or drop a spreadsheet, a form's export, or a PrefLib, BLT, ABIF, .cvotes "
@@ -50,6 +50,7 @@ class UploadForm(WithOptions):
     )
 
     always_shown = ("file", "text")
+    folded = {"More settings": {"format": "format"}}
 
     def clean(self) -> None:
         if not self.errors and not self.sources():
@@ -90,6 +91,7 @@ class PreviewForm(CountingForm):
             except InputError:
                 continue  # `clean` reports it, unless a change to the candidates mends it.
         own.update(edits)
+        self.preselect_the_default_rule()
         # A field is named after its candidate, who may move when the file is read another way.
         self._changes = [
             (name, f"count-as-{_key(name)}", f"drop-{_key(name)}") for name in self.found
@@ -126,14 +128,6 @@ class PreviewForm(CountingForm):
     def shows_changes(self) -> bool:
         return not self.combined or any(
             box.value() or tick.value() for _, box, tick in self.changes()
-        )
-
-    def options(self) -> list[forms.BoundField]:
-        return [self["rule"], self["phi"]]
-
-    def shows_options(self) -> bool:
-        return bool(
-            self["rule"].value() or self["phi"].value() != "auto" or self["phi_number"].value()
         )
 
 

@@ -179,5 +179,5 @@ def _notes(contest: Contest, old: list[Candidate], kept: dict[int, Candidate]) -
         what, they = ("descriptions", "They are") if dropped[1:] else ("description", "It is")
         yield (
             f"In “{contest}”, this removed the {what} of {listed(dropped)}. {they} kept under "
-            "“Describe the candidates”, to give to someone else."
+            f"“Describe the {contest.election.noun}s”, to give to someone else."
         )

@@ -126,14 +126,14 @@ class Plan:
 _DETAILS = [each.name for each in fields(Plan) if each.name != "contests"]
 
 
-def candidate_names(typed: Iterable[str]) -> list[str]:
+def candidate_names(typed: Iterable[str], noun: str = "candidate") -> list[str]:
     """Tidy names for a ballot that people fill in, refusing any that voters would confuse."""
     names = [name for name in map(one_line, typed) if as_seen(name)]
     if len(names) < 2:
-        raise Refused("Give at least two candidates, each on a line of its own.", "candidates")
+        raise Refused(f"Give at least two {noun}s, each on a line of its own.", "candidates")
     if len(names) > MAX_CANDIDATES:
         raise Refused(
-            f"There are {len(names):,} candidates, and a ballot holds at most {MAX_CANDIDATES}.",
+            f"There are {len(names):,} {noun}s, and a ballot holds at most {MAX_CANDIDATES}.",
             "candidates",
         )
     seen = set()

@@ -172,6 +172,16 @@ class Election(models.Model):
         return "option" if self.is_poll else "candidate"
 
     @property
+    def kind_name(self) -> str:
+        """The reader's word for the whole vote."""
+        return "poll" if self.is_poll else "election"
+
+    @property
+    def contest_noun(self) -> str:
+        """The reader's word for one part of the ballot."""
+        return "question" if self.is_poll else "contest"
+
+    @property
     def has_roll(self) -> bool:
         """Whether only listed voters may vote, each with a code."""
         return self.access == self.Access.ROLL

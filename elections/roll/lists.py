@@ -9,7 +9,7 @@ from typing import Literal
 from elections.roll import columns, lines, questions, recogniser
 from elections.roll.entries import MAX_VOTERS, Entry, check_size
 from rules import InputError, limits
-from rules.formats import encodings, sheets, workbooks
+from rules.formats import encodings, sheets, spreadsheet, workbooks
 from rules.formats.options import Ambiguous, TableOptions
 from rules.formats.remarks import Remark
 from rules.formats.sheets import Sheet, TextSheet
@@ -127,7 +127,8 @@ class VoterList:
         # With no header, what stands alone above the first full row is a title.
         full = (line for line, cells in top.sheet.sample if sum(map(bool, cells)) > 1)
         first_full, stated = 0 if top.start else next(full, 0), StatedRows(self.options)
-        for line, cells in body.rows():
+        for line, written in body.rows():
+            cells = list(map(_unguarded, written))
             cell = next((cells[at] for at in addresses if word(cells[at]) not in NOTHING), "")
             cell = cell.partition(" ::: ")[0]  # How Google lists one contact's several addresses.
             called, address = lines.name_and_address(cell)
@@ -137,6 +138,12 @@ class VoterList:
             is_title = line < first_full and not address and not stated.uses(line)
             yield Entry(name, address or cell, line, _NOTE if is_title else "")
         self.remarks += body.remarks()
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that our spreadsheets put before text that looks like a formula."""
+    is_guarded = cell.startswith("'") and spreadsheet.line([cell[1:]]) == spreadsheet.line([cell])
+    return cell[1:] if is_guarded else cell
 
 
 def _by_line(numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:

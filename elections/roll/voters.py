@@ -16,9 +16,7 @@ from elections.mail import outbox
 from elections.models import Code, Election, Mail, Organiser, Voter
 from elections.roll import entries
 from elections.roll.entries import Entry
-from rules.ballots.names import bare
 from rules.election import events
-from rules.prose.words import one_line
 
 _BATCH = 250
 
@@ -33,17 +31,6 @@ FILTERS = {
 def matching(election: Election, shown: str) -> QuerySet[Voter]:
     """The voters whom one of the `FILTERS` shows."""
     return election.voters.filter(FILTERS.get(shown, FILTERS[""])[1])
-
-
-def search(among: QuerySet[Voter], typed: str) -> list[int]:
-    """The ids of those whose name and address hold each word, whatever its case and accents.
-
-    SQLite ignores the case of ASCII letters only, and PostgreSQL of those that its locale knows.
-    """
-    words = bare(one_line(typed)).replace(",", " ").split()
-    listed = among.values_list("pk", "name", "email").iterator()
-    texts = ((pk, bare(f"{name} {email}")) for pk, name, email in listed)
-    return [pk for pk, text in texts if all(word in text for word in words)]
 
 
 def listed(election: Election) -> list[Entry]:

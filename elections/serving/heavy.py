@@ -93,6 +93,8 @@ _TESTS: dict[str, Test] = {
     "api-roll-voters": _either(_posted_files, _changing_a_roll),
     "api-roll-preview-voters": _either(_posted_files, _changing_a_roll),
     "roll": _roll_of(_VOTERS, lambda request: request.GET.get("find")),
+    "export-roll": _roll_of(_VOTERS),
+    "api-roll-export": _roll_of(_VOTERS),
     "codes": _roll_of(_SLIPS, _changes),
     "api-roll-codes": _changing_a_roll,
     "copy": _changing_a_roll,

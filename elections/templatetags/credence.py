@@ -10,8 +10,10 @@ from django.templatetags.static import static
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
+from elections.display.link_preview import LinkPreview, preview_of
 from elections.jobs import health
 from elections.models import Contest, Count, Election
+from elections.serving import routes
 from rules import RULES
 from rules.ballots.names import as_seen
 from rules.prose import words
@@ -34,6 +36,12 @@ def typeset(text: str) -> SafeString:
 def rule_label(rule: str) -> SafeString:
     """A rule's name and symbol, from its id."""
     return typeset(RULES[rule].label)
+
+
+@register.filter
+def reads_phi(rule: str) -> bool:
+    """Whether φ can change whom a rule elects. `rule` is its id, or empty if none is chosen."""
+    return rule in RULES and RULES[rule].reads("phi")
 
 
 @register.filter
@@ -77,6 +85,15 @@ def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
     )
+
+
+@register.simple_tag(takes_context=True)
+def link_preview(context: template.Context) -> LinkPreview | None:
+    """What a chat app should show of this page, if it is one that people pass on."""
+    request, election = context.get("request"), context.get("election")
+    if not (request and isinstance(election, Election)):
+        return None
+    return preview_of(request, election, routes.name(request))
 
 
 @register.simple_tag

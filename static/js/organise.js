@@ -7,6 +7,12 @@ document.addEventListener("input", ({ target }) => {
   else if (target.name === "phi" && target.value !== "number") number.value = "";
 });
 
+// What several seats mean for the rule is said only once there are several.
+const advise = () =>
+  document.body.classList.toggle("one-seat", document.querySelector("[name=seats]")?.value <= 1);
+document.addEventListener("input", advise);
+advise();
+
 for (const input of document.querySelectorAll("[data-max-bytes]")) {
   input.addEventListener("change", () => {
     const limit = Number(input.dataset.maxBytes);

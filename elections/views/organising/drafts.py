@@ -11,6 +11,7 @@ from elections.ballots import casting
 from elections.forms.ballot import BallotForm
 from elections.forms.contest import ContestForm, DescriptionsForm, RuleForm
 from elections.forms.election import DetailsForm
+from elections.forms.kinds import kind_with
 from elections.lifecycle import drafts
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
@@ -46,7 +47,9 @@ def _revise_contest(
 
 @own_election
 def edit(request: HttpRequest, election: Election) -> HttpResponse:
-    form = DetailsForm(posted(request), initial=DetailsForm.initial_for(Plan.of(election)))
+    form = DetailsForm(
+        posted(request), kind_with(election.access), DetailsForm.initial_for(Plan.of(election))
+    )
     return ask(
         request, "edit", _revise(request, election, form.applied_to), form, election=election
     )
@@ -54,7 +57,9 @@ def edit(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
-    form = ContestForm(posted(request), Plan.of(election).contests, None)
+    form = ContestForm(
+        posted(request), kind_with(election.access), Plan.of(election).contests, None
+    )
 
     def change(plan: Plan) -> Plan:
         return plan.with_contest(len(plan.contests) + 1, form.applied_to(ContestPlan("", ()), plan))
@@ -64,13 +69,13 @@ def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def edit_contest(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
-    plan = Plan.of(election)
+    plan, kind = Plan.of(election), kind_with(election.access)
     if request.method == "POST" and all(contest.id != contest_id for contest in plan.contests):
-        form = ContestForm(request.POST, plan.contests, None)
+        form = ContestForm(request.POST, kind, plan.contests, None)
         form.add_error(None, "This contest has been removed. You can add it again.")
         return render(request, "organise/contest.html", {"election": election, "form": form})
     old = _contest(plan, contest_id)
-    form = ContestForm(posted(request), plan.contests[: plan.number_of(contest_id) - 1], old)
+    form = ContestForm(posted(request), kind, plan.contests[: plan.number_of(contest_id) - 1], old)
     save = _revise_contest(request, election, contest_id, form.applied_to)
     return ask(request, "contest", save, form, election=election, contest=old)
 

@@ -1,19 +1,15 @@
-"""The dashboard, an election's own page, and the ways to make or remove one."""
+"""An election's own page, and the ways to copy or remove it."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from elections import links, visibility
 from elections.counts import seats
 from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
-from elections.files.example import example_for
+from elections.display.standing import standing_of
 from elections.forms.actions import CopyForm, OrganiserForm
-from elections.forms.election import NewElectionForm
 from elections.lifecycle import drafts, readiness, transitions
 from elections.models import Election
 from elections.organisers import team
@@ -22,32 +18,12 @@ from elections.views.organising.page import ask, organiser, own_election, posted
 from rules.election import events
 
 
-@login_required
-@never_cache
-def dashboard(request: HttpRequest) -> HttpResponse:
-    elections = Election.objects.run_by(organiser(request)).with_turnout()
-    return render(request, "organise/dashboard.html", {"elections": elections})
-
-
-@login_required
-def create(request: HttpRequest) -> HttpResponse:
-    form = NewElectionForm(posted(request))
-    return ask(
-        request, "create", lambda: redirect(drafts.create(organiser(request), form.plan())), form
-    )
-
-
-@login_required
-@require_POST
-def example(request: HttpRequest) -> HttpResponse:
-    return redirect("results", example_for(organiser(request)).pk)
-
-
 @own_election
 def manage(request: HttpRequest, election: Election) -> HttpResponse:
     context = {
         "election": election,
-        "contests": election.contests.prefetch_related("candidates"),
+        "standing": standing_of(election),
+        "contests": election.contests.all(),
         "blockers": readiness.blockers(election),
         "missed_opening": election.log.filter(action=events.MissedOpening.action).exists,
         "fillable": election.state == Election.State.CLOSED and seats.fillable(election),

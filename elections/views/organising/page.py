@@ -7,14 +7,14 @@ from typing import Any, cast
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from elections.errors import Refused
 from elections.models import Election, Organiser
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 _FORM_FIELDS = {"live_results": "results"}
 
@@ -30,7 +30,7 @@ def own_election(view: View) -> View:
     @login_required
     @never_cache
     @wraps(view)
-    def guarded(request: HttpRequest, election_id: str, **parts: object) -> HttpResponse:
+    def guarded(request: HttpRequest, election_id: str, **parts: object) -> HttpResponseBase:
         election = get_object_or_404(Election.objects.run_by(organiser(request)), pk=election_id)
         try:
             return view(request, election, **parts)

@@ -2,13 +2,15 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from elections import links
+from elections.db import search
 from elections.display.roll import RollSummary
 from elections.errors import Refused
+from elections.files import rolls
 from elections.forms.roll import CodesForm
 from elections.mail import outbox, reminders
 from elections.models import Election
@@ -24,7 +26,7 @@ _PAGE = 100
 def roll(request: HttpRequest, election: Election) -> HttpResponse:
     shown, words = request.GET.get("show", ""), request.GET.get("find", "")
     found = voters.matching(election, shown)
-    ids = voters.search(found, words) if words.strip() else found.values_list("pk", flat=True)
+    ids = search.ids(found, words, "name", "email")
     page = Paginator(ids, _PAGE).get_page(request.GET.get("page"))
     context = {
         "election": election,
@@ -36,6 +38,11 @@ def roll(request: HttpRequest, election: Election) -> HttpResponse:
         "words": words,
     }
     return render(request, "organise/roll.html", context)
+
+
+@own_election
+def export(request: HttpRequest, election: Election) -> StreamingHttpResponse:
+    return rolls.response(election)
 
 
 @own_election

@@ -1,0 +1,45 @@
+"""What a chat app shows of a link to a ballot or to results."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.utils.text import Truncator
+
+from elections import links
+from elections.links import Link
+from elections.models import Election
+from rules.prose.words import one_line
+
+_LONGEST_DESCRIPTION = 200
+
+
+@dataclass(frozen=True)
+class LinkPreview:
+    """It never names a winner or a voter: a chat keeps its copy, and shows it to anyone there."""
+
+    title: str
+    description: str
+    link: Link
+    image: Link
+
+
+def preview_of(request: HttpRequest, election: Election, page: str) -> LinkPreview | None:
+    """None unless `page` names one of the two addresses that people pass on."""
+    if page == "ballot":
+        title, description = election.title, _invitation(election)
+    elif page == "results":
+        title, description = f"Results: {election.title}", "Who wins, and how sure that is."
+    else:
+        return None
+    image = links.absolute(request, static("link-preview.png"))
+    return LinkPreview(title, description, links.absolute(request, request.path), image)
+
+
+def _invitation(election: Election) -> str:
+    if not election.takes_votes:
+        return f"{election.why_not_voting}."
+    if election.has_roll:  # Its ballot, with the note to voters, is shown only for a code.
+        return "Rank the candidates on a secret ballot. You need your voting code."
+    note = Truncator(one_line(election.description)).chars(_LONGEST_DESCRIPTION)
+    return note or "Rank the options. It takes a minute, and you need no account."

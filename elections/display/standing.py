@@ -1,0 +1,137 @@
+"""How an election stands, in brief, for its organisers: who won, or what needs doing.
+
+Nothing here reads a count's document, which can run to megabytes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
+
+from django.db.models import Prefetch, prefetch_related_objects
+from django.utils.timesince import timeuntil
+
+from elections import visibility
+from elections.counts import seats
+from elections.lifecycle import readiness
+from elections.mail import outbox
+from elections.models import Candidate, Contest, Count, Election, Mail
+
+State = Election.State
+
+
+@dataclass(frozen=True)
+class Seats:
+    """Who holds a contest's seats. `winners` is None until that is decided."""
+
+    contest: Contest
+    winners: list[str] | None
+    is_counting: bool
+    has_stopped: bool
+    """Whether a count ended without deciding, and waits to be continued."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`counts` are the election's binding ones, in the order of their ids."""
+
+    election: Election
+    counts: Sequence[Count]
+    has_failed_mail: bool = False
+
+    @cached_property
+    def seats(self) -> list[Seats]:
+        """One for each contest, once voting has closed."""
+        election = self.election
+        may_see = visibility.allows(election, visibility.Reader(organiser=True))
+        if election.state == State.OPEN or not may_see:
+            return []
+        contests = election.contests.all()
+        holders = seats.replay(contests, self.counts).holders
+
+        def of(contest: Contest) -> Seats:
+            undecided = [c for c in self.counts if c.contest_id == contest.pk and c.elected is None]
+            has_stopped = any(not count.unfinished for count in undecided)
+            winners = holders.get(contest.number)
+            is_counting = (winners is None or bool(undecided)) and not has_stopped
+            return Seats(contest, winners, is_counting, has_stopped)
+
+        return list(map(of, contests))
+
+    @property
+    def is_counting(self) -> bool:
+        return any(each.is_counting for each in self.seats)
+
+    @property
+    def winners(self) -> list[str]:
+        """Those of every contest."""
+        return [name for each in self.seats for name in each.winners or []]
+
+    @property
+    def lacks_quorum(self) -> bool:
+        return self.election.turnout < self.election.ballots_needed
+
+    @property
+    def awaits_votes(self) -> bool:
+        """Whether anyone can still cast a first ballot."""
+        return self.election.takes_votes and self.election.turnout != self.election.roll_size
+
+    @property
+    def is_due_to_close(self) -> bool:
+        election = self.election
+        return election.state == State.OPEN and not (election.paused or self.awaits_votes)
+
+    @property
+    def time_left(self) -> str:
+        """Until a draft opens by itself, or an open election closes. Empty if it will not."""
+        election = self.election
+        if election.state == State.DRAFT:
+            return timeuntil(election.opens_at, depth=1) if election.opens_at else ""
+        return timeuntil(election.closes_at, depth=1) if election.closes_at else ""
+
+    @cached_property
+    def need(self) -> str:
+        """The most pressing thing for an organiser to do, if there is one."""
+        election = self.election
+        if blockers := readiness.blockers(election):
+            return blockers[0].text
+        for applies, text in (
+            (election.paused, "Restored from a backup. Check it, and resume voting."),
+            (any(each.has_stopped for each in self.seats), "The count stopped. Continue it."),
+            (self.is_due_to_close, "Nobody is left to vote. Close voting."),
+            (self.has_failed_mail, "Some mail may not have arrived."),
+            (bool(self.seats) and election.is_held, "The results are held until you release them."),
+        ):
+            if applies:
+                return text
+        return ""
+
+
+def standing_of(election: Election) -> Standing:
+    """One election's, without its mail. This also fetches its contests and candidates."""
+    _fetch_contests([election])
+    return Standing(election, _binding_counts([election]))
+
+
+def standings(ids: Sequence[str]) -> list[Standing]:
+    """Those of a page of elections, in a fixed number of queries."""
+    found = Election.objects.with_turnout().with_rolls().in_bulk(ids)
+    elections = [found[pk] for pk in ids if pk in found]
+    _fetch_contests([each for each in elections if each.state != State.OPEN])
+    counts = _binding_counts(elections)
+    stuck = reduce(or_, (outbox.stuck(e) for e in elections if e.has_roll), Mail.objects.none())
+    failed = set(stuck.order_by().values_list("election", flat=True).distinct())
+    return [
+        Standing(each, [c for c in counts if c.contest.election_id == each.pk], each.pk in failed)
+        for each in elections
+    ]
+
+
+def _fetch_contests(elections: Sequence[Election]) -> None:
+    names = Prefetch("contests__candidates", Candidate.objects.defer("description"))
+    prefetch_related_objects(elections, names)
+
+
+def _binding_counts(elections: Sequence[Election]) -> list[Count]:
+    counts = Count.objects.filter(contest__election__in=elections, purpose__in=Count.BINDING)
+    return list(counts.select_related("contest").defer("document").order_by("pk"))
