@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from django.db.models import Prefetch, prefetch_related_objects
+from django.utils import timezone
 from django.utils.timesince import timeuntil
 
 from elections import visibility
@@ -40,7 +41,7 @@ class Standing:
     has_failed_mail: bool = False
 
     @cached_property
-    def seats(self) -> list[Seats]:
+    def by_contest(self) -> list[Seats]:
         """One for each contest, once voting has closed."""
         election = self.election
         may_see = visibility.allows(election, visibility.Reader(organiser=True))
@@ -60,12 +61,12 @@ class Standing:
 
     @property
     def is_counting(self) -> bool:
-        return any(each.is_counting for each in self.seats)
+        return any(each.is_counting for each in self.by_contest)
 
     @property
     def winners(self) -> list[str]:
         """Those of every contest."""
-        return [name for each in self.seats for name in each.winners or []]
+        return [name for each in self.by_contest for name in each.winners or []]
 
     @property
     def lacks_quorum(self) -> bool:
@@ -85,22 +86,23 @@ class Standing:
     def time_left(self) -> str:
         """Until a draft opens by itself, or an open election closes. Empty if it will not."""
         election = self.election
-        if election.state == State.DRAFT:
-            return timeuntil(election.opens_at, depth=1) if election.opens_at else ""
-        return timeuntil(election.closes_at, depth=1) if election.closes_at else ""
+        moment = election.opens_at if election.state == State.DRAFT else election.closes_at
+        return timeuntil(moment, timezone.now()) if moment else ""
 
     @cached_property
     def need(self) -> str:
-        """The most pressing thing for an organiser to do, if there is one."""
+        """What holds the election up until an organiser acts, if anything does."""
         election = self.election
         if blockers := readiness.blockers(election):
             return blockers[0].text
         for applies, text in (
             (election.paused, "Restored from a backup. Check it, and resume voting."),
-            (any(each.has_stopped for each in self.seats), "The count stopped. Continue it."),
+            (any(each.has_stopped for each in self.by_contest), "The count stopped. Continue it."),
             (self.is_due_to_close, "Nobody is left to vote. Close voting."),
-            (self.has_failed_mail, "Some mail may not have arrived."),
-            (bool(self.seats) and election.is_held, "The results are held until you release them."),
+            (
+                bool(self.by_contest) and election.is_held,
+                "The results are held until you release them.",
+            ),
         ):
             if applies:
                 return text
@@ -117,7 +119,7 @@ def standings(ids: Sequence[str]) -> list[Standing]:
     """Those of a page of elections, in a fixed number of queries."""
     found = Election.objects.with_turnout().with_rolls().in_bulk(ids)
     elections = [found[pk] for pk in ids if pk in found]
-    _fetch_contests([each for each in elections if each.state != State.OPEN])
+    _fetch_contests(elections)
     counts = _binding_counts(elections)
     stuck = reduce(or_, (outbox.stuck(e) for e in elections if e.has_roll), Mail.objects.none())
     failed = set(stuck.order_by().values_list("election", flat=True).distinct())

@@ -57,7 +57,10 @@ class CountingForm(WithFolds):
         "How reliable are the voters (φ)?",
         {
             "auto": ("Learn it from the ballots", "The more voters agree, the surer the result."),
-            **{phi: (f"{name} (φ = {phi})", hint) for phi, (name, hint) in PHI_PRESETS.items()},
+            **{
+                phi: (f"{name} (φ\xa0=\xa0{phi})", hint)
+                for phi, (name, hint) in PHI_PRESETS.items()
+            },
             _OWN_NUMBER: ("A number of my own", "From near 0, always right, to near 1, guessing."),
         },
         initial="auto",
@@ -78,7 +81,12 @@ class CountingForm(WithFolds):
 
     seats_advice = _SEATS_ADVICE
     folded: Mapping[str, Mapping[str, str]] = {
-        "How it is counted": {"rule": "rule", "phi": "φ", "phi_number": "", "unranked": "unranked"}
+        "How it is counted": {
+            "rule": "rule",
+            "phi": "reliability (φ)",
+            "phi_number": "",
+            "unranked": "",
+        }
     }
 
     def preselect_the_default_rule(self) -> None:
@@ -123,7 +131,11 @@ class CandidatesForm(CountingForm, TitledForm):
     def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, kind, initial)
         self.fields["candidates"].error_messages["required"] = f"Give at least two {kind.noun}s."
-        if kind.access != Election.Access.ROLL:
+        if kind.access == Election.Access.ROLL:
+            self.fields[
+                "rule"
+            ].help_text = "If your bylaws name one, choose that. It can wait until you open voting."
+        else:
             self.preselect_the_default_rule()
 
     def clean_candidates(self) -> list[str]:

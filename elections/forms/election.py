@@ -91,7 +91,7 @@ class DetailsForm(TitledForm):
             "description": "note",
             "results": "results",
             "quorum": "quorum",
-            "opens_at": "opening time",
+            "opens_at": "",
             "no_reminders": "",
         }
     }

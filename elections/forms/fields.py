@@ -105,7 +105,7 @@ class WithFolds(forms.Form):
 
     always_shown: tuple[str, ...] = ()
     folded: Mapping[str, Mapping[str, str]] = {}
-    """By each fold's title, its fields' names, with the word for each that the shut fold shows."""
+    """By each fold's title, its fields' names, each with any word that the shut fold shows."""
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.always_shown if name in self.fields]

@@ -34,13 +34,17 @@ class ContestPlan(ContestSettings):
             contest.title, names, id=contest.pk, descriptions=contest.descriptions, **vars(chosen)
         )
 
-    def check(self) -> None:
+    def check(self, in_a_poll: bool = False) -> None:
         """Refuse seats that these candidates or this rule cannot fill."""
         if self.seats >= max(2, len(self.candidates)):
+            noun, seat, extra = (
+                ("option", "winner", "another option")
+                if in_a_poll
+                else ("candidate", "seat", "a choice such as “Reopen nominations”")
+            )
             raise Refused(
-                f"With {counted(len(self.candidates), 'candidate')} for "
-                f"{counted(self.seats, 'seat')} there is nothing to decide. Give fewer seats, or "
-                "add a choice such as “Reopen nominations”.",
+                f"With {counted(len(self.candidates), noun)} for {counted(self.seats, seat)} "
+                f"there is nothing to decide. Give fewer {seat}s, or add {extra}.",
                 "seats",
             )
         if self.rule and not RULES[self.rule].can_fill(self.seats):
@@ -100,7 +104,7 @@ class Plan:
         if not 1 <= len(self.contests) <= MAX_CONTESTS:
             raise Refused(f"An election has from 1 to {MAX_CONTESTS} contests.", "contests")
         for number, contest in enumerate(self.contests, 1):
-            contest.check()
+            contest.check(in_a_poll=self.access == Election.Access.OPEN)
             if not all(1 <= earlier < number for earlier in contest.excludes):
                 raise Refused(f"“{contest.title}” can exclude only earlier contests.", "excludes")
         has_roll = self.access == Election.Access.ROLL

@@ -46,6 +46,7 @@ _OTHER_NAMES = Vocabulary(
 )
 _OTHER_DATA = Vocabulary(
     "branch|department|section|role|status|middle|maiden|phonetic|phone|town|city|id|no|number|joined"
+    "|voted"
 )
 _SAMPLE = 200
 

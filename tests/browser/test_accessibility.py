@@ -19,7 +19,7 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "re
 FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
-NO_PAGE |= {"leave", "record", "refill", "export"}
+NO_PAGE |= {"leave", "record", "refill", "export", "export-roll"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 
@@ -68,6 +68,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     own.get_by_label("Your email address").fill("script@example.org")
     own.get_by_label("Choose a password").fill("a long phrase")
     button(own, "Create account").click()
+    tour.check(own)
     token = server.run("organiser", "script@example.org", "--api-token")
 
     chair = {"title": "Chair", "candidates": NAMES, "descriptions": {"Ash": "Tall"}, "rule": "fb1"}
@@ -95,7 +96,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     button(own, "It is each row's number of ballots").click()
     own.get_by_text("29 ballots for 2 candidates").wait_for()
     tour.check(own)
-    tour.check(own, "/elections/new/")
+    tour.check(own, "/?find=nothing", *under("/elections/new/", "/ ?kind=poll ?kind=election"))
     own.get_by_label("Title", exact=True).fill("Wrong")
     own.get_by_label("Candidates", exact=True).fill("Alone")
     button(own, "Create election").click()
@@ -111,6 +112,8 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     server.api(api + "open/", {}, token)
     eventually(lambda: server.api(api + "mail/", None, token)[1]["mail"][0]["failed"])
     tour.check(own, *under(base, f"/ voters/ voters/{voters[-1]['id']}/ extend/ withdraw/ close/"))
+    poll = server.open_election(token, NAMES, quorum=2)
+    tour.check(own, "/", f"/elections/{poll['id']}/")
     tour.check(own, *under(base, "organisers/ copy/ projector/ codes/"))
     own.get_by_label("Slips to print").check()
     button(own, "Make the codes").click()

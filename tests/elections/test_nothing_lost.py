@@ -83,7 +83,7 @@ def test_a_script_may_fill_in_the_zone_only_until_one_is_chosen_or_sent(organise
     def is_guessed(page):
         return "data-unchosen" in re.search(r'<select name="time_zone"[^>]*', page.text)[0]
 
-    form = Form.on(organiser, "/elections/new/")
+    form = Form.on(organiser, "/elections/new/?kind=poll", "Save as a draft")
     assert is_guessed(organiser.get(form.path))
     refused = form.send({"title": "T", "closes_at": "2099-01-01T12:00"})
     assert (is_guessed(refused), Form(organiser, refused).fields["time_zone"]) == (False, ["UTC"])
@@ -128,7 +128,7 @@ def test_a_description_that_loses_its_name_can_be_given_to_another(organiser, ma
     draft = make(["Bob", "Ash"], opened=False, descriptions={"Bob": "Thirty years a member"})
     edit, describe = contest_page(draft), contest_page(draft) + "describe/"
     page = Form.on(organiser, edit).send({"candidates": "Robert\nAsh"}, follow=True)
-    assert "It is kept under “Describe the candidates”" in words(page)
+    assert "It is kept under “Describe the options”" in words(page)
     assert draft.contests.get().descriptions == {}
     both = Form.on(organiser, describe).send(
         {"Give the description of “Bob” to": "Ash", "Ash": "Tall"}
@@ -175,7 +175,7 @@ def test_a_renamed_copy_has_its_new_title_on_the_ballot(organiser, script, elect
 @pytest.mark.parametrize(("chosen", "kept"), [("", ""), ("fb1", "fb1"), ("borda", "borda")])
 def test_a_draft_that_moves_to_a_roll_asks_for_a_rule_that_nobody_chose(organiser, chosen, kept):
     new = {"title": "T", "candidates": "A\nB", "rule": chosen}
-    base = Form.on(organiser, "/elections/new/").send(new).url
+    base = Form.on(organiser, "/elections/new/?kind=poll", "Save as a draft").send(new).url
     election = Election.objects.get()
     Form.on(organiser, contest_page(election)).send({"candidates": "A\nB\nC"})
     page = Form.on(organiser, base + "edit/").send({"access": "roll"}, follow=True)

@@ -36,7 +36,7 @@ def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, sto
     assert settings_of(election)[1:] == ("kemeny", stored, "ignored", True)
     page = organiser.get(contest_page(election))
     assert f'value="{phi["phi"]}" checked' in page.text
-    assert "<details open>" in page.text
+    assert '<details class="fold" open>' in page.text
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, sto
     [
         ({"candidates": "Ash\nBirch\nash "}, "“ash” is listed twice"),
         ({"candidates": "Zoe\u0308\nZoë"}, "“Zoë” is listed twice"),
-        ({"candidates": "Ash, Birch"}, "at least two candidates"),
+        ({"candidates": "Ash, Birch"}, "at least two options"),
         ({"candidates": "Ash\nAsh\u200e\n\u2060"}, "is listed twice"),
         ({"candidates": "\n".join(map(str, range(201)))}, "at most 200"),
         ({"phi": "number", "phi_number": "1"}, "above 0 and below 1"),
@@ -95,14 +95,18 @@ def test_deleting_a_closed_election_leaves_nothing_of_it(organiser, election):
 def test_the_dashboard_shows_state_and_turnout_in_a_fixed_number_of_queries(organiser, make):
     def dashboard():
         with CaptureQueriesContext(connection) as queries:
-            return organiser.get("/").context["elections"], len(queries)
+            return organiser.get("/").context["standings"], len(queries)
 
     make(opened=False)
     _, few = dashboard()
     vote(make(), "2: Ash")
     close(make(), "3: Birch")
     listed, many = dashboard()
-    assert [(e.state, e.turnout) for e in listed] == [("closed", 3), ("open", 2), ("draft", 0)]
+    assert [(s.election.state, s.election.turnout) for s in listed] == [
+        ("open", 2),
+        ("closed", 3),
+        ("draft", 0),
+    ]
     assert many == few
 
 

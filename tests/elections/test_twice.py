@@ -38,12 +38,13 @@ from tests.elections.steps import (
 pytestmark = pytest.mark.usefixtures("no_analysis")
 
 NEW = {"title": "Chair", "candidates": "Ash\nBirch"}
+NEW_POLL = "/elections/new/?kind=poll"
 CODE = r"\w{4}-\w{4}-\w{4}"
 DEADLINE = "2099-01-01T12:00"
 ONLY_SHOWN = {
     *("dashboard", "rules", "counterexample", "urns", "health", "manage", "projector", "preview"),
     *("roll", "receipt", "log", "record", "sheet", "candidates", "matrix", "pair", "by-rule"),
-    *("contest-urns", "downloads", "export"),
+    *("contest-urns", "downloads", "export", "export-roll"),
 }
 
 
@@ -84,7 +85,10 @@ class Scenes:
         return Form(form.browser, form.send(typed, follow=True), button), {}
 
     def create(self):
-        return Form.on(self._browser, "/elections/new/"), NEW
+        return Form.on(self._browser, NEW_POLL, "Save as a draft"), NEW
+
+    def create__and_start(self):
+        return Form.on(self._browser, NEW_POLL, "Start the poll"), NEW
 
     def example(self):
         return Form.on(self._browser, "/", "Look at the example"), {}
@@ -314,7 +318,7 @@ def test_a_form_that_is_sent_twice_acts_once_and_gets_one_answer(request, scene)
 
 
 def test_a_repeat_waits_for_the_first_to_finish(owner, monkeypatch):
-    form, create = Form.on(strict(owner), "/elections/new/"), drafts.create
+    form, create = Form.on(strict(owner), NEW_POLL), drafts.create
     monkeypatch.setattr(drafts, "create", lambda *plan: time.sleep(0.2) or create(*plan))
     browsers = [strict() for _ in range(3)]
     for browser in browsers:
@@ -326,7 +330,7 @@ def test_a_repeat_waits_for_the_first_to_finish(owner, monkeypatch):
 def test_a_form_that_is_shown_anew_or_filled_in_differently_is_no_repeat(owner, draft):
     browser = strict(owner)
     for _ in range(2):
-        Form.on(browser, "/elections/new/").send(NEW)
+        Form.on(browser, NEW_POLL).send(NEW)
     assert Election.objects.count() == 3
     form = Form.on(browser, f"/elections/{draft.pk}/edit/")
     for title in ("One", "Two", "One"):
@@ -380,7 +384,7 @@ def test_a_request_that_did_nothing_can_be_sent_again(owner, monkeypatch):
     def away(*_):
         raise OperationalError
 
-    form = Form.on(strict(owner), "/elections/new/")
+    form = Form.on(strict(owner), NEW_POLL)
     with monkeypatch.context() as outage:
         outage.setattr(drafts, "create", away)
         assert form.send(NEW).status_code == 503

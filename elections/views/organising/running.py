@@ -58,7 +58,8 @@ def extend(request: HttpRequest, election: Election) -> HttpResponse:
 def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
     contests = election.contests.prefetch_related("candidates")
     names = [(contest, candidate.name) for contest in contests for candidate in contest.standing]
-    form = CandidateForm(posted(request), "Who withdraws?", names)
+    question = "Which option?" if election.is_poll else "Who withdraws?"
+    form = CandidateForm(posted(request), question, names)
 
     def take_off() -> None:
         amendments.withdraw(election, *form.chosen(), organiser(request))
