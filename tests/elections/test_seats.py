@@ -196,7 +196,8 @@ def test_contests_are_added_edited_and_removed_on_the_page(organiser, draft):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"seats": 3}, "With 3 candidates for 3 seats there is nothing to decide"),
+        ({"seats": 3}, "With 3 options for 3 winners there is nothing to decide"),
+        ({"seats": 3, "access": "roll"}, "With 3 candidates for 3 seats there is nothing to"),
         ({"seats": 2, "rule": "irv"}, "fills one seat only"),
         ({"access": "roll", "results": "live"}, "Live results cannot go with a roll"),
         ({"quorum": "25%"}, "Without a roll, give the quorum as a number"),

@@ -297,7 +297,7 @@ def test_every_address_that_takes_a_form_is_tried():
 @pytest.mark.parametrize("scene", SCENES)
 def test_a_form_that_is_sent_twice_acts_once_and_gets_one_answer(request, scene):
     form, typed = getattr(Scenes(request), scene)()
-    assert resolve(form.path).url_name == url_of(scene)
+    assert resolve(form.path.partition("?")[0]).url_name == url_of(scene)
     unaware = strict()
     unaware.cookies = copy.deepcopy(form.browser.cookies)
     first = form.send(typed)
