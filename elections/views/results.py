@@ -70,6 +70,7 @@ def _page(
     context = {
         "election": election,
         "contests": shown,
+        "link": links.results_link(request, election),
         "presets": PHI_PRESETS,
         "folds_evidence": len(shown) > _CONTESTS_IN_FULL,
         "is_organiser": booth.reader(request, election).organiser,

@@ -92,7 +92,7 @@ def test_two_contests_from_invitation_to_verified_record(server, smtp, visit, tm
     eventually(lambda: "one" in smtp.recipients("Results"))
     one.goto(smtp.link_to("one"))
     expect(one.get_by_role("heading", name="Ash wins.")).to_be_visible()
-    expect(one.get_by_role("heading", name="Cedar and Damson are elected.")).to_be_visible()
+    expect(one.locator("#contest-2 .winners li")).to_have_text(["Cedar", "Damson"])
     server.results({"id": address.split("/")[-2]})
     with one.expect_download() as download:
         link(one, "Download the record").click()

@@ -85,6 +85,7 @@ def test_from_a_cycles_results_to_running_the_urns(server, token, visit):
             server.api(f"elections/{election['id']}/ballots/", {"rankings": rankings})
     server.api(f"elections/{election['id']}/close/", {}, token)
     page = visit(election["results_url"], **PHONE)
+    page.locator("summary", has_text="Lotteries").click()
     expect(page.get_by_role("heading", name="Nobody beats everyone")).to_be_visible()
     expect(page.locator(".graph .ring")).to_have_count(3)
     page.get_by_role("link", name="Watch two urns").click()

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from elections.db import search
-from elections.display.standing import standings
+from elections.display.overview import overviews
 from elections.forms.kinds import KINDS
 from elections.models import Election
 from elections.views.organising.page import organiser
@@ -36,7 +36,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     context = {
         "has_any": bool(page) or own.exists(),
         "page": page,
-        "standings": standings(list(page)),
+        "overviews": overviews(list(page)),
         "kinds": KINDS.values(),
         "filters": _FILTERS,
         "shown": shown,

@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 
 from elections import links, visibility
 from elections.counts import seats
+from elections.display.overview import overview_of
 from elections.display.results import ContestResults
 from elections.display.roll import RollSummary
-from elections.display.standing import standing_of
 from elections.forms.actions import CopyForm, OrganiserForm
 from elections.lifecycle import drafts, readiness, transitions
 from elections.models import Election
@@ -22,7 +22,7 @@ from rules.election import events
 def manage(request: HttpRequest, election: Election) -> HttpResponse:
     context = {
         "election": election,
-        "standing": standing_of(election),
+        "overview": overview_of(election),
         "contests": election.contests.all(),
         "blockers": readiness.blockers(election),
         "missed_opening": election.log.filter(action=events.MissedOpening.action).exists,

@@ -17,6 +17,7 @@ from elections.counts import seats
 from elections.lifecycle import readiness
 from elections.mail import outbox
 from elections.models import Candidate, Contest, Count, Election, Mail
+from rules.prose.words import listed
 
 State = Election.State
 
@@ -33,7 +34,7 @@ class Seats:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Overview:
     """`counts` are the election's binding ones, in the order of their ids."""
 
     election: Election
@@ -65,8 +66,13 @@ class Standing:
 
     @property
     def winners(self) -> list[str]:
-        """Those of every contest."""
-        return [name for each in self.by_contest for name in each.winners or []]
+        """A line for each contest that has any. Where there are several, it has their title."""
+        several = len(self.by_contest) > 1
+        return [
+            f"{each.contest.title}: {listed(each.winners)}" if several else listed(each.winners)
+            for each in self.by_contest
+            if each.winners
+        ]
 
     @property
     def lacks_quorum(self) -> bool:
@@ -109,13 +115,13 @@ class Standing:
         return ""
 
 
-def standing_of(election: Election) -> Standing:
+def overview_of(election: Election) -> Overview:
     """One election's, without its mail. This also fetches its contests and candidates."""
     _fetch_contests([election])
-    return Standing(election, _binding_counts([election]))
+    return Overview(election, _binding_counts([election]))
 
 
-def standings(ids: Sequence[str]) -> list[Standing]:
+def overviews(ids: Sequence[str]) -> list[Overview]:
     """Those of a page of elections, in a fixed number of queries."""
     found = Election.objects.with_turnout().with_rolls().in_bulk(ids)
     elections = [found[pk] for pk in ids if pk in found]
@@ -124,7 +130,7 @@ def standings(ids: Sequence[str]) -> list[Standing]:
     stuck = reduce(or_, (outbox.stuck(e) for e in elections if e.has_roll), Mail.objects.none())
     failed = set(stuck.order_by().values_list("election", flat=True).distinct())
     return [
-        Standing(each, [c for c in counts if c.contest.election_id == each.pk], each.pk in failed)
+        Overview(each, [c for c in counts if c.contest.election_id == each.pk], each.pk in failed)
         for each in elections
     ]
 
