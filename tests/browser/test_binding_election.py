@@ -94,6 +94,7 @@ def test_two_contests_from_invitation_to_verified_record(server, smtp, visit, tm
     expect(one.get_by_role("heading", name="Ash wins.")).to_be_visible()
     expect(one.locator("#contest-2 .winners li")).to_have_text(["Cedar", "Damson"])
     server.results({"id": address.split("/")[-2]})
+    one.get_by_text("Check this election").click()
     with one.expect_download() as download:
         link(one, "Download the record").click()
     file = tmp_path / "record.json"

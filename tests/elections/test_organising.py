@@ -95,7 +95,7 @@ def test_deleting_a_closed_election_leaves_nothing_of_it(organiser, election):
 def test_the_dashboard_shows_state_and_turnout_in_a_fixed_number_of_queries(organiser, make):
     def dashboard():
         with CaptureQueriesContext(connection) as queries:
-            return organiser.get("/").context["standings"], len(queries)
+            return organiser.get("/").context["overviews"], len(queries)
 
     make(opened=False)
     _, few = dashboard()
