@@ -41,6 +41,8 @@ class Tour:
                 page.emulate_media(color_scheme=scheme)
                 for rule, html in page.evaluate(FAULTS, WCAG):
                     self.faults.add((name, scheme, rule, html[:100]))
+            if "f_B" in page.inner_text("body") + page.title():
+                self.faults.add((name, "", "a symbol with no subscript", ""))
             if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
                 self.faults.add((name, "", "wider than a phone", ""))
 
