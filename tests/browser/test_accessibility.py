@@ -19,7 +19,7 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "re
 FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
-NO_PAGE |= {"leave", "record", "refill", "export"}
+NO_PAGE |= {"leave", "record", "refill", "export", "export-roll"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 
@@ -41,6 +41,8 @@ class Tour:
                 page.emulate_media(color_scheme=scheme)
                 for rule, html in page.evaluate(FAULTS, WCAG):
                     self.faults.add((name, scheme, rule, html[:100]))
+            if "f_B" in page.inner_text("body") + page.title():
+                self.faults.add((name, "", "a symbol with no subscript", ""))
             if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
                 self.faults.add((name, "", "wider than a phone", ""))
 
@@ -68,6 +70,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     own.get_by_label("Your email address").fill("script@example.org")
     own.get_by_label("Choose a password").fill("a long phrase")
     button(own, "Create account").click()
+    tour.check(own)
     token = server.run("organiser", "script@example.org", "--api-token")
 
     chair = {"title": "Chair", "candidates": NAMES, "descriptions": {"Ash": "Tall"}, "rule": "fb1"}
@@ -95,7 +98,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     button(own, "It is each row's number of ballots").click()
     own.get_by_text("29 ballots for 2 candidates").wait_for()
     tour.check(own)
-    tour.check(own, "/elections/new/")
+    tour.check(own, "/?find=nothing", *under("/elections/new/", "/ ?kind=poll ?kind=election"))
     own.get_by_label("Title", exact=True).fill("Wrong")
     own.get_by_label("Candidates", exact=True).fill("Alone")
     button(own, "Create election").click()
@@ -111,6 +114,8 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     server.api(api + "open/", {}, token)
     eventually(lambda: server.api(api + "mail/", None, token)[1]["mail"][0]["failed"])
     tour.check(own, *under(base, f"/ voters/ voters/{voters[-1]['id']}/ extend/ withdraw/ close/"))
+    poll = server.open_election(token, NAMES, quorum=2)
+    tour.check(own, "/", f"/elections/{poll['id']}/")
     tour.check(own, *under(base, "organisers/ copy/ projector/ codes/"))
     own.get_by_label("Slips to print").check()
     button(own, "Make the codes").click()
@@ -119,10 +124,20 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     voter.goto(f"{made['ballot_url']}#{voters[0]['code']}")
     for name in ("Ash", "Birch"):
         voter.get_by_role("button", name=f"Rank {name}").first.press("Enter")
+    press(voter, "Make a tie")
     for step in ("Review my ballot", "Send my ballot"):
         tour.check(voter)
         press(voter, step)
     expect(voter.get_by_text("Your receipt")).to_be_visible()
+    tour.check(voter)
+    poll = server.open_election(token, NAMES + [f"Oak {n}" for n in range(8)])
+    voter.goto(poll["ballot_url"])
+    press(voter, "Rank Ash")
+    voter.get_by_role("searchbox").fill("elm")
+    for step in ("Review my ballot", "Send my ballot"):
+        tour.check(voter)
+        press(voter, step)
+    expect(voter.get_by_text("Thank you.")).to_be_visible()
     tour.check(voter)
 
     for turn, each in enumerate(voters[1:9]):
@@ -139,6 +154,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     tour.check(
         own, *under(public + "results/", "sheet/ 1/candidates/ 1/matrix/ 1/pair/ 1/downloads/")
     )
+    tour.check(own, base + "projector/")
     tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
     tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
     button(own, "Delete for good").click()

@@ -40,18 +40,16 @@ def test_two_contests_from_invitation_to_verified_record(server, smtp, visit, tm
     organiser = visit(server.run("organiser", "secretary@example.org"), timezone_id="Europe/London")
     organiser.get_by_label("Choose a password").fill("a long phrase")
     button(organiser, "Save and sign in").click()
-    link(organiser, "New election").click()
+    link(organiser, "Invite a roll of voters").click()
     organiser.get_by_label("Title", exact=True).fill("AGM")
     organiser.get_by_label("Candidates", exact=True).fill("Ash\nBirch")
-    organiser.get_by_label("Only voters on a roll").check()
-    organiser.get_by_text("More options").click()
-    organiser.get_by_label("Close voting at").fill("2099-07-01T18:00")
+    organiser.get_by_label("Deadline").fill("2099-07-01T18:00")
     button(organiser, "Create election").click()
 
     link(organiser, "Add another contest").click()
     organiser.get_by_label("Title", exact=True).fill("Committee")
     organiser.get_by_label("Candidates", exact=True).fill("Ash\nBirch\nCedar\nDamson")
-    organiser.get_by_label("How many are elected?").fill("2")
+    organiser.get_by_label("Seats").fill("2")
     organiser.get_by_label("Whoever wins “AGM”").check()
     button(organiser, "Add the contest").click()
     for contest, rule in (("AGM", "fb1"), ("Committee", "stv")):
@@ -94,8 +92,9 @@ def test_two_contests_from_invitation_to_verified_record(server, smtp, visit, tm
     eventually(lambda: "one" in smtp.recipients("Results"))
     one.goto(smtp.link_to("one"))
     expect(one.get_by_role("heading", name="Ash wins.")).to_be_visible()
-    expect(one.get_by_role("heading", name="Cedar and Damson are elected.")).to_be_visible()
+    expect(one.locator("#contest-2 .winners li")).to_have_text(["Cedar", "Damson"])
     server.results({"id": address.split("/")[-2]})
+    one.get_by_text("Check this election").click()
     with one.expect_download() as download:
         link(one, "Download the record").click()
     file = tmp_path / "record.json"

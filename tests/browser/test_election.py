@@ -9,20 +9,21 @@ def test_an_election_from_set_up_to_result(server, visit):
     organiser.get_by_label("Your email address").fill("secretary@example.org")
     organiser.get_by_label("Choose a password").fill("a long phrase")
     button(organiser, "Create account").click()
-    organiser.get_by_role("link", name="New election").click()
-    organiser.get_by_label("Title", exact=True).fill("Tree of the year")
-    organiser.get_by_label("Candidates", exact=True).fill("Ash\nBirch\nCedar")
-    button(organiser, "Create election").click()
+    organiser.get_by_role("link", name="Quick poll").click()
+    organiser.get_by_label("Question", exact=True).fill("Tree of the year")
+    organiser.get_by_label("Options", exact=True).fill("Ash\nBirch\nCedar")
+    button(organiser, "Save as a draft").click()
     button(organiser, "Open voting").click()
-    button(organiser, "Copy link").click()
-    expect(button(organiser, "Copied")).to_be_visible()
+    button(organiser, "Share").click()
+    expect(button(organiser, "Link copied")).to_be_visible()
     link = organiser.get_by_label("Link to the ballot").input_value()
 
     tapper = visit(link, **PHONE)
     assert tapper.evaluate("[isSecureContext, crypto.subtle ?? null]") == [False, None]
     for name in ("Birch", "Ash", "Cedar"):
         press(tapper, f"Rank {name}", "tap")
-    press(tapper, "Make a tie: Cedar with Ash", "tap")
+    press(tapper, "Make a tie", "tap")
+    press(tapper, "Tie Cedar with Ash", "tap")
     assert ranking(tapper) == "1 Birch, 2 Ash, 2 Cedar"
     assert tapper.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     send(tapper)
@@ -85,6 +86,7 @@ def test_from_a_cycles_results_to_running_the_urns(server, token, visit):
             server.api(f"elections/{election['id']}/ballots/", {"rankings": rankings})
     server.api(f"elections/{election['id']}/close/", {}, token)
     page = visit(election["results_url"], **PHONE)
+    page.locator("summary", has_text="Lotteries").click()
     expect(page.get_by_role("heading", name="Nobody beats everyone")).to_be_visible()
     expect(page.locator(".graph .ring")).to_have_count(3)
     page.get_by_role("link", name="Watch two urns").click()
