@@ -25,10 +25,8 @@ from rules.settings import Unranked
 
 BALLOT_WEIGHT = 0.8
 """The evidence in one ballot. The plain bootstrap has 1, and flatters whoever happens to lead."""
-SEVERAL_SEATS_WEIGHT = 1.0
-"""The same where pairwise counts fill several seats, which proves steadier on real ballots."""
 IMAGINED_WEIGHT = 1.0
-"""The same for each imagined voter. docs/confidence.md says how the three were fitted."""
+"""The same for each imagined voter. docs/confidence.md says how the two were fitted."""
 VOTERS = limits.MAX_BALLOTS
 """The size of each electorate. Rules count in whole numbers, so weights are made to sum to this."""
 
@@ -94,9 +92,8 @@ class Reweighting:
         self.table = self._tabulated(budget) if pairs_only and _fits_a_table(profile) else None
         """Each ranking's preference on each pair, some rows at a time."""
         imagined = IMAGINED_WEIGHT * (self._share_compared() if pairs_only else 1)
-        weight = SEVERAL_SEATS_WEIGHT if pairs_only and seats > 1 else BALLOT_WEIGHT
         counts = np.fromiter(profile.counts.values(), float)
-        self._shapes = np.append(weight * counts, [imagined, imagined])
+        self._shapes = np.append(BALLOT_WEIGHT * counts, [imagined, imagined])
 
     def electorates(self, budget: Budget) -> Iterator["Electorates"]:
         """Batches without end, and the same ones each time."""

@@ -20,9 +20,9 @@ def sure(profile, rule="fb1", **settings):
     return confidence_in(outcome.report(), rule, stability(outcome, rule, Budget()))
 
 
-def beta_tail(ahead, behind, weight=0.8):
-    """P(share > ½), with a uniform prior and each ballot worth `weight` observations."""
-    return float(mpmath.betainc(weight * ahead + 1, weight * behind + 1, 0.5, 1, regularized=True))
+def beta_tail(ahead, behind):
+    """P(share > ½), with a uniform prior and each ballot worth 0.8 of an observation."""
+    return float(mpmath.betainc(0.8 * ahead + 1, 0.8 * behind + 1, 0.5, 1, regularized=True))
 
 
 def with_shares(profile, elected, draws=10_000, rule="g", tempered=True, **settings):
@@ -43,10 +43,7 @@ def test_between_two_it_is_the_tail_of_a_beta_distribution(rule, ahead, behind):
 
 @pytest.mark.parametrize("rule", ["kemeny", "fb1", "fb2", "g", "schulze"])
 def test_the_last_of_several_seats_is_the_least_sure(rule):
-    found, wanted = (
-        sure(typed("WAB", "36: W A B", "30: W B A"), rule, seats=2),
-        beta_tail(36, 30, 1),
-    )
+    found, wanted = sure(typed("WAB", "36: W A B", "30: W B A"), rule, seats=2), beta_tail(36, 30)
     assert found.chances == pytest.approx({"W": 1, "A": wanted, "B": 1 - wanted}, abs=0.015)
     assert found.value == found.chances["A"] == pytest.approx(found.stability, abs=0.001)
 
