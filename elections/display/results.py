@@ -15,6 +15,7 @@ from elections.models import Count, Election
 from rules import RULES
 from rules.election.outcome import Recount
 from rules.prose import labels
+from rules.prose.words import counted
 from rules.wording import headline, recounts, sureness
 from rules.wording.headline import Headline, Winners
 
@@ -98,7 +99,11 @@ class ContestResults:
 
     @property
     def winners(self) -> Winners | None:
-        return headline.winners(self.outcome) if self.outcome else None
+        """The answer as a list, where several take seats. Nobody is elected by a poll."""
+        found = headline.winners(self.outcome) if self.outcome else None
+        if found and self.contest.election.is_poll and self.outcome and self.outcome.elected:
+            return replace(found, heading=counted(len(found.names), "winner"))
+        return found
 
     @property
     def reassurance(self) -> str:

@@ -50,6 +50,8 @@ class Rounds:
     quota: int | None
     quota_top: float
     is_cut: bool
+    is_one_way: bool
+    """Whether a lot that has not been drawn could elect others."""
 
     @property
     def has_figures(self) -> bool:
@@ -66,7 +68,8 @@ class Rounds:
         full = max(1, quota or 0, *(max(each.votes.values(), default=0) for each in result.rounds))
         strips = [_strip(result, name, shown, full) for name in names]
         is_cut = len(shown) < len(result.rounds) or len(names) < len(result.ranking)
-        return cls(shown, strips, quota, round(100 - 100 * (quota or 0) / full, 1), is_cut)
+        quota_top = round(100 - 100 * (quota or 0) / full, 1)
+        return cls(shown, strips, quota, quota_top, is_cut, is_one_way=bool(result.tied))
 
 
 def _strip(result: TransferResult, name: str, shown: range, full: float) -> Strip:
@@ -86,7 +89,7 @@ def _strip(result: TransferResult, name: str, shown: range, full: float) -> Stri
         return Column(number, numbers.votes(votes), height, gained, 0 < elected_in <= number)
 
     if elected_in:
-        fate = f"Elected in round {elected_in}"
+        fate = f"Wins in round {elected_in}"
     else:
         fate = f"Out after round {len(held)}" if 0 < len(held) < len(result.rounds) else ""
     return Strip(name, fate, [column(n) if n <= len(held) else None for n in shown])

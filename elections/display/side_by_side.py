@@ -97,7 +97,7 @@ class Column:
     @cached_property
     def _places(self) -> dict[str, int]:
         assert self.result
-        return places(self.outcome.count, self.result, self.result.outright)
+        return places(self.outcome.count, self.result.ranking, self.result.winners, self.result.tied)
 
 
 class SideBySide:
@@ -121,12 +121,6 @@ class SideBySide:
     def has_long_names(self) -> bool:
         """Whether some word of a name is too wide to stand beside three figures on a phone."""
         return any(len(word) > _WORD for label in self._short.values() for word in label.split())
-
-    @property
-    def parameters(self) -> str:
-        """φ as the official rule has it, or else as the first model does."""
-        stated = (each.parameters for each in sorted(self.columns, key=lambda c: not c.official))
-        return next(filter(None, stated), "")
 
     @property
     def all(self) -> list[Row]:

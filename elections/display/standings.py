@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from rules.counts.report import Report
 from rules.election.outcome import ContestOutcome
+from rules.methods.borda import PointsResult
 from rules.prose import labels, numbers
 from rules.prose.values import clipped
 from rules.results.result import Result
@@ -15,7 +16,8 @@ from rules.transfers.result import TransferResult
 LEADERS = 8
 """So many are listed where there is no room for all, with any lower ones who matter."""
 _ALL_FIT = 10
-_LETTERS = 28
+_WORTH_A_ROW = 0.025
+_LETTERS = 32
 _TAGS = {"elected-by-lot": "By lot", "elected-by-recount": "By recount", "declined": "Declined"}
 
 
@@ -38,7 +40,9 @@ class Standings:
     def __init__(self, outcome: ContestOutcome, result: Result, short: Mapping[str, str]) -> None:
         self._outcome, self._count, self._result = outcome, outcome.count, result
         self._short, self.confidence = short, outcome.confidence
-        self._places = places(self._count, result, self._count.winners)
+        tied = (self._count.official or result).tied
+        self._awaiting_lot = () if self._count.seating else tied
+        self._places = places(self._count, result.ranking, self._count.winners, tied)
         self._order = list(self._places)
 
     @cached_property
@@ -50,8 +54,10 @@ class Standings:
         if len(self._order) <= _ALL_FIT:
             return self.all
         first = self._order[: max(LEADERS, self._count.settings.seats + 1)]
-        likelier = self.confidence.likelier[:LEADERS] if self.confidence else ()
-        shown = {*first, *(self._outcome.elected or ()), *likelier}
+        chances = self.confidence.chances if self.confidence else {}
+        likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[: len(first) + 2]
+        rivals = (name for name in likeliest if chances[name] >= _WORTH_A_ROW)
+        shown = {*first, *(self._outcome.elected or ()), *rivals}
         return self._rows([name for name in self._order if name in shown])
 
     @property
@@ -64,8 +70,8 @@ class Standings:
             Standing(
                 self._places[name],
                 name,
-                name in outcome.starred,
-                _TAGS.get(outcome.standing_of(name) or "", ""),
+                name in outcome.starred and name not in self._awaiting_lot,
+                "Tied" if name in self._awaiting_lot else _TAGS.get(outcome.standing_of(name) or "", ""),
                 found.percent_of(name) if found else "",
                 numbers.share(found.chances[name]) if found else "0",
                 self._fact(name),
@@ -76,6 +82,9 @@ class Standings:
     def _fact(self, name: str) -> str:
         if isinstance(self._result, TransferResult) and self._result.rounds:
             return _in_the_rounds(self._result, name)
+        if isinstance(self._result, PointsResult):
+            points = numbers.decimal(self._result.score[name])
+            return f"{points} point{'' if points == '1' else 's'}"
         # Winners are set against the best loser, and losers against the last winner.
         seats = self._count.settings.seats
         if len(self._order) <= seats:
@@ -94,23 +103,26 @@ def short_names(report: Report) -> dict[str, str]:
     return labels.distinct(report.candidates, partial(clipped, letters=_LETTERS))
 
 
-def places(report: Report, result: Result, winners: Sequence[str]) -> dict[str, int]:
+def places(
+    report: Report, ranking: Sequence[str], winners: Sequence[str], tied: Sequence[str]
+) -> dict[str, int]:
     """Each candidate's place from 1, with the winners first, wherever a lot has found them.
 
     Neighbours share a place if they tie for a seat, or have the same figures.
     """
-    order = sorted(
-        result.ranking, key=lambda name: (name not in winners, name not in result.winners)
-    )
-    figures = {
-        name: (name in result.winners, firsts, margins)
-        for name, firsts, margins in zip(
-            report.candidates, report.firsts, report.margins, strict=True
-        )
-    }
+
+    def group(name: str) -> int:
+        """Outright winners, then the tied who win, the tied who do not, and the rest."""
+        if name in tied:
+            return 1 if name in winners else 2
+        return 0 if name in winners else 3
+
+    order = sorted(ranking, key=group)
+    rows = zip(report.candidates, report.firsts, report.margins, strict=True)
+    figures = {name: (name in winners, firsts, margins) for name, firsts, margins in rows}
     found = {order[0]: 1}
     for place, (above, name) in enumerate(pairwise(order), 2):
-        alike = figures[above] == figures[name] or {above, name} <= set(result.tied)
+        alike = figures[above] == figures[name] or (above in tied and name in tied)
         found[name] = found[above] if alike else place
     return found
 

@@ -83,7 +83,7 @@ class CountingForm(WithFolds):
     folded: Mapping[str, Mapping[str, str]] = {
         "How it is counted": {
             "rule": "rule",
-            "phi": "reliability (φ)",
+            "phi": "voters’ noise (φ)",
             "phi_number": "",
             "unranked": "",
         }

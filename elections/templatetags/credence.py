@@ -33,9 +33,10 @@ def typeset(text: str) -> SafeString:
 
 
 @register.filter
-def percentages_in_bold(text: str) -> SafeString:
-    """Escaped text, in which each percentage stands out."""
-    return SafeString(re.sub(r"((over |under )?\d+%)", r"<b>\1</b>", conditional_escape(text)))
+def chance_in_bold(line: str) -> SafeString:
+    """A line on how sure a result is, escaped, in which the winner's chance stands out."""
+    chance = r"((over |under )?\d+%)(?= likely to win with)"
+    return SafeString(re.sub(chance, r"<b>\1</b>", conditional_escape(line)))
 
 
 @register.filter
@@ -51,9 +52,9 @@ def reads_phi(rule: str) -> bool:
 
 
 @register.filter
-def unranked_meaning(unranked: str) -> str:
+def unranked_meaning(unranked: str, noun: str) -> str:
     """What leaving a candidate unranked means, as a sentence."""
-    return words.UNRANKED_MEANS[unranked]
+    return words.UNRANKED_MEANS[unranked].replace("candidate", noun)
 
 
 @register.filter

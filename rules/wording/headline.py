@@ -141,11 +141,11 @@ def _lot(count: ContestCount, result: Result) -> str:
         return ""
     if RULES[count.rule].lottery and isinstance(result, LotteryResult):
         odds = [f"{name} {share(result.lottery[name])}%" for name in result.tied]
-        return f"Nobody beats everyone, so the rule draws a lot. The chances were {listed(odds)}."
+        return f"Nobody beats everyone, so the rule draws a lot. The odds were {listed(odds)}."
     if count.settings.seats == 1:
         return f"The lot elects {drawn[0]}."
     last = f"the last {len(drawn)} seats" if drawn[1:] else "the last seat"
-    return f"{listed(result.tied)} tie for {last}. The lot elects {all_of(drawn)}."
+    return f"{listed(result.tied, most=4)} tie for {last}. The lot elects {all_of(drawn)}."
 
 
 def _nobody(count: ContestCount) -> Headline:

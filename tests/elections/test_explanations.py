@@ -56,7 +56,7 @@ def test_an_official_lottery_is_drawn_from_the_seed_and_verifies(client, make):
     assert Lot.of(election.seed, 1, record["trackers"]).draw_weighted(weights) == winner
     assert audit_of(election).elected == (("Chair", (winner,)),)
     assert f"{winner} wins the draw." in page(client, election)
-    assert "The chances were Ash 55.6%, Cedar 33.3% and Birch 11.1%." in page(client, election)
+    assert "The odds were Ash 55.6%, Cedar 33.3% and Birch 11.1%." in page(client, election)
 
 
 def test_each_no_in_the_table_of_properties_leads_to_a_counterexample(client):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.elections.steps import close, listed_winners, standings, text_of, words
+from tests.elections.steps import close, listed_winners, standings, text_of, vote, words
 
 pytestmark = pytest.mark.full_analysis
 
@@ -29,7 +29,7 @@ def lines(markup):
 def test_a_landslide_is_called_clear_and_its_page_is_quiet(client, election):
     shown = page(client, close(election, "60: Ash Birch Cedar", "9: Birch Ash", "5: Cedar Ash"))
     assert (
-        sure(shown) == "A clear result: over 99% likely to hold with many more voters like these."
+        sure(shown) == "A clear result: Ash is over 99% likely to win with many more voters like these."
     )
     assert standings(shown) == [
         ("Ash", True, "over 99%", "beats Birch 65 to 9"),
@@ -62,7 +62,7 @@ def test_those_who_tie_have_equal_chances_and_share_a_place(client, make):
     assert (first[1], second[1], first[2], third[2]) == (True, False, second[2], fourth[2])
     assert first[3] == f"level with {second[0]}, 5 each"
     assert (
-        sure(shown) == f"With many more voters like these, each would be {first[2]} likely to win."
+        sure(shown) == f"Each is {first[2]} likely to win with many more voters like these."
     )
     assert re.findall(r'<li value="(\d)"', shown) == list("1133")
 
@@ -72,7 +72,7 @@ def test_several_winners_are_a_list(client, make):
     shown = page(client, election)
     cedar, ash, birch, _ = standings(shown)
     assert listed_winners(shown) == [["Cedar", "Ash"]]
-    assert f"the least sure, Ash, is {ash[2]} likely to still win" in sure(shown)
+    assert f"the least sure, Ash, is {ash[2]} likely to win" in sure(shown)
     assert [row[3] for row in (cedar, ash, birch)] == [
         "beats Birch 13 to 0",
         "beats Birch 9 to 4",
@@ -84,7 +84,7 @@ def test_stv_draws_its_rounds(client, make):
     ballots = ("12: Ash Cedar", "4: Birch", "2: Cedar", "2: Damson Birch")
     answer = client.get(f"/v/{close(make(FOUR, seats=2, rule='stv'), *ballots).pk}/results/")
     assert "The dashed line is the quota of 7." in words(answer)
-    assert "Ash Elected in round 1 Round 1: 12 12 Round 2: 7 7 " in words(answer)
+    assert "Ash Wins in round 1 Round 1: 12 12 Round 2: 7 7 " in words(answer)
     strips = {strip.name: strip for strip in answer.context["contests"][0].evidence.rounds.strips}
     start, after_surplus = strips["Cedar"].columns[:2]
     assert (start.height, start.gained) == (16.7, 0)
@@ -126,5 +126,47 @@ def test_phi_stands_only_with_the_models_where_the_rule_has_none(client, make, r
     parts = re.split(r'(?=<section|<details class="fold")', page(client, election))
     with_phi = {re.search(r'id="([a-z]+)', part)[1] for part in parts if "φ" in part}
     assert with_phi <= {"models", "rules", "model", "about"}
-    assert "φ held" not in page(client, election)
     assert "φ" not in page(client, election, "sheet/")
+
+
+def test_it_says_plainly_when_the_winner_is_not_the_likeliest(client, make):
+    shown = page(client, close(make("ABCDEF", phi=0.75), "6: A B C D E F", "4: B C D E F A"))
+    b, a = standings(shown)[:2]
+    assert sure(shown) == (
+        f"B is {b[2]} likely to win with many more voters like these. A is likelier, at {a[2]}."
+    )
+    assert "The result stands" in shown
+
+
+@pytest.mark.parametrize("rule", ["top-cycle", "bipartisan", "maximal-lottery"])
+def test_after_a_lot_the_headline_is_still_the_winners_bar(client, make, rule):
+    shown = page(client, close(make(rule=rule), *CYCLE))
+    name, wins, chance, _ = standings(shown)[0]
+    assert wins
+    assert sure(shown).startswith(f"{name} is {chance} likely to win")
+
+
+def test_all_who_tie_in_a_runoff_share_first_place(client, make):
+    turns = ("2: Ash Birch Cedar", "2: Birch Cedar Ash", "2: Cedar Ash Birch")
+    shown = page(client, close(make(rule="irv"), *turns))
+    assert re.findall(r'<li value="(\d)"', shown) == list("111")
+
+
+def test_a_live_tie_ticks_nobody_who_ties_and_its_rounds_are_one_way(client, make):
+    election = make(FOUR, live=True, seats=2, rule="stv")
+    vote(election, "2: Ash Birch", "1: Cedar", "1: Birch")
+    shown = page(client, election)
+    assert [name for name, wins, *_ in standings(shown) if wins] == ["Ash"]
+    assert shown.count('class="tag">Tied<') == 2
+    assert "this is one way that it can go" in shown
+
+
+def test_borda_gives_points_as_its_fact(client, make):
+    ballots = ("6: Ash Birch Cedar Damson", "4: Birch Cedar Damson Ash")
+    shown = page(client, close(make(FOUR, rule="borda"), *ballots))
+    assert [fact for *_, fact in standings(shown)[:2]] == ["24 points", "18 points"]
+
+
+def test_a_percentage_in_a_name_is_not_taken_for_the_chance(client, make):
+    shown = page(client, close(make(["10%", "20%"]), "40: 10%"))
+    assert re.findall("<b>(.*?)</b>", re.search('class="sure">.*', shown)[0]) == ["over 99%"]

@@ -24,7 +24,7 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
     text = words(shown)
     assert re.search(
         r"Ash wins\. .*Ash beats Birch 3 to 1 .*Head to head .*Kemeny place .*fB¹ risk .*fB² risk "
-        r"Ash 1st 20.0% 20.0% Birch 2nd 80.0% 80.0% Voters’ noise: φ = 0.5\. .*Another φ",
+        r"Ash 1st 20.0% 20.0% Birch 2nd 80.0% 80.0% Voters’ noise φ = 0.5 φ = 0.5 .*Another φ",
         text,
     )
     assert "<title>Ash beats Birch by 2</title>" in shown.text
@@ -50,7 +50,7 @@ def test_thin_elections_give_sensible_pages(client, election, ballots, said):
 
 def test_a_landslide_is_never_shown_as_certain(client, election):
     text = words(page(client, close(election, "150: Ash Birch Cedar")))
-    assert "A clear result: over 99% likely to hold" in text
+    assert "A clear result: Ash is over 99% likely to win" in text
     assert re.search(r"risk under this model is \d\.\de-\d+", text)
     assert not re.search(r"\b(100|0)(\.0)?%", text.replace("0.1%", "").replace(_AXIS, ""))
 

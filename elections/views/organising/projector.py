@@ -12,6 +12,8 @@ from elections.views.organising.page import own_election
 
 _MOST_WITH_BARS = 8
 """A contest with bars fills the screen. With more of them, the room would wait minutes for one."""
+_BARS_THAT_FIT = 4
+"""More winners than this are listed without bars, so that none is out of sight."""
 
 
 @own_election
@@ -29,6 +31,7 @@ def projector(request: HttpRequest, election: Election) -> HttpResponse:
         "address": re.split("(?=/v/|/results$)", link.short),  # Where a line may break.
         "contests": shown,
         "with_bars": len(shown) <= _MOST_WITH_BARS,
+        "bars_that_fit": _BARS_THAT_FIT,
         "changing": not election.published_at or any(c.changing for c in shown),
     }
     return render(request, "organise/projector.html", context)
