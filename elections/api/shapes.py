@@ -117,6 +117,7 @@ class Confidence(s.Serializer[Any]):
         child=s.FloatField(),
         help_text="Each candidate's chance of a seat if many more voters like these were asked.",
     )
+    least_sure = s.CharField(help_text="The winner whose chance is `value`.")
     likelier = _names(help_text="The losers whose chance is above `value`.")
     narrow = s.BooleanField(help_text="Whether the lead is a small share of the ballots.")
     few_ballots = s.BooleanField(help_text="Whether a wide lead is unsure because so few voted.")

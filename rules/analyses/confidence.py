@@ -33,7 +33,7 @@ _FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
 class Confidence(Brief):
     """The chance of still taking a seat if many more voters like these were asked.
 
-    `chances` has it for every candidate, and sums to the seats. `value` is that of the least sure
+    `chances` has it for every candidate, and sums to the seats. `value` is that of the `least_sure`
     winner, and `likelier` names the losers who have more. The win is `narrow` if its lead is a
     small share of the ballots. If the lead is wide and yet unsure, that is down to `few_ballots`.
     `stability` is the chance of the very same winners. `probability` is a model's figure for the
@@ -45,6 +45,7 @@ class Confidence(Brief):
     probability: float | None
     stability: float
     chances: dict[str, float]
+    least_sure: str
     likelier: tuple[str, ...]
     narrow: bool
     few_ballots: bool
@@ -127,6 +128,7 @@ def confidence_in(
         _probability(report, rule, truth, winners),
         found.share,
         of,
+        weakest,
         likelier,
         narrow=bool(ahead and ahead.is_narrow),
         few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and is_unsure and value >= 0.5),

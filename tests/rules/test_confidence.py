@@ -45,6 +45,7 @@ def test_between_two_it_is_the_tail_of_a_beta_distribution(rule, ahead, behind):
 def test_the_last_of_several_seats_is_the_least_sure(rule):
     found, wanted = sure(typed("WAB", "36: W A B", "30: W B A"), rule, seats=2), beta_tail(36, 30)
     assert found.chances == pytest.approx({"W": 1, "A": wanted, "B": 1 - wanted}, abs=0.015)
+    assert found.least_sure == "A"
     assert found.value == found.chances["A"] == pytest.approx(found.stability, abs=0.001)
 
 
