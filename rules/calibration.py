@@ -208,8 +208,7 @@ class _Contest:
         if sure is None:
             return Trial(at, sample.ballots)
         claims = {name: (chance, right.get(name, 0.0)) for name, chance in sure.chances.items()}
-        weakest = min(result.winners, key=sure.chances.__getitem__)
-        winner = None if result.tied else claims[weakest]
+        winner = None if result.tied else claims[sure.least_sure]
         return Trial(at, sample.ballots, sure, tuple(claims.values()), winner)
 
     def _count(self, profile: Profile) -> Outcome:

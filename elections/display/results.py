@@ -124,13 +124,18 @@ class ContestResults:
         """The warnings that bear on who is elected."""
         found = self.outcome.cautions if self.outcome else ()
         return [
-            Caution(each.code, self._brief(each.line), self._brief(each.message)) for each in found
+            Caution(each.code, self._brief(each.line), self._brief(each.brief_message))
+            for each in found
         ]
 
     @property
     def remarks(self) -> list[str]:
         """The other warnings."""
-        return [self._brief(each.message) for each in self.outcome.remarks] if self.outcome else []
+        return (
+            [self._brief(each.brief_message) for each in self.outcome.remarks]
+            if self.outcome
+            else []
+        )
 
     @property
     def changes_only_models(self) -> bool:

@@ -97,7 +97,9 @@ class Column:
     @cached_property
     def _places(self) -> dict[str, int]:
         assert self.result
-        return places(self.outcome.count, self.result.ranking, self.result.winners, self.result.tied)
+        return places(
+            self.outcome.count, self.result.ranking, self.result.winners, self.result.tied
+        )
 
 
 class SideBySide:

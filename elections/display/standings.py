@@ -71,7 +71,9 @@ class Standings:
                 self._places[name],
                 name,
                 name in outcome.starred and name not in self._awaiting_lot,
-                "Tied" if name in self._awaiting_lot else _TAGS.get(outcome.standing_of(name) or "", ""),
+                "Tied"
+                if name in self._awaiting_lot
+                else _TAGS.get(outcome.standing_of(name) or "", ""),
                 found.percent_of(name) if found else "",
                 numbers.share(found.chances[name]) if found else "0",
                 self._fact(name),

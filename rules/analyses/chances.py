@@ -3,7 +3,7 @@
 import numpy as np
 
 from rules.analyses.stability import Stability
-from rules.arrays import Floats
+from rules.arrays import Floats, Ints
 from rules.ballots import likeness
 from rules.ballots.reweighting import BALLOT_WEIGHT
 from rules.budget import Budget
@@ -25,24 +25,37 @@ def chances(report: Report, result: Result, found: Stability) -> dict[str, float
     even = report.settings.seats / len(names)
     shares = np.array([found.elected.get(name, 0.0) for name in names])
     won, outright = np.isin(names, result.winners), np.isin(names, result.outright)
+    wins = np.array(report.wins)
     if not found.tempered:
-        kinds = likeness.kinds(np.array(report.wins), [], won.astype(np.int64), Budget())
+        kinds = likeness.kinds(wins, [], won.astype(np.int64), Budget())
         shares = _tempered(likeness.evened(shares, kinds), even, report.ballots)
     # No number of draws shows that something cannot happen.
     shares = (shares * draws + even / 2) / (draws + 1 / 2)
-    by_name = dict(zip(names, _levelled(shares, won, outright, draws).tolist(), strict=True))
+    by_name = dict(zip(names, _levelled(shares, won, outright, draws, wins).tolist(), strict=True))
     return {name: by_name[name] for name in result.ranking}
 
 
-def _levelled(shares: Floats, won: np.ndarray, outright: np.ndarray, draws: int) -> Floats:
+def _levelled(
+    shares: Floats, won: np.ndarray, outright: np.ndarray, draws: int, wins: Ints
+) -> Floats:
     """The least sure winner and any rivals whom noise alone may have put ahead get their mean."""
-    weakest, errors = shares[won].argmin(), np.sqrt(shares * (1 - shares) / draws)
-    low, own_error = shares[won][weakest], errors[won][weakest]
-    is_near = shares - low <= _STANDARD_ERRORS * (errors + own_error)
+    weakest = np.flatnonzero(won)[shares[won].argmin()]
+    low, errors = shares[weakest], np.sqrt(shares * (1 - shares) / draws)
+    is_near = shares - low <= _STANDARD_ERRORS * (errors + errors[weakest])
+    # Where no chain of ballots links two candidates, only the imagined voters have compared them.
+    is_near |= ~_linked(wins, weakest)
     # Of two candidates, the one who leads is the likelier, whatever was drawn.
     high = shares[~outright & (is_near | (len(shares) == 2))].max(initial=low)
     is_level = (low <= shares) & (shares <= high)
     return np.where(is_level, shares[is_level].mean(), shares) if high > low else shares
+
+
+def _linked(wins: Ints, candidate: int) -> np.ndarray:
+    """Who has been compared with a candidate, directly or through others."""
+    compared, linked = (wins + wins.T) > 0, np.arange(len(wins)) == candidate
+    while (more := compared[linked].any(axis=0) & ~linked).any():
+        linked |= more
+    return linked
 
 
 def _tempered(shares: Floats, even: float, ballots: int) -> Floats:

@@ -24,7 +24,7 @@ GRADES = {
     "disputed": "With more voters, someone else would be likelier to win",
     "tied": "These ballots do not single out a winner",
 }
-_FEW_BALLOTS = "A good lead, but on few ballots"
+_FEW_BALLOTS = "Too few ballots to be sure"
 _FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
 """The least whole percentage of each grade."""
 
@@ -131,7 +131,7 @@ def confidence_in(
         weakest,
         likelier,
         narrow=bool(ahead and ahead.is_narrow),
-        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and is_unsure and value >= 0.5),
+        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and is_unsure),
     )
 
 

@@ -117,13 +117,11 @@ class Reweighting:
         return table
 
     def _field(self, seats: int) -> Ints:
-        """All whom some voter ranks: voters like these do not elect the others, given a choice."""
-        is_ranked = np.zeros(len(self.tally.candidates), bool)
+        """All on whom some voter has an opinion. To leave a candidate last is to have one."""
+        is_known = np.full(len(self.tally.candidates), self.unranked == "last")
         for marks in self.marks:
-            is_ranked[marks.candidate[marks.ranked]] = True
-        # Who alone is left unranked has been ranked last.
-        one_is_last = self.unranked == "last" and np.count_nonzero(~is_ranked) == 1
-        return np.flatnonzero(is_ranked | one_is_last | (is_ranked.sum() <= seats))
+            is_known[marks.candidate[marks.ranked]] = True
+        return np.flatnonzero(is_known | (is_known.sum() <= seats))
 
     def _share_compared(self) -> float:
         """Of the field's pairs, on a mean ballot. An imagined voter should say no more."""

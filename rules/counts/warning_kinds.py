@@ -1,7 +1,7 @@
 """Each warning's arguments, and the sentence that is made from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from rules.prose.numbers import phi_value
@@ -10,7 +10,7 @@ from rules.registry import RULES
 from rules.settings import Unranked
 
 _MARGINS, _NAMES = 3, 4
-"""The most that a sentence spells out. The rest are in the warning's fields."""
+"""The most that a brief sentence spells out."""
 _READINGS = {"last": "tied for last", "ignored": "left out of every comparison"}
 
 
@@ -24,8 +24,7 @@ class Margin:
 
     def __str__(self) -> str:
         if not self.margin:
-            # A margin does not tell a level pair from one that nobody compared. This fits both.
-            return f"neither {self.over} nor {self.under} beats the other"
+            return f"{self.over} is level with {self.under}"
         return f"{self.over} beats {self.under} by {counted(self.margin, 'vote')}"
 
 
@@ -39,12 +38,11 @@ class Subject:
 
     @property
     def evidence(self) -> str:
-        """The first few margins, as a sentence."""
-        text = listed([str(margin) for margin in self.margins[:_MARGINS]])
-        return f"N{text[1:]}." if self.margins and not self.margins[0].margin else f"{text}."
+        """The margins as a sentence, after a space. Empty if nobody compared these candidates."""
+        return f" {self.listed_margins}." if self.margins else ""
 
     @property
-    def circle(self) -> str:
+    def listed_margins(self) -> str:
         return listed([str(margin) for margin in self.margins])
 
 
@@ -57,6 +55,10 @@ class Arguments:
 
     def say(self, subject: Subject) -> str:
         raise NotImplementedError
+
+    def say_briefly(self, subject: Subject) -> str:
+        """The same for a page, with no long run of names."""
+        return self.say(replace(subject, margins=subject.margins[:_MARGINS]))
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class CondorcetWinnerLoses(PassedOver):
     def say(self, subject: Subject) -> str:
         return (
             f"{subject.names[0]} beats every other candidate head to head, yet "
-            f"{self._choice(subject)}. {subject.evidence}"
+            f"{self._choice(subject)}.{subject.evidence}"
         )
 
 
@@ -139,7 +141,7 @@ class Tie(Arguments):
     def say(self, subject: Subject) -> str:
         prize = f" for {counted(self.seats_left, 'seat')}" if self.seats_left else ""
         return (
-            f"{listed(subject.names)} tie exactly{prize} under {_labels(self.rules)}. "
+            f"{listed(subject.names)} tie exactly{prize} under {_labels(self.rules)}."
             f"{subject.evidence}"
         )
 
@@ -157,15 +159,25 @@ class RulesDisagree(Arguments):
     choices: tuple[Choice, ...]
 
     def say(self, subject: Subject) -> str:
-        if sum(len(each.winners) for each in self.choices) > _NAMES:
-            disputed = [n for n in subject.names if any(n not in c.winners for c in self.choices)]
-            return f"Some rules choose {listed(disputed, 'or', most=_NAMES)}, and others do not."
         clauses = [f"{listed(each.winners)} by {_labels(each.rules)}" for each in self.choices]
-        return f"The rules choose differently: {'; '.join(clauses)}. {subject.evidence}"
+        return f"The rules choose differently: {'; '.join(clauses)}.{subject.evidence}"
+
+    def say_briefly(self, subject: Subject) -> str:
+        if sum(len(each.winners) for each in self.choices) <= _NAMES:
+            return super().say_briefly(subject)
+        disputed = [n for n in subject.names if any(n not in c.winners for c in self.choices)]
+        return f"Some rules choose {listed(disputed, 'or', most=_NAMES)}, and others do not."
 
 
 @dataclass(frozen=True)
-class CycleAtSeats(Arguments):
+class Cycle(Arguments):
+    def say_briefly(self, subject: Subject) -> str:
+        """Part of a circle would show nothing."""
+        return self.say(subject)
+
+
+@dataclass(frozen=True)
+class CycleAtSeats(Cycle):
     """A circle that reaches a seat. `at_top` is true if nobody is above it."""
 
     line = "Majorities run in a circle."
@@ -174,16 +186,20 @@ class CycleAtSeats(Arguments):
 
     def say(self, subject: Subject) -> str:
         if self.at_top:
-            return f"Majorities run in a circle, so nobody beats everyone: {subject.circle}."
-        return f"Among those in reach of a seat, majorities run in a circle: {subject.circle}."
+            return (
+                f"Majorities run in a circle, so nobody beats everyone: {subject.listed_margins}."
+            )
+        return (
+            f"Among those in reach of a seat, majorities run in a circle: {subject.listed_margins}."
+        )
 
 
 @dataclass(frozen=True)
-class LowerCycle(Arguments):
+class LowerCycle(Cycle):
     line = "Below the leaders, majorities run in a circle."
 
     def say(self, subject: Subject) -> str:
-        return f"Below the leaders, majorities run in a circle: {subject.circle}."
+        return f"Below the leaders, majorities run in a circle: {subject.listed_margins}."
 
 
 @dataclass(frozen=True)

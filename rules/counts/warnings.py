@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Self
 
 from rules.ballots.tally import Tally
@@ -44,11 +45,17 @@ class PropertyWarning(Brief):
         """What it comes to, in one short line. The `message` has the evidence."""
         return KINDS[self.code].line.format(first="".join(self.candidates[:1]))
 
+    @property
+    def brief_message(self) -> str:
+        """The `message`, with only the first few of many names and margins."""
+        return self.arguments.say_briefly(self._subject) if self.arguments else self.message
+
     def word(self) -> str | None:
-        if self.arguments is None:
-            return None
-        label = RULES[self.rule].label if self.rule else ""
-        return self.arguments.say(Subject(label, self.candidates, self.margins))
+        return self.arguments.say(self._subject) if self.arguments else None
+
+    @property
+    def _subject(self) -> Subject:
+        return Subject(RULES[self.rule].label if self.rule else "", self.candidates, self.margins)
 
 
 class Warnings(tuple[PropertyWarning, ...]):
@@ -83,5 +90,10 @@ def margin_between(tally: Tally, a: str, b: str) -> Margin:
 
 def margins_among(tally: Tally, names: tuple[str, ...]) -> tuple[Margin, ...]:
     """The margins among the first few of some candidates."""
-    few = names[:4]
-    return tuple(margin_between(tally, a, b) for i, a in enumerate(few) for b in few[i + 1 :])
+    return compared(tally, (margin_between(tally, a, b) for a, b in combinations(names[:4], 2)))
+
+
+def compared(tally: Tally, margins: Iterable[Margin]) -> tuple[Margin, ...]:
+    """Without the pairs that no ballot compares, which a margin of 0 would call level."""
+    at = tally.candidates.index
+    return tuple(m for m in margins if m.margin or tally.wins[at(m.over), at(m.under)])

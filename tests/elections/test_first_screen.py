@@ -29,7 +29,8 @@ def lines(markup):
 def test_a_landslide_is_called_clear_and_its_page_is_quiet(client, election):
     shown = page(client, close(election, "60: Ash Birch Cedar", "9: Birch Ash", "5: Cedar Ash"))
     assert (
-        sure(shown) == "A clear result: Ash is over 99% likely to win with many more voters like these."
+        sure(shown)
+        == "A clear result: Ash is over 99% likely to win with many more voters like these."
     )
     assert standings(shown) == [
         ("Ash", True, "over 99%", "beats Birch 65 to 9"),
@@ -61,9 +62,7 @@ def test_those_who_tie_have_equal_chances_and_share_a_place(client, make):
     first, second, third, fourth = standings(shown)
     assert (first[1], second[1], first[2], third[2]) == (True, False, second[2], fourth[2])
     assert first[3] == f"level with {second[0]}, 5 each"
-    assert (
-        sure(shown) == f"Each is {first[2]} likely to win with many more voters like these."
-    )
+    assert sure(shown) == f"Each is {first[2]} likely to win with many more voters like these."
     assert re.findall(r'<li value="(\d)"', shown) == list("1133")
 
 

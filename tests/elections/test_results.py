@@ -40,7 +40,7 @@ def test_the_answer_comes_first_and_then_the_evidence(client, make):
         (["1:"], "There is no winner. The only ballot is blank."),
         (["3:"], "There is no winner. All 3 ballots are blank."),
         (["2: Ash=Birch=Cedar"], "There is no winner. No ballot prefers one candidate"),
-        (["1: Birch Ash"], "Birch wins. A good lead, but on few ballots:"),
+        (["1: Birch Ash"], "Birch wins. Too few ballots to be sure:"),
         (["1: Ash Birch", "1: Birch Ash"], "Ash and Birch tie for first place."),
     ],
 )

@@ -112,10 +112,21 @@ def test_candidates_with_the_same_margins_on_different_ballots_are_not_made_equa
     ("rule", "unranked"),
     [("kemeny", "last"), ("borda", "last"), ("irv", "ignored"), ("fb2", "ignored")],
 )
-def test_those_whom_nobody_ranks_soak_up_nothing(rule, unranked):
+def test_97_whom_six_voters_never_rank_share_little(rule, unranked):
     found = sure(typed(names(100), "4: c0 c1 c2", "2: c1 c0 c2"), rule, unranked=unranked)
-    assert sum(found.chances[name] for name in names(100)[3:]) < 0.01
+    assert sum(found.chances[name] for name in names(100)[3:]) < 0.05
     assert found.percent_of("c99") == "under 1%"
+
+
+@pytest.mark.parametrize("rule", ["fb1", "irv"])
+def test_ranking_a_rival_second_does_not_make_the_winner_surer(rule):
+    alone, with_rival = (sure(typed("ABCDEFGHIJ", text), rule) for text in ("2: A", "2: A B"))
+    assert with_rival.value < alone.value + 0.02
+
+
+def test_a_rival_whom_no_ballot_links_to_the_winner_is_not_likelier():
+    found = sure(typed("ABCD", "50: A B", "1: C D"), unranked="ignored")
+    assert (found.likelier, found.percent_of("C")) == ((), found.percent)
 
 
 def test_a_tie_has_chances_too():
@@ -183,8 +194,8 @@ def test_the_grade_is_that_of_the_figure_shown(share, percent, grade):
 @pytest.mark.parametrize(
     ("ahead", "behind", "narrow", "words"),
     [
-        (1, 0, False, "A good lead, but on few ballots"),
-        (4, 2, False, "A good lead, but on few ballots"),
+        (1, 0, False, "Too few ballots to be sure"),
+        (4, 2, False, "Too few ballots to be sure"),
         (3, 0, False, "A fairly clear result"),
         (26, 25, True, "It could easily have gone another way"),
         (52, 48, True, "A close result"),

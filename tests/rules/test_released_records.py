@@ -1,7 +1,6 @@
 """A released record verifies whatever a later release rewords, adds or prefers."""
 
 import json
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,8 +24,7 @@ def test_it_verifies_in_any_layout(file):
     resaved = json.dumps(json.loads(file.read_bytes()), indent=4, sort_keys=True)
     audit = verify(read(resaved.replace("\n", "\r\n").encode("utf-8-sig")))
     assert audit.differences == ()
-    reworded = [note for note in audit.notes if "Worded otherwise" in note]
-    assert all(re.search("the warning “(tie|rules-disagree)” reads", note) for note in reworded)
+    assert not [note for note in audit.notes if "Worded otherwise" in note]
     assert audit == verify(read(file.read_bytes()))
 
 

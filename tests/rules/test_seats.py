@@ -158,8 +158,7 @@ def test_a_tie_across_the_last_seat_names_only_those_in_it():
     outcome = rules.count(typed("ABCD", "2: A B C D", "2: A C B D"), ["fb1"], seats=2)
     assert outcome.results["fb1"].verdict == "A; then a tie: B and C"
     assert [warning.message for warning in outcome.warnings] == [
-        "B and C tie exactly for 1 seat under Most likely best (f_B¹). "
-        "Neither B nor C beats the other."
+        "B and C tie exactly for 1 seat under Most likely best (f_B¹). B is level with C."
     ]
 
 

@@ -75,3 +75,9 @@ def test_tiers_are_the_finest_split_in_which_the_upper_beat_the_lower(seed):
 def test_a_winner_whom_nobody_compared_is_explained():
     found = warnings(typed("ABC", "6: A B", "4: B A"), ["kemeny"], unranked="ignored")
     assert found["never-compared", None].candidates == ("C",)
+
+
+def test_a_pair_that_nobody_compared_has_no_margin():
+    outcome = rules.count(typed("ABCD", "3: A B", "3: C D"), ["kemeny"], unranked="ignored")
+    (tie,) = outcome.warnings
+    assert (tie.margins, tie.message) == ((), "A and C tie exactly under Closest ranking (Kemeny).")

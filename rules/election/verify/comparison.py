@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.ballots.tally import Tally
 from rules.counts import principles
+from rules.counts.warnings import PropertyWarning, compared
 from rules.documents import field_names
 from rules.election.count import ContestCount
 from rules.election.verify.sentences import Sentences
@@ -126,8 +127,18 @@ def _warnings(
         return
     for ours, theirs in zip(stated.warnings, wanted, strict=True):
         what = f"the warning “{ours.code}”"
-        if replace(ours, arguments=theirs.arguments) != theirs:
+        if _as_compared(replace(ours, arguments=theirs.arguments), tally) != _as_compared(
+            theirs, tally
+        ):
             yield f"{what} is not about the rule, candidates and margins that the recount finds."
         elif ours.arguments not in (None, theirs.arguments):
             yield f"{what} has other arguments than the recount finds."
         yield from sentences.compare(what, as_written(ours), theirs.message)
+
+
+def _as_compared(warning: PropertyWarning, tally: Tally) -> PropertyWarning:
+    """Releases up to 0.4.0 also gave a margin of 0 for a pair that nobody compared."""
+    named = {name for each in warning.margins for name in (each.over, each.under)}
+    if not named <= set(tally.candidates):
+        return warning
+    return replace(warning, margins=compared(tally, warning.margins))
