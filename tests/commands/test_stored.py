@@ -45,6 +45,11 @@ def test_its_database_opens_whole(release, way, tmp_path):
         server.run("restore", file)
     with server:
         listed = server.api("elections/", None, keys["token"])[1]
+        if "poll" in keys:
+            poll = listed.pop(0)
+            assert server.results(poll)[0]["confidence"]["chances"] == pytest.approx(
+                keys["chances"]
+            )
         assert [(e["title"], e["state"], e["turnout"]) for e in listed] == [
             ("Draft", "draft", 0),
             ("Open", "open", 1),
