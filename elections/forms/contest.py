@@ -83,7 +83,7 @@ class CountingForm(WithFolds):
     folded: Mapping[str, Mapping[str, str]] = {
         "How it is counted": {
             "rule": "rule",
-            "phi": "voters’ noise (φ)",
+            "phi": "noise (φ)",
             "phi_number": "",
             "unranked": "",
         }
