@@ -128,7 +128,7 @@ class VoterList:
         full = (line for line, cells in top.sheet.sample if sum(map(bool, cells)) > 1)
         first_full, stated = 0 if top.start else next(full, 0), StatedRows(self.options)
         for line, written in body.rows():
-            cells = list(map(_unguarded, written))
+            cells = list(map(spreadsheet.unguarded, written))
             cell = next((cells[at] for at in addresses if word(cells[at]) not in NOTHING), "")
             cell = cell.partition(" ::: ")[0]  # How Google lists one contact's several addresses.
             called, address = lines.name_and_address(cell)
@@ -138,12 +138,6 @@ class VoterList:
             is_title = line < first_full and not address and not stated.uses(line)
             yield Entry(name, address or cell, line, _NOTE if is_title else "")
         self.remarks += body.remarks()
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that our spreadsheets put before text that looks like a formula."""
-    is_guarded = cell.startswith("'") and spreadsheet.line([cell[1:]]) == spreadsheet.line([cell])
-    return cell[1:] if is_guarded else cell
 
 
 def _by_line(numbered: Iterable[tuple[int, str]]) -> Iterator[Entry]:

@@ -31,5 +31,14 @@ def line(row: Iterable[object]) -> str:
     return out.getvalue()
 
 
+def unguarded(cell: str) -> str:
+    """A cell as it was before we wrote it, with no apostrophe in front of a formula's sign.
+
+    >>> unguarded("'=1+1"), unguarded("'t Hart")
+    ('=1+1', "'t Hart")
+    """
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
 def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
