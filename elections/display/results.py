@@ -14,8 +14,7 @@ from elections.display.workings import Workings, workings
 from elections.models import Count, Election
 from rules import RULES
 from rules.election.outcome import Recount
-from rules.prose import labels
-from rules.prose.words import counted
+from rules.prose import labels, words
 from rules.wording import headline, recounts, sureness
 from rules.wording.headline import Headline, Winners
 
@@ -97,12 +96,12 @@ class ContestResults:
         """The sentence that heads the page, unless `winners` has a list."""
         return self.elected if self.recounts else self.headline.answer if self.headline else ""
 
-    @property
+    @cached_property
     def winners(self) -> Winners | None:
         """The answer as a list, where several take seats. Nobody is elected by a poll."""
         found = headline.winners(self.outcome) if self.outcome else None
         if found and self.contest.election.is_poll and self.outcome and self.outcome.elected:
-            return replace(found, heading=counted(len(found.names), "winner"))
+            return replace(found, heading=words.counted(len(found.names), "winner"))
         return found
 
     @property
@@ -113,13 +112,11 @@ class ContestResults:
     def standings(self) -> Standings | None:
         """None unless the official rule has put candidates in order."""
         result = self.outcome.count.decisive if self.outcome and self.evidence else None
-        return (
-            Standings(self.outcome, result, self._short_names)
-            if self.outcome and result and result.settled
-            else None
-        )
+        if not (self.outcome and result and result.settled):
+            return None
+        return Standings(self.outcome, result, self._short_names)
 
-    @property
+    @cached_property
     def cautions(self) -> list[Caution]:
         """The warnings that bear on who is elected."""
         found = self.outcome.cautions if self.outcome else ()
@@ -128,14 +125,11 @@ class ContestResults:
             for each in found
         ]
 
-    @property
+    @cached_property
     def remarks(self) -> list[str]:
         """The other warnings."""
-        return (
-            [self._brief(each.brief_message) for each in self.outcome.remarks]
-            if self.outcome
-            else []
-        )
+        found = self.outcome.remarks if self.outcome else ()
+        return [self._brief(each.brief_message) for each in found]
 
     @property
     def changes_only_models(self) -> bool:

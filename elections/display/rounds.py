@@ -73,7 +73,7 @@ class Rounds:
 
 
 def _strip(result: TransferResult, name: str, shown: range, full: float) -> Strip:
-    held = [each.votes[name] for each in result.rounds if name in each.votes]
+    held = result.votes_of(name)
     elected_in = next(
         (
             number

@@ -15,7 +15,7 @@ from rules.results.probabilities import ProbabilityResult
 from rules.results.result import Result
 
 _RULES = ("kemeny", "fb1", "fb2")
-_WORD = 10
+_LONGEST_WORD = 10
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,9 @@ class SideBySide:
     @property
     def has_long_names(self) -> bool:
         """Whether some word of a name is too wide to stand beside three figures on a phone."""
-        return any(len(word) > _WORD for label in self._short.values() for word in label.split())
+        return any(
+            len(word) > _LONGEST_WORD for label in self._short.values() for word in label.split()
+        )
 
     @property
     def all(self) -> list[Row]:

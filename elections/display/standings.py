@@ -17,12 +17,13 @@ LEADERS = 8
 """So many are listed where there is no room for all, with any lower ones who matter."""
 _ALL_FIT = 10
 _WORTH_A_ROW = 0.025
+"""The least chance for which someone lower down is listed too."""
 _LETTERS = 32
 _TAGS = {"elected-by-lot": "By lot", "elected-by-recount": "By recount", "declined": "Declined"}
 
 
 @dataclass(frozen=True)
-class Standing:
+class Placing:
     """`chance` is empty until it is known. `length` is that of its bar, out of 100."""
 
     place: int
@@ -46,11 +47,11 @@ class Standings:
         self._order = list(self._places)
 
     @cached_property
-    def all(self) -> list[Standing]:
+    def all(self) -> list[Placing]:
         return self._rows(self._order)
 
     @cached_property
-    def leaders(self) -> list[Standing]:
+    def leaders(self) -> list[Placing]:
         if len(self._order) <= _ALL_FIT:
             return self.all
         first = self._order[: max(LEADERS, self._count.settings.seats + 1)]
@@ -64,22 +65,25 @@ class Standings:
     def is_cut(self) -> bool:
         return len(self.leaders) < len(self._order)
 
-    def _rows(self, names: Sequence[str]) -> list[Standing]:
+    def _rows(self, names: Sequence[str]) -> list[Placing]:
         outcome, found = self._outcome, self.confidence
         return [
-            Standing(
+            Placing(
                 self._places[name],
                 name,
                 name in outcome.starred and name not in self._awaiting_lot,
-                "Tied"
-                if name in self._awaiting_lot
-                else _TAGS.get(outcome.standing_of(name) or "", ""),
+                self._tag(name),
                 found.percent_of(name) if found else "",
                 numbers.share(found.chances[name]) if found else "0",
                 self._fact(name),
             )
             for name in names
         ]
+
+    def _tag(self, name: str) -> str:
+        if name in self._awaiting_lot:
+            return "Tied"
+        return _TAGS.get(self._outcome.standing_of(name) or "", "")
 
     def _fact(self, name: str) -> str:
         if isinstance(self._result, TransferResult) and self._result.rounds:
@@ -130,7 +134,7 @@ def places(
 
 
 def _in_the_rounds(result: TransferResult, name: str) -> str:
-    held = [each.votes[name] for each in result.rounds if name in each.votes] or [0]
+    held = result.votes_of(name) or [0]
     first, most = numbers.votes(held[0]), numbers.votes(max(held))
     start = f"{first} first choice{'' if first == '1' else 's'}"
     return start if first == most else f"{start}, rising to {most}"

@@ -23,8 +23,9 @@ def distinct(names: Iterable[str], shorten: Callable[[str], str]) -> dict[str, s
             for name in group:
                 if name[start:]:
                     labels[name] = shorten(f"{_head(name[:start])}… {name[start:]}")
-    if _clashes(labels):
-        return {name: shorten(f"{number}. {name}") for number, name in enumerate(labels, 1)}
+    still_alike = (name for group in _clashes(labels) for name in group)
+    for number, name in enumerate(still_alike, 1):
+        labels[name] = shorten(f"{number}. {name}")
     return labels
 
 

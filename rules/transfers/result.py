@@ -50,6 +50,10 @@ class TransferResult(Result):
         reached = {name for step in early if step.code == "quota" for name in step.candidates}
         return [name for name in self.winners if name in reached]
 
+    def votes_of(self, name: str) -> list[int | float]:
+        """What a candidate held in each round, until they were out."""
+        return [each.votes[name] for each in self.rounds if name in each.votes]
+
     @property
     def _steps(self) -> Iterator[Step]:
         return (step for each in self.rounds for step in each.steps)

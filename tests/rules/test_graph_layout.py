@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 
 from rules.exports import graph_layout as graph
+from rules.prose import labels
 from tests.rules.profiles import names, random_margins
 
 
@@ -62,3 +63,8 @@ def test_long_names_stay_distinct(candidates, telling):
     assert [part in " ".join(box) for part, box in zip(telling, boxes, strict=True)] == [
         True
     ] * len(boxes)
+
+
+def test_only_names_that_nothing_else_tells_apart_are_numbered():
+    found = labels.distinct(["A", "Longer one", "Longer two"], lambda text: text[:4])
+    assert list(found.values()) == ["A", "1. L", "2. L"]
