@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 
 from rules.counts.report import Report
 from rules.election.outcome import ContestOutcome
 from rules.methods.borda import PointsResult
 from rules.prose import labels, numbers
-from rules.prose.values import clipped
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
 
@@ -106,7 +105,7 @@ class Standings:
 
 def short_names(report: Report) -> dict[str, str]:
     """What each candidate is called within a line of text."""
-    return labels.distinct(report.candidates, partial(clipped, letters=_LETTERS))
+    return labels.short(report.candidates, _LETTERS)
 
 
 def places(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from rules.arrays import Ints
 from rules.ballots import majority
 from rules.prose import labels
 from rules.prose.numbers import share
-from rules.prose.values import clipped
 from rules.prose.words import listed
 from rules.tournaments.games import Game
 from rules.tournaments.urns import Trajectory
@@ -110,7 +109,7 @@ class UrnRun:
         balls = self.trajectory.balls[:, three]
         path = (balls / balls.sum(axis=1, keepdims=True) @ _CORNERS).round(1).tolist()
         names = [game.candidates[c] for c in three]
-        short = labels.distinct(names, partial(clipped, letters=_CORNER_LETTERS)).values()
+        short = labels.short(names, _CORNER_LETTERS).values()
         corners = [
             (name, round(x), round(y) + offset)
             for name, (x, y), offset in zip(short, _CORNERS.tolist(), (-9, 20, 20), strict=True)

@@ -2,14 +2,12 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
-from functools import partial
 from html import escape
 
 from rules.election.outcome import ContestOutcome
 from rules.errors import InputError
 from rules.exports import graph_layout
 from rules.prose import labels, words
-from rules.prose.values import clipped
 from rules.wording import headline
 
 _INK, _MUTED, _EDGE, _LINE = "#191a2b", "#5c5e75", "#85869b", "#e2e2eb"
@@ -95,9 +93,7 @@ def _bars(
     """`rows` has each candidate's share of 1, and the same as text."""
     names = [name for at, name in enumerate(rows) if at < _BARS or name in (outcome.elected or ())]
     shapes = []
-    for row, (name, label) in enumerate(
-        labels.distinct(names, partial(clipped, letters=51)).items()
-    ):
+    for row, (name, label) in enumerate(labels.short(names, 51).items()):
         y, (share, text) = row * _BAR_ROW + 14, rows[name]
         shapes += [
             _text(f"{label} ★" if name in outcome.starred else label, 0, y, 14),

@@ -3,7 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from os.path import commonprefix
+
+from rules.prose.values import clipped
 
 _HEAD = 10
 """The letters that are kept from the start of a name whose middle is left out."""
@@ -27,6 +30,11 @@ def distinct(names: Iterable[str], shorten: Callable[[str], str]) -> dict[str, s
     for number, name in enumerate(still_alike, 1):
         labels[name] = shorten(f"{number}. {name}")
     return labels
+
+
+def short(names: Iterable[str], letters: int) -> dict[str, str]:
+    """`distinct` labels of one line, with no more than so many letters."""
+    return distinct(names, partial(clipped, letters=letters))
 
 
 def relabelled(text: str, labels: Mapping[str, str]) -> str:
