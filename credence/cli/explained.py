@@ -21,7 +21,7 @@ def explained(outcome: ContestOutcome, found: Explanation) -> Iterator[Renderabl
     """What `--explain` adds to the report of the count."""
     yield Text(f"How sure is {outcome.rule.label}?", style="bold")
     if outcome.confidence:
-        yield _chances(outcome.confidence)
+        yield _chances(outcome.confidence, outcome.count.settings.seats)
     yield _confidence(outcome, found)
     if found.truth:
         yield _places(found.truth)
@@ -32,11 +32,10 @@ def explained(outcome: ContestOutcome, found: Explanation) -> Iterator[Renderabl
     yield Text()
 
 
-def _chances(sure: Confidence) -> Table:
+def _chances(sure: Confidence, seats: int) -> Table:
     table = Table(box=box.SIMPLE_HEAD)
     table.add_column("Candidate", overflow="fold")
     table.add_column("Chance with many more voters", justify="right")
-    seats = round(sum(sure.chances.values()))
     by_chance = sorted(sure.chances, key=sure.chances.__getitem__, reverse=True)
     for name in by_chance[: seats + _LEADERS - 1]:
         table.add_row(Text(name), sure.percent_of(name))

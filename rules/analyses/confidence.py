@@ -24,6 +24,8 @@ GRADES = {
     "disputed": "With more voters, someone else would be likelier to win",
     "tied": "These ballots do not single out a winner",
 }
+UNSURE = ("close", "open")
+"""The grades of a winner who is the likeliest, but not by much."""
 _FEW_BALLOTS = "Too few ballots to be sure"
 _FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
 """The least whole percentage of each grade."""
@@ -121,7 +123,6 @@ def confidence_in(
     ahead = lead(report, result, weakest, losers[0]) if losers and not is_tie else None
     grade = _grade(value) if ahead else "tied" if is_tie else "certain"
     grade = "disputed" if likelier else grade
-    is_unsure = grade in ("close", "open")
     return Confidence(
         value,
         grade,
@@ -131,7 +132,7 @@ def confidence_in(
         weakest,
         likelier,
         narrow=bool(ahead and ahead.is_narrow),
-        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and is_unsure),
+        few_ballots=bool(ahead and ahead.is_wide_on_few_ballots and grade in UNSURE),
     )
 
 

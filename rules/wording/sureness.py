@@ -1,5 +1,6 @@
 """How sure a result is, in one line that can be read aloud."""
 
+from rules.analyses.confidence import UNSURE
 from rules.election.outcome import ContestOutcome
 from rules.results.result import Result
 
@@ -20,16 +21,16 @@ def sureness(outcome: ContestOutcome, result: Result, weighing: bool) -> str:
     who = found.least_sure
     if in_doubt[1:] and is_alike:
         who = "Each of those who tie" if result.tied and result.outright else "Each"
-    line = f"{who} is {found.percent} likely to win with many more voters like these."
+    claim = f"is {found.percent} likely to win with many more voters like these."
     others = found.likelier or [name for name in result.tied if name != found.least_sure]
     rival = max(others, key=found.chances.__getitem__, default=None)
     if rival and found.chances[rival] > found.value and found.percent_of(rival) != found.percent:
-        return f"{line} {rival} is likelier, at {found.percent_of(rival)}."
+        return f"{who} {claim} {rival} is likelier, at {found.percent_of(rival)}."
     if result.tied or count.purpose == "live":
-        return line
+        return f"{who} {claim}"
     if result.winners[1:]:
-        line = line.replace(who, "each" if is_alike else f"the least sure, {who},", 1)
-    return f"{found.words}: {line}"
+        who = "each" if is_alike else f"the least sure, {who},"
+    return f"{found.words}: {who} {claim}"
 
 
 def reassurance(outcome: ContestOutcome) -> str:
@@ -39,5 +40,4 @@ def reassurance(outcome: ContestOutcome) -> str:
         return ""
     if found.grade == "disputed":
         return "The result stands: chances never change who wins."
-    is_unsure = found.grade in ("close", "open")
-    return "A narrow win is still a win." if found.narrow and is_unsure else ""
+    return "A narrow win is still a win." if found.narrow and found.grade in UNSURE else ""
