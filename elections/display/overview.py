@@ -64,7 +64,7 @@ class Overview:
     def is_counting(self) -> bool:
         return any(each.is_counting for each in self.by_contest)
 
-    @property
+    @cached_property
     def winners(self) -> list[str]:
         """A line for each contest that has any. Where there are several, it has their title."""
         several = len(self.by_contest) > 1

@@ -25,13 +25,14 @@ def chances(report: Report, result: Result, found: Stability) -> dict[str, float
     even = report.settings.seats / len(names)
     shares = np.array([found.elected.get(name, 0.0) for name in names])
     won, outright = np.isin(names, result.winners), np.isin(names, result.outright)
-    wins = np.array(report.wins)
     if not found.tempered:
-        kinds = likeness.kinds(wins, [], won.astype(np.int64), Budget())
+        kinds = likeness.kinds(np.array(report.wins), [], won.astype(np.int64), Budget())
         shares = _tempered(likeness.evened(shares, kinds), even, report.ballots)
     # No number of draws shows that something cannot happen.
     shares = (shares * draws + even / 2) / (draws + 1 / 2)
-    by_name = dict(zip(names, _levelled(shares, won, outright, draws, wins).tolist(), strict=True))
+    if shares[~outright].max(initial=0) > shares[won].min():
+        shares = _levelled(shares, won, outright, draws, np.array(report.wins))
+    by_name = dict(zip(names, shares.tolist(), strict=True))
     return {name: by_name[name] for name in result.ranking}
 
 
