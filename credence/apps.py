@@ -1,6 +1,9 @@
-"""Connects Django to Celery."""
+"""Connects Django to Celery, and its translations to the counting library."""
 
 from django.apps import AppConfig
+from django.utils import translation
+
+from rules.prose import language
 
 
 class CredenceConfig(AppConfig):
@@ -11,3 +14,4 @@ class CredenceConfig(AppConfig):
         import elections.tasks  # noqa: F401
 
         credence.celery.app.set_default()
+        language.translate_with(translation)

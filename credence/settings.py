@@ -85,6 +85,7 @@ ROOT_URLCONF = "credence.urls"
 WSGI_APPLICATION = "credence.wsgi.application"
 TEST_RUNNER = "tests.runner.PytestRunner"
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en", "English"), ("fr", "Français"), ("de", "Deutsch"), ("es", "Español")]
 TIME_ZONE = "UTC"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_100  # 50 contests of 200 candidates fit on one ballot.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20  # Without files. Voters' addresses have lower limits.
@@ -98,7 +99,9 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "django.templatetags.static",
+                "elections.templatetags.candidates",
                 "elections.templatetags.credence",
             ],
             "context_processors": [

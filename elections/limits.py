@@ -4,7 +4,7 @@ MAX_CONTESTS = 50
 MAX_CANDIDATES = 200
 MAX_NAME_LENGTH = 200
 MAX_DESCRIPTION_LENGTH = 5_000
-MAX_STATEMENT_LENGTH = 2_000
+MAX_STATEMENT_LENGTH = 20_000
 
 MAX_PUBLIC_BYTES = 5 * 2**19
 """Of a request that anyone may send. The API adds room for an election's own names."""

@@ -4,6 +4,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from elections.views import accounts, evidence, health, learning, results, trust, urns
+from elections.views.candidates import urls as candidates
 from elections.views.files import urls as files
 from elections.views.organising import (
     dashboard,
@@ -15,6 +16,7 @@ from elections.views.organising import (
     running,
     starting,
 )
+from elections.views.suggestions import urls as suggestions
 from elections.views.voting import entry, receipts
 
 own_election = [
@@ -27,9 +29,9 @@ own_election = [
     path("edit/", drafts.edit, name="edit"),
     path("preview/", drafts.preview, name="preview"),
     path("contests/new/", drafts.add_contest, name="add-contest"),
+    path("motions/new/", drafts.add_motion, name="add-motion"),
     path("contests/<int:contest_id>/", drafts.edit_contest, name="edit-contest"),
     path("contests/<int:contest_id>/rule/", drafts.choose_rule, name="choose-rule"),
-    path("contests/<int:contest_id>/describe/", drafts.describe, name="describe"),
     path("contests/<int:contest_id>/remove/", drafts.remove_contest, name="remove-contest"),
     path("voters/", roll.roll, name="roll"),
     path("voters/add/", enrolling.add, name="add-voters"),
@@ -48,9 +50,12 @@ own_election = [
     path("close/", running.close_voting, name="close"),
     path("release/", running.release, name="release"),
     path("decline/", running.decline, name="decline"),
+    path("disqualify/", running.disqualify, name="disqualify"),
     path("refill/", running.refill, name="refill"),
     path("counts/<int:count_id>/cancel/", running.cancel_count, name="cancel-count"),
     path("counts/<int:count_id>/continue/", running.continue_count, name="continue-count"),
+    *candidates.own_election,
+    *suggestions.own_election,
 ]
 
 public_election = [
@@ -70,6 +75,8 @@ public_election = [
     path("results/<int:number>/by-rule/", evidence.by_rule, name="by-rule"),
     path("results/<int:number>/urns/", urns.of_contest, name="contest-urns"),
     *files.exports,
+    *candidates.public_election,
+    *suggestions.public_election,
 ]
 
 urlpatterns = [
@@ -88,4 +95,5 @@ urlpatterns = [
     path("elections/example/", starting.example, name="example"),
     path("elections/<slug:election_id>/", include(own_election)),
     path("v/<slug:election_id>/", include(public_election)),
+    *candidates.others,
 ]

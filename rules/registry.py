@@ -70,6 +70,11 @@ class Rule:
         """Whether it is known to need nothing but the pairwise counts."""
         return self.with_many_voters is not None and self.with_lot is None
 
+    @property
+    def orders_everyone(self) -> bool:
+        """Whether more seats only reach further down one order, so that a cap can skip along it."""
+        return self.many_seats and not self.proportional
+
     def can_fill(self, seats: int) -> bool:
         return seats <= 1 or self.many_seats
 

@@ -45,6 +45,8 @@ def setting_fields(declared: type[ContestSettings]) -> dict[str, AnyField]:
 
 
 def _field(kind: Any, offer: Offer, **options: Any) -> AnyField:
+    if get_origin(kind) is dict:
+        return s.DictField(child=_field(get_args(kind)[1], offer), **options)
     if get_origin(kind) is tuple:
         return s.ListField(child=_field(get_args(kind)[0], offer), **options)
     if choices := get_args(kind) if get_origin(kind) is Literal else offer.choices:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from django.conf import settings as site
 from rest_framework import serializers as s
 
 from elections import links, times
@@ -20,7 +21,9 @@ from elections.limits import (
 )
 from elections.models import Election
 from rules.documents import parse
+from rules.election.motion import tidy_threshold
 from rules.election.settings import ContestSettings
+from rules.errors import InputError
 from rules.prose.words import one_line
 
 
@@ -34,13 +37,28 @@ class ContestSerializer(Strict):
     candidates = s.ListField(
         source="names",
         child=s.CharField(max_length=MAX_NAME_LENGTH),
-        help_text=f"From 2 to {MAX_CANDIDATES} different names.",
+        required=False,
+        help_text=f"Up to {MAX_CANDIDATES} different names. When it is read, it also has None of "
+        "the above, or a motion's For and Against.",
+    )
+    text = s.CharField(
+        max_length=MAX_STATEMENT_LENGTH,
+        required=False,
+        allow_blank=True,
+        help_text="Markdown that voters read under the title, such as a motion's wording.",
+    )
+    takes_suggestions = s.BooleanField(required=False, help_text="While it is a draft.")
+    affiliations = s.DictField(
+        child=s.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True),
+        required=False,
+        help_text="By candidate's name, as `descriptions` are.",
     )
     descriptions = s.DictField(
         child=s.CharField(max_length=MAX_STATEMENT_LENGTH, allow_blank=True),
         required=False,
         help_text="By candidate's name. If it is left out of a change, candidates keep theirs.",
     )
+    added = s.ListField(source="frozen.added", child=s.CharField(), read_only=True)
     withdrawn = s.ListField(source="frozen.withdrawn", child=s.CharField(), read_only=True)
 
     def get_fields(self) -> dict[str, AnyField]:
@@ -52,25 +70,38 @@ class ContestSerializer(Strict):
         except Refused as error:
             raise s.ValidationError(str(error)) from None
 
+    def validate_threshold(self, typed: str) -> str:
+        try:
+            return tidy_threshold(typed)
+        except InputError as error:
+            raise s.ValidationError(str(error)) from None
+
     def validate(self, given: dict[str, Any]) -> ContestPlan:
         # A change to a draft may leave any field out, and a contest is still given whole.
-        if "title" not in given or "names" not in given:
-            raise s.ValidationError("A contest needs a title and candidates.")
-        names = given.pop("names")
-        described = {}
-        if "descriptions" in given:
-            typed = {one_line(name): text for name, text in given.pop("descriptions").items()}
-            for name in typed.keys() - set(names):
-                raise s.ValidationError({"descriptions": [f"“{name}” is not a candidate."]})
-            described = dict.fromkeys(names, "") | typed
         settings = parse(ContestSettings, given.pop("settings", {}))
-        return ContestPlan(candidates=names, descriptions=described, **given, **vars(settings))
+        if "title" not in given:
+            raise s.ValidationError("A contest needs a title and candidates.")
+        if not ("names" in given or settings.is_motion):
+            raise s.ValidationError({"candidates": ["This field is required."]})
+        # An answer can be sent back as it is, with the names that Credence added to it.
+        supplied = ContestPlan("", (), **vars(settings)).names
+        names = [name for name in given.pop("names", ()) if name not in supplied]
+        if len(names) + len(supplied) < 2 and not given.get("takes_suggestions"):
+            few = "Give at least two candidates, or one and none_of_the_above."
+            raise s.ValidationError({"candidates": [few]})
+        for field in {"descriptions", "affiliations"} & given.keys():
+            typed = {one_line(name): text for name, text in given[field].items()}
+            for name in typed.keys() - set(names):
+                raise s.ValidationError({field: [f"“{name}” is not a candidate."]})
+            given[field] = dict.fromkeys(names, "") | typed
+        return ContestPlan(candidates=names, **given, **vars(settings))
 
 
 class BallotPaper(Strict):
     id = s.CharField(read_only=True)
     title = s.CharField(max_length=MAX_NAME_LENGTH)
     description = s.CharField(max_length=MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False)
+    organisation = s.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True, required=False)
     access = s.ChoiceField(
         Election.Access.values,
         required=False,
@@ -93,6 +124,13 @@ class ElectionSerializer(BallotPaper):
     quorum = s.IntegerField(required=False, allow_null=True, min_value=1, max_value=10**8)
     quorum_in_percent = s.BooleanField(required=False, help_text="Of the roll.")
     reminders = s.BooleanField(required=False)
+    candidates_published = s.BooleanField(
+        required=False, help_text="Anyone with the link may read about them before the opening."
+    )
+    invitation_message = s.CharField(
+        max_length=MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False
+    )
+    language = s.ChoiceField(site.LANGUAGES, required=False, help_text="Of the mail to voters.")
     turnout = s.IntegerField(read_only=True)
     voters = s.IntegerField(source="roll_size", read_only=True, allow_null=True)
     blockers = s.SerializerMethodField(help_text="What still stops a draft from opening.")

@@ -6,10 +6,17 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from elections.api import elections, errors, files, public, roll
+from elections.api import candidates, elections, errors, files, public, roll, suggestions
+from elections.api.base import ElectionRequests
 
 router = SimpleRouter()
-for requests in (elections.Elections, roll.Roll, public.Voting, files.Published):
+_OWN: list[type[ElectionRequests]] = [
+    elections.Elections,
+    roll.Roll,
+    public.Voting,
+    files.Published,
+]
+for requests in _OWN + candidates.REQUESTS + suggestions.REQUESTS:
     router.register("elections", requests, basename=f"api-{requests.__name__.lower()}")
 
 # Swagger UI styles its elements inline and embeds its icons.

@@ -10,7 +10,7 @@ from elections import log
 from elections.ballots import sealing
 from elections.db import pending
 from elections.errors import Refused
-from elections.lifecycle import drafts
+from elections.lifecycle import drafts, soundness
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH
 from elections.models import BallotBox, Election, Organiser
@@ -44,7 +44,7 @@ def check_sizes(sizes: Sequence[int]) -> None:
 
 def inconsistency(combined: Combined, contest: ContestPlan) -> Warnings:
     """A warning if the files agree under the official rule, yet give another result together."""
-    contest.check()
+    soundness.check(contest, contest.candidates, Election.Access.UPLOAD)
     if len(combined.parts) < 2:
         return Warnings()
     rule = contest.rule or DEFAULT_RULE

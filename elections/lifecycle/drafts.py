@@ -26,7 +26,7 @@ from rules.registry import DEFAULT_RULES
 
 _COPY = "Copy of "
 _MOST_SPARE = 200
-_WRITTEN = ("index", "name", "description")
+_WRITTEN = ("index", "name", "description", "affiliation")
 _written = attrgetter(*_WRITTEN)
 
 
@@ -59,9 +59,7 @@ def copy(election: Election, by: Organiser, with_roll: bool) -> Election:
     if election.access == Election.Access.UPLOAD:
         raise Conflict("An uploaded file has no ballot to copy.")
     plan = Plan.of(election)
-    contests = [
-        replace(c, seats=max(1, min(c.seats, len(c.candidates) - 1))) for c in plan.contests
-    ]
+    contests = [replace(c, seats=max(1, min(c.seats, len(c.names) - 1))) for c in plan.contests]
     title = f"{_COPY}{plan.title}"[:MAX_NAME_LENGTH]
     new = create(by, replace(plan, title=title, contests=contests, opens_at=None, closes_at=None))
     if with_roll and election.has_roll and not election.erased_at:
@@ -89,6 +87,10 @@ def _title(typed: str) -> str:
 
 
 def _settings(wanted: ContestPlan, election: Election) -> ContestSettings:
+    if wanted.is_motion:
+        return ContestSettings(
+            kind="motion", threshold=wanted.threshold, threshold_of=wanted.threshold_of, beside=()
+        )
     return replace(
         ContestSettings(**settings_among(vars(wanted))),
         excludes=tuple(sorted(set(wanted.excludes))),
@@ -122,6 +124,7 @@ def _store_contests(election: Election, plans: Sequence[ContestPlan]) -> list[st
         contest = kept.get(position) or Contest(election=election)
         contest.number, contest.title = position + 1, _title(wanted.title)
         contest.stored_settings = plain(_settings(wanted, election))
+        contest.text, contest.takes_suggestions = wanted.text, wanted.takes_suggestions
         contest.rule_is_default = not wanted.rule
         contest.save()
         notes += _store_candidates(contest, wanted)
@@ -130,9 +133,9 @@ def _store_contests(election: Election, plans: Sequence[ContestPlan]) -> list[st
 
 def _store_candidates(contest: Contest, wanted: ContestPlan) -> list[str]:
     old = list(contest.candidates.all())
-    matched = matching.candidates([candidate.name for candidate in old], wanted.candidates)
+    matched = matching.candidates([candidate.name for candidate in old], wanted.names)
     new = []
-    for index, name in enumerate(wanted.candidates):
+    for index, name in enumerate(wanted.names):
         candidate = Candidate(contest=contest, index=index, name=name)
         candidate.description = contest.spare_descriptions.get(name, "")
         if index in matched:
@@ -140,7 +143,9 @@ def _store_candidates(contest: Contest, wanted: ContestPlan) -> list[str]:
             candidate.pk = before.pk
             if before.name == name or matching.likeness(before.name, name):
                 candidate.description = before.description
+                candidate.affiliation = before.affiliation
         candidate.description = wanted.descriptions.get(name, candidate.description)
+        candidate.affiliation = wanted.affiliations.get(name, candidate.affiliation)
         new.append(candidate)
     kept = {candidate.pk: candidate for candidate in new if candidate.pk}
     changed = [kept[c.pk] for c in old if c.pk in kept and _written(c) != _written(kept[c.pk])]

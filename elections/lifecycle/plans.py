@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import Any, Self
 
 from elections.errors import Conflict, Refused
+from elections.lifecycle import soundness
 from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_NAME_LENGTH
 from elections.models import Contest, Election
-from rules import RULES
 from rules.ballots.names import as_seen
-from rules.election.settings import ContestSettings
-from rules.prose.words import counted, one_line
+from rules.election.settings import AGAINST, FOR, NONE_OF_THE_ABOVE, ContestSettings
+from rules.prose.words import one_line
 
 
 @dataclass(frozen=True)
@@ -25,30 +25,34 @@ class ContestPlan(ContestSettings):
     """The primary key of the stored contest that this describes, if that is known."""
     descriptions: Mapping[str, str] = field(default_factory=dict)
     """By name. A candidate who is not named here keeps the description that is stored."""
+    affiliations: Mapping[str, str] = field(default_factory=dict)
+    """By name, in the same way."""
+    text: str = ""
+    takes_suggestions: bool = False
 
     @classmethod
     def of(cls, contest: Contest) -> Self:
-        names = [candidate.name for candidate in contest.standing]
+        names = [candidate.name for candidate in contest.nominees]
         chosen = replace(contest.settings, rule="") if contest.rule_is_default else contest.settings
         return cls(
-            contest.title, names, id=contest.pk, descriptions=contest.descriptions, **vars(chosen)
+            contest.title,
+            names,
+            id=contest.pk,
+            descriptions=contest.descriptions,
+            affiliations={c.name: c.affiliation for c in contest.nominees if c.affiliation},
+            text=contest.text,
+            takes_suggestions=contest.takes_suggestions,
+            **vars(chosen),
         )
 
-    def check(self, in_a_poll: bool = False) -> None:
-        """Refuse seats that these candidates or this rule cannot fill."""
-        if self.seats >= max(2, len(self.candidates)):
-            noun, seat, extra = (
-                ("option", "winner", "another option")
-                if in_a_poll
-                else ("candidate", "seat", "a choice such as “Reopen nominations”")
-            )
-            raise Refused(
-                f"With {counted(len(self.candidates), noun)} for {counted(self.seats, seat)} "
-                f"there is nothing to decide. Give fewer {seat}s, or add {extra}.",
-                "seats",
-            )
-        if self.rule and not RULES[self.rule].can_fill(self.seats):
-            raise Refused(f"{RULES[self.rule].label} fills one seat only.", "rule")
+    @property
+    def names(self) -> tuple[str, ...]:
+        """All that a ballot can name."""
+        if self.is_motion:
+            return FOR, AGAINST
+        return (
+            (*self.candidates, NONE_OF_THE_ABOVE) if self.none_of_the_above else (*self.candidates,)
+        )
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,11 @@ class Plan:
     opens_at: datetime | None = None
     closes_at: datetime | None = None
     reminders: bool = True
+    candidates_published: bool = False
+    organisation: str = ""
+    logo_id: str | None = None
+    invitation_message: str = ""
+    language: str = "en"
 
     @classmethod
     def of(cls, election: Election) -> Self:
@@ -104,9 +113,11 @@ class Plan:
         if not 1 <= len(self.contests) <= MAX_CONTESTS:
             raise Refused(f"An election has from 1 to {MAX_CONTESTS} contests.", "contests")
         for number, contest in enumerate(self.contests, 1):
-            contest.check(in_a_poll=self.access == Election.Access.OPEN)
+            soundness.check(contest, contest.candidates, self.access, contest.takes_suggestions)
             if not all(1 <= earlier < number for earlier in contest.excludes):
                 raise Refused(f"“{contest.title}” can exclude only earlier contests.", "excludes")
+            if any(self.contests[earlier - 1].is_motion for earlier in contest.excludes):
+                raise Refused("A motion has no winners to exclude.", "excludes")
         has_roll = self.access == Election.Access.ROLL
         if self.live_results:
             self._check_live(has_roll)
@@ -133,8 +144,6 @@ _DETAILS = [each.name for each in fields(Plan) if each.name != "contests"]
 def candidate_names(typed: Iterable[str], noun: str = "candidate") -> list[str]:
     """Tidy names for a ballot that people fill in, refusing any that voters would confuse."""
     names = [name for name in map(one_line, typed) if as_seen(name)]
-    if len(names) < 2:
-        raise Refused(f"Give at least two {noun}s, each on a line of its own.", "candidates")
     if len(names) > MAX_CANDIDATES:
         raise Refused(
             f"There are {len(names):,} {noun}s, and a ballot holds at most {MAX_CANDIDATES}.",

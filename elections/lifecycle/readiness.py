@@ -27,10 +27,10 @@ def blockers(election: Election) -> list[Blocker]:
 def _blockers(election: Election) -> Iterator[Blocker]:
     edit = reverse("edit", args=[election.pk])
     for contest in election.contests.all():
-        if len(contest.names) < 2:  # A copy leaves out those who withdrew.
+        if len(contest.names) <= contest.settings.seats:  # It is a copy, or takes suggestions.
             page = reverse("edit-contest", args=[election.pk, contest.pk])
-            yield Blocker(f"Add a second candidate to “{contest.title}”.", page)
-        if not contest.settings.rule:
+            yield Blocker(f"Add more {election.noun}s to “{contest.title}”.", page)
+        if not (contest.settings.rule or contest.settings.is_motion):
             page = reverse("choose-rule", args=[election.pk, contest.pk])
             yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
     if election.is_past_its_deadline:

@@ -8,7 +8,9 @@ from elections.models.log import DeletedElection, LogEntry
 from elections.models.mail import Mail, MailPause
 from elections.models.organiser import Organiser
 from elections.models.pending import Pending, PendingFile
+from elections.models.picture import Picture
 from elections.models.roll import Code, DetachedCode, Voter
+from elections.models.suggestion import Suggestion
 from elections.models.upkeep import Allowance, KeyPrint, Lease
 
 __all__ = [
@@ -32,6 +34,8 @@ __all__ = [
     "Organiser",
     "Pending",
     "PendingFile",
+    "Picture",
+    "Suggestion",
     "Tracker",
     "Voter",
 ]

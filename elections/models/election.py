@@ -1,7 +1,6 @@
 """An election, its contests and their candidates."""
 
 import secrets
-from dataclasses import replace
 from datetime import UTC
 from functools import cached_property
 from typing import Self
@@ -13,6 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elections.models.organiser import Organiser
+from elections.models.picture import Picture
 from rules.documents import field_names, parse
 from rules.election import lot
 from rules.election.contest import FrozenContest
@@ -105,6 +105,13 @@ class Election(models.Model):
     opens_at = models.DateTimeField(null=True, blank=True)
     closes_at = models.DateTimeField(null=True, blank=True)
     reminders = models.BooleanField(default=True)
+    candidates_published = models.BooleanField(
+        default=False, help_text="Anyone with the link may read about them before the opening."
+    )
+    organisation = models.CharField(max_length=200, blank=True)
+    logo = models.ForeignKey(Picture, models.PROTECT, null=True, blank=True, related_name="+")
+    invitation_message = models.TextField(blank=True)
+    language = models.CharField(max_length=10, default="en", help_text="Of the mail to voters.")
 
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -242,7 +249,7 @@ class Election(models.Model):
         """What may not change after the opening."""
         contests = self.contests.prefetch_related("candidates")
         own = {name: getattr(self, name) for name in field_names(Frozen) if name != "contests"}
-        return Frozen(contests=tuple(replace(c.frozen, withdrawn=()) for c in contests), **own)
+        return Frozen(contests=tuple(c.frozen.as_opened for c in contests), **own)
 
 
 class Contest(models.Model):
@@ -251,6 +258,8 @@ class Contest(models.Model):
     election = models.ForeignKey(Election, models.CASCADE, related_name="contests")
     number = models.PositiveSmallIntegerField(help_text="Its place on the ballot, from 1.")
     title = models.CharField(max_length=200)
+    text = models.TextField(blank=True, help_text="In Markdown, such as a motion's wording.")
+    takes_suggestions = models.BooleanField(default=False, help_text="While it is a draft.")
     stored_settings = models.JSONField(default=dict, help_text="Read it as `settings`.")
     rule_is_default = models.BooleanField(default=False, help_text="Nobody has chosen the rule.")
     spare_descriptions = models.JSONField(
@@ -284,6 +293,18 @@ class Contest(models.Model):
         """What is said of those who are standing, by name."""
         return {c.name: c.description for c in self.standing if c.description}
 
+    @property
+    def nominees(self) -> list["Candidate"]:
+        """Those standing who could win: not None of the above, nor a motion's For and Against."""
+        if self.settings.is_motion:
+            return []
+        return [c for c in self.standing if not self.settings.is_none_of_the_above(c.name)]
+
+    @property
+    def affiliations(self) -> dict[str, str]:
+        """By name, of those who have one."""
+        return {c.name: c.affiliation for c in self.candidates.all() if c.affiliation}
+
     @cached_property
     def frozen(self) -> FrozenContest:
         """The contest as the counting library takes it."""
@@ -292,6 +313,9 @@ class Contest(models.Model):
             self.title,
             self.names,
             tuple(candidate.name for candidate in self.candidates.all() if candidate.withdrawn),
+            text=self.text,
+            affiliations=self.affiliations,
+            added=tuple(candidate.name for candidate in self.candidates.all() if candidate.added),
             **vars(self.settings),
         )
 
@@ -302,8 +326,12 @@ class Candidate(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="candidates")
     index = models.PositiveSmallIntegerField()
     name = models.TextField()
-    description = models.TextField(blank=True)
+    description = models.TextField(blank=True, help_text="A statement, in Markdown.")
+    affiliation = models.CharField(max_length=200, blank=True)
+    link = models.TextField(blank=True)
+    picture = models.ForeignKey(Picture, models.PROTECT, null=True, blank=True, related_name="+")
     withdrawn = models.BooleanField(default=False)
+    added = models.BooleanField(default=False, help_text="By a voter, while voting was open.")
 
     class Meta:
         ordering = ["index"]
@@ -311,3 +339,8 @@ class Candidate(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_more(self) -> bool:
+        """Whether there is anything to read or see beyond the name and the affiliation."""
+        return bool(self.description or self.link or self.picture_id)

@@ -276,6 +276,12 @@ class Withdrew(InContest):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AddedOption(InContest):
+    action, text = "added-option", "A voter added “{candidate}” to “{title}”."
+    candidate: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Declined(InContest):
     action, released, tells_result = "declined", ("contest", "candidate"), True
     text = "{candidate} declined a seat in “{title}”."

@@ -11,7 +11,6 @@ from rules.documents import Document, Moment, parse, plain
 from rules.election.contest import FrozenContest
 from rules.election.events import EVENTS, Event, Frozen, Opened, Published, Uploaded
 from rules.election.lot import sha256
-from rules.election.settings import ContestSettings
 from rules.errors import InputError
 
 CREDENCE = "Credence"
@@ -77,7 +76,7 @@ def fingerprints(frozen: Frozen, log: Iterable[LoggedEvent]) -> Iterator[str]:
 
 def _contest(contest: FrozenContest) -> Document:
     """Settings at their defaults are left out, so that a new setting changes no fingerprint."""
-    unsaid = plain(ContestSettings()) | {"withdrawn": plain(contest.withdrawn)}
+    unsaid = plain(FrozenContest(0, "", (), contest.withdrawn))
     return {
         name: value
         for name, value in plain(contest).items()

@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal, NoReturn
 
 import msgspec
@@ -123,7 +123,7 @@ class Record:
     def frozen(self) -> Frozen:
         """What the record says was fixed before any ballot was cast."""
         shared = field_names(Frozen).keys() & field_names(Details).keys()
-        contests = tuple(replace(contest.frozen, withdrawn=()) for contest in self.contests)
+        contests = tuple(contest.frozen.as_opened for contest in self.contests)
         return Frozen(contests=contests, **{name: getattr(self.election, name) for name in shared})
 
 

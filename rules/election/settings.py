@@ -1,13 +1,16 @@
 """How a contest is counted. Storage, the API, the log and the record all follow this one list."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, Literal
 
 from rules.registry import RULES
 from rules.settings import Unranked
 
 DEFAULT_RULE = "fb1"
+NONE_OF_THE_ABOVE = "None of the above"
+FOR, AGAINST = "For", "Against"
+"""A motion's two candidates. A blank ranking abstains."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,44 @@ class ContestSettings:
     unranked: Unranked = "last"
     beside: Annotated[tuple[str, ...], Offer(internal=True)] = ("kemeny", "fb1", "fb2", "g")
     """The rules counted beside the official one. The default is what release 0.1.0 counted."""
+    kind: Annotated[
+        Literal["ranked", "motion"], Offer("A `motion` takes no candidates and no rule.")
+    ] = "ranked"
+    threshold: Annotated[
+        str,
+        Offer("The least share that carries a motion, such as `2/3`. By default, more than half."),
+    ] = ""
+    threshold_of: Annotated[
+        Literal["voting", "roll"],
+        Offer("Whose share that is: of those who vote for or against, or of the whole roll."),
+    ] = "voting"
+    none_of_the_above: Annotated[
+        bool, Offer(f"Adds the candidate “{NONE_OF_THE_ABOVE}”, who never takes a seat.")
+    ] = False
+    cap: Annotated[
+        int | None, Offer("The most seats that any one affiliation may hold.", least=1, most=200)
+    ] = None
+    caps: Annotated[
+        dict[str, int], Offer("By affiliation, where it differs from `cap`.", least=0, most=200)
+    ] = field(default_factory=dict)
+    no_opinion: Annotated[
+        bool, Offer("Lets a voter leave a candidate out of their ballot's comparisons.")
+    ] = False
+    voters_can_add: Annotated[
+        bool, Offer("Under an open link, lets voters add options while voting is open.")
+    ] = False
+
+    @property
+    def is_motion(self) -> bool:
+        return self.kind == "motion"
+
+    @property
+    def has_caps(self) -> bool:
+        return self.cap is not None or bool(self.caps)
+
+    def is_none_of_the_above(self, name: str) -> bool:
+        """Without the setting, someone of that name is a candidate like any other."""
+        return self.none_of_the_above and name == NONE_OF_THE_ABOVE
 
 
 def settings_among(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,15 @@ def steady(value: float) -> float:
     return float(f"{value:.11g}")
 
 
+def whole(number: int) -> str:
+    """A count, with its thousands set apart.
+
+    >>> whole(1200)
+    '1,200'
+    """
+    return f"{number:,}"
+
+
 def share(value: float, digits: int = 1) -> str:
     """A share of 1 as a percentage, with no sign after it.
 

@@ -59,6 +59,6 @@ def test_a_new_setting_with_a_default_leaves_its_fingerprint(file, monkeypatch):
         pass
 
     contests = tuple(LaterContest(**vars(each)) for each in record.frozen.contests)
-    monkeypatch.setattr(log, "ContestSettings", Later)
+    monkeypatch.setattr(log, "FrozenContest", LaterContest)
     assert contests[0].shuffled
     assert log.Fingerprints.of(replace(record.frozen, contests=contests), record.log) == before

@@ -1,48 +1,19 @@
 """Changing and previewing a draft."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from elections.ballots import casting
 from elections.forms.ballot import BallotForm
-from elections.forms.contest import ContestForm, DescriptionsForm, RuleForm
+from elections.forms.contest import ContestForm, RuleForm
 from elections.forms.election import DetailsForm
 from elections.forms.kinds import kind_with
-from elections.lifecycle import drafts
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
 from elections.views.organising.page import ask, own_election, posted
-
-
-def _revise(
-    request: HttpRequest, election: Election, change: Callable[[Plan], Plan]
-) -> Callable[[], None]:
-    def save() -> None:
-        for note in drafts.revise(election, change):
-            messages.info(request, note)
-
-    return save
-
-
-def _contest(plan: Plan, contest_id: int) -> ContestPlan:
-    return plan.contests[plan.number_of(contest_id) - 1]
-
-
-def _revise_contest(
-    request: HttpRequest,
-    election: Election,
-    contest_id: int,
-    change: Callable[[ContestPlan, Plan], ContestPlan],
-) -> Callable[[], None]:
-    def in_its_place(plan: Plan) -> Plan:
-        changed = change(_contest(plan, contest_id), plan)
-        return plan.with_contest(plan.number_of(contest_id), changed)
-
-    return _revise(request, election, in_its_place)
+from elections.views.organising.revising import contest_in, revise, revise_contest
 
 
 @own_election
@@ -50,9 +21,7 @@ def edit(request: HttpRequest, election: Election) -> HttpResponse:
     form = DetailsForm(
         posted(request), kind_with(election.access), DetailsForm.initial_for(Plan.of(election))
     )
-    return ask(
-        request, "edit", _revise(request, election, form.applied_to), form, election=election
-    )
+    return ask(request, "edit", revise(request, election, form.applied_to), form, election=election)
 
 
 @own_election
@@ -64,7 +33,7 @@ def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
     def change(plan: Plan) -> Plan:
         return plan.with_contest(len(plan.contests) + 1, form.applied_to(ContestPlan("", ()), plan))
 
-    return ask(request, "contest", _revise(request, election, change), form, election=election)
+    return ask(request, "contest", revise(request, election, change), form, election=election)
 
 
 @own_election
@@ -74,37 +43,26 @@ def edit_contest(request: HttpRequest, election: Election, contest_id: int) -> H
         form = ContestForm(request.POST, kind, plan.contests, None)
         form.add_error(None, "This contest has been removed. You can add it again.")
         return render(request, "organise/contest.html", {"election": election, "form": form})
-    old = _contest(plan, contest_id)
+    old = contest_in(plan, contest_id)
     form = ContestForm(posted(request), kind, plan.contests[: plan.number_of(contest_id) - 1], old)
-    save = _revise_contest(request, election, contest_id, form.applied_to)
+    save = revise_contest(request, election, contest_id, form.applied_to)
     return ask(request, "contest", save, form, election=election, contest=old)
 
 
 @own_election
 def choose_rule(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
-    contest = _contest(Plan.of(election), contest_id)
+    contest = contest_in(Plan.of(election), contest_id)
     form = RuleForm(posted(request), contest)
-    save = _revise_contest(
+    save = revise_contest(
         request, election, contest_id, lambda now, _: replace(now, **form.cleaned_data)
     )
     return ask(request, "rule", save, form, election=election, contest=contest)
 
 
 @own_election
-def describe(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
-    contest = _contest(Plan.of(election), contest_id)
-    spare = election.contests.get(pk=contest_id).spare_descriptions
-    form = DescriptionsForm(posted(request), contest, spare)
-    save = _revise_contest(
-        request, election, contest_id, lambda now, _: replace(now, descriptions=form.descriptions())
-    )
-    return ask(request, "describe", save, form, election=election, contest=contest)
-
-
-@own_election
 def remove_contest(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
-    contest = _contest(Plan.of(election), contest_id)
-    remove = _revise(
+    contest = contest_in(Plan.of(election), contest_id)
+    remove = revise(
         request, election, lambda plan: plan.without_contest(plan.number_of(contest_id))
     )
     return ask(request, "remove_contest", remove, election=election, contest=contest)
@@ -114,3 +72,6 @@ def remove_contest(request: HttpRequest, election: Election, contest_id: int) ->
 def preview(request: HttpRequest, election: Election) -> HttpResponse:
     context = {"election": election, "form": BallotForm(election, casting.new_secret())}
     return render(request, "vote/ballot.html", context | {"preview": True})
+
+
+add_motion = add_contest

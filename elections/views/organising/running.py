@@ -116,3 +116,6 @@ def continue_count(request: HttpRequest, election: Election, count_id: int) -> H
             count, form.cleaned_data["time_limit"] or count.time_limit, organiser(request)
         )
     return redirect(count)
+
+
+disqualify = decline

@@ -25,6 +25,7 @@ _POSSIBLE = {
         *(
             "extended",
             "withdrew",
+            "added-option",
             "restored",
             "kept-ballots",
             "started-afresh",
@@ -47,7 +48,10 @@ _NEXT = {
     "sealed": _CLOSED,
 }
 _ONCE = ("published", "released", "erased")
-_AUTOMATIC = ("sealed", "published", "recounted", "restored", "missed-opening", "stopped-short")
+_AUTOMATIC = (
+    *("sealed", "published", "recounted", "restored"),
+    *("missed-opening", "stopped-short", "added-option"),
+)
 _BY_EITHER = ("opened", "closed", "reminded", "refilling")
 _ENDS_PAUSE = events.KeptBallots | events.StartedAfresh | events.Resumed
 _SLACK = timedelta(minutes=1)
@@ -79,6 +83,7 @@ class History:
         self._last_to_commit = next(filter(_commits, reversed(record.log)), None)
         """The entry that commits to the seed that was used. Earlier seeds stay secret."""
         self._withdrawn: list[tuple[int, str]] = []
+        self._added: list[tuple[int, str]] = []
         self._schedule: events.Opened | events.Extended | None = None
         """The entry that last set the deadline, unless release 0.1.0 wrote it."""
 
@@ -117,6 +122,8 @@ class History:
             yield "removes voters who are not on the roll"
         if isinstance(event, events.RemovedOrganiser) and not self._co_organisers:
             yield "removes a co-organiser who was never added"
+        if isinstance(event, events.AddedOption) and not self._takes_options(event.contest):
+            yield "adds to a contest that voters may not add to"
         if isinstance(event, _ENDS_PAUSE) and not self._paused:
             yield "follows no pause"
         if isinstance(event, events.KeptBallots | events.StartedAfresh):
@@ -134,6 +141,10 @@ class History:
             moment = self._election.opened_at if action == "opened" else self._election.closed_at
             if not self._could_log(entry, moment):
                 yield "is not dated as the record says"
+
+    def _takes_options(self, number: int) -> bool:
+        contest = self._contests.get(number)
+        return bool(contest and contest.voters_can_add and self._election.access == "open")
 
     def _may_write(self, entry: LoggedEvent) -> bool:
         """Organisers are numbered as they first appear, and the owner is 1."""
@@ -228,6 +239,8 @@ class History:
             self._unsettled, self._must_settle = None, False
         elif isinstance(event, events.Withdrew):
             self._withdrawn.append((event.contest, event.candidate))
+        elif isinstance(event, events.AddedOption):
+            self._added.append((event.contest, event.candidate))
         elif isinstance(event, events.Opened | events.Extended) and not entry.is_early:
             self._schedule = event
 
@@ -251,6 +264,10 @@ class History:
         withdrawn = [(c.number, name) for c in record.contests for name in c.withdrawn]
         if sorted(withdrawn) != sorted(self._withdrawn):
             yield "The withdrawals are not those in the log."
+        for contest in record.contests:
+            added = tuple(name for number, name in self._added if number == contest.number)
+            if contest.added != added or contest.candidates != contest.as_opened.candidates + added:
+                yield f"The options added to “{contest.title}” are not those in the log."
         if self._recounts:
             yield "The recounts are not those of the declines in the log."
         schedule = election.closes_at, election.time_zone

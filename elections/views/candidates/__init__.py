@@ -1,0 +1,1 @@
+"""Candidates' statements and pictures, and the organisation's name and logo."""
