@@ -14,7 +14,8 @@ LONG = [
 
 
 def pytest_configure():
-    # A shell's background job ignores SIGINT. Servers would inherit that, and never stop.
+    # A shell's background job ignores these. Servers would inherit that, and never stop.
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Nearly every object here lives on, so frequent collections find nothing.
     gc.set_threshold(50_000)

@@ -12,6 +12,7 @@ from rules.election import log, record
 from rules.election.record import tidy_hash
 from rules.election.verify import audit
 from rules.prose.words import all_of, counted, one_line
+from rules.wording import motions
 
 
 @click.command()
@@ -40,8 +41,9 @@ def verify(
     differences = [*found.differences, *_missing(stated, tracker, fingerprint)]
     election, marks = stated.election, found.fingerprints
     _say(f"{election.title}: {counted(election.ballots, 'ballot')}. The recount elects:")
-    for title, names in found.elected:
-        _say(f"{title}: {'not settled' if names is None else all_of(names) or 'nobody'}", "  ")
+    for (title, names), motion in zip(found.elected, found.motions, strict=True):
+        seats = "not settled" if names is None else all_of(names) or "nobody"
+        _say(f"{title}: {motions.in_brief(motion) if motion else seats}", "  ")
     _say(f"Fingerprint: {marks.now}. Compare it with the one on the public log's page.")
     if stated.lot.commitment:
         _say(f"At the opening, as in the invitation: {marks.at_opening}", "  ")

@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 from elections.api.fields import Strict, TimeField
 from elections.api.reading import blamed_on, fields_of, options_in
 from elections.ballots import casting
-from elections.limits import MAX_CONTESTS
+from elections.limits import MAX_CONTESTS, MAX_REASON_LENGTH
 from elections.roll import entries, voters
 from elections.roll.lists import ListOptions, VoterList
 from rules import limits
@@ -105,6 +105,10 @@ class Deadline(Strict):
 class Candidate(Strict):
     contest = s.IntegerField(default=1, min_value=1, max_value=MAX_CONTESTS)
     candidate = s.CharField()
+
+
+class Disqualification(Candidate):
+    reason = s.CharField(max_length=MAX_REASON_LENGTH, help_text="It appears in the public log.")
 
 
 class Continue(Strict):

@@ -128,6 +128,12 @@ class Elections(mixins.ListModelMixin, mixins.RetrieveModelMixin, ElectionReques
         seats.decline(election, who["contest"], who["candidate"], self.organiser)
         return self.described(election)
 
+    @change("Disqualify a winner, and refill the seat", "disqualify", bodies.Disqualification)
+    def disqualify(self, request: Request, pk: str) -> Response:
+        election, who = self.get_object(), self.given(bodies.Disqualification)
+        seats.disqualify(election, who["contest"], who["candidate"], who["reason"], self.organiser)
+        return self.described(election)
+
     @change("Recount for an empty seat that someone is free to take", "refill")
     def refill(self, request: Request, pk: str) -> Response:
         return self.described(seats.refill(self.get_object(), self.organiser))

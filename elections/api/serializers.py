@@ -11,6 +11,7 @@ from elections.api.contest_settings import AnyField, setting_fields
 from elections.api.fields import Strict, TimeField
 from elections.errors import Refused
 from elections.lifecycle import plans, readiness
+from elections.lifecycle.advice import advice
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import (
     MAX_CANDIDATES,
@@ -131,6 +132,7 @@ class ElectionSerializer(BallotPaper):
         max_length=MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False
     )
     language = s.ChoiceField(site.LANGUAGES, required=False, help_text="Of the mail to voters.")
+    warnings = s.SerializerMethodField(help_text="What looks like a mistake in a draft.")
     turnout = s.IntegerField(read_only=True)
     voters = s.IntegerField(source="roll_size", read_only=True, allow_null=True)
     blockers = s.SerializerMethodField(help_text="What still stops a draft from opening.")
@@ -140,6 +142,10 @@ class ElectionSerializer(BallotPaper):
 
     def get_blockers(self, election: Election) -> list[str]:
         return [blocker.text for blocker in readiness.blockers(election)]
+
+    def get_warnings(self, election: Election) -> list[str]:
+        contests = election.contests.all() if election.state == Election.State.DRAFT else ()
+        return [f"In “{contest}”: {doubt}" for contest in contests for doubt in advice(contest)]
 
     def get_organisers(self, election: Election) -> list[str]:
         return [each.email for each in (election.owner, *election.co_organisers.all())]

@@ -1,12 +1,14 @@
 """The shapes of answers. A contest's outcome writes its own JSON, which is only described here."""
 
-from typing import Any
+from typing import Any, get_args
 
+from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
 from elections.models import Count, Election, Mail
 from rules.analyses.confidence import GRADES
 from rules.documents import plain
+from rules.election.selection import Reason
 
 # Named here so that the schema can tell the three kinds of state apart.
 COUNT_STATES = Count.State.values
@@ -76,12 +78,37 @@ class Seating(s.Serializer[Any]):
     drawn = _names(help_text="Those of them whom the lot chose.")
 
 
+class PassedOver(s.Serializer[Any]):
+    name = s.CharField()
+    reason = s.ChoiceField(get_args(Reason))
+    affiliation = s.CharField(allow_blank=True, help_text="The one whose cap was reached.")
+
+
+class Selection(s.Serializer[Any]):
+    restrictions = s.DictField(help_text="The seats to fill, and the room under each cap.")
+    settled = s.BooleanField()
+    line = s.ListField(child=_names(), help_text="The order in which seats were offered.")
+    outright = _names(help_text="Those who take a seat whatever the lot.")
+    tied = _names(help_text="Those among whom a lot decides.")
+    drawn = _names()
+    passed_over = PassedOver(many=True)
+    none_wins = s.BooleanField(help_text="Whether None of the above keeps a seat vacant.")
+
+
+def _motion() -> s.Serializer[Any]:
+    """A class cannot declare a field named `for`."""
+    votes: dict[str, s.Field[Any, Any, Any, Any]] = {
+        name: s.IntegerField() for name in ("for", "against", "abstain")
+    }
+    return inline_serializer("Motion", votes | {"carried": s.BooleanField()}, allow_null=True)
+
+
 class ResultDocument(s.Serializer[Any]):
     format = s.IntegerField()
     version = s.CharField()
     source = s.CharField()  # type: ignore[assignment]
     title = s.CharField()
-    rule = s.CharField(help_text="The official rule: its key in `results`.")
+    rule = s.CharField(allow_blank=True, help_text="Its key in `results`. A motion has none.")
     purpose = s.CharField(help_text="`official`, `recount`, or `live` while voting is open.")
     settings = s.DictField()
     candidates = _names()
@@ -97,10 +124,15 @@ class ResultDocument(s.Serializer[Any]):
     by_lot = RuleResult(allow_null=True, help_text="A tied STV or runoff, with its lots drawn.")
     quorate = s.BooleanField()
     seating = Seating(allow_null=True)
+    selection = Selection(allow_null=True, help_text="Under None of the above or a cap.")
+    motion = _motion()
+    votes_needed = s.IntegerField(allow_null=True, help_text="In favour, to carry a motion.")
 
 
 class Recount(s.Serializer[Any]):
-    declined = s.CharField()
+    declined = s.CharField(allow_null=True)
+    disqualified = s.CharField(allow_null=True, help_text="One of the two is null.")
+    reason = s.CharField(allow_null=True, help_text="For a disqualification.")
     declined_in = s.IntegerField(
         help_text="The contest of that seat. If another, they were freed for an empty seat here."
     )
@@ -132,7 +164,10 @@ class Analysis(s.Serializer[Any]):
 
 class ContestResult(ResultDocument):
     elected = _names(allow_null=True, help_text="Who holds the seats now. Null if not decided.")
+    vacant = s.IntegerField(allow_null=True, help_text="The seats that nobody holds.")
+    passed_over = PassedOver(many=True, help_text="By None of the above or a cap.")
     withdrawn = _names()
+    added = _names(help_text="By voters. Earlier ballots have no opinion on them.")
     ballots_needed = s.IntegerField(help_text="The quorum, or 0.")
     recounts = Recount(many=True)
     confidence = Confidence(

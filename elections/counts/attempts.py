@@ -21,6 +21,7 @@ from rules.analyses.stability import Stability, watched_stability
 from rules.documents import Document, plain
 from rules.election import events
 from rules.election.analysis import Analysis, analyse, outcome_of
+from rules.election.contest import Terms
 from rules.election.count import ContestCount, source_of
 from rules.election.count import Purpose as CountPurpose
 from rules.election.lot import Lot
@@ -142,7 +143,9 @@ class _Attempt:
             self._watch(progress)
             done = len(progress.so_far.results)
             # A count that is continued keeps its earlier results on show until it ends.
-            if done > self._rules_done and not (is_live or count.has_whole_document):
+            # Under restrictions, a rule's own winners would mislead.
+            waits = is_live or count.has_whole_document or assignment.restrictions
+            if done > self._rules_done and not waits:
                 self._rules_done = done
                 counted = assignment.summed_up(progress.so_far)
                 self._parts.put(_Work(counted, weighing.at_once(counted, progress.so_far)))
@@ -155,7 +158,7 @@ class _Attempt:
             if found.stability or not (seconds := seconds_after(counted)):
                 return found
             self._parts.put(found)
-            return _Work(counted, watched_stability(outcome, counted.rule, seconds, self._watch))
+            return _Work(counted, weighing.within(seconds, counted, outcome))
 
         return work
 
@@ -197,8 +200,9 @@ def _assignment(count: Count, source: str) -> Assignment:
     frozen = replace(contest.frozen, phi=parse_phi(count.phi))
     assignment = Assignment(frozen, count.asked, cast(CountPurpose, count.purpose), source)
     if count.purpose == Purpose.LIVE:
-        return assignment
-    assignment = replace(assignment, quorate=election.turnout >= election.ballots_needed)
+        return replace(assignment, terms=Terms(frozen.seats, frozen.withdrawn))
+    quorate = election.turnout >= election.ballots_needed
+    assignment = replace(assignment, quorate=quorate, voters=election.roll_size)
     if count.purpose not in Count.BINDING:
         return assignment
     trackers = election.trackers.values_list("pk", flat=True)
@@ -211,6 +215,9 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     names, source = contest.names, source_of(contest.election_id)
     if count.purpose == Purpose.LIVE:
         contests = list(contest.election.contests.prefetch_related("candidates"))
+        # A voter may add an option at any moment, so all of this count goes by one reading.
+        count.contest = contest = contests[contest.number - 1]
+        names = contest.names
         ballots = (marks for _, marks in loose.opened(contest.election))
         counts = loose.counts(ballots, contests, contest.number)
         return lambda: rules.Profile(names, counts), source

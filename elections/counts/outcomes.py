@@ -75,7 +75,7 @@ class Counted:
                 Recount(vacancy, self.book.passed_over[vacancy], job.counted)
                 for vacancy, job in zip(vacancies, self.recount_jobs, strict=True)
             ),
-            withdrawn=contest.frozen.withdrawn,
+            contest=contest.frozen,
             ballots_needed=contest.election.ballots_needed,
             inconsistency=self.box.inconsistency if self.box and official else Warnings(),
         )

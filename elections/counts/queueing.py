@@ -51,6 +51,7 @@ def start(
         Purpose.ANALYSIS: (queue.SPARE, ANALYSIS_TIME_LIMIT),
     }.get(purpose, usual)
     defaults = {"terms": plain(terms), "queue": name, "time_limit": time_limit}
+    defaults["disqualified_for"] = declined.disqualified_for if declined else ""
     count, created = contest.counts.get_or_create(
         purpose=purpose,
         phi=phi_text(phi),
@@ -104,6 +105,8 @@ def catch_up(counts: QuerySet[Count]) -> None:
 @transaction.atomic
 def what_if(contest: Contest, phi: float | None) -> Count:
     """Recount a closed contest under another φ. Anyone may ask, so the work is bounded."""
+    if contest.settings.is_motion:
+        raise Conflict("A motion is only counted, so φ has no part in it.")
     locks.exclusive(contest.election)
     terms = contest.counts.filter(purpose=Purpose.OFFICIAL).values_list("terms", flat=True).first()
     if terms is None:

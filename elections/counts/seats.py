@@ -11,6 +11,7 @@ from elections.db import locks
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
 from elections.models import Contest, Count, Election, Mail, Organiser
+from rules.ballots.names import as_seen
 from rules.election import events
 from rules.election.ledger import Ledger, Vacancy
 from rules.prose.words import one_line
@@ -37,7 +38,9 @@ def replay(contests: Iterable[Contest], binding: Iterable[Count]) -> Ledger:
 
 def vacancy_of(recount: Count, number: int, book: Ledger) -> Vacancy:
     """Why there is this recount of the contest with this number."""
-    return Vacancy(number, book.seat(recount.declined_in, recount.declined))
+    return Vacancy(
+        number, book.seat(recount.declined_in, recount.declined, recount.disqualified_for)
+    )
 
 
 def advance(election: Election) -> None:
@@ -83,17 +86,31 @@ def release(election: Election, by: Organiser) -> Election:
     return election
 
 
-@transaction.atomic
 def decline(election: Election, number: int, name: str, by: Organiser) -> None:
     """Note that a winner declines, and queue the recount that fills that one seat."""
+    _unseat(election, number, name, by, "")
+
+
+def disqualify(election: Election, number: int, name: str, reason: str, by: Organiser) -> None:
+    """Take a winner's seat away for a reason that is published, and recount in the same way."""
+    if not as_seen(reason := one_line(reason)):
+        raise Refused("Give the reason. It appears in the public log.", "reason")
+    _unseat(election, number, name, by, reason)
+
+
+@transaction.atomic
+def _unseat(election: Election, number: int, name: str, by: Organiser, reason: str) -> None:
     election, name = locks.closed(election), one_line(name)
     contest = election.contests.filter(number=number).first()
     if contest is None:
         raise Refused(f"There is no contest {number}.", "contest")
     book = ledger(election)
-    seat = book.seat(number, name)
+    seat = book.seat(number, name, reason)
     if seat in book.declined:
-        return
+        earlier = book.declined[book.declined.index(seat)].disqualified_for
+        if earlier == reason:
+            return
+        raise Conflict(f"{name} {'was disqualified' if earlier else 'declined'} already.")
     if not _is_at_rest(election, book):
         raise Conflict("Wait until every count so far has been decided.")
     if name not in book.holders[number]:

@@ -7,6 +7,7 @@ count or a what-if has no analysis, and goes on by itself once its winner is sto
 from rules.analyses.stability import Stability, is_quick, watched_stability
 from rules.counts.outcome import Outcome
 from rules.counts.progress import Watch
+from rules.election.analysis import with_selection
 from rules.election.count import ContestCount
 
 AT_ONCE_SECONDS = 2
@@ -16,7 +17,7 @@ _SECONDS_AFTER = {"live": 5, "what-if": 20}
 
 def can_be_weighed(counted: ContestCount) -> bool:
     """Whether there are winners to be sure of. Only a contest's first count has a confidence."""
-    settled = counted.official is not None and counted.official.settled
+    settled = all(each and each.settled for each in (counted.official, counted.chosen))
     return settled and counted.has_evidence and counted.purpose != "recount"
 
 
@@ -37,6 +38,12 @@ class Weighing:
         if not self._has_tried and can_be_weighed(counted):
             self._has_tried = True
             if is_quick(outcome, counted.rule):
-                found = watched_stability(outcome, counted.rule, AT_ONCE_SECONDS, self._watch)
+                found = self.within(AT_ONCE_SECONDS, counted, outcome)
                 self._found = found if found and found.complete else None
         return self._found
+
+    def within(self, seconds: float, counted: ContestCount, outcome: Outcome) -> Stability | None:
+        """None if the time is far too short."""
+        return watched_stability(
+            with_selection(outcome, counted), counted.rule, seconds, self._watch
+        )

@@ -46,18 +46,21 @@ class Evidence:
     @cached_property
     def rounds(self) -> Rounds | None:
         """The official rule's, if it transfers votes."""
-        return Rounds.of(self._count.decisive)
+        return Rounds.of(self._count.decisive, self._count.selection)
 
     @cached_property
     def workings(self) -> Workings | None:
         """The official rule's, if it has any."""
-        return workings(self._count.decisive) if self._count.decisive else None
+        result = self._count.decisive
+        return workings(result, self._count.selection) if result else None
 
     @cached_property
     def deciding_pair(self) -> Pair | None:
-        """The last whom the count elects, and the first whom it does not."""
+        """The last whom the count elects, and the first whom it neither elects nor passes over."""
         inside = [name for name in self.order if name in self._count.winners]
-        outside = [name for name in self.order if name not in self._count.winners]
+        passed = self._count.selection.passed_over if self._count.selection else ()
+        out_of_the_race = {*inside, *(each.name for each in passed)}
+        outside = [name for name in self.order if name not in out_of_the_race]
         return Pair(self.outcome, inside[-1], outside[0]) if inside and outside else None
 
     @cached_property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 from django.templatetags.static import static
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 
 from elections import links
 from elections.links import Link
@@ -29,7 +30,10 @@ def preview_of(request: HttpRequest, election: Election, page: str) -> LinkPrevi
     if page == "ballot":
         title, description = election.title, _invitation(election)
     elif page == "results":
-        title, description = f"Results: {election.title}", "Who wins, and how sure that is."
+        title, description = (
+            gettext("Results: %(title)s") % {"title": election.title},
+            gettext("Who wins, and how sure that is."),
+        )
     else:
         return None
     image = links.absolute(request, static("link-preview.png"))
@@ -40,6 +44,6 @@ def _invitation(election: Election) -> str:
     if not election.takes_votes:
         return f"{election.why_not_voting}."
     if election.has_roll:  # Its ballot, with the note to voters, is shown only for a code.
-        return "Rank the candidates on a secret ballot. You need your voting code."
+        return gettext("Rank the candidates on a secret ballot. You need your voting code.")
     note = Truncator(one_line(election.description)).chars(_LONGEST_DESCRIPTION)
-    return note or "Rank the options. It takes a minute, and you need no account."
+    return note or gettext("Rank the options. It takes a minute, and you need no account.")

@@ -1,6 +1,6 @@
 """How an election stands, in brief, for its organisers: who won, or what needs doing.
 
-Nothing here reads a count's document, which can run to megabytes.
+Nothing here reads a ranked contest's count, whose document can run to megabytes.
 """
 
 from collections.abc import Sequence
@@ -31,6 +31,18 @@ class Seats:
     is_counting: bool
     has_stopped: bool
     """Whether a count ended without deciding, and waits to be continued."""
+    motion: str = ""
+    """Whether a motion is carried, once that is decided."""
+
+    @property
+    def vacant(self) -> int:
+        """The seats that stay empty beside some that are filled."""
+        return self.contest.settings.seats - len(self.winners) if self.winners else 0
+
+    @property
+    def result(self) -> str:
+        """In a few words. Empty if nobody is elected."""
+        return self.motion or listed(self.winners or [])
 
 
 @dataclass(frozen=True)
@@ -56,9 +68,21 @@ class Overview:
             has_stopped = any(not count.unfinished for count in undecided)
             winners = holders.get(contest.number)
             is_counting = (winners is None or bool(undecided)) and not has_stopped
-            return Seats(contest, winners, is_counting, has_stopped)
+            return Seats(
+                contest, winners, is_counting, has_stopped, self._motions.get(contest.pk, "")
+            )
 
         return list(map(of, contests))
+
+    @cached_property
+    def _motions(self) -> dict[int, str]:
+        """By the contest's id. A motion's document is small."""
+        motions = (count for count in self.counts if count.contest.settings.is_motion)
+        return {
+            count.contest_id: "Carried" if count.counted.motion["carried"] else "Not carried"
+            for count in motions
+            if count.counted and count.counted.motion
+        }
 
     @property
     def is_counting(self) -> bool:
@@ -66,12 +90,12 @@ class Overview:
 
     @cached_property
     def winners(self) -> list[str]:
-        """A line for each contest that has any. Where there are several, it has their title."""
+        """A line for each contest with a result. Where there are several, it has their title."""
         several = len(self.by_contest) > 1
         return [
-            f"{each.contest.title}: {listed(each.winners)}" if several else listed(each.winners)
+            f"{each.contest.title}: {each.result}" if several else each.result
             for each in self.by_contest
-            if each.winners
+            if each.result
         ]
 
     @property
@@ -142,4 +166,7 @@ def _fetch_contests(elections: Sequence[Election]) -> None:
 
 def _binding_counts(elections: Sequence[Election]) -> list[Count]:
     counts = Count.objects.filter(contest__election__in=elections, purpose__in=Count.BINDING)
-    return list(counts.select_related("contest").defer("document").order_by("pk"))
+    counts = counts.select_related("contest").defer("contest__text").order_by("pk")
+    found = list(counts.defer("document"))
+    motions = counts.in_bulk([count.pk for count in found if count.contest.settings.is_motion])
+    return [motions.get(count.pk, count) for count in found]

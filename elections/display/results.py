@@ -5,17 +5,22 @@ from functools import cached_property
 from typing import Self
 from urllib.parse import urlencode
 
+from django.utils.translation import gettext, ngettext
+
 from elections import visibility
 from elections.counts import outcomes
 from elections.display.evidence import Evidence
+from elections.display.motions import Bar, bars
 from elections.display.side_by_side import SideBySide
 from elections.display.standings import LEADERS, Standings, short_names
 from elections.display.workings import Workings, workings
 from elections.models import Count, Election
 from rules import RULES
 from rules.election.outcome import Recount
-from rules.prose import labels, words
-from rules.wording import headline, recounts, sureness
+from rules.election.settings import ContestSettings
+from rules.prose import labels
+from rules.prose.numbers import whole
+from rules.wording import headline, motions, recounts, restrictions, sureness
 from rules.wording.headline import Headline, Winners
 
 
@@ -23,15 +28,16 @@ from rules.wording.headline import Headline, Winners
 class ShownRecount:
     job: Count
     recount: Recount
+    settings: ContestSettings
 
     @property
     def story(self) -> str:
-        return recounts.story(self.recount)
+        return recounts.story(self.recount, self.settings)
 
     @property
     def workings(self) -> Workings | None:
         count = self.recount.count
-        return workings(count.decisive) if count and count.decisive else None
+        return workings(count.decisive, count.selection) if count and count.decisive else None
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,9 @@ class ContestResults:
     def not_started(self) -> str:
         """What a count that does not exist yet is waiting for."""
         sealed = self.contest.election.state == Election.State.CLOSED
-        return "Waiting for an earlier contest to be decided" if sealed else "Sealing the ballots"
+        if sealed:
+            return gettext("Waiting for an earlier contest to be decided")
+        return gettext("Sealing the ballots")
 
     @property
     def query(self) -> str:
@@ -75,9 +83,8 @@ class ContestResults:
 
     @property
     def elected(self) -> str:
-        """Who holds the seats now. Empty until that is decided."""
-        holders = self.outcome.elected if self.outcome else None
-        return "" if holders is None else headline.elected(holders)
+        """Who holds the seats now, or whether a motion is carried. Empty until that is decided."""
+        return headline.decision(self.outcome) if self.outcome else ""
 
     @property
     def answer(self) -> str:
@@ -101,8 +108,40 @@ class ContestResults:
         """The answer as a list, where several take seats. Nobody is elected by a poll."""
         found = headline.winners(self.outcome) if self.outcome else None
         if found and self.contest.election.is_poll and self.outcome and self.outcome.elected:
-            return replace(found, heading=words.counted(len(found.names), "winner"))
+            heading = ngettext("%(number)s winner", "%(number)s winners", len(found.names))
+            return replace(found, heading=heading % {"number": whole(len(found.names))})
         return found
+
+    @property
+    def sure_parts(self) -> tuple[str, str, str]:
+        """The line on how sure the result is: before the winner's chance, that, and after it."""
+        line = masked = self.headline.detail if self.headline else ""
+        found = self.outcome.confidence if self.outcome else None
+        for name in self._short_names.values() if found else ():
+            masked = masked.replace(name, " " * len(name)) if "%" in name else masked
+        if not found or (start := masked.find(found.percent)) < 0:
+            return line, "", ""
+        return line[:start], found.percent, line[start + len(found.percent) :]
+
+    @cached_property
+    def motion_bars(self) -> list[Bar]:
+        """Empty unless this is a motion that has been counted."""
+        motion = self.outcome.count.motion if self.outcome else None
+        return bars(motion) if motion else []
+
+    @property
+    def motion_needed(self) -> str:
+        """What `headline` says beyond the votes, which the bars show."""
+        motion = self.outcome.count.motion if self.outcome else None
+        said = self.headline.detail if self.headline else ""
+        return said.removeprefix(motions.votes(motion)).strip() if motion else ""
+
+    @cached_property
+    def passed_over(self) -> list[str]:
+        """Whom None of the above or a cap kept from a seat in the first count, and why."""
+        return (
+            restrictions.reasons(self.outcome.count, self.contest.settings) if self.outcome else []
+        )
 
     @property
     def reassurance(self) -> str:
@@ -112,7 +151,10 @@ class ContestResults:
     def standings(self) -> Standings | None:
         """None unless the official rule has put candidates in order."""
         result = self.outcome.count.decisive if self.outcome and self.evidence else None
+        chosen = self.outcome.count.chosen if self.outcome else None
         if not (self.outcome and result and result.settled):
+            return None
+        if self.outcome.count.selection and not (chosen and chosen.settled):
             return None
         return Standings(self.outcome, result, self._short_names)
 
@@ -137,21 +179,22 @@ class ContestResults:
         return bool(self.official) and not RULES[self.contest.settings.rule].reads("phi")
 
     @property
-    def struck(self) -> str:
-        return headline.struck(self.outcome) if self.outcome else ""
+    def changes(self) -> str:
+        return headline.changes(self.outcome) if self.outcome else ""
 
     @property
     def parameters(self) -> str:
         """What the official rule's model assumed or learned, such as φ."""
-        model = self.outcome.rule.model if self.outcome else None
-        if not (model and self.outcome and self.outcome.count.official):
+        official = self.outcome.count.official if self.outcome else None
+        if not (self.outcome and official and self.outcome.rule.model):
             return ""
-        return model.stated(self.outcome.count.settings, self.outcome.count.official)
+        return self.outcome.rule.model.stated(self.outcome.count.settings, official)
 
     @cached_property
     def recounts(self) -> list[ShownRecount]:
         held = self.outcome.recounts if self.outcome else ()
-        return list(map(ShownRecount, self.counted.recount_jobs, held))
+        pairs = zip(self.counted.recount_jobs, held, strict=False)
+        return [ShownRecount(job, recount, self.contest.settings) for job, recount in pairs]
 
     @cached_property
     def evidence(self) -> Evidence | None:

@@ -1,8 +1,9 @@
 """A transfer count as a picture: a strip for each candidate, with a column for each round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from rules.election.selection import Selection
 from rules.prose import numbers
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
@@ -58,7 +59,7 @@ class Rounds:
         return len(self.numbers) <= _WITH_FIGURES
 
     @classmethod
-    def of(cls, result: Result | None) -> Self | None:
+    def of(cls, result: Result | None, selection: Selection | None = None) -> Self | None:
         """Of very many rounds and candidates, it shows the last rounds and the leaders."""
         if not (isinstance(result, TransferResult) and result.settled and result.rounds):
             return None
@@ -67,6 +68,10 @@ class Rounds:
         quota = None if result.runoff else result.quota
         full = max(1, quota or 0, *(max(each.votes.values(), default=0) for each in result.rounds))
         strips = [_strip(result, name, shown, full) for name in names]
+        if selection and selection.none_wins:
+            fates = {each.name: "Passed over" for each in selection.passed_over}
+            fates[selection.restrictions.none] = "Leaves its seat, and any later ones, vacant"
+            strips = [replace(each, fate=fates.get(each.name, each.fate)) for each in strips]
         is_cut = len(shown) < len(result.rounds) or len(names) < len(result.ranking)
         quota_top = round(100 - 100 * (quota or 0) / full, 1)
         return cls(shown, strips, quota, quota_top, is_cut, is_one_way=bool(result.tied))

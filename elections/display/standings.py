@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from django.utils.translation import gettext, ngettext
+
 from rules.counts.report import Report
 from rules.election.outcome import ContestOutcome
 from rules.methods.borda import PointsResult
 from rules.prose import labels, numbers
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
+from rules.wording.restrictions import as_shown
 
 LEADERS = 8
 """So many are listed where there is no room for all, with any lower ones who matter."""
@@ -18,7 +21,6 @@ _ALL_FIT = 10
 _WORTH_A_ROW = 0.025
 """The least chance for which someone lower down is listed too."""
 _LETTERS = 32
-_TAGS = {"elected-by-lot": "By lot", "elected-by-recount": "By recount", "declined": "Declined"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,13 @@ class Standings:
     def __init__(self, outcome: ContestOutcome, result: Result, short: Mapping[str, str]) -> None:
         self._outcome, self._count, self._result = outcome, outcome.count, result
         self._short, self.confidence = short, outcome.confidence
-        tied = (self._count.official or result).tied
+        self._passed = {each.name: each for each in outcome.passed_over}
+        tied = (self._count.chosen or result).tied
         self._awaiting_lot = () if self._count.seating else tied
-        self._places = places(self._count, result.ranking, self._count.winners, tied)
+        if self._count.selection:  # Whoever is passed over keeps the place that they won.
+            self._places = places(self._count, self._count.order, (), ())
+        else:
+            self._places = places(self._count, result.ranking, self._count.winners, tied)
         self._order = list(self._places)
 
     @cached_property
@@ -57,7 +63,8 @@ class Standings:
         chances = self.confidence.chances if self.confidence else {}
         likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[: len(first) + 2]
         rivals = (name for name in likeliest if chances[name] >= _WORTH_A_ROW)
-        shown = {*first, *(self._outcome.elected or ()), *rivals}
+        none = [self._count.selection.restrictions.none] if self._count.selection else []
+        shown = {*first, *(self._outcome.elected or ()), *rivals, *none}
         return self._rows([name for name in self._order if name in shown])
 
     @property
@@ -69,11 +76,11 @@ class Standings:
         return [
             Placing(
                 self._places[name],
-                name,
+                as_shown(self._count, name),
                 name in outcome.starred and name not in self._awaiting_lot,
                 self._tag(name),
                 found.percent_of(name) if found else "",
-                numbers.share(found.chances[name]) if found else "0",
+                f"{numbers.steady(100 * found.chances[name]):.1f}" if found else "0",
                 self._fact(name),
             )
             for name in names
@@ -81,26 +88,60 @@ class Standings:
 
     def _tag(self, name: str) -> str:
         if name in self._awaiting_lot:
-            return "Tied"
-        return _TAGS.get(self._outcome.standing_of(name) or "", "")
+            return gettext("Tied")
+        standing = "passed-over" if name in self._passed else self._outcome.standing_of(name)
+        return {
+            "elected-by-lot": gettext("By lot"),
+            "elected-by-recount": gettext("By recount"),
+            "declined": gettext("Declined"),
+            "disqualified": gettext("Disqualified"),
+            "passed-over": gettext("Passed over"),
+        }.get(standing or "", "")
 
     def _fact(self, name: str) -> str:
+        passed = self._passed.get(name)
+        if passed and passed.affiliation:
+            return gettext("%(affiliation)s is at its cap") % {"affiliation": passed.affiliation}
         if isinstance(self._result, TransferResult) and self._result.rounds:
             return _in_the_rounds(self._result, name)
-        if isinstance(self._result, PointsResult):
-            points = numbers.decimal(self._result.score[name])
-            return f"{points} point{'' if points == '1' else 's'}"
-        # Winners are set against the best loser, and losers against the last winner.
-        seats = self._count.settings.seats
-        if len(self._order) <= seats:
-            return ""
-        rival = self._order[seats if name in self._order[:seats] else seats - 1]
+        if isinstance(self._result, PointsResult) and not passed:
+            score = self._result.score[name]
+            points = ngettext("%(number)s point", "%(number)s points", _for_plural(score))
+            return points % {"number": numbers.decimal(score)}
+        rival = self._rival_of(name)
+        return self._head_to_head(name, rival) if rival else ""
+
+    def _rival_of(self, name: str) -> str | None:
+        """Winners are set against the best loser, and losers against the last winner."""
+        selection, seats = self._count.selection, self._count.settings.seats
+        inside, outside = self._order[:seats], self._order[seats:]
+        if selection:
+            none, winners = selection.restrictions.none, self._count.winners
+            inside = [each for each in self._order if each in winners]
+            outside = [each for each in self._order if each not in (*winners, *self._passed)]
+            if name in self._passed or (name != none and not inside):
+                return none
+            if name in inside:  # Where they tie, they are set against one another.
+                return next((each for each in (*outside, *inside) if each != name), None)
+            return next((each for each in (*inside[::-1], *self._order) if each != name), None)
+        if not outside:
+            return None
+        return outside[0] if name in inside else inside[-1]
+
+    def _head_to_head(self, name: str, rival: str) -> str:
         won, lost = self._count.preferring(name, rival), self._count.preferring(rival, name)
-        other = self._short[rival]
-        if won == lost:
-            return f"level with {other}, {won:,} each" if won else f"not compared with {other}"
-        apart = "," if other[-1].isdigit() else ""  # As in “beats Entry 2, 11 to 9”.
-        return f"{'beats' if won > lost else 'loses to'} {other}{apart} {won:,} to {lost:,}"
+        other = as_shown(self._count, self._short[rival])
+        if won != lost and other[-1].isdigit():
+            other += ","  # As in “beats Entry 2, 11 to 9”.
+        if won > lost:
+            fact = gettext("beats %(other)s %(won)s to %(lost)s")
+        elif won < lost:
+            fact = gettext("loses to %(other)s %(won)s to %(lost)s")
+        elif won:
+            fact = gettext("level with %(other)s, %(won)s each")
+        else:
+            fact = gettext("not compared with %(other)s")
+        return fact % {"other": other, "won": numbers.whole(won), "lost": numbers.whole(lost)}
 
 
 def short_names(report: Report) -> dict[str, str]:
@@ -135,5 +176,17 @@ def places(
 def _in_the_rounds(result: TransferResult, name: str) -> str:
     held = result.votes_of(name) or [0]
     first, most = numbers.votes(held[0]), numbers.votes(max(held))
-    start = f"{first} first choice{'' if first == '1' else 's'}"
-    return start if first == most else f"{start}, rising to {most}"
+    if first == most:
+        fact = ngettext("%(first)s first choice", "%(first)s first choices", _for_plural(held[0]))
+    else:
+        fact = ngettext(
+            "%(first)s first choice, rising to %(most)s",
+            "%(first)s first choices, rising to %(most)s",
+            _for_plural(held[0]),
+        )
+    return fact % {"first": first, "most": most}
+
+
+def _for_plural(value: float) -> int:
+    """A whole number that takes the same form of a noun. Fractions take the plural."""
+    return int(value) if value == int(value) else 2

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.election.selection import Selection
 from rules.prose.numbers import decimal
 from rules.results.probabilities import ProbabilityResult
 from rules.results.result import Result
@@ -9,6 +10,7 @@ from rules.transfers.result import TransferResult
 
 _ROUNDS = 30
 _ROWS = 25
+_NONE_WINS = "“None of the above” wins a place, so that seat and any later ones stay vacant."
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,18 @@ class Workings:
     left_out: int = 0
 
 
-def workings(result: Result) -> Workings | None:
+def workings(result: Result, selection: Selection | None = None) -> Workings | None:
     """None for a rule that has no figures, or whose probabilities have bars of their own."""
     names = result.ranking[: max(_ROWS, len(result.winners))]
     left_out = len(result.ranking) - len(names)
     if isinstance(result, TransferResult):
-        return _rounds(result, names, left_out) if result.rounds else None
+        if not result.rounds:
+            return None
+        told = _rounds(result, names, left_out)
+        if selection and selection.none_wins:
+            last = [str(step) for step in result.rounds[-1].steps if step.code != "elected"]
+            told.steps[-1] = " ".join([*last, _NONE_WINS])
+        return told
     if isinstance(result, ProbabilityResult) or not (columns := result.columns):
         return None
     rows = [(name, [column.cells[name] for column in columns]) for name in names]

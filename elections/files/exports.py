@@ -20,6 +20,9 @@ from rules.settings import Unranked
 
 NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
 _STILL_RANKED = "Winners of earlier contests, who could not win here, are still ranked."
+_UNRESTRICTED = (
+    "The file has no place for caps, and None of the above is a candidate like any other."
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ class Exports:
             refusal, notes = writer.refusal(self._outline), writer.notes(self._outline)
             if self.contest.settings.excludes:
                 notes.append(_STILL_RANKED)
+            if self.contest.settings.none_of_the_above or self.contest.settings.has_caps:
+                notes.append(_UNRESTRICTED)
+            if self.contest.settings.is_motion:
+                notes.append("The file cannot say that this is a motion. A blank ballot abstains.")
         if refusal:
             raise Conflict(refusal)
         return notes

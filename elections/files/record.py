@@ -24,7 +24,13 @@ def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
         raise Conflict("The record is published once the count is done.")
     if election.log.count() != len(entries):
         raise Conflict("The election changed just now. Ask for the record again.")
-    recounts = [(job, each.contest.number) for each in contests for job in each.recount_jobs]
+    recounts = {
+        job.pk: RecordedRecount(each.contest.number, result=recount.count, **recount.cause)
+        for each in contests
+        if each.outcome
+        for job, recount in zip(each.recount_jobs, each.outcome.recounts, strict=True)
+        if recount.count
+    }
     return _pieces(
         {
             "kind": KIND,
@@ -34,11 +40,7 @@ def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
             "lot": plain(Seed(election.commitment, election.seed)),
             "log": map(plain, entries),
             "contests": iter([_contest(each) for each in contests]),
-            "recounts": (
-                plain(RecordedRecount(number, job.declined, job.counted, job.declined_in))
-                for job, number in sorted(recounts, key=lambda pair: pair[0].pk)
-                if job.counted
-            ),
+            "recounts": (plain(recounts[pk]) for pk in sorted(recounts)),
             "trackers": iter(sorted(election.trackers.values_list("pk", flat=True))),
         }
     )

@@ -7,6 +7,7 @@ from django import forms
 
 from elections.forms.election import ZoneField
 from elections.forms.fields import ClockField, HintedChoice
+from elections.limits import MAX_REASON_LENGTH
 from elections.models import Contest, Election
 from rules.prose.words import counted
 from rules.settings import MAX_TIME_LIMIT
@@ -31,6 +32,16 @@ class CandidateForm(forms.Form):
     def chosen(self) -> tuple[int, str]:
         number, name = self.cleaned_data["candidate"].split(":", 1)
         return int(number), name
+
+
+class DisqualificationForm(CandidateForm):
+    def __init__(self, data: Any, label: str, names: Iterable[tuple[Contest, str]]) -> None:
+        super().__init__(data, label, names)
+        self.fields["reason"] = forms.CharField(
+            help_text="It appears in the public log, the results and the sheet.",
+            max_length=MAX_REASON_LENGTH,
+            error_messages={"required": "Give the reason."},
+        )
 
 
 class RestoredForm(forms.Form):

@@ -11,11 +11,12 @@ from elections.forms.fields import HintedChoice, WithFolds, as_field_error
 from elections.forms.kinds import Kind, KindForm
 from elections.lifecycle import plans
 from elections.lifecycle.plans import ContestPlan, Plan
-from elections.limits import MAX_NAME_LENGTH
+from elections.limits import MAX_CANDIDATES, MAX_NAME_LENGTH
 from elections.models import Election
 from rules import RULES
-from rules.election.settings import DEFAULT_RULE, settings_among
-from rules.prose.words import listed
+from rules.ballots.names import as_seen
+from rules.election.settings import DEFAULT_RULE, NONE_OF_THE_ABOVE, settings_among
+from rules.prose.words import listed, one_line
 from rules.settings import parse_phi
 
 PHI_PRESETS = {
@@ -26,6 +27,8 @@ PHI_PRESETS = {
 _OWN_NUMBER = "number"
 _LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
 """A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
+
+_CAP = re.compile(r"(.{1,200}?) ?: ?([0-9]{1,2})")
 
 _OWN_RULES = ("fb1", "fb2", "kemeny")
 _USUAL_RULES = (*_OWN_RULES, "stv", "irv", "schulze", "borda")
@@ -124,12 +127,63 @@ class TitledForm(KindForm):
 class CandidatesForm(CountingForm, TitledForm):
     candidates = forms.CharField(
         help_text="One on each line. You can paste a list.",
+        required=False,
         widget=forms.Textarea({"rows": 5, "spellcheck": "false"}),
     )
 
+    none_of_the_above = forms.BooleanField(
+        label="Offer None of the above",
+        help_text="Voters rank it with the rest. If they prefer it, a seat stays vacant.",
+        required=False,
+    )
+    no_opinion = forms.BooleanField(
+        label="Offer “No opinion”",
+        help_text="A voter can mark someone whom they cannot judge. It counts neither way.",
+        required=False,
+    )
+    takes_suggestions = forms.BooleanField(
+        label="Collect nominations first",
+        help_text="You get a link to share, and choose which go on the ballot.",
+        required=False,
+    )
+    voters_can_add = forms.BooleanField(
+        label="Let voters add options",
+        help_text="While voting is open. Earlier ballots have no opinion on them.",
+        required=False,
+    )
+    cap = forms.IntegerField(
+        label="Most seats for any one affiliation (optional)",
+        help_text="Such as an employer. You give each candidate's when you describe them.",
+        min_value=1,
+        max_value=MAX_CANDIDATES,
+        required=False,
+        widget=forms.NumberInput({"size": 4}),
+    )
+    caps = forms.CharField(
+        label="Affiliations with a cap of their own (optional)",
+        help_text="One on each line, as in “Acme: 1”. Use it where some have sitting members.",
+        required=False,
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false"}),
+    )
+
+    folded: Mapping[str, Mapping[str, str]] = {
+        "On the ballot": {
+            "none_of_the_above": "None of the above",
+            "no_opinion": "no opinion",
+            "takes_suggestions": "suggestions",
+            "voters_can_add": "",
+            "cap": "caps",
+            "caps": "",
+        },
+        **CountingForm.folded,
+    }
+
     def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, kind, initial)
-        self.fields["candidates"].error_messages["required"] = f"Give at least two {kind.noun}s."
+        # What a change of kind has left set must stay in sight, so that it can be turned off.
+        for name in kind.unusual:
+            if not (self.initial.get(name) or self.data.get(name)):
+                del self.fields[name]
         if kind.access == Election.Access.ROLL:
             self.fields[
                 "rule"
@@ -142,7 +196,26 @@ class CandidatesForm(CountingForm, TitledForm):
         if all(_LIST_MARK.match(line) for line in lines if line):
             lines = [_LIST_MARK.sub("", line) for line in lines]
         with as_field_error():
-            return plans.candidate_names(lines, self.kind.noun)
+            names = plans.candidate_names(lines, self.kind.noun)
+        # Ticking the box turns one that was typed into the real thing.
+        typed_none = as_seen(NONE_OF_THE_ABOVE) if self["none_of_the_above"].data else None
+        return [name for name in names if as_seen(name) != typed_none]
+
+    def clean_caps(self) -> dict[str, int]:
+        caps = {}
+        for line in filter(None, map(one_line, self.cleaned_data["caps"].splitlines())):
+            if not (match := _CAP.fullmatch(line)):
+                raise forms.ValidationError(
+                    f"“{line[:40]}” needs a name, a colon and a number, as in “Acme: 1”."
+                )
+            if match[1] in caps:
+                raise forms.ValidationError(f"“{match[1]}” has two caps.")
+            caps[match[1]] = int(match[2])
+        return caps
+
+    def contest(self, candidates: Sequence[str]) -> ContestPlan:
+        collects = self.cleaned_data["takes_suggestions"]
+        return replace(super().contest(candidates), takes_suggestions=collects)
 
 
 class ContestForm(CandidatesForm):
@@ -163,7 +236,9 @@ class ContestForm(CandidatesForm):
         self, data: Any, kind: Kind, earlier: Sequence[ContestPlan], old: ContestPlan | None
     ) -> None:
         super().__init__(data, kind, _initial(old, earlier) if old else None)
-        choices = [(other.id, f"Whoever wins “{other.title}”") for other in earlier]
+        choices = [
+            (other.id, f"Whoever wins “{other.title}”") for other in earlier if not other.is_motion
+        ]
         self.fields["excludes"].choices = choices  # type: ignore[attr-defined]
         if not (choices or "excludes" in self.data):
             del self.fields["excludes"]
@@ -173,6 +248,7 @@ class ContestForm(CandidatesForm):
         title, candidates = self.cleaned_data["title"], self.cleaned_data["candidates"]
         excludes = tuple(map(plan.number_of, self.cleaned_data.get("excludes", ())))
         settings: dict[str, Any] = self.chosen_settings() | {"excludes": excludes}
+        settings["takes_suggestions"] = self.cleaned_data["takes_suggestions"]
         return replace(contest, title=title, candidates=candidates, **settings)
 
 
@@ -182,6 +258,7 @@ def _initial(contest: ContestPlan, earlier: Sequence[ContestPlan]) -> dict[str, 
     return vars(contest) | {
         "candidates": "\n".join(contest.candidates),
         "excludes": [earlier[number - 1].id for number in contest.excludes],
+        "caps": "\n".join(f"{name}: {cap}" for name, cap in contest.caps.items()),
         "phi": phi if usual else _OWN_NUMBER,
         "phi_number": "" if usual else phi,
     }
@@ -193,6 +270,7 @@ class RuleForm(forms.Form):
     def __init__(self, data: Any, contest: ContestPlan) -> None:
         super().__init__(data, initial={"rule": contest.rule})
         able = [rule for rule in _RULES if rule.can_fill(contest.seats)]
+        able = [rule for rule in able if rule.orders_everyone or not contest.has_caps]
         self.fields["rule"] = HintedChoice(
             "Rule",
             {rule.id: (rule.label, f"{rule.summary} {rule.trade_off}") for rule in able},

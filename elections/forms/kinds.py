@@ -20,6 +20,8 @@ class Kind:
     labels: Mapping[str, str] = field(default_factory=dict)
     examples: Mapping[str, str] = field(default_factory=dict)
     left_out: tuple[str, ...] = ()
+    unusual: tuple[str, ...] = ()
+    """Fields of a contest that it shows only if they are set already."""
     unfolded: tuple[str, ...] = ()
     """Fields that other kinds keep in a fold."""
     starts_at_once: bool = False
@@ -37,9 +39,15 @@ POLL = Kind(
     "Ask a question and share a link. Anyone who has it can vote.",
     "bars",
     Election.Access.OPEN,
-    labels={"title": "Question", "candidates": "Options", "seats": "Winners"},
+    labels={
+        "title": "Question",
+        "candidates": "Options",
+        "seats": "Winners",
+        "takes_suggestions": "Collect suggestions first",
+    },
     examples={"title": "Where shall we eat?", "candidates": "Pizza\nSushi\nTacos"},
     left_out=("no_reminders",),
+    unusual=("cap", "caps"),
     starts_at_once=True,
 )
 ELECTION = Kind(
@@ -49,9 +57,17 @@ ELECTION = Kind(
     "people",
     Election.Access.ROLL,
     examples={"title": "Chair of the club"},
+    unusual=("voters_can_add",),
     unfolded=("rule",),
 )
-KINDS = {kind.id: kind for kind in (POLL, ELECTION)}
+MOTION = Kind(
+    "motion",
+    "Motion",
+    "Vote for or against, and see whether it reaches the majority that it needs.",
+    "check",
+    Election.Access.ROLL,
+)
+KINDS = {kind.id: kind for kind in (POLL, ELECTION, MOTION)}
 
 
 def kind_with(access: str) -> Kind:

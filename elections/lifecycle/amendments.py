@@ -45,7 +45,9 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
         raise Refused(f"“{name}” is not a candidate in “{contest.title}”.", "candidate")
     if candidate.withdrawn:
         return
-    if len(contest.standing) == 1:
+    if candidate not in contest.nominees:
+        raise Refused(f"“{candidate}” is part of the question, and cannot withdraw.", "candidate")
+    if len(contest.nominees) == 1:
         raise Conflict(f"{candidate} is the last candidate in “{contest.title}”.")
     candidate.withdrawn = True
     candidate.save()

@@ -35,6 +35,8 @@ def check(
             "Voters can add options only in a poll. With a roll, collect nominations first.",
             "voters_can_add",
         )
+    if len(set(map(as_seen, contest.caps)) - {""}) < len(contest.caps):
+        raise Refused("Name each affiliation once, with its cap.", "caps")
     rule = RULES.get(contest.rule)
     if rule and not rule.can_fill(contest.seats):
         raise Refused(f"{rule.label} fills one seat only.", "rule")

@@ -1,6 +1,5 @@
 """Filters and tags that every template may use."""
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -12,17 +11,23 @@ from django.utils.safestring import SafeString
 
 from elections.display.link_preview import LinkPreview, preview_of
 from elections.jobs import health
+from elections.lifecycle.advice import advice
 from elections.models import Contest, Count, Election
 from elections.serving import routes
 from rules import RULES
 from rules.ballots.names import as_seen
-from rules.prose import words
+from rules.prose import numbers, words
 from rules.prose.times import stated
+from rules.wording import motions, restrictions
 
 register = template.Library()
 register.filter("counted", words.counted)
 register.filter("shortlisted", words.listed)
 register.filter("listed", words.all_of)
+register.filter("whole", numbers.whole)
+register.filter("threshold", motions.threshold)
+register.filter("caps", restrictions.caps)
+register.filter("advice", advice)
 
 
 @register.filter
@@ -30,13 +35,6 @@ def typeset(text: str) -> SafeString:
     """Escaped text, in which the symbols f_B¹ and f_B² have a real subscript."""
     symbol = r'<span class="symbol">f<sub>B</sub>\1</span>'
     return SafeString(words.subscripted(conditional_escape(text), symbol))
-
-
-@register.filter
-def chance_in_bold(line: str) -> SafeString:
-    """A line on how sure a result is, escaped, in which the winner's chance stands out."""
-    chance = r"((over |under )?\d+%)(?= likely to win with)"
-    return SafeString(re.sub(chance, r"<b>\1</b>", conditional_escape(line)))
 
 
 @register.filter

@@ -44,6 +44,7 @@ def by_rule(request: HttpRequest, shown: ContestResults, evidence: Evidence) -> 
     result = count.decisive if rule == count.rule else evidence.outcome.all_results.get(rule)
     if result is None:
         raise Http404
-    figures = {"workings": workings(result), "rounds": Rounds.of(result)}
+    selection = count.selection if rule == count.rule else None
+    figures = {"workings": workings(result, selection), "rounds": Rounds.of(result, selection)}
     notes = result.describe(count.settings)
     return _page(request, "by_rule", shown, rule=RULES[rule], result=result, notes=notes, **figures)

@@ -11,22 +11,16 @@ from rules.documents import Document, parse
 from rules.errors import InputError
 from rules.models.model import Estimate
 from rules.models.truth import Truth
+from rules.prose import numbers
+from rules.prose.language import gettext
 from rules.prose.values import Brief, described
 from rules.registry import RULES, model_for
 from rules.results.probabilities import ProbabilityResult
+from rules.results.result import Result
 
-GRADES = {
-    "certain": "There was no other candidate",
-    "clear": "A clear result",
-    "likely": "A fairly clear result",
-    "close": "A close result",
-    "open": "It could easily have gone another way",
-    "disputed": "With more voters, someone else would be likelier to win",
-    "tied": "These ballots do not single out a winner",
-}
+GRADES = ("certain", "clear", "likely", "close", "open", "disputed", "tied")
 UNSURE = ("close", "open")
 """The grades of a winner who is the likeliest, but not by much."""
-_FEW_BALLOTS = "Too few ballots to be sure"
 _FLOORS = {"clear": 95, "likely": 80, "close": 60, "open": 0}
 """The least whole percentage of each grade."""
 
@@ -55,7 +49,17 @@ class Confidence(Brief):
     @property
     def words(self) -> str:
         """The grade as a phrase."""
-        return _FEW_BALLOTS if self.few_ballots else GRADES[self.grade]
+        if self.few_ballots:
+            return gettext("Too few ballots to be sure")
+        return {
+            "certain": gettext("There was no other candidate"),
+            "clear": gettext("A clear result"),
+            "likely": gettext("A fairly clear result"),
+            "close": gettext("A close result"),
+            "open": gettext("It could easily have gone another way"),
+            "disputed": gettext("With more voters, someone else would be likelier to win"),
+            "tied": gettext("These ballots do not single out a winner"),
+        }[self.grade]
 
     @property
     def percent(self) -> str:
@@ -69,8 +73,9 @@ class Confidence(Brief):
     def _shown(self, chance: float) -> str:
         whole = _whole_percent(chance)
         if self.grade == "certain" or 0 < whole < 100:
-            return f"{whole}%"
-        return "over 99%" if whole else "under 1%"
+            return numbers.weight(whole / 100)
+        bound = gettext("over %(percentage)s") if whole else gettext("under %(percentage)s")
+        return bound % {"percentage": numbers.weight(0.99 if whole else 0.01)}
 
 
 @dataclass(frozen=True)
@@ -108,10 +113,14 @@ def confidence_in(
     found: Stability | None,
     truth: Truth | None = None,
     elected: Sequence[str] = (),
+    selected: Result | None = None,
 ) -> Confidence | None:
-    """The same, from typed values. Where a lot has decided a tie, pass those who were `elected`."""
-    result = report.results.get(rule)
-    if not (found and result and result.settled):
+    """The same, from typed values. Where a lot has decided a tie, pass those who were `elected`.
+
+    Under restrictions, pass who was `selected`, in place of the rule's own result.
+    """
+    result = selected or report.results.get(rule)
+    if not (found and result and result.settled and result.winners):
         return None
     of, winners = chances(report, result, found), elected or result.winners
     weakest = min(reversed(winners), key=of.__getitem__)
@@ -119,14 +128,14 @@ def confidence_in(
     losers.sort(key=of.__getitem__, reverse=True)
     # Chances that only noise would part are level already.
     likelier = tuple(name for name in losers if _whole_percent(of[name]) > _whole_percent(value))
-    is_tie = len(result.winners) > report.settings.seats
+    is_tie = bool(result.tied) if selected else len(result.winners) > report.settings.seats
     ahead = lead(report, result, weakest, losers[0]) if losers and not is_tie else None
     grade = _grade(value) if ahead else "tied" if is_tie else "certain"
     grade = "disputed" if likelier else grade
     return Confidence(
         value,
         grade,
-        _probability(report, rule, truth, winners),
+        None if selected else _probability(report, rule, truth, winners),
         found.share,
         of,
         weakest,

@@ -1,17 +1,20 @@
 """Stability: who is elected in the electorates that the ballots may have come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from rules.analyses.restricted import shares_under
 from rules.arrays import Floats, descending
 from rules.ballots import likeness
 from rules.ballots.profile import Profile
 from rules.ballots.reweighting import Electorates, Reweighting, cost_of_margins, cost_of_tally
+from rules.ballots.tally import Tally
 from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
 from rules.counts.progress import Progress, Watch, unless_compiling, watched
+from rules.counts.restrictions import Restrictions
 from rules.prose.values import Brief
 from rules.registry import RULES, Rule
 from rules.results.lottery import LotteryResult
@@ -46,7 +49,8 @@ class Stability(Brief):
 
 def is_quick(outcome: Outcome, rule: str) -> bool:
     """Whether the stability should take no more than about a second."""
-    return _FEWEST * _cost(outcome.tally.profile, RULES[rule]) <= _QUICK
+    counts = 1 + 2 * outcome.settings.seats if _restrictions(outcome, rule) else 1
+    return _FEWEST * counts * _cost(outcome.tally.profile, RULES[rule]) <= _QUICK
 
 
 def watched_stability(
@@ -74,16 +78,21 @@ def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
     )
     names, profile = ballots.tally.candidates, ballots.tally.profile
     won, held = np.isin(names, result.winners), np.isin(names, settings.seated)
-    kinds = likeness.kinds(ballots.tally.wins, ballots.marks, won + 2 * held, budget)
-    cost, seats = _cost(profile, row), np.zeros(len(names))
-    same, done, work, complete = 0, 0, 0.0, True
+    roles, restrictions = won + 2 * held, _restrictions(outcome, rule)
+    if restrictions:
+        won = np.isin(names, outcome.selected)
+        marks = [(name == restrictions.none, restrictions.groups.get(name, "")) for name in names]
+        roles = won + 2 * held + 4 * np.array([marks.index(each) for each in marks])
+    kinds = likeness.kinds(ballots.tally.wins, ballots.marks, roles, budget)
+    counting, seats = _Counting(row, settings, profile, budget), np.zeros(len(names))
+    same, done, complete = 0, 0, True
     try:
         for electorates in ballots.electorates(budget):
-            shares, counted_singly = _counted(row, electorates, settings, budget)
+            shares = counting.shares(electorates, restrictions)
             seats += shares.sum(axis=0)
             same += int(((shares > 0) == won).all(axis=1).sum())
             done += len(shares)
-            work += cost * len(shares) + cost_of_tally(profile) * counted_singly
+            work = counting.work
             budget.advance(min(work / (WORK + 1), done / _FEWEST))
             if done >= _FEWEST and (work >= WORK or _is_precise(seats / done, done)):
                 break
@@ -94,6 +103,12 @@ def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
     means = likeness.evened(seats / done, kinds).clip(max=1)
     elected = {names[c]: float(means[c]) for c in descending(means) if means[c]}
     return Stability(same / done, done, elected, None, complete, tempered=True)
+
+
+def _restrictions(outcome: Outcome, rule: str) -> Restrictions | None:
+    """They bind only the official rule."""
+    found = outcome.restrictions
+    return found if found and found.rule == rule else None
 
 
 def _cost(profile: Profile, rule: Rule) -> float:
@@ -112,23 +127,45 @@ def _is_precise(shares: Floats, done: int) -> bool:
     return bool(((shares * (1 - shares)).max() + 4 / done) / done <= STANDARD_ERROR**2 * 1.001)
 
 
-def _counted(
-    rule: Rule, electorates: Electorates, settings: Settings, budget: Budget
-) -> tuple[Floats, int]:
-    """Each candidate's share of a seat in each electorate, and how many the rule itself counted."""
-    names = electorates.ballots.tally.candidates
-    shares = np.full((len(electorates.weights), len(names)), np.nan)
-    if rule.with_many_voters:
-        scores = rule.with_many_voters(electorates, settings)
-        is_decided = ~np.isnan(scores[:, 0])
-        shares[is_decided] = _by_score(scores[is_decided], settings.seats)
-    undecided = np.flatnonzero(np.isnan(shares[:, 0])).tolist()
-    for row in undecided:
-        result = rule.decide(electorates.tally(row), settings, budget.share(1))
-        budget.check()
-        found = seat_shares(rule, result, settings.seats)
-        shares[row] = [found.get(name, 0) for name in names]
-    return shares, len(undecided)
+@dataclass
+class _Counting:
+    """Finds each candidate's share of a seat in each electorate, and adds up the nominal `work`."""
+
+    rule: Rule
+    settings: Settings
+    profile: Profile
+    budget: Budget
+    work: float = 0.0
+
+    def shares(self, electorates: Electorates, restrictions: Restrictions | None) -> Floats:
+        of_batch = partial(self._of_batch, electorates)
+        if restrictions is None:
+            return of_batch(self.settings.seats)
+        if self.rule.with_lot:  # It is counted once, and not through `of_batch`.
+            self.work += _cost(self.profile, self.rule) * len(electorates.weights)
+        of_one = partial(self._of_one, self.settings)
+        return shares_under(restrictions, electorates, self.settings, of_batch, of_one)
+
+    def _of_batch(self, electorates: Electorates, seats: int) -> Floats:
+        self.budget.check()
+        settings = replace(self.settings, seats=seats)
+        shares = np.full((len(electorates.weights), len(self.profile.candidates)), np.nan)
+        if self.rule.with_many_voters:
+            scores = self.rule.with_many_voters(electorates, settings)
+            is_decided = ~np.isnan(scores[:, 0])
+            shares[is_decided] = _by_score(scores[is_decided], seats)
+        undecided = np.flatnonzero(np.isnan(shares[:, 0])).tolist()
+        for row in undecided:
+            shares[row] = self._of_one(settings, electorates.tally(row))
+        self.work += _cost(self.profile, self.rule) * len(shares)
+        return shares
+
+    def _of_one(self, settings: Settings, tally: Tally) -> Floats:
+        result = self.rule.decide(tally, settings, self.budget.share(1))
+        self.budget.check()
+        self.work += cost_of_tally(self.profile)
+        found = seat_shares(self.rule, result, settings.seats)
+        return np.array([found.get(name, 0.0) for name in tally.candidates])
 
 
 def _by_score(scores: Floats, seats: int) -> Floats:

@@ -7,6 +7,7 @@ from functools import cached_property
 from rules.ballots.tally import Tally
 from rules.counts import glance, principles
 from rules.counts.report import FORMAT, Report, Results
+from rules.counts.restrictions import Restrictions
 from rules.counts.rows import Row, candidate_rows
 from rules.counts.warnings import Warnings
 from rules.documents import Document, plain
@@ -17,11 +18,16 @@ from rules.version import __version__
 
 @dataclass(frozen=True)
 class Outcome:
-    """A tally and each rule's result, by the rule's id."""
+    """A tally and each rule's result, by the rule's id.
+
+    A contest may add `restrictions`, and then those who are `selected` under them.
+    """
 
     tally: Tally
     settings: Settings
     results: Mapping[str, Result]
+    restrictions: Restrictions | None = None
+    selected: tuple[str, ...] = ()
 
     @cached_property
     def warnings(self) -> Warnings:

@@ -34,6 +34,7 @@ _STAGES = {
     "transferring": "Transferring votes",
     "following-lots": "Following every lot",
     "drawing": "Counting with the lots drawn",
+    "selecting": "Finding who is next in order",
     # Of an explanation, named for the part that it fills in.
     "stability": "Reweighting the ballots",
     "truth": "Placing the candidates",

@@ -1,6 +1,6 @@
 """What is worked out after a count: what its result rests on, and what other rules would say."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rules.analyses.explanation import Explanation, explain
 from rules.analyses.stability import Stability
@@ -33,7 +33,15 @@ def outcome_of(official: ContestCount, profile: Profile) -> Outcome:
     stated = official.settings
     settings = Settings(stated.given_phi, stated.unranked, seats=stated.seats)
     tally = Tally.of(without(profile, official.struck), settings.unranked)
-    return Outcome(tally, settings, official.results)
+    return with_selection(Outcome(tally, settings, official.results), official)
+
+
+def with_selection(outcome: Outcome, counted: ContestCount) -> Outcome:
+    """The outcome as its confidence needs it: with a count's restrictions, and whom they seat."""
+    if not (counted.selection and counted.preferred):
+        return outcome
+    restrictions, selected = counted.selection.restrictions, counted.preferred.winners
+    return replace(outcome, restrictions=restrictions, selected=selected)
 
 
 def analyse(

@@ -1,9 +1,12 @@
 """A contest, and what each count of it is asked to do."""
 
+from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Self
 
-from rules.election.settings import ContestSettings
+from rules.ballots.names import as_seen
+from rules.counts.restrictions import Restrictions
+from rules.election.settings import NONE_OF_THE_ABOVE, ContestSettings
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,34 @@ class FrozenContest(ContestSettings):
         first = tuple(name for name in self.candidates if name not in self.added)
         return replace(self, candidates=first, withdrawn=(), added=())
 
+    def restrictions(self, terms: "Terms") -> Restrictions | None:
+        """On a count under some terms. None if the rule's word is the last."""
+        spelt: dict[str, str] = {}
+        groups = {
+            name: spelt.setdefault(as_seen(affiliation), affiliation)
+            for name in self.candidates
+            if (affiliation := self.affiliations.get(name))
+        }
+        held = Counter(map(groups.get, terms.holders))
+        room = {
+            group: max(0, cap - held[group])
+            for group in spelt.values()
+            if (cap := self.cap_of(group)) is not None
+        }
+        capped = {name: group for name, group in groups.items() if group in room}
+        none = NONE_OF_THE_ABOVE if self.none_of_the_above else ""
+        seats = terms.seats - len(terms.seated)
+        return Restrictions(self.rule, seats, none, capped, room) if none or capped else None
+
 
 @dataclass(frozen=True)
 class Terms:
-    """Fill `seats` seats without the `struck`. The `seated` hold some of them already."""
+    """Fill `seats` seats without the `struck`. The `seated` hold some of them already.
+
+    In a recount, the `holders` of the contest's other seats count towards its caps.
+    """
 
     seats: int
     struck: tuple[str, ...] = ()
     seated: tuple[str, ...] = ()
+    holders: tuple[str, ...] = ()

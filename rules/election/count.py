@@ -1,10 +1,12 @@
 """One count of a contest, as it is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from rules.counts.report import Report
+from rules.election.motion import Motion
+from rules.election.selection import Selection
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
 
@@ -30,7 +32,8 @@ class Seating:
 class ContestCount(Report):
     """A report, with the contest's part in it. docs/api.md describes each field.
 
-    `rule` is the official one. `seating` is None until a binding count has settled it.
+    `rule` is the official one. `seating` is None until a binding count has settled it. Only a
+    contest with None of the above or a cap has a `selection`, and a `motion` has no rule.
     """
 
     title: str
@@ -41,6 +44,9 @@ class ContestCount(Report):
     by_lot: TransferResult | None
     seating: Seating | None
     purpose: Purpose
+    selection: Selection | None = None
+    motion: Motion | None = None
+    votes_needed: int | None = None
 
     @property
     def official(self) -> Result | None:
@@ -52,11 +58,28 @@ class ContestCount(Report):
         """The same, but following the lots that were really drawn."""
         return self.by_lot or self.official
 
+    @cached_property
+    def chosen(self) -> Result | None:
+        """Who wins before any lot: the official result, under the contest's restrictions."""
+        if self.selection and self.decisive:
+            return self.selection.as_result(self.decisive.ranking)
+        return self.official
+
+    @cached_property
+    def preferred(self) -> Result | None:
+        """The same, with None of the above as a winner where it keeps a seat vacant."""
+        result, selection = self.chosen, self.selection
+        if not (result and selection and selection.none_wins):
+            return result
+        none = selection.restrictions.none
+        return replace(result, winners=tuple(dict.fromkeys([*result.winners, none])))
+
     @property
     def final(self) -> bool:
         """Whether more time would add nothing that matters."""
         seated = self.seating is not None or self.purpose not in BINDING
-        return seated and all(result.final for result in self.results.values())
+        selected = self.selection is None or self.selection.settled
+        return seated and selected and all(result.final for result in self.results.values())
 
     @property
     def short_rules(self) -> list[str]:
@@ -85,11 +108,13 @@ class ContestCount(Report):
         """Those whom this count elects. Where no lot is drawn, all who tie."""
         if self.seating:
             return self.seating.elected
-        result = self.official
-        return result.winners if result and result.settled and self.quorate else ()
+        result, none = self.chosen, self.selection and self.selection.restrictions.none
+        names = result.winners if result and result.settled and self.quorate else ()
+        return tuple(name for name in names if name != none)
 
     @cached_property
     def order(self) -> tuple[str, ...]:
         """All who were counted, the leaders first."""
-        result = self.decisive or next(iter(self.results.values()), None)
+        result = self.chosen if self.selection else self.decisive
+        result = result or next(iter(self.results.values()), None)
         return result.ranking if result else self.candidates

@@ -289,6 +289,14 @@ class Declined(InContest):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Disqualified(InContest):
+    action, tells_result = "disqualified", True
+    text = "Disqualified {candidate} from a seat in “{title}”, giving the reason “{reason}”."
+    candidate: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Refilling(InContest):
     action, tells_result = "refilling", True
     text = "Began a recount for the empty seat in “{title}”, since {candidate} is now free."

@@ -1,7 +1,7 @@
 """Who holds each contest's seats, as counts and declines follow one another."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rules.ballots.names import as_seen
 from rules.election import events
@@ -11,19 +11,23 @@ from rules.registry import RULES
 
 @dataclass(frozen=True)
 class Seat:
-    """A seat that someone holds or gave up, with its contest's number and title."""
+    """A seat that someone holds or gave up, with its contest's number and title.
+
+    One that was taken away has the reason that its holder was `disqualified_for`.
+    """
 
     name: str
     contest: int
     title: str
+    disqualified_for: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
 class Vacancy:
     """Why a `contest` is recounted.
 
-    Usually one of its own seats was `declined`. If that seat was in another contest, this is a
-    refill: a seat here stood empty, and whoever declined is now free to take it.
+    Usually one of its own seats was `declined`, or taken away. If that seat was in another contest,
+    this is a refill: a seat here stood empty, and whoever held that one is now free to take it.
     """
 
     contest: int
@@ -49,8 +53,8 @@ class Ledger:
     def all_decided(self) -> bool:
         return len(self.holders) == len(self.contests)
 
-    def seat(self, number: int, name: str) -> Seat:
-        return Seat(name, number, self.contests[number].title)
+    def seat(self, number: int, name: str, disqualified_for: str = "") -> Seat:
+        return Seat(name, number, self.contests[number].title, disqualified_for)
 
     def first_terms(self, number: int) -> Terms | None:
         """For a contest's own count. None until the contests that it excludes are decided."""
@@ -72,7 +76,7 @@ class Ledger:
         if RULES[contest.rule].proportional:
             # The sitting members stay in, or their voters would choose this seat as well.
             return Terms(len(holders) + seats, _in_order(contest, out), tuple(holders))
-        return Terms(seats, _in_order(contest, [*out, *holders]))
+        return Terms(seats, _in_order(contest, [*out, *holders]), holders=tuple(holders))
 
     def fill(self, number: int, terms: Terms, elected: Iterable[str]) -> None:
         """Seat those whom a count under these terms elected."""
@@ -106,6 +110,10 @@ class Ledger:
         if vacancy.is_refill:
             return events.Refilling(
                 contest=number, title=title, candidate=declined.name, declined_in=declined.contest
+            )
+        if reason := declined.disqualified_for:
+            return events.Disqualified(
+                contest=number, title=title, candidate=declined.name, reason=reason
             )
         return events.Declined(contest=number, title=title, candidate=declined.name)
 

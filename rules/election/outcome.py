@@ -12,8 +12,10 @@ from rules.counts.report import Report
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import Document, field_names, plain
 from rules.election.analysis import Analysis
+from rules.election.contest import FrozenContest
 from rules.election.count import ContestCount
 from rules.election.ledger import Seat, Vacancy
+from rules.election.selection import PassedOver
 from rules.models.model import Model
 from rules.registry import REFERENCE_RULE, RULES, Rule, model_for
 from rules.results.probabilities import ProbabilityResult
@@ -25,11 +27,15 @@ Standing = Literal[
     "elected-by-lot",
     "elected-by-recount",
     "declined",
+    "disqualified",
+    "passed-over",
     "withdrew",
     "excluded",
     "no-quorum",
     "not-elected",
 ]
+_OF_THE_BALLOTS = ("cycle", "never-compared", "unsettled")
+_OF_A_FAVOURITE = ("majority-winner-loses", "condorcet-winner-loses")
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,17 @@ class Recount:
     vacancy: Vacancy
     passed_over: tuple[Seat, ...]
     count: ContestCount | None
+
+    @property
+    def cause(self) -> Document:
+        """As the API and the record give it."""
+        seat = self.vacancy.declined
+        return {
+            "declined": None if seat.disqualified_for else seat.name,
+            "declined_in": seat.contest,
+            "disqualified": seat.name if seat.disqualified_for else None,
+            "reason": seat.disqualified_for or None,
+        }
 
 
 @dataclass(frozen=True)
@@ -63,10 +80,11 @@ class ContestOutcome:
     analysis: Analysis | None = None
     elected: tuple[str, ...] | None = None
     recounts: tuple[Recount, ...] = ()
-    withdrawn: tuple[str, ...] = ()
     ballots_needed: int = 0
     inconsistency: Warnings = field(default_factory=Warnings)
     early_stability: Stability | None = None
+    contest: FrozenContest | None = None
+    """None for a file."""
 
     @classmethod
     def of_file(
@@ -105,8 +123,7 @@ class ContestOutcome:
         }
         recounts = [
             {
-                "declined": recount.vacancy.declined.name,
-                "declined_in": recount.vacancy.declined.contest,
+                **recount.cause,
                 "passed_over": [seat.name for seat in recount.passed_over],
                 "result": plain(recount.count),
             }
@@ -115,6 +132,9 @@ class ContestOutcome:
         return document | {
             "elected": plain(self.elected),
             "withdrawn": plain(self.withdrawn),
+            "added": plain(self.added),
+            "passed_over": plain(self.passed_over),
+            "vacant": self.vacant,
             "ballots_needed": self.ballots_needed,
             "confidence": plain(self.confidence),
             "analysis": analysis,
@@ -127,13 +147,38 @@ class ContestOutcome:
         return RULES[self.count.rule]
 
     @property
+    def withdrawn(self) -> tuple[str, ...]:
+        return self.contest.withdrawn if self.contest else ()
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        """The options that voters added, and that were counted."""
+        added = self.contest.added if self.contest else ()
+        return tuple(name for name in added if name in self.count.candidates)
+
+    @property
+    def passed_over(self) -> tuple[PassedOver, ...]:
+        """Those whom None of the above or a cap kept from a seat, and who have had none since."""
+        counts = [self.count, *(recount.count for recount in self.recounts)]
+        found = (each for c in counts if c and c.selection for each in c.selection.passed_over)
+        latest, since = {each.name: each for each in found}, (*self.starred, *self.declined)
+        return tuple(each for name, each in latest.items() if name not in since)
+
+    @property
+    def vacant(self) -> int | None:
+        """The seats that nobody holds. None until that is decided, and for a motion."""
+        if self.contest is None or self.contest.is_motion or self.elected is None:
+            return None
+        return self.contest.seats - len(self.elected)
+
+    @property
     def starred(self) -> tuple[str, ...]:
         """Those who hold the seats, or else those whom the count puts first."""
         return self.count.winners if self.elected is None else self.elected
 
     @property
     def declined(self) -> list[str]:
-        """Those who gave up a seat in this contest."""
+        """Those who gave up a seat in this contest, or were disqualified from one."""
         return [r.vacancy.declined.name for r in self.recounts if not r.vacancy.is_refill]
 
     @property
@@ -158,8 +203,11 @@ class ContestOutcome:
             if name in count.seating.drawn:
                 return "elected-by-lot"
             return "elected" if count.unopposed is None else "elected-unopposed"
-        if name in self.declined:
-            return "declined"
+        for seat in (r.vacancy.declined for r in self.recounts if not r.vacancy.is_refill):
+            if seat.name == name:
+                return "disqualified" if seat.disqualified_for else "declined"
+        if name in (each.name for each in self.passed_over):
+            return "passed-over"
         if name in count.struck:
             return "withdrew" if name in self.withdrawn else "excluded"
         return "not-elected" if count.quorate else "no-quorum"
@@ -184,13 +232,20 @@ class ContestOutcome:
 
     def confidence_under(self, rule: str) -> Confidence | None:
         truth = self.explanation.truth if self.explanation else None
-        elected = self.count.winners if rule == self.count.rule else ()
-        return confidence_in(self.count, rule, self.stability_under(rule), truth, elected)
+        count, found = self.count, self.stability_under(rule)
+        if rule != count.rule:
+            return confidence_in(count, rule, found, truth)
+        if not count.selection:
+            return confidence_in(count, rule, found, truth, count.winners)
+        none = [count.selection.restrictions.none] * count.selection.none_wins
+        return confidence_in(count, rule, found, None, [*count.winners, *none], count.preferred)
 
     @cached_property
     def probabilities(self) -> Probabilities | None:
         """By the model that judges the official rule. A file without that count shows any other."""
         results = self.count.results
+        if not results:
+            return None
         judge, _ = model_for(self.count.rule, self.count.settings.seats)
         any_will_do = self.count.purpose == "file" and judge not in results
         for rule in results if any_will_do else [judge]:
@@ -221,12 +276,28 @@ class ContestOutcome:
         return [warning for warning in self.warnings if not self._is_grave(warning)]
 
     @property
+    def is_altered(self) -> bool:
+        """Whether None of the above or a cap seats others than the rule alone would."""
+        selection = self.count.selection
+        return bool(selection and (selection.passed_over or selection.none_wins or self._differ))
+
+    @property
+    def _differ(self) -> bool:
+        own, chosen = self.count.official, self.count.chosen
+        return bool(own and chosen and set(own.winners) != set(chosen.winners))
+
+    @property
     def _counts_warnings(self) -> Warnings:
         return Warnings([*self.inconsistency, *self.count.warnings])
 
     def _is_grave(self, warning: PropertyWarning) -> bool:
         if warning.code == "tie" or (warning.code == "unsettled" and self.count.by_lot):
             return False  # The headline tells of the official rule's tie and lot.
+        if self.is_altered and warning.code not in _OF_THE_BALLOTS:
+            # The rest concern winners whom the restrictions have replaced.
+            seated = self.count.preferred.winners if self.count.preferred else ()
+            if warning.code not in _OF_A_FAVOURITE or warning.candidates[0] in seated:
+                return False
         if warning.code == "rules-disagree" and self.rule.proportional:
             return self.count.settings.seats == 1  # With several seats, it is meant to differ.
         return warning.code != "lower-cycle" and warning.rule in (None, self.count.rule)

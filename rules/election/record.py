@@ -99,12 +99,17 @@ class RecordedContest(FrozenContest):
 
 @dataclass(frozen=True)
 class RecordedRecount:
-    """`declined_in` is the contest whose seat was declined. If missing, it is this `contest`."""
+    """Someone either `declined` a seat, or was `disqualified` from it for a `reason`.
+
+    `declined_in` is that seat's contest. If missing, it is this `contest`.
+    """
 
     contest: int
-    declined: str
+    declined: str | None
     result: ContestCount
     declined_in: int | None = None
+    disqualified: str | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)

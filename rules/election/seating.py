@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from rules.ballots.edits import without
 from rules.ballots.profile import Profile
@@ -10,10 +10,13 @@ from rules.ballots.tally import Tally
 from rules.budget import Budget, Stage
 from rules.counts.outcome import Outcome
 from rules.counts.progress import Progress, Watch, watched
+from rules.counts.restrictions import Restrictions
 from rules.counts.run import count
+from rules.election import motion
 from rules.election.contest import FrozenContest, Terms
 from rules.election.count import ContestCount, Purpose, Seating
 from rules.election.lot import Lot
+from rules.election.selection import Selection, select
 from rules.registry import RULES
 from rules.results.lottery import LotteryResult
 from rules.results.result import Result
@@ -31,22 +34,42 @@ class Assignment:
     source: str = ""
     lot: Lot | None = None
     quorate: bool = True
+    voters: int | None = None
+    """The size of the roll, if there is one."""
 
     @property
     def rules(self) -> list[str]:
         """The official rule, and those shown beside it. Only the former can keep members seated."""
+        if self.contest.is_motion:
+            return []
         beside = () if self.terms.seated else self.contest.beside
-        able = [rule for rule in beside if RULES[rule].can_fill(self.terms.seats)]
+        able = [rule for rule in beside if RULES[rule].can_fill(self._seats_counted)]
         return list(dict.fromkeys([*able, self.contest.rule]))
 
     @property
     def unopposed(self) -> tuple[str, ...] | None:
         """Those who are left, if there is a seat for each of them, so that no rule is needed."""
-        everyone = self.contest.candidates
-        left = tuple(name for name in everyone if name not in self.terms.struck)
+        left, restrictions = self._left, self.restrictions
+        if restrictions and left == (restrictions.none,):
+            return ()
+        if restrictions and (restrictions.none or restrictions.most_of(left) < len(left)):
+            return None
         # A file with one candidate is still counted, so that it has a result under each rule.
-        is_sole = len(everyone) == len(left) == 1
+        is_sole = len(self.contest.candidates) == len(left) == 1
         return left if len(left) <= self.terms.seats and not is_sole else None
+
+    @cached_property
+    def restrictions(self) -> Restrictions | None:
+        return self.contest.restrictions(self.terms)
+
+    @property
+    def _left(self) -> tuple[str, ...]:
+        return tuple(name for name in self.contest.candidates if name not in self.terms.struck)
+
+    @property
+    def _seats_counted(self) -> int:
+        """A rule needs a loser. Restrictions can call for a count even where all would fit."""
+        return min(self.terms.seats, max(1, len(self._left) - 1))
 
     def concluded(
         self, outcome: Outcome, watch: Watch | None = None, earlier: ContestCount | None = None
@@ -56,7 +79,8 @@ class Assignment:
         by_lot = earlier.by_lot if earlier else None
         if by_lot is None and self.needs_lots(outcome.results.get(self.contest.rule)):
             by_lot = self.with_lots_drawn(outcome, watch)
-        return self.summed_up(outcome, by_lot)
+        kept = earlier.selection if earlier and earlier.seating else None
+        return self.summed_up(outcome, by_lot, kept or self.selection(outcome, by_lot, watch))
 
     def count(
         self,
@@ -67,20 +91,21 @@ class Assignment:
     ) -> Outcome:
         """Each rule's result, before any lot."""
         contest, terms = self.contest, self.terms
-        if self.unopposed is not None:
+        if contest.is_motion or self.unopposed is not None:
             settings = Settings(contest.phi, contest.unranked, float(time_limit), terms.seats)
             return Outcome(Tally.of(profile, contest.unranked), settings, {})
-        return count(
+        outcome = count(
             without(profile, terms.struck),
             self.rules,
             phi=contest.phi,
             unranked=contest.unranked,
-            seats=terms.seats,
+            seats=self._seats_counted,
             seated=terms.seated,
             time_limit=time_limit,
             watch=watch,
             earlier=earlier.results if earlier else None,
         )
+        return replace(outcome, restrictions=self.restrictions)
 
     def needs_lots(self, result: Result | None) -> bool:
         """Whether a tie within a transfer count is what stands between it and its winners.
@@ -89,7 +114,9 @@ class Assignment:
         """
         if not (self.lot and isinstance(result, TransferResult)):
             return False
-        return bool(result.tied) if result.settled else result.met_lot
+        # Lots that change no winner can still change who is elected before None of the above.
+        has_none = self.restrictions and self.restrictions.none in result.winners
+        return bool(result.tied) if result.settled and not has_none else result.met_lot
 
     def with_lots_drawn(self, outcome: Outcome, watch: Watch | None) -> TransferResult | None:
         """The one course that the lot picks, under the same limit again. None if time runs out."""
@@ -102,8 +129,35 @@ class Assignment:
         result = watched(work, budget, watch, lambda: Progress(budget.fraction, stage, outcome))
         return result if result.settled else None
 
-    def summed_up(self, outcome: Outcome, by_lot: TransferResult | None = None) -> ContestCount:
+    def selection(
+        self, outcome: Outcome, by_lot: TransferResult | None, watch: Watch | None
+    ) -> Selection | None:
+        """Who is seated under the restrictions, if there are any, in the same limit again."""
+        official, budget = (
+            outcome.results.get(self.contest.rule),
+            Budget(outcome.settings.time_limit),
+        )
+        if not (self.restrictions and official and self.quorate):
+            return None
+        if self._left[1:] and not self.summed_up(outcome).has_preferences:
+            return None
+        if by_lot is None and self.needs_lots(official):
+            return Selection(self.restrictions, settled=False)
+        stage = Stage("selecting", rule=self.contest.rule)
+        work = partial(select, outcome, by_lot or official, self.lot, budget)
+        return watched(work, budget, watch, lambda: Progress(budget.fraction, stage, outcome))
+
+    def summed_up(
+        self,
+        outcome: Outcome,
+        by_lot: TransferResult | None = None,
+        selection: Selection | None = None,
+    ) -> ContestCount:
         """The count as it is stored. Some rules may still be missing from the outcome."""
+        votes, needed = None, None
+        if self.contest.is_motion:
+            profile = outcome.tally.profile
+            votes, needed = motion.decide(self.contest, profile, self.voters, self.quorate)
         counted = ContestCount(
             **vars(outcome.report(self.source)),
             title=self.contest.title,
@@ -114,6 +168,9 @@ class Assignment:
             by_lot=by_lot,
             seating=None,
             purpose=self.purpose,
+            selection=selection,
+            motion=votes,
+            votes_needed=needed,
         )
         return replace(counted, seating=self.seating(counted))
 
@@ -122,14 +179,21 @@ class Assignment:
         result, by_lot = counted.official, counted.by_lot
         if self.lot is None:
             return None
-        if not (self.quorate and counted.ballots):
+        if self.contest.is_motion or not (self.quorate and counted.ballots):
             return self._seated([], [])
         if self.unopposed is not None:
             return self._seated(self.unopposed, [])
         if result is None:
             return None
+        if (selection := counted.selection) and selection.settled:
+            return self._seated(
+                [name for name in counted.order if name in selection.outright],
+                [name for name in counted.order if name in selection.drawn],
+            )
         if not counted.has_preferences:
             return self._seated([], [])
+        if self.restrictions:
+            return None
         if by_lot:
             certain = result.outright if result.settled else by_lot.elected_before_lot
             return self._seated(certain, [name for name in by_lot.winners if name not in certain])

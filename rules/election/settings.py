@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Literal
 
+from rules.ballots.names import as_seen
 from rules.registry import RULES
 from rules.settings import Unranked
 
@@ -82,6 +83,11 @@ class ContestSettings:
     @property
     def has_caps(self) -> bool:
         return self.cap is not None or bool(self.caps)
+
+    def cap_of(self, affiliation: str) -> int | None:
+        """The most seats that it may hold, however its name is capitalised."""
+        own = (cap for name, cap in self.caps.items() if as_seen(name) == as_seen(affiliation))
+        return next(own, self.cap)
 
     def is_none_of_the_above(self, name: str) -> bool:
         """Without the setting, someone of that name is a candidate like any other."""

@@ -115,9 +115,9 @@ def _context(outcome: ContestOutcome, contest: str) -> Iterator[str]:
     if not count.quorate:
         yield "The quorum was missed, so nobody is elected."
     elif outcome.elected is not None:
-        yield headline.elected(outcome.elected)
+        yield headline.decision(outcome)
     if outcome.recounts:
-        yield "These figures are from the first count, before anyone declined."
+        yield "These figures are from the first count, before any recount."
 
 
 def _file(

@@ -23,7 +23,7 @@ RESULT_FILES = {
     "results.csv": ResultFile(
         "Each candidate's figures, as CSV",
         "text/csv",
-        lambda outcome: spreadsheet.written([tables.CANDIDATES, *tables.candidates(outcome)]),
+        lambda outcome: spreadsheet.written(tables.in_full(outcome)),
     ),
     "results.json": ResultFile(
         "Every figure, as JSON",

@@ -1,6 +1,6 @@
 """Outcomes as rows for a spreadsheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rules.counts.rows import COLUMNS, candidate_rows, fields_of, figures_of
 from rules.election.outcome import ContestOutcome
@@ -48,6 +48,16 @@ def summary(outcome: ContestOutcome) -> Iterator[list[object]]:
             *fields_of(result, ("phi", "method", "error", "distance", "proven")),
             "; ".join(dict.fromkeys(codes)),
         ]
+
+
+def in_full(outcome: ContestOutcome) -> list[Sequence[object]]:
+    """With its headings: a motion's one row, or the candidates' rows."""
+    count = outcome.count
+    if not count.motion:
+        return [CANDIDATES, *candidates(outcome)]
+    row = {"motion": count.title, **count.motion}
+    row |= {"votes_needed": count.votes_needed, "quorate": count.quorate}
+    return [list(row), list(row.values())]
 
 
 def candidates(outcome: ContestOutcome) -> Iterator[list[object]]:

@@ -16,8 +16,13 @@ _CONTINUING, _WAITING, _DONE = range(3)
 """An elected candidate is waiting until their surplus has moved. The excluded are done too."""
 
 
-def elected(electorates: Electorates, seats: int, seated: NDArray[np.bool_]) -> Floats:
-    """A row for each electorate, with 1 for those who hold a seat at the end."""
+def elected(
+    electorates: Electorates, seats: int, seated: NDArray[np.bool_], last: int | None = None
+) -> Floats:
+    """A row for each electorate, with 1 for those who hold a seat at the end.
+
+    If the candidate `last` is elected, nobody is after them.
+    """
     ballots, field = electorates.ballots.marks, electorates.orders.shape[1]
     lengths = [np.bincount(b.ballot[b.ranked], minlength=len(b.counts)) for b in ballots]
     imagined = np.tile(np.arange(field, dtype=np.int16), 2)
@@ -29,6 +34,7 @@ def elected(electorates: Electorates, seats: int, seated: NDArray[np.bool_]) -> 
         electorates.weights,
         electorates.orders,
         seats,
+        -1 if last is None else last,
         holders,
     )
     return holders
@@ -42,6 +48,7 @@ def _count_each(
     weights: Floats,
     orders: Ints,
     seats: int,
+    last: int,
     holders: Floats,
 ) -> None:
     """Paper p has the marks from starts[p]. The last two papers are each row's imagined voters."""
@@ -49,7 +56,7 @@ def _count_each(
     for row in range(len(weights)):
         for place in range(field):
             members[starts[-3] + place] = members[starts[-1] - 1 - place] = orders[row, place]
-        _count(starts, members, levels, weights[row], orders[row], seats, holders[row])
+        _count(starts, members, levels, weights[row], orders[row], seats, last, holders[row])
 
 
 @kernel
@@ -60,6 +67,7 @@ def _count(
     weights: Floats,
     luck: Ints,
     seats: int,
+    last: int,
     holds: Floats,
 ) -> None:
     """Mark in `holds` those who gain a seat. Only those in `luck` stand, the luckiest first."""
@@ -87,12 +95,18 @@ def _count(
             state[best], must_move = _WAITING, False
             if not holds[best]:
                 holds[best], vacancies, hopefuls = 1, vacancies - 1, hopefuls - 1
+            if best == last:
+                return
         elif giver >= 0:
             state[giver], rate[giver], must_move = _DONE, 1 - quota / votes[giver], True
         else:
             state[loser], hopefuls, must_move = _DONE, hopefuls - 1, votes[loser] > 0
+    fewest = -1.0
+    if vacancies and last >= 0 and state[last] == _CONTINUING:
+        _move(starts, members, levels, parts, reached, state, rate, votes)
+        fewest = votes[last]
     for c in luck:
-        if vacancies and state[c] == _CONTINUING:
+        if vacancies and state[c] == _CONTINUING and votes[c] >= fewest:
             holds[c] = 1
 
 

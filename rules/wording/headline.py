@@ -4,24 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.election.count import ContestCount, Purpose
+from rules.election.motion import Motion
 from rules.election.outcome import ContestOutcome
-from rules.prose.numbers import share
-from rules.prose.words import all_of, counted, listed
+from rules.prose.language import gettext, ngettext
+from rules.prose.numbers import share, whole
+from rules.prose.words import all_of, listed
 from rules.registry import RULES
 from rules.results.lottery import LotteryResult
 from rules.results.result import Result
+from rules.wording import motions, restrictions
 from rules.wording.sureness import sureness
-
-_ONE_SEAT = {
-    "official": ("wins", "tie for first place"),
-    "live": ("is ahead so far", "are level so far"),
-    "what-if": ("would win", "would tie for first place"),
-}
-_SEVERAL_SEATS = {
-    "official": ("is elected", "are elected"),
-    "live": ("is ahead so far", "are ahead so far"),
-    "what-if": ("would be elected", "would be elected"),
-}
 
 
 @dataclass(frozen=True)
@@ -35,125 +27,215 @@ class Headline:
 
 @dataclass(frozen=True)
 class Winners:
-    """An answer with several names, as a list. `tie` tells of any who tie for the other seats."""
+    """An answer with several names, as a list. `rest` tells of the other seats: tied, or vacant."""
 
     heading: str
     names: Sequence[str]
-    tie: str = ""
+    rest: str = ""
 
 
-def elected(names: Sequence[str]) -> str:
-    """Who holds the seats."""
-    return _seats_taken("official", names)
+def decision(outcome: ContestOutcome) -> str:
+    """Who holds the seats now, or whether a motion is carried. Empty until that is decided."""
+    count = outcome.count
+    if outcome.elected is None:
+        return ""
+    if count.motion:
+        return motions.answer(count, count.motion)
+    return _joined(_seats_taken("official", outcome.elected), restrictions.vacancies(outcome))
 
 
 def answer(outcome: ContestOutcome) -> str:
     """How things stand now, after any lot and recount. Empty until the official rule finishes."""
     if outcome.recounts:
-        return elected(outcome.elected or ())
+        return decision(outcome)
     first = headline(outcome)
-    return f"{first.answer} {first.lot}".strip() if first else ""
+    return _joined(first.answer, first.lot) if first else ""
 
 
 def headline(outcome: ContestOutcome, weighing: bool = False) -> Headline | None:
     """What the first count found. None until the official rule has finished."""
-    count, result = outcome.count, outcome.count.official
-    ballots = counted(count.ballots, "ballot")
+    count, result = outcome.count, outcome.count.preferred
+    if count.motion:
+        return _of_a_motion(outcome, count.motion)
     if not count.quorate:
-        return Headline(elected([]), missed_quorum(outcome))
+        return Headline(_seats_taken("official", []), missed_quorum(outcome))
     if count.unopposed is not None and count.ballots:
-        why = "No other candidate was left to oppose them."
+        why = gettext("No other candidate was left to oppose them.")
         return Headline(
             _seats_taken(count.purpose, count.unopposed),
-            why if count.unopposed else "No candidate was left.",
+            why if count.unopposed else gettext("No candidate was left."),
         )
     if count.ballots and result is None:
         return None
-    if not (result and count.ballots and count.has_preferences):
+    if not (result and count.ballots and (count.has_preferences or count.selection)):
         return _nobody(count)
     if not result.settled and count.by_lot and count.seating:
-        lots = "Wherever candidates were level during the count, the lot decided between them."
-        return Headline(elected(count.seating.elected), f"From {ballots}.", lots)
+        source = ngettext("From %(number)s ballot.", "From %(number)s ballots.", count.ballots)
+        taken = _seats_taken("official", count.seating.elected)
+        return Headline(taken, source % {"number": whole(count.ballots)}, _lots_on_the_way())
     if not result.settled:
-        return Headline(
-            "The count has not settled who wins.",
-            f"{listed(result.winners)} may still win. "
-            "This is not a tie: the count needs more time.",
-        )
+        hopefuls = _names(count, result.winners)
+        why = gettext("%(names)s may still win. This is not a tie: the count needs more time.")
+        return Headline(gettext("The count has not settled who wins."), why % {"names": hopefuls})
+    vacant = "" if outcome.recounts else restrictions.vacancies(outcome)
     sure = sureness(outcome, result, weighing)
-    return Headline(_first_place(count, result), sure, _lot(count, result))
+    return Headline(_joined(_first_place(count, result), vacant), sure, _lot(count, result))
 
 
 def winners(outcome: ContestOutcome) -> Winners | None:
     """The `answer` as a list. None unless several take seats."""
-    count, result = outcome.count, outcome.count.official
-    names, tie = outcome.starred, ""
+    count, result = outcome.count, outcome.count.chosen
+    names, rest = outcome.starred, ""
     if result and result.tied and not count.seating:
-        names, tie = result.outright, _tie(result)
-    if count.settings.seats == 1 or not names[1:]:
+        names, rest = result.outright, _tie(count, result)
+    if not names[1:] or _seats(count) == 1:
         return None
-    return Winners(f"{len(names):,} {_SEVERAL_SEATS[count.purpose][1]}", names, tie)
+    heading = _seats_taken(count.purpose, names, subject=whole(len(names))).removesuffix(".")
+    return Winners(heading, names, _joined(rest, restrictions.vacancies(outcome)))
 
 
 def missed_quorum(outcome: ContestOutcome) -> str:
-    cast = counted(outcome.count.ballots, "ballot")
-    return f"The quorum was missed: {cast}, where {outcome.ballots_needed:,} were needed."
+    return ngettext(
+        "The quorum was missed: %(cast)s ballot, where %(needed)s were needed.",
+        "The quorum was missed: %(cast)s ballots, where %(needed)s were needed.",
+        outcome.count.ballots,
+    ) % {"cast": whole(outcome.count.ballots), "needed": whole(outcome.ballots_needed)}
 
 
-def struck(outcome: ContestOutcome) -> str:
-    """Who was left out of the first count, and why."""
-    sentences = []
-    if outcome.withdrawn:
-        sentences.append(f"{all_of(outcome.withdrawn)} withdrew.")
-    if outcome.excluded:
-        who = all_of(outcome.excluded)
-        sentences.append(f"{who} won an earlier contest, and so could not win this one.")
-    return " ".join(sentences)
+def changes(outcome: ContestOutcome) -> str:
+    """Who was left out of the first count and why, and what voters added to it."""
+    gone, barred, added = outcome.withdrawn, outcome.excluded, outcome.added
+    sentences = [
+        (gone, ngettext("%(names)s withdrew.", "%(names)s withdrew.", len(gone))),
+        (
+            barred,
+            ngettext(
+                "%(names)s won an earlier contest, and so could not win this one.",
+                "%(names)s won an earlier contest, and so could not win this one.",
+                len(barred),
+            ),
+        ),
+        (
+            added,
+            ngettext(
+                "%(names)s was added during the vote. Earlier ballots have no opinion on it.",
+                "%(names)s were added during the vote. Earlier ballots have no opinion on them.",
+                len(added),
+            ),
+        ),
+    ]
+    return _joined(*(text % {"names": all_of(names)} for names, text in sentences if names))
+
+
+def _of_a_motion(outcome: ContestOutcome, motion: Motion) -> Headline:
+    count = outcome.count
+    if count.purpose == "live" and not count.ballots:
+        return _nobody(count)
+    assert outcome.contest
+    bar = motions.needed(outcome.contest, count.votes_needed or 0)
+    detail = _joined(motions.votes(motion), bar if count.quorate else missed_quorum(outcome))
+    return Headline(motions.answer(count, motion), detail)
 
 
 def _first_place(count: ContestCount, result: Result) -> str:
     drawn = count.seating.elected if count.seating else None
-    if count.settings.seats == 1:
+    if _seats(count) == 1 and (result.tied or count.winners):
         if drawn and RULES[count.rule].lottery and result.tied:
-            return f"{drawn[0]} wins the draw."
-        wins, tie = _ONE_SEAT[count.purpose]
-        return f"{listed(result.winners)} {tie if result.tied else wins}."
-    names = drawn or result.outright
-    sentences = [_seats_taken(count.purpose, names)] if names else []
-    if result.tied and not drawn:
-        sentences.append(_tie(result))
-    return " ".join(sentences)
+            return gettext("%(name)s wins the draw.") % {"name": drawn[0]}
+        return _one_seat(count.purpose, bool(result.tied)) % {
+            "names": _names(count, result.winners)
+        }
+    names = [name for name in result.outright if name in count.winners] if drawn is None else drawn
+    tie = _tie(count, result) if result.tied and drawn is None else ""
+    return _joined(_seats_taken(count.purpose, names) if names or not tie else "", tie)
 
 
-def _tie(result: Result) -> str:
-    return f"{listed(result.tied)} tie."
+def _one_seat(purpose: Purpose, is_tie: bool) -> str:
+    if purpose == "what-if":
+        return "%(names)s would tie for first place." if is_tie else "%(names)s would win."
+    if purpose == "live":
+        ahead = ngettext("%(names)s is ahead so far.", "%(names)s are ahead so far.", 1)
+        return gettext("%(names)s are level so far.") if is_tie else ahead
+    return gettext("%(names)s tie for first place.") if is_tie else gettext("%(names)s wins.")
 
 
-def _seats_taken(purpose: Purpose, names: Sequence[str]) -> str:
-    one, several = _SEVERAL_SEATS[purpose]
-    return f"{all_of(names) or 'Nobody'} {several if names[1:] else one}."
+def _tie(count: ContestCount, result: Result) -> str:
+    return gettext("%(names)s tie.") % {"names": _names(count, result.tied)}
+
+
+def _seats_taken(purpose: Purpose, names: Sequence[str], subject: str = "") -> str:
+    """`subject` stands in for the names, as their number can."""
+    if purpose == "what-if":
+        return f"{subject or all_of(names) or 'Nobody'} would be elected."
+    if not names:
+        if purpose == "live":
+            return gettext("Nobody is ahead so far.")
+        return gettext("Nobody is elected.")
+    if purpose == "live":
+        sentence = ngettext("%(names)s is ahead so far.", "%(names)s are ahead so far.", len(names))
+    else:
+        # Translators: “names” may also be their number, as in “4 are elected.”
+        sentence = ngettext("%(names)s is elected.", "%(names)s are elected.", len(names))
+    return sentence % {"names": subject or all_of(names)}
 
 
 def _lot(count: ContestCount, result: Result) -> str:
     """How the lot settled a tie, if it did."""
     drawn = count.seating.drawn if count.seating else ()
+    if count.selection and count.seating and (result.tied or count.by_lot):
+        if count.by_lot and _seats(count) > 1:
+            return _lots_on_the_way()
+        if _seats(count) > 1 or not drawn:
+            sentence = gettext("%(names)s were level, so the lot decided between them.")
+            return sentence % {"names": _names(count, result.tied)} if result.tied else ""
     if not drawn:
         return ""
     if RULES[count.rule].lottery and isinstance(result, LotteryResult):
-        odds = [f"{name} {share(result.lottery[name])}%" for name in result.tied]
-        return f"Nobody beats everyone, so the rule draws a lot. The odds were {listed(odds)}."
-    if count.settings.seats == 1:
-        return f"The lot elects {drawn[0]}."
-    last = f"the last {len(drawn)} seats" if drawn[1:] else "the last seat"
-    return f"{listed(result.tied, most=4)} tie for {last}. The lot elects {all_of(drawn)}."
+        odds = [
+            gettext("%(name)s %(number)s%%") % {"name": name, "number": share(result.lottery[name])}
+            for name in result.tied
+        ]
+        sentence = gettext(
+            "Nobody beats everyone, so the rule draws a lot. The odds were %(odds)s."
+        )
+        return sentence % {"odds": listed(odds)}
+    facts = {"names": all_of(drawn), "tied": listed(result.tied, most=4), "number": len(drawn)}
+    if _seats(count) == 1:
+        return gettext("The lot elects %(names)s.") % facts
+    if not drawn[1:]:
+        return gettext("%(tied)s tie for the last seat. The lot elects %(names)s.") % facts
+    return gettext("%(tied)s tie for the last %(number)s seats. The lot elects %(names)s.") % facts
+
+
+def _lots_on_the_way() -> str:
+    return gettext("Wherever candidates were level during the count, the lot decided between them.")
 
 
 def _nobody(count: ContestCount) -> Headline:
     ballots, live = count.ballots, count.purpose == "live"
-    if not ballots:
-        why = "Results appear with the first ballot." if live else "No ballots were cast."
+    if not ballots and live:
+        why = gettext("Results appear with the first ballot.")
+    elif not ballots:
+        why = gettext("No ballots were cast.")
+    elif ballots == count.blanks == 1:
+        why = gettext("The only ballot is blank.")
     elif ballots == count.blanks:
-        why = "The only ballot is blank." if ballots == 1 else f"All {ballots:,} ballots are blank."
+        why = gettext("All %(number)s ballots are blank.") % {"number": whole(ballots)}
     else:
-        why = "No ballot prefers one candidate to another."
-    return Headline("Nobody is ahead yet." if live else "There is no winner.", why)
+        why = gettext("No ballot prefers one candidate to another.")
+    if live:
+        return Headline(gettext("Nobody is ahead yet."), why)
+    return Headline(gettext("There is no winner."), why)
+
+
+def _seats(count: ContestCount) -> int:
+    """Under restrictions, the rule may have counted for fewer than there are to fill."""
+    return count.selection.restrictions.seats if count.selection else count.settings.seats
+
+
+def _names(count: ContestCount, names: Sequence[str]) -> str:
+    return listed([restrictions.as_shown(count, name) for name in names])
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

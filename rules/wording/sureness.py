@@ -1,8 +1,10 @@
 """How sure a result is, in one line that can be read aloud."""
 
-from rules.analyses.confidence import UNSURE
+from rules.analyses.confidence import UNSURE, Confidence
 from rules.election.outcome import ContestOutcome
+from rules.prose.language import gettext
 from rules.results.result import Result
+from rules.wording.restrictions import as_shown
 
 
 def sureness(outcome: ContestOutcome, result: Result, weighing: bool) -> str:
@@ -12,25 +14,53 @@ def sureness(outcome: ContestOutcome, result: Result, weighing: bool) -> str:
     """
     count, found = outcome.count, outcome.confidence
     if len(count.candidates) == 1:
-        return "There is no other candidate."
+        return gettext("There is no other candidate.")
     if found is None:
-        late = "There was not time to work out how sure that is."
-        return "Working out how sure that is…" if weighing else late
-    in_doubt = result.tied or result.winners
-    is_alike = all(found.percent_of(name) == found.percent for name in in_doubt)
-    who = found.least_sure
-    if in_doubt[1:] and is_alike:
-        who = "Each of those who tie" if result.tied and result.outright else "Each"
-    claim = f"is {found.percent} likely to win with many more voters like these."
+        if weighing:
+            return gettext("Working out how sure that is…")
+        return gettext("There was not time to work out how sure that is.") if result.winners else ""
     others = found.likelier or [name for name in result.tied if name != found.least_sure]
     rival = max(others, key=found.chances.__getitem__, default=None)
+    facts = {"name": found.least_sure, "chance": found.percent, "grade": found.words}
     if rival and found.chances[rival] > found.value and found.percent_of(rival) != found.percent:
-        return f"{who} {claim} {rival} is likelier, at {found.percent_of(rival)}."
-    if result.tied or count.purpose == "live":
-        return f"{who} {claim}"
-    if result.winners[1:]:
-        who = "each" if is_alike else f"the least sure, {who},"
-    return f"{found.words}: {who} {claim}"
+        behind = gettext("%(name)s is likelier, at %(chance)s.")
+        behind %= {"name": as_shown(count, rival), "chance": found.percent_of(rival)}
+        return f"{_claim(outcome, result, found, graded=False) % facts} {behind}"
+    graded = not (result.tied or count.purpose == "live")
+    return _claim(outcome, result, found, graded) % facts
+
+
+def _claim(outcome: ContestOutcome, result: Result, found: Confidence, graded: bool) -> str:
+    """A sentence with places for a name, a chance and a grade."""
+    selection = outcome.count.selection
+    if selection and found.least_sure == selection.restrictions.none:
+        return gettext(
+            "A seat is %(chance)s likely to stay vacant with many more voters like these."
+        )
+    none = selection and selection.restrictions.none
+    in_doubt = [name for name in result.tied or result.winners if name != none]
+    is_alike = in_doubt[1:] and all(found.percent_of(name) == found.percent for name in in_doubt)
+    if not graded:
+        if is_alike and result.tied and result.outright:
+            return gettext(
+                "Each of those who tie is %(chance)s likely to win with many more voters like "
+                "these."
+            )
+        if is_alike:
+            return gettext("Each is %(chance)s likely to win with many more voters like these.")
+        return gettext("%(name)s is %(chance)s likely to win with many more voters like these.")
+    if is_alike:
+        return gettext(
+            "%(grade)s: each is %(chance)s likely to win with many more voters like these."
+        )
+    if in_doubt[1:]:
+        return gettext(
+            "%(grade)s: the least sure, %(name)s, is %(chance)s likely to win with many more "
+            "voters like these."
+        )
+    return gettext(
+        "%(grade)s: %(name)s is %(chance)s likely to win with many more voters like these."
+    )
 
 
 def reassurance(outcome: ContestOutcome) -> str:
@@ -39,5 +69,6 @@ def reassurance(outcome: ContestOutcome) -> str:
     if not found or outcome.count.purpose != "official" or outcome.recounts:
         return ""
     if found.grade == "disputed":
-        return "The result stands: chances never change who wins."
-    return "A narrow win is still a win." if found.narrow and found.grade in UNSURE else ""
+        return gettext("The result stands: chances never change who wins.")
+    is_close = found.narrow and found.grade in UNSURE and found.least_sure in outcome.starred
+    return gettext("A narrow win is still a win.") if is_close else ""

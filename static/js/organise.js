@@ -1,10 +1,15 @@
 // Small conveniences on the organiser's pages.
 
-// Typing a φ chooses that option, and choosing another option clears the number.
+// Typing a number of one's own chooses that option, and choosing another option clears the number.
+const OWN_NUMBERS = [
+  ["phi", "number", "phi_number"],
+  ["needs", "own", "threshold"],
+];
 document.addEventListener("input", ({ target }) => {
-  const number = document.querySelector("[name=phi_number]");
-  if (target === number) document.querySelector("[name=phi][value=number]").checked = true;
-  else if (target.name === "phi" && target.value !== "number") number.value = "";
+  for (const [choice, own, box] of OWN_NUMBERS) {
+    if (target.name === box) document.querySelector(`[name=${choice}][value=${own}]`).checked = true;
+    else if (target.name === choice && target.value !== own) target.form.elements[box].value = "";
+  }
 });
 
 // What several seats mean for the rule is said only once there are several.

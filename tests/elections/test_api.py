@@ -55,6 +55,7 @@ def test_a_script_runs_an_election_of_two_contests(script):
             "invitation_message": "",
             "language": "en",
             "blockers": [],
+            "warnings": [],
             "organisers": ["owner@example.org"],
             "ballot_url": f"http://testserver/v/{election.pk}/",
             "results_url": f"http://testserver/v/{election.pk}/results/",

@@ -90,6 +90,15 @@ class Scenes:
     def create__and_start(self):
         return Form.on(self._browser, NEW_POLL, "Start the poll"), NEW
 
+    def create__a_motion(self):
+        return Form.on(self._browser, "/elections/new/?kind=motion"), {"title": "Bylaws"}
+
+    def add_motion(self):
+        return self._own(self._draft(), "motions/new/", title="Bylaws")
+
+    def disqualify(self):
+        return self._own(self._closed(), "disqualify/", candidate="1:Ash", reason="Dues")
+
     def example(self):
         return Form.on(self._browser, "/", "Look at the example"), {}
 
@@ -412,6 +421,7 @@ _BODIES = {
     "extend": {"closes_at": DEADLINE},
     "withdraw": {"candidate": "Birch"},
     "decline": {"candidate": "Ash"},
+    "disqualify": {"candidate": "Ash", "reason": "Dues"},
     "continue_count": {"time_limit": 60},
     "add_voters": {"voters": [{"name": "Elm"}]},
     "preview_voters": {"text": "Elm"},
@@ -436,7 +446,7 @@ def test_an_api_request_with_a_key_acts_once(
 ):
     drafted = action in ("open", "partial_update", "destroy")
     election = make_roll(opened=not drafted, results_for="held")
-    if action in ("release", "decline", "refill", "erase_voters"):
+    if action in ("release", "decline", "disqualify", "refill", "erase_voters"):
         close(election, "1: Ash Birch")
     ids = {"pk": election.pk, "voter_id": election.voters.last().pk}
     path = re.sub(r"\(\?P<(\w+)>[^)]*\)", lambda part: str(ids[part[1]]), pattern).strip("^$")

@@ -10,6 +10,7 @@ from elections.forms.ballot import BallotForm
 from elections.forms.contest import ContestForm, RuleForm
 from elections.forms.election import DetailsForm
 from elections.forms.kinds import kind_with
+from elections.forms.motion import MotionForm
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
 from elections.views.organising.page import ask, own_election, posted
@@ -26,27 +27,46 @@ def edit(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
-    form = ContestForm(
-        posted(request), kind_with(election.access), Plan.of(election).contests, None
-    )
+    earlier = Plan.of(election).contests
+    form = ContestForm(posted(request), kind_with(election.access), earlier, None)
+    return _add(request, election, "contest", form)
 
+
+@own_election
+def add_motion(request: HttpRequest, election: Election) -> HttpResponse:
+    return _add(request, election, "motion", MotionForm(posted(request), election.has_roll))
+
+
+def _add(
+    request: HttpRequest, election: Election, page: str, form: ContestForm | MotionForm
+) -> HttpResponse:
     def change(plan: Plan) -> Plan:
         return plan.with_contest(len(plan.contests) + 1, form.applied_to(ContestPlan("", ()), plan))
 
-    return ask(request, "contest", revise(request, election, change), form, election=election)
+    return ask(request, page, revise(request, election, change), form, election=election)
 
 
 @own_election
 def edit_contest(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
-    plan, kind = Plan.of(election), kind_with(election.access)
-    if request.method == "POST" and all(contest.id != contest_id for contest in plan.contests):
-        form = ContestForm(request.POST, kind, plan.contests, None)
-        form.add_error(None, "This contest has been removed. You can add it again.")
-        return render(request, "organise/contest.html", {"election": election, "form": form})
-    old = contest_in(plan, contest_id)
-    form = ContestForm(posted(request), kind, plan.contests[: plan.number_of(contest_id) - 1], old)
+    plan = Plan.of(election)
+    is_gone = request.method == "POST" and all(each.id != contest_id for each in plan.contests)
+    old = None if is_gone else contest_in(plan, contest_id)
+    page, form = _form_of(request, election, plan, old)
+    if is_gone:
+        form.add_error(None, f"This {page} has been removed. You can add it again.")
+        return render(request, f"organise/{page}.html", {"election": election, "form": form})
     save = revise_contest(request, election, contest_id, form.applied_to)
-    return ask(request, "contest", save, form, election=election, contest=old)
+    return ask(request, page, save, form, election=election, contest=old)
+
+
+def _form_of(
+    request: HttpRequest, election: Election, plan: Plan, old: ContestPlan | None
+) -> tuple[str, ContestForm | MotionForm]:
+    """The page and the form that edit a contest. For one that is gone, those that were sent."""
+    if old.is_motion if old else "needs" in request.POST:
+        return "motion", MotionForm(posted(request), election.has_roll, old)
+    earlier = plan.contests[: plan.contests.index(old)] if old else plan.contests
+    return "contest", ContestForm(posted(request), kind_with(election.access), earlier, old)
 
 
 @own_election
@@ -72,6 +92,3 @@ def remove_contest(request: HttpRequest, election: Election, contest_id: int) ->
 def preview(request: HttpRequest, election: Election) -> HttpResponse:
     context = {"election": election, "form": BallotForm(election, casting.new_secret())}
     return render(request, "vote/ballot.html", context | {"preview": True})
-
-
-add_motion = add_contest

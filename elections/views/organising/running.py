@@ -6,9 +6,15 @@ from django.views.decorators.http import require_POST
 
 from elections import times
 from elections.counts import queueing, seats
-from elections.forms.actions import CandidateForm, ContinueForm, DeadlineForm, RestoredForm
+from elections.forms.actions import (
+    CandidateForm,
+    ContinueForm,
+    DeadlineForm,
+    DisqualificationForm,
+    RestoredForm,
+)
 from elections.lifecycle import amendments, restoration, transitions
-from elections.models import Count, Election
+from elections.models import Contest, Count, Election
 from elections.views.organising.page import ask, organiser, own_election, posted
 from rules.wording.recounts import passing_over
 
@@ -57,7 +63,7 @@ def extend(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
     contests = election.contests.prefetch_related("candidates")
-    names = [(contest, candidate.name) for contest in contests for candidate in contest.standing]
+    names = [(contest, candidate.name) for contest in contests for candidate in contest.nominees]
     question = "Which option?" if election.is_poll else "Who withdraws?"
     form = CandidateForm(posted(request), question, names)
 
@@ -79,10 +85,7 @@ def release(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def decline(request: HttpRequest, election: Election) -> HttpResponse:
-    book, contests = seats.ledger(election), election.contests.all()
-    names = [(c, name) for c in contests for name in book.holders.get(c.number, [])]
-    held = [contest for contest in contests if book.holders.get(contest.number)]
-    passing = [(contest, passing_over(book.barred(contest.number))) for contest in held]
+    names, passing = _holders(election)
     form = CandidateForm(posted(request), "Who declines?", names)
 
     def recount() -> HttpResponse:
@@ -90,6 +93,26 @@ def decline(request: HttpRequest, election: Election) -> HttpResponse:
         return redirect("results", election.pk)
 
     return ask(request, "decline", recount, form, election=election, passing=passing)
+
+
+@own_election
+def disqualify(request: HttpRequest, election: Election) -> HttpResponse:
+    names, passing = _holders(election)
+    form = DisqualificationForm(posted(request), "Who is disqualified?", names)
+
+    def recount() -> HttpResponse:
+        seats.disqualify(election, *form.chosen(), form.cleaned_data["reason"], organiser(request))
+        return redirect("results", election.pk)
+
+    return ask(request, "disqualify", recount, form, election=election, passing=passing)
+
+
+def _holders(election: Election) -> tuple[list[tuple[Contest, str]], list[tuple[Contest, str]]]:
+    """Everyone who holds a seat, and whom a recount of each of their contests would pass over."""
+    book, contests = seats.ledger(election), election.contests.all()
+    names = [(c, name) for c in contests for name in book.holders.get(c.number, [])]
+    held = [contest for contest in contests if book.holders.get(contest.number)]
+    return names, [(contest, passing_over(book.barred(contest.number))) for contest in held]
 
 
 @own_election
@@ -116,6 +139,3 @@ def continue_count(request: HttpRequest, election: Election, count_id: int) -> H
             count, form.cleaned_data["time_limit"] or count.time_limit, organiser(request)
         )
     return redirect(count)
-
-
-disqualify = decline

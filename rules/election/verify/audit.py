@@ -7,21 +7,24 @@ from dataclasses import dataclass
 from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile
 from rules.counts.progress import Watch
+from rules.documents import plain
 from rules.election import events
 from rules.election.contest import Terms
 from rules.election.count import ContestCount, Purpose, source_of
 from rules.election.ledger import Ledger, Vacancy
 from rules.election.log import Fingerprints
 from rules.election.lot import Lot, ballots_digest
+from rules.election.motion import Motion
 from rules.election.record import Record, RecordedContest, RecordedRecount
 from rules.election.seating import Assignment
+from rules.election.settings import NONE_OF_THE_ABOVE
 from rules.election.verify.comparison import compare
 from rules.election.verify.history import History, sealed_early
 from rules.election.verify.sentences import Reworded
 from rules.errors import InputError
 from rules.formats import orders
 from rules.prose.words import all_of, counted
-from rules.registry import rule_named
+from rules.registry import RULES, rule_named
 from rules.results.differences import differs
 from rules.settings import DEFAULT_TIME_LIMIT, MAX_TIME_LIMIT
 
@@ -34,13 +37,15 @@ _QUICK_RANKINGS = 10_000
 class Audit:
     """`differences` is empty only if the whole record holds. `notes` are worth a look even so.
 
-    `elected` gives each contest's title, and who holds its seats by the recount.
+    `elected` gives each contest's title, and who holds its seats by the recount. `motions` has each
+    contest's result as a motion, or None.
     """
 
     differences: tuple[str, ...]
     notes: tuple[str, ...]
     elected: tuple[tuple[str, tuple[str, ...] | None], ...]
     fingerprints: Fingerprints
+    motions: tuple[Motion | None, ...]
 
 
 def verify(record: Record, time_limit: float | None = None, watch: Watch | None = None) -> Audit:
@@ -60,8 +65,12 @@ class _Auditor:
         if [c.number for c in record.contests] != list(range(1, max(1, len(record.contests)) + 1)):
             raise InputError("The record's contests are not numbered from 1.")
         for contest in record.contests:
-            for rule in (contest.rule, *contest.beside):
+            for rule in () if contest.is_motion else (contest.rule, *contest.beside):
                 rule_named(rule)
+            if contest.has_caps and (contest.is_motion or not RULES[contest.rule].orders_everyone):
+                raise InputError(f"“{contest.title}” has a cap, which its rule cannot have.")
+            if contest.none_of_the_above and NONE_OF_THE_ABOVE not in contest.candidates:
+                raise InputError(f"“{contest.title}” lacks its “{NONE_OF_THE_ABOVE}”.")
             if not all(0 < earlier < contest.number for earlier in contest.excludes):
                 raise InputError(f"“{contest.title}” can exclude only earlier contests.")
         self._profiles = {contest.number: contest.profile() for contest in record.contests}
@@ -69,6 +78,7 @@ class _Auditor:
         self._events: list[events.Event] = []
         """What the log must say of the recounts."""
         self._notes: list[str] = []
+        self._motions: dict[int, Motion | None] = {}
 
     def audit(self) -> Audit:
         record = self._record
@@ -83,6 +93,7 @@ class _Auditor:
             (*self._notes, *reworded),
             tuple((contest.title, holders.get(contest.number)) for contest in record.contests),
             Fingerprints.of(record.frozen, record.log),
+            tuple(map(self._motions.get, self._contests)),
         )
 
     def _turnout(self) -> Iterator[str]:
@@ -115,7 +126,7 @@ class _Auditor:
         pending = False
         for recount in self._record.recounts:
             if pending or not self._ledger.all_decided:
-                yield f"The recount after {recount.declined} declined follows an undecided count."
+                yield f"The recount after {_cause(recount)} follows an undecided count."
             else:
                 yield from self._recount(recount)
             pending = recount.result.seating is None
@@ -124,15 +135,19 @@ class _Auditor:
             yield from _others_elected(contest.elected, found, f"“{contest.title}”: ")
 
     def _recount(self, recount: RecordedRecount) -> Iterator[str]:
-        ledger, number, name = self._ledger, recount.contest, recount.declined
+        ledger, number, cause = self._ledger, recount.contest, _cause(recount)
+        name, reason = recount.declined or recount.disqualified or "", recount.reason or ""
+        if (recount.declined, recount.disqualified) != ((None, name) if reason else (name, None)):
+            yield "A recount follows either a decline, or a disqualification with its reason."
+            return
         declined_in = number if recount.declined_in is None else recount.declined_in
         if not {number, declined_in} <= self._contests.keys():
-            yield f"The recount after {name} declined names a contest that there is not."
+            yield f"The recount after {cause} names a contest that there is not."
             return
-        contest, vacancy = self._contests[number], Vacancy(number, ledger.seat(declined_in, name))
-        title = contest.title
-        if vacancy.is_refill and vacancy != ledger.refill_due():
-            yield f"“{title}”: no empty seat was due to be filled after {name} declined."
+        contest = self._contests[number]
+        title, vacancy = contest.title, Vacancy(number, ledger.seat(declined_in, name, reason))
+        if vacancy.is_refill and plain(vacancy) != plain(ledger.refill_due()):
+            yield f"“{title}”: no empty seat was due to be filled after {cause}."
             return
         if not vacancy.is_refill and name not in ledger.holders[number]:
             yield f"“{title}”: {name} is said to decline a seat that they did not hold."
@@ -140,9 +155,7 @@ class _Auditor:
         self._events.append(ledger.cause_of(vacancy))
         terms = ledger.reopen(vacancy)
         sitting = len(ledger.holders[number])
-        yield from self._count(
-            contest, terms, recount.result, "recount", f", after {name} declined"
-        )
+        yield from self._count(contest, terms, recount.result, "recount", f", after {cause}")
         if recount.result.seating:
             self._events.append(ledger.end_of(vacancy, ledger.holders[number][sitting:]))
 
@@ -158,14 +171,18 @@ class _Auditor:
         lot = Lot.of(record.lot.seed, contest.number, record.trackers)
         uploaded = election.access == "upload"
         source = record.contests[0].result.source if uploaded else source_of(election.id)
-        assignment = Assignment(contest.frozen, terms, purpose, source, lot, election.is_quorate)
+        assignment = Assignment(
+            contest.frozen, terms, purpose, source, lot, election.is_quorate, election.voters
+        )
         # A record cannot hide behind a short limit of its own.
         own_limit = min(max(stated.settings.time_limit, DEFAULT_TIME_LIMIT), MAX_TIME_LIMIT)
         limit, profile = self._time_limit or own_limit, self._profiles[contest.number]
         outcome = assignment.count(profile, limit, self._watch)
         draws = stated.by_lot or assignment.needs_lots(outcome.results.get(contest.rule))
         by_lot = assignment.with_lots_drawn(outcome, self._watch) if draws else None
-        found = assignment.summed_up(outcome, by_lot)
+        selection = assignment.selection(outcome, by_lot, self._watch)
+        found = assignment.summed_up(outcome, by_lot, selection)
+        self._motions[contest.number] = found.motion
         remarks = list(compare(stated, found, outcome.tally))
         if all(isinstance(each, Reworded) for each in remarks):
             remarks += _seating(assignment, stated, found)
@@ -199,6 +216,12 @@ class _Auditor:
             )
         else:
             self._notes.append(f"In “{contest.title}”, {all_of(short)} stopped short.")
+
+
+def _cause(recount: RecordedRecount) -> str:
+    if recount.disqualified:
+        return f"{recount.disqualified} was disqualified"
+    return f"{recount.declined} declined"
 
 
 def _seating(assignment: Assignment, stated: ContestCount, found: ContestCount) -> Iterator[str]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from rules.ballots.tally import Tally
 from rules.counts import principles
 from rules.counts.warnings import PropertyWarning, compared
-from rules.documents import field_names
+from rules.documents import field_names, plain
 from rules.election.count import ContestCount
+from rules.election.selection import Selection
 from rules.election.verify.sentences import Sentences
 from rules.prose.sentence import as_written
 from rules.prose.words import listed
@@ -16,8 +17,10 @@ from rules.results.result import Result
 from rules.settings import MAX_TIME_LIMIT
 from rules.transfers.result import TransferResult
 
+_OUT_OF_TIME = "the recount ran out of time, so it confirms nothing. Give it a longer limit."
 _TALLIED = ("candidates", "ballots", "blanks", "firsts")
 _GIVEN = ("format", "source", "title", "rule", "purpose", "struck", "unopposed", "quorate")
+_OF_A_MOTION = ("motion", "votes_needed")
 _ALWAYS_WARNED = (
     "no-preferences",
     "majority-winner-loses",
@@ -34,7 +37,7 @@ _ALWAYS_WARNED = (
 
 def compare(stated: ContestCount, found: ContestCount, tally: Tally) -> Iterator[str]:
     """Each way in which they differ, except in who is seated."""
-    for name in (*_TALLIED, *_GIVEN):
+    for name in (*_TALLIED, *_GIVEN, *_OF_A_MOTION):
         yield from differs(f"“{name}”", getattr(stated, name), getattr(found, name))
     for name in ("phi", "unranked", "seats"):
         ours, theirs = getattr(stated.settings, name), getattr(found.settings, name)
@@ -60,7 +63,21 @@ def compare(stated: ContestCount, found: ContestCount, tally: Tally) -> Iterator
             yield f"{how}, {difference}"
         for what, written, true in _texts(ours, theirs):
             yield from sentences.compare(f"{how}, {what}", written, true)
+    yield from _selection(stated.selection, found.selection)
     yield from _warnings(stated, found, tally, sentences)
+
+
+def _selection(stated: Selection | None, found: Selection | None) -> Iterator[str]:
+    if not (stated and found):
+        if stated or found:
+            yield "the record and the recount differ on whether None of the above or a cap applies."
+    elif stated.settled and not found.settled:
+        yield _OUT_OF_TIME
+    else:
+        due = found if stated.settled else Selection(found.restrictions, settled=False)
+        for name in field_names(Selection):
+            ours, theirs = plain(getattr(stated, name)), plain(getattr(due, name))
+            yield from differs(f"in the selection, “{name}”", ours, theirs)
 
 
 def _table(
@@ -93,7 +110,7 @@ def _flaws(result: Result, tally: Tally) -> Iterator[str]:
 
 def _winners(stated: Result, found: Result, seats: int) -> Iterator[str]:
     if stated.settled and not found.settled:
-        yield "the recount ran out of time, so it confirms nothing. Give it a longer limit."
+        yield _OUT_OF_TIME
     elif stated.settled:
         yield from differs("“winners”", sorted(stated.winners), sorted(found.winners))
         yield from differs("“tied”", sorted(stated.tied), sorted(found.tied))

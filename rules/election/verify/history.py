@@ -36,7 +36,7 @@ _POSSIBLE = {
     "before the ballots are sealed": (*_ANY_TIME, "sealed"),
     "after the close": (
         *(*_ANY_TIME, *_COUNTS, "erased"),
-        *("published", "released", "declined", "refilling", "recounted"),
+        *("published", "released", "declined", "disqualified", "refilling", "recounted"),
     ),
 }
 _UNBORN, _DRAFT, _OPEN, _CLOSING, _CLOSED = _POSSIBLE
@@ -54,6 +54,7 @@ _AUTOMATIC = (
 )
 _BY_EITHER = ("opened", "closed", "reminded", "refilling")
 _ENDS_PAUSE = events.KeptBallots | events.StartedAfresh | events.Resumed
+_LOSES_SEAT = events.Declined | events.Disqualified
 _SLACK = timedelta(minutes=1)
 """How far two readings of a server's clock may be out of order."""
 
@@ -133,7 +134,7 @@ class History:
             yield "comes before the restored ballots were kept or discarded"
         if isinstance(event, events.Released) and self._is_held is False:
             yield "releases results that were not held"
-        if isinstance(event, events.Published | events.Declined) and not self._all_decided:
+        if isinstance(event, events.Published | _LOSES_SEAT) and not self._all_decided:
             yield "comes while a contest is not decided"
         if isinstance(event, events.Published) and self._is_held and "released" not in self._done:
             yield "comes before the results were released"
@@ -188,7 +189,7 @@ class History:
     def _due(self, entry: LoggedEvent) -> Event | None:
         """The entry's event, with each fact that the record also gives taken from the record."""
         event, election = entry.event, self._election
-        if isinstance(event, events.Declined | events.Refilling | events.Recounted):
+        if isinstance(event, _LOSES_SEAT | events.Refilling | events.Recounted):
             due = self._recounts.pop(0) if self._recounts else None
             if entry.is_early and isinstance(due, events.Recounted):
                 return replace(due, passed_over=())

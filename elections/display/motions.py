@@ -1,0 +1,28 @@
+"""A motion's votes as bars."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext
+
+from rules.election.motion import Motion
+from rules.prose.numbers import whole
+
+
+@dataclass(frozen=True)
+class Bar:
+    """`length` is out of 100, which stands for all the ballots."""
+
+    label: str
+    votes: str
+    length: str
+    prevails: bool
+
+
+def bars(motion: Motion) -> list[Bar]:
+    rows = [
+        (gettext("For"), motion["for"], motion["carried"]),
+        (gettext("Against"), motion["against"], False),
+        (gettext("Abstentions"), motion["abstain"], False),
+    ]
+    ballots = max(1, sum(votes for _, votes, _ in rows))
+    return [Bar(label, whole(n), f"{100 * n / ballots:.1f}", wins) for label, n, wins in rows]

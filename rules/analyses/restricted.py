@@ -1,0 +1,87 @@
+"""Who is seated under None of the above and caps, in a whole batch of electorates at once.
+
+It follows `rules/election/selection.py`. None of the above's own share is 1 where it keeps a seat
+vacant.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.arrays import Floats
+from rules.ballots.edits import without
+from rules.ballots.reweighting import Electorates, seeded
+from rules.ballots.tally import Tally
+from rules.counts.restrictions import Restrictions
+from rules.registry import RULES
+from rules.settings import Settings
+from rules.transfers import bulk
+
+Bools = NDArray[np.bool_]
+
+
+def shares_under(
+    restrictions: Restrictions,
+    electorates: Electorates,
+    settings: Settings,
+    of_batch: Callable[[int], Floats],
+    of_one: Callable[[Tally], Floats],
+) -> Floats:
+    """`of_batch` is the rule's own shares for a number of seats, and `of_one` for one tally."""
+    rule, names = RULES[restrictions.rule], electorates.ballots.tally.candidates
+    none = names.index(restrictions.none) if restrictions.none else None
+    if rule.with_lot:
+        return bulk.elected(electorates, settings.seats, np.isin(names, settings.seated), none)
+    able = np.ones((len(electorates.weights), len(names)), bool)
+    if none is not None:
+        able = electorates.margins[:, :, none] > 0
+    if rule.many_seats:
+        shares = _down_the_order(restrictions, electorates, able, settings.seats, of_batch)
+    else:
+        shares = _among_the_able(electorates, able, of_batch(1), of_one)
+    if none is not None:
+        shares[:, none] = shares.sum(axis=1).round() < restrictions.fillable_from(names)
+    return shares
+
+
+def _down_the_order(
+    restrictions: Restrictions,
+    electorates: Electorates,
+    able: Bools,
+    seats: int,
+    of_batch: Callable[[int], Floats],
+) -> Floats:
+    """A candidate's height in the order is the sum of their shares over the numbers of seats."""
+    names = electorates.ballots.tally.candidates
+    groups = np.array([restrictions.groups.get(name, "") for name in names])
+    caps = [(groups == group, room) for group, room in restrictions.room.items()]
+    luck = 1e-6 * seeded(electorates.ballots.tally).random(able.shape)
+    height = of_batch(seats)
+    if any(((height > 0) & members).sum(axis=1).max() > room for members, room in caps):
+        height = height + sum(map(of_batch, range(1, seats)))
+    while True:
+        order = np.argsort(-(height + luck), axis=1)
+        taken = np.take_along_axis(able, order, axis=1)
+        for members, room in caps:
+            is_member = members[order] & taken
+            taken &= ~is_member | (is_member.cumsum(axis=1) <= room)
+        taken &= taken.cumsum(axis=1) <= restrictions.seats
+        seated = np.take_along_axis(taken, np.argsort(order, axis=1), axis=1)
+        is_placed = ~(seated & (height == 0)).any(axis=1) | (seated == able).all(axis=1)
+        seats += 1
+        if is_placed.all() or seats >= len(names):
+            return seated.astype(float)
+        height = height + of_batch(seats)
+
+
+def _among_the_able(
+    electorates: Electorates, able: Bools, shares: Floats, of_one: Callable[[Tally], Floats]
+) -> Floats:
+    names = np.array(electorates.ballots.tally.candidates)
+    for row in np.flatnonzero(((shares > 0) & ~able).any(axis=1)).tolist():
+        shares[row] = able[row]
+        if able[row].sum() > 1:
+            rest = without(electorates.tally(row).profile, set(names[~able[row]].tolist()))
+            shares[row, able[row]] = of_one(Tally.of(rest, electorates.ballots.unranked))
+    return shares
