@@ -5,6 +5,12 @@ MAX_CANDIDATES = 200
 MAX_NAME_LENGTH = 200
 MAX_DESCRIPTION_LENGTH = 5_000
 MAX_STATEMENT_LENGTH = 20_000
+MAX_LINK_LENGTH = 2_000
+
+MAX_PICTURE_BYTES = 15_000_000
+MAX_PICTURE_PIXELS = 16_000_000
+MAX_JPEG_PIXELS = 52_000_000
+"""A phone's photograph may have 50 million. A JPEG can be shrunk while it is decoded."""
 
 MAX_PUBLIC_BYTES = 5 * 2**19
 """Of a request that anyone may send. The API adds room for an election's own names."""

@@ -1,16 +1,18 @@
 """An election as the API takes it and shows it."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from django.conf import settings as site
+from django.urls import reverse
 from rest_framework import serializers as s
 
 from elections import links, times
 from elections.api.contest_settings import AnyField, setting_fields
 from elections.api.fields import Strict, TimeField
 from elections.errors import Refused
-from elections.lifecycle import plans, readiness
+from elections.lifecycle import about, plans, readiness
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import (
     MAX_CANDIDATES,
@@ -19,12 +21,30 @@ from elections.limits import (
     MAX_NAME_LENGTH,
     MAX_STATEMENT_LENGTH,
 )
-from elections.models import Election
+from elections.models import Contest, Election
 from rules.documents import parse
 from rules.election.motion import tidy_threshold
 from rules.election.settings import ContestSettings
 from rules.errors import InputError
 from rules.prose.words import one_line
+
+
+class _Tidied(s.CharField):
+    """A text that is checked by the same function as on its page."""
+
+    def __init__(self, tidy: Callable[[str], str]) -> None:
+        super().__init__(allow_blank=True)
+        self._tidy = tidy
+
+    def run_validation(self, data: Any = s.empty) -> str:
+        try:
+            return self._tidy(super().run_validation(data))
+        except Refused as error:
+            raise s.ValidationError(str(error)) from None
+
+
+def _address(path: str, context: Mapping[str, Any]) -> str:
+    return links.absolute(context["request"], path).url if "request" in context else path
 
 
 class ContestSerializer(Strict):
@@ -49,20 +69,31 @@ class ContestSerializer(Strict):
     )
     takes_suggestions = s.BooleanField(required=False, help_text="While it is a draft.")
     affiliations = s.DictField(
-        child=s.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True),
+        child=_Tidied(about.affiliation),
         required=False,
         help_text="By candidate's name, as `descriptions` are.",
     )
     descriptions = s.DictField(
-        child=s.CharField(max_length=MAX_STATEMENT_LENGTH, allow_blank=True),
+        child=_Tidied(about.statement),
         required=False,
-        help_text="By candidate's name. If it is left out of a change, candidates keep theirs.",
+        help_text=f"Statements of up to {MAX_STATEMENT_LENGTH:,} characters in Markdown, by "
+        "candidate's name. If it is left out of a change, candidates keep theirs.",
     )
+    links = s.DictField(
+        child=_Tidied(about.link),
+        required=False,
+        help_text="An http or https address by candidate's name, as `descriptions` are.",
+    )
+    pictures = s.SerializerMethodField(help_text="Their addresses, by candidate's name.")
     added = s.ListField(source="frozen.added", child=s.CharField(), read_only=True)
     withdrawn = s.ListField(source="frozen.withdrawn", child=s.CharField(), read_only=True)
 
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | setting_fields(ContestSettings)
+
+    def get_pictures(self, contest: Contest) -> dict[str, str]:
+        pictured = (each for each in contest.standing if each.picture_id)
+        return {each.name: _address(each.picture_url, self.context) for each in pictured}
 
     def validate_candidates(self, names: list[str]) -> list[str]:
         try:
@@ -89,7 +120,7 @@ class ContestSerializer(Strict):
         if len(names) + len(supplied) < 2 and not given.get("takes_suggestions"):
             few = "Give at least two candidates, or one and none_of_the_above."
             raise s.ValidationError({"candidates": [few]})
-        for field in {"descriptions", "affiliations"} & given.keys():
+        for field in {"descriptions", "affiliations", "links"} & given.keys():
             typed = {one_line(name): text for name, text in given[field].items()}
             for name in typed.keys() - set(names):
                 raise s.ValidationError({field: [f"“{name}” is not a candidate."]})
@@ -102,6 +133,7 @@ class BallotPaper(Strict):
     title = s.CharField(max_length=MAX_NAME_LENGTH)
     description = s.CharField(max_length=MAX_DESCRIPTION_LENGTH, allow_blank=True, required=False)
     organisation = s.CharField(max_length=MAX_NAME_LENGTH, allow_blank=True, required=False)
+    logo = s.SerializerMethodField(help_text="Its address.")
     access = s.ChoiceField(
         Election.Access.values,
         required=False,
@@ -115,6 +147,9 @@ class BallotPaper(Strict):
     state = s.ChoiceField(Election.State.values, read_only=True)
     paused = s.BooleanField(read_only=True, help_text="It was restored, and is not yet resumed.")
     commitment = s.CharField(read_only=True, allow_null=True, help_text="To the lot's seed.")
+
+    def get_logo(self, election: Election) -> str | None:
+        return _address(election.logo_url, self.context) if election.logo_id else None
 
 
 class ElectionSerializer(BallotPaper):
@@ -137,6 +172,7 @@ class ElectionSerializer(BallotPaper):
     organisers = s.SerializerMethodField(help_text="The owner first.")
     ballot_url = s.SerializerMethodField()
     results_url = s.SerializerMethodField()
+    candidates_url = s.SerializerMethodField()
 
     def get_blockers(self, election: Election) -> list[str]:
         return [blocker.text for blocker in readiness.blockers(election)]
@@ -149,6 +185,9 @@ class ElectionSerializer(BallotPaper):
 
     def get_results_url(self, election: Election) -> str:
         return links.results_link(self.context["request"], election).url
+
+    def get_candidates_url(self, election: Election) -> str:
+        return _address(reverse("meet-candidates", args=[election.pk]), self.context)
 
     def validate_access(self, access: str) -> str:
         if access == Election.Access.UPLOAD:

@@ -1,8 +1,7 @@
 """Creating or copying an election, and changing it while it is a draft."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import F
@@ -11,28 +10,26 @@ from django.utils import timezone
 from elections import log
 from elections.db import locks
 from elections.errors import Conflict, Refused
-from elections.lifecycle import matching
+from elections.lifecycle import candidates, matching, pictures
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH
-from elections.models import Candidate, Contest, Election, Organiser
+from elections.models import Contest, Election, Organiser
 from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.ballots.names import as_seen
 from rules.documents import plain
 from rules.election import events
 from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_among
-from rules.prose.words import all_of, listed, one_line
+from rules.prose.words import one_line
 from rules.registry import DEFAULT_RULES
 
 _COPY = "Copy of "
-_MOST_SPARE = 200
-_WRITTEN = ("index", "name", "description", "affiliation")
-_written = attrgetter(*_WRITTEN)
 
 
 @transaction.atomic
-def create(owner: Organiser, plan: Plan) -> Election:
+def create(owner: Organiser, plan: Plan, is_copy: bool = False) -> Election:
     """Make a draft. Its contests are new, even if the plan was taken from another election."""
+    plan.check(plan.contests if is_copy else ())
     election = Election(owner=owner)
     _apply(election, replace(plan, contests=[replace(c, id=None) for c in plan.contests]))
     log.write(election, owner, events.Created())
@@ -50,6 +47,8 @@ def revise(election: Election, change: Callable[[Plan], Plan]) -> list[str]:
     plan = _without_the_originals_title(before, change(before))
     if plan.access != Election.Access.ROLL and election.voters.exists():
         raise Refused("The roll has voters on it. Remove them first.", "access")
+    plan.check(before.contests)
+    pictures.discard_unused_after_commit()
     return _apply(election, plan)
 
 
@@ -58,10 +57,11 @@ def copy(election: Election, by: Organiser, with_roll: bool) -> Election:
     """A new draft with the same ballot and settings. Dates, codes and ballots stay behind."""
     if election.access == Election.Access.UPLOAD:
         raise Conflict("An uploaded file has no ballot to copy.")
-    plan = Plan.of(election)
+    pictures.hold(election)
+    plan = replace(Plan.of(election), opens_at=None, closes_at=None, candidates_published=False)
     contests = [replace(c, seats=max(1, min(c.seats, len(c.names) - 1))) for c in plan.contests]
     title = f"{_COPY}{plan.title}"[:MAX_NAME_LENGTH]
-    new = create(by, replace(plan, title=title, contests=contests, opens_at=None, closes_at=None))
+    new = create(by, replace(plan, title=title, contests=contests), is_copy=True)
     if with_roll and election.has_roll and not election.erased_at:
         voters.add(new, [Entry(*pair) for pair in election.voters.values_list("name", "email")], by)
     return new
@@ -101,14 +101,13 @@ def _settings(wanted: ContestPlan, election: Election) -> ContestSettings:
 
 
 def _apply(election: Election, plan: Plan) -> list[str]:
-    plan.check()
     for name in ("opens_at", "closes_at"):
         moment = plan.details[name]
         if moment and moment != getattr(election, name) and moment <= timezone.now():
             raise Refused("That time has passed.", name)
     for name, value in plan.details.items():
         setattr(election, name, value)
-    election.title = _title(plan.title)
+    election.title, election.organisation = _title(plan.title), one_line(plan.organisation)
     election.save()
     return _store_contests(election, plan.contests)
 
@@ -127,62 +126,5 @@ def _store_contests(election: Election, plans: Sequence[ContestPlan]) -> list[st
         contest.text, contest.takes_suggestions = wanted.text, wanted.takes_suggestions
         contest.rule_is_default = not wanted.rule
         contest.save()
-        notes += _store_candidates(contest, wanted)
+        notes += candidates.store(contest, wanted)
     return notes
-
-
-def _store_candidates(contest: Contest, wanted: ContestPlan) -> list[str]:
-    old = list(contest.candidates.all())
-    matched = matching.candidates([candidate.name for candidate in old], wanted.names)
-    new = []
-    for index, name in enumerate(wanted.names):
-        candidate = Candidate(contest=contest, index=index, name=name)
-        candidate.description = contest.spare_descriptions.get(name, "")
-        if index in matched:
-            before = old[matched[index]]
-            candidate.pk = before.pk
-            if before.name == name or matching.likeness(before.name, name):
-                candidate.description = before.description
-                candidate.affiliation = before.affiliation
-        candidate.description = wanted.descriptions.get(name, candidate.description)
-        candidate.affiliation = wanted.affiliations.get(name, candidate.affiliation)
-        new.append(candidate)
-    kept = {candidate.pk: candidate for candidate in new if candidate.pk}
-    changed = [kept[c.pk] for c in old if c.pk in kept and _written(c) != _written(kept[c.pk])]
-    contest.candidates.exclude(pk__in=kept).delete()
-    # Indexes are unique too.
-    moving = contest.candidates.filter(pk__in=[candidate.pk for candidate in changed])
-    moving.update(index=F("index") + max(len(old), len(new)))
-    Candidate.objects.bulk_update(changed, _WRITTEN)
-    Candidate.objects.bulk_create(candidate for candidate in new if not candidate.pk)
-    _keep_spare_descriptions(contest, old, new)
-    return list(_notes(contest, old, kept))
-
-
-def _keep_spare_descriptions(contest: Contest, old: list[Candidate], new: list[Candidate]) -> None:
-    """A new name may be the same person's in a way that no spelling shows, so nothing is lost."""
-    names, used = {c.name for c in new}, {c.description for c in new} | {""}
-    known = contest.spare_descriptions | {c.name: c.description for c in old}
-    spare = [(name, text) for name, text in known.items() if name not in names and text not in used]
-    contest.spare_descriptions = dict(spare[-_MOST_SPARE:])
-    contest.save(update_fields=["spare_descriptions"])
-
-
-def _notes(contest: Contest, old: list[Candidate], kept: dict[int, Candidate]) -> Iterator[str]:
-    carried, dropped = [], []
-    for before in old:
-        now = kept.get(before.pk)
-        if not before.description or (now and now.name == before.name):
-            continue
-        if now and now.description == before.description:
-            carried.append(f"“{now}” keeps the description of “{before}”")
-        else:
-            dropped.append(f"“{before}”")
-    if carried:
-        yield f"In “{contest}”, {all_of(carried)}."
-    if dropped:
-        what, they = ("descriptions", "They are") if dropped[1:] else ("description", "It is")
-        yield (
-            f"In “{contest}”, this removed the {what} of {listed(dropped)}. {they} kept under "
-            f"“Describe the {contest.election.noun}s”, to give to someone else."
-        )

@@ -3,15 +3,25 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, Self
 
 from elections.errors import Conflict, Refused
 from elections.lifecycle import soundness
+from elections.lifecycle.about import NOTHING, About
 from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_NAME_LENGTH
 from elections.models import Contest, Election
 from rules.ballots.names import as_seen
 from rules.election.settings import AGAINST, FOR, NONE_OF_THE_ABOVE, ContestSettings
 from rules.prose.words import one_line
+
+_BY_NAME = {
+    "description": "descriptions",
+    "affiliation": "affiliations",
+    "link": "links",
+    "picture_id": "pictures",
+}
+"""For each field of an `About`, the field of a `ContestPlan` that has it by name."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,11 @@ class ContestPlan(ContestSettings):
     """By name. A candidate who is not named here keeps the description that is stored."""
     affiliations: Mapping[str, str] = field(default_factory=dict)
     """By name, in the same way."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    pictures: Mapping[str, str | None] = field(default_factory=dict)
+    """The digest of each one's `Picture`."""
+    heirs: Mapping[str, str] = field(default_factory=dict)
+    """By a name that was taken off the draft, who gets what was said of it."""
     text: str = ""
     takes_suggestions: bool = False
 
@@ -40,10 +55,27 @@ class ContestPlan(ContestSettings):
             id=contest.pk,
             descriptions=contest.descriptions,
             affiliations={c.name: c.affiliation for c in contest.nominees if c.affiliation},
+            links=contest.links,
+            pictures={c.name: c.picture_id for c in contest.nominees if c.picture_id},
             text=contest.text,
             takes_suggestions=contest.takes_suggestions,
             **vars(chosen),
         )
+
+    def about(self, name: str, otherwise: About = NOTHING) -> About:
+        """What this says of a candidate. Where it is silent, `otherwise` holds."""
+        said = {part: getattr(self, plural) for part, plural in _BY_NAME.items()}
+        return replace(otherwise, **{part: of[name] for part, of in said.items() if name in of})
+
+    def describing(self, name: str, **changes: Any) -> Self:
+        """With some of the fields of a candidate's `About` changed."""
+        if name not in self.candidates:
+            raise Refused(f"“{name}” is not a candidate in “{self.title}”.", "candidate")
+        changed: dict[str, Any] = {
+            _BY_NAME[part]: {**getattr(self, _BY_NAME[part]), name: value}
+            for part, value in changes.items()
+        }
+        return replace(self, **changed)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -108,12 +140,21 @@ class Plan:
         ]
         return replace(self, contests=contests)
 
-    def check(self) -> None:
-        """Refuse settings that contradict one another."""
+    def check(self, inherited: Iterable[ContestPlan] = ()) -> None:
+        """Refuse settings that contradict one another.
+
+        A contest may have too few candidates if it is `inherited` so, as a copy is from an election
+        in which some withdrew. That only keeps voting from opening.
+        """
+        field_of = attrgetter("names", "seats", "takes_suggestions")
+        unchanged = set(map(field_of, inherited))
         if not 1 <= len(self.contests) <= MAX_CONTESTS:
             raise Refused(f"An election has from 1 to {MAX_CONTESTS} contests.", "contests")
         for number, contest in enumerate(self.contests, 1):
-            soundness.check(contest, contest.candidates, self.access, contest.takes_suggestions)
+            more_to_come = contest.takes_suggestions or (
+                not contest.is_motion and field_of(contest) in unchanged
+            )
+            soundness.check(contest, contest.candidates, self.access, more_to_come)
             if not all(1 <= earlier < number for earlier in contest.excludes):
                 raise Refused(f"“{contest.title}” can exclude only earlier contests.", "excludes")
             if any(self.contests[earlier - 1].is_motion for earlier in contest.excludes):

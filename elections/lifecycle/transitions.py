@@ -8,7 +8,7 @@ from elections.counts import queueing
 from elections.db import bulk, locks, loose, wipe
 from elections.db.right_of_way import giving_way
 from elections.errors import Conflict
-from elections.lifecycle import readiness, restoration
+from elections.lifecycle import candidates, pictures, readiness, restoration
 from elections.mail import outbox, reminders
 from elections.models import Code, Election, Mail, Organiser
 from elections.organisers import team
@@ -32,6 +32,7 @@ def open_voting(election: Election, by: Organiser | None = None) -> Election:
     election.state, election.opened_at, election.seed = State.OPEN, timezone.now(), lot.new_seed()
     election.remind_at = reminders.next_time(election)
     election.save()
+    candidates.forget_spare(election)
     loose.make_key(election)
     log.write(election, by, _opening(election))
     outbox.post(election, Mail.Kind.INVITATION, election.voters.all())
@@ -113,5 +114,6 @@ def clear_away(election_id: str) -> None:
                     deleted.update(sealing_heartbeat=timezone.now())
         with transaction.atomic():
             deleted.delete()
+            pictures.discard_unused_after_commit()
             if election.has_roll:
                 wipe.erase_after_commit()

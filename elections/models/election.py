@@ -10,9 +10,10 @@ from django.db import connection, models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from elections.models.organiser import Organiser
-from elections.models.picture import Picture
+from elections.models.picture import Picture, picture_url
 from rules.documents import field_names, parse
 from rules.election import lot
 from rules.election.contest import FrozenContest
@@ -226,8 +227,17 @@ class Election(models.Model):
     def why_not_voting(self) -> str:
         """The reason, as the start of a sentence."""
         if self.state == self.State.DRAFT:
-            return "Voting has not opened yet"
-        return "Voting is paused" if self.paused else "Voting has closed"
+            return gettext("Voting has not opened yet")
+        return gettext("Voting is paused") if self.paused else gettext("Voting has closed")
+
+    @property
+    def shows_candidates(self) -> bool:
+        """Whether anyone with the link may read about the candidates."""
+        return self.candidates_published or self.state != self.State.DRAFT
+
+    @property
+    def logo_url(self) -> str:
+        return picture_url(self.logo_id)
 
     @property
     def is_held(self) -> bool:
@@ -265,6 +275,9 @@ class Contest(models.Model):
     spare_descriptions = models.JSONField(
         default=dict, help_text="By name, of candidates who were taken off the draft."
     )
+    spare_pictures = models.ManyToManyField(
+        Picture, related_name="+", help_text="Those that `spare_descriptions` names."
+    )
 
     class Meta:
         ordering = ["number"]
@@ -294,11 +307,14 @@ class Contest(models.Model):
         return {c.name: c.description for c in self.standing if c.description}
 
     @property
+    def links(self) -> dict[str, str]:
+        """By name, in the same way."""
+        return {c.name: c.link for c in self.standing if c.link}
+
+    @property
     def nominees(self) -> list["Candidate"]:
-        """Those standing who could win: not None of the above, nor a motion's For and Against."""
-        if self.settings.is_motion:
-            return []
-        return [c for c in self.standing if not self.settings.is_none_of_the_above(c.name)]
+        """Those standing who could win."""
+        return [candidate for candidate in self.standing if candidate.is_nominee]
 
     @property
     def affiliations(self) -> dict[str, str]:
@@ -341,6 +357,16 @@ class Candidate(models.Model):
         return self.name
 
     @property
+    def is_nominee(self) -> bool:
+        """None of the above is not one, nor are a motion's For and Against."""
+        settings = self.contest.settings
+        return not (settings.is_motion or settings.is_none_of_the_above(self.name))
+
+    @property
     def has_more(self) -> bool:
         """Whether there is anything to read or see beyond the name and the affiliation."""
         return bool(self.description or self.link or self.picture_id)
+
+    @property
+    def picture_url(self) -> str:
+        return picture_url(self.picture_id)

@@ -1,6 +1,7 @@
 """Candidates' pictures and organisations' logos. They are in the database, so a backup has them."""
 
 from django.db import models
+from django.urls import reverse
 
 
 class Picture(models.Model):
@@ -16,4 +17,9 @@ class Picture(models.Model):
         return "A picture"
 
     def get_absolute_url(self) -> str:
-        return f"/pictures/{self.digest}/"
+        return picture_url(self.digest)
+
+
+def picture_url(digest: str | None) -> str:
+    """Where a picture is served, found without loading it. Empty if there is none."""
+    return reverse("picture", args=[digest]) if digest else ""

@@ -4,6 +4,7 @@ Each limit is about where a request starts to take 50 ms. Below that, handing it
 than it saves.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,7 @@ _RANKS = 10_000
 _CANDIDATES = 200
 _VOTERS = 2_000
 _SLIPS = 25
+_CHOSEN_FILE = re.compile(rb'filename(?!="")', re.IGNORECASE)
 
 Test = Callable[[HttpRequest, dict[str, Any]], bool]
 
@@ -41,6 +43,12 @@ def _more_than(most: int, rows: QuerySet[Any]) -> bool:
 def _posted_files(request: HttpRequest, _: dict[str, Any]) -> bool:
     """Several files are counted together and apart, however small they are."""
     return routes.stated_size(request) > _FILE_BYTES or request.body.count(b"filename=") > 1
+
+
+def _any_file(request: HttpRequest, _: dict[str, Any]) -> bool:
+    """However small a picture or a workbook is, it may unpack to a large one."""
+    is_large = routes.stated_size(request) > _FILE_BYTES
+    return is_large or bool(_CHOSEN_FILE.search(request.body))
 
 
 def _held_files(_: HttpRequest, address: dict[str, Any]) -> bool:
@@ -88,6 +96,9 @@ _changing_a_roll = _roll_of(_VOTERS, _changes)
 _a_file = _either(_never_read, _many_ballots, _many_candidates)
 _TESTS: dict[str, Test] = {
     "api-import": _posted_files,
+    **dict.fromkeys(("describe-one", "import-candidates", "organisation"), _any_file),
+    **{f"api-candidates-{each}": _any_file for each in ("import-candidates", "picture", "logo")},
+    "meet-candidates": _many_candidates,
     "upload-preview": _held_files,
     "voters-preview": _either(_held_files, _roll_of(_VOTERS)),
     "api-roll-voters": _either(_posted_files, _changing_a_roll),

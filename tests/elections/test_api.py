@@ -29,7 +29,7 @@ def test_a_script_runs_an_election_of_two_contests(script):
     plain |= {"kind": "ranked", "threshold": "", "threshold_of": "voting", "text": ""}
     plain |= {"cap": None, "caps": {}, "affiliations": {}, "added": []}
     plain |= dict.fromkeys(("none_of_the_above", "no_opinion", "voters_can_add"), False)
-    plain |= {"takes_suggestions": False}
+    plain |= {"takes_suggestions": False, "links": {}, "pictures": {}}
     assert (created.status_code, created.json()) == (
         201,
         {
@@ -52,6 +52,8 @@ def test_a_script_runs_an_election_of_two_contests(script):
             "paused": False,
             "candidates_published": False,
             "organisation": "",
+            "logo": None,
+            "candidates_url": f"http://testserver/v/{election.pk}/candidates/",
             "invitation_message": "",
             "language": "en",
             "blockers": [],
