@@ -56,7 +56,7 @@ def check_enough(contest: ContestSettings, names: Sequence[str], access: str) ->
     if contest.is_motion or len(names) + contest.none_of_the_above > contest.seats:
         return
     if contest.seats == 1 and access == Election.Access.UPLOAD:
-        raise Refused("With 1 candidate for 1 seat there is nothing to decide.", "seats")
+        return  # A file with one candidate is counted as it is.
     if contest.seats == 1:
         least = f"one {noun}" if contest.none_of_the_above else f"two {noun}s"
         raise Refused(f"Give at least {least}, each on a line of its own.", "candidates")

@@ -183,7 +183,7 @@ def test_the_sheet_labels_each_count_and_bars_no_sitting_member(make_roll, owner
     election, _ = with_a_chair_who_moves_to_the_committee(make_roll, owner)
     sheet = client.get(f"/v/{election.pk}/results/sheet/")
     chairs, committees = map(text_of, parts(sheet, "section"))
-    assert "The first count, before anyone declined It elected Birch and Cedar." in committees
+    assert "The first count, before any recount It elected Birch and Cedar." in committees
     assert "The recount after Birch declined Birch declined, and the recount elected" in committees
     assert "It passed over Birch, for holding a seat in “Committee”." in chairs
     assert "Birch declined a seat in “Committee”, which freed them for an empty one here" in chairs

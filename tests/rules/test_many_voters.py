@@ -30,7 +30,9 @@ def both_ways(profile, rule, settings):
     row = rules.RULES[rule]
     electorates = drawn(profile, settings.unranked, settings.seats, row.reads_only_pairs)
     slow = replace(row, with_many_voters=None)
-    return [stability._counted(way, electorates, settings, Budget())[0] for way in (row, slow)]
+    counted = electorates.ballots.tally.profile
+    ways = (stability._Counting(way, settings, counted, Budget()) for way in (row, slow))
+    return [way.shares(electorates, None) for way in ways]
 
 
 def with_abstentions(profile):
