@@ -69,7 +69,7 @@ class Voting(ElectionRequests):
         election = self.any_election()
         if election.state == Election.State.DRAFT:
             raise Conflict(f"{election.why_not_voting}.")
-        return Response(BallotPaper(election).data)
+        return Response(BallotPaper(election, context={"request": request}).data)
 
     @extend_schema(
         summary="Cast a ballot",

@@ -85,6 +85,10 @@ class Overview:
         }
 
     @property
+    def has_motions(self) -> bool:
+        return bool(self._motions)
+
+    @property
     def is_counting(self) -> bool:
         return any(each.is_counting for each in self.by_contest)
 

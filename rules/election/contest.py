@@ -31,6 +31,11 @@ class FrozenContest(ContestSettings):
         first = tuple(name for name in self.candidates if name not in self.added)
         return replace(self, candidates=first, withdrawn=(), added=())
 
+    @property
+    def withdrawn_by_name(self) -> tuple[str, ...]:
+        """Those whom pages name. What a voter added and an organiser removed is only in the log."""
+        return tuple(name for name in self.withdrawn if name not in self.added)
+
     def restrictions(self, terms: "Terms") -> Restrictions | None:
         """On a count under some terms. None if the rule's word is the last."""
         spelt: dict[str, str] = {}

@@ -293,6 +293,8 @@ class ContestOutcome:
     def _is_grave(self, warning: PropertyWarning) -> bool:
         if warning.code == "tie" or (warning.code == "unsettled" and self.count.by_lot):
             return False  # The headline tells of the official rule's tie and lot.
+        if warning.code == "majority-winner-loses" and set(self.added) & set(self.count.winners):
+            return False  # That majority may have voted before the winner was on the ballot.
         if self.is_altered and warning.code not in _OF_THE_BALLOTS:
             # The rest concern winners whom the restrictions have replaced.
             seated = self.count.preferred.winners if self.count.preferred else ()

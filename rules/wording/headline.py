@@ -104,7 +104,8 @@ def missed_quorum(outcome: ContestOutcome) -> str:
 
 def changes(outcome: ContestOutcome) -> str:
     """Who was left out of the first count and why, and what voters added to it."""
-    gone, barred, added = outcome.withdrawn, outcome.excluded, outcome.added
+    gone = outcome.contest.withdrawn_by_name if outcome.contest else ()
+    barred, added = outcome.excluded, outcome.added
     sentences = [
         (gone, ngettext("%(names)s withdrew.", "%(names)s withdrew.", len(gone))),
         (

@@ -19,7 +19,7 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "re
 FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
-NO_PAGE |= {"leave", "record", "refill", "export", "export-roll"}
+NO_PAGE |= {"leave", "record", "refill", "export", "export-roll", "publish-candidates", "picture"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 
@@ -105,6 +105,11 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     tour.check(own)
     first, second = (f"contests/{contest['id']}/" for contest in made["contests"])
     tour.check(own, *under(base, f"/ edit/ preview/ contests/new/ {second} {second}rule/"))
+    tour.check(own, *under(base, f"{first}describe/one/?name=Ash {first}import/ organisation/"))
+    tour.check(own, f"/v/{made['id']}/candidates/")
+    own.get_by_role("link", name="Ash").first.click()
+    own.locator("#about").wait_for()
+    tour.check(own)
     tour.check(own, *under(base, f"{first}describe/ {first}remove/ voters/clear/ voters/add/"))
     own.get_by_label("Paste the voters").fill("Elm <elm@example.org>\nOak\nx@")
     button(own, "Check the list").click()

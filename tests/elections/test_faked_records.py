@@ -36,7 +36,10 @@ SENTENCES = {"text", "message", "notes", "action"}
 UNPROVABLE = {"version", "time_limit"}
 """Which program counted, and how long it was allowed. Neither bears on a finished count."""
 ADDED_LATER = {"arguments", "steps", "lots", "runoff", "votes", "declined_in", "beside"}
-"""Release 0.1.0 left these out, so a record may lack them."""
+ADDED_LATER |= {"kind", "threshold", "threshold_of", "none_of_the_above", "cap", "caps", "added"}
+ADDED_LATER |= {"no_opinion", "voters_can_add", "affiliations", "disqualified", "reason"}
+ADDED_LATER |= {"selection", "motion", "votes_needed"}
+"""Earlier releases left these out, so a record may lack them."""
 
 
 @pytest.fixture(autouse=True)

@@ -69,7 +69,7 @@ def test_an_unsettled_count_is_no_tie_and_is_continued_through_the_api(queued, c
     attempts.run(queued.pk)
     text = words(client.get(f"/v/{election.pk}/results/"))
     assert "The count has not settled who wins." in text
-    assert "The organiser can continue it." in text
+    assert "The organiser can continue the count." in text
     assert 'class="wins"' not in client.get(f"/v/{election.pk}/results/").text.split("<table")[0]
     assert script.post(api + "continue-count/", {"time_limit": 0}).status_code == 400
     script.post(api + "continue-count/", {"time_limit": 120})

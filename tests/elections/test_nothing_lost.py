@@ -186,7 +186,7 @@ def test_a_draft_that_moves_to_a_roll_asks_for_a_rule_that_nobody_chose(organise
 def test_a_copy_with_one_candidate_cannot_open(make, owner):
     election = make(["Ash", "Birch"])
     amendments.withdraw(election, 1, "Ash", owner)
-    with pytest.raises(Conflict, match="Add a second candidate to “Chair”"):
+    with pytest.raises(Conflict, match="Add more options to “Chair”"):
         transitions.open_voting(drafts.copy(election, owner, False))
 
 

@@ -22,7 +22,7 @@ def test_a_new_organiser_is_first_asked_what_they_are_running(organiser, path):
     page = organiser.get(path)
     assert "What are you running?" in words(page)
     offered = re.findall(r'<a class="card" href="(.*?)"', page.text)
-    assert offered == [POLL, ELECTION, "/elections/upload/"]
+    assert offered == [POLL, ELECTION, "/elections/new/?kind=motion", "/elections/upload/"]
 
 
 def test_each_kind_asks_its_own_questions(organiser):
@@ -70,6 +70,7 @@ def test_a_refusal_starts_nothing_and_opens_the_fold_that_holds_what_was_typed(o
     assert not Election.objects.exists()
     assert typed_into(page, "closes_at") == "2099-01-01T12:00"
     assert re.findall("<details[^>]*>", page.text) == [
+        '<details class="fold">',
         '<details class="fold" open>',
         "<details open>",
         '<details class="fold">',

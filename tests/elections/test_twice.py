@@ -21,6 +21,7 @@ from elections.lifecycle.plans import ContestPlan
 from elections.models import Answer, Count, Election, Mail
 from elections.organisers import accounts, team
 from tests.elections.forms import Form
+from tests.elections.pictures import square
 from tests.elections.steps import (
     NAMES,
     at_once,
@@ -45,6 +46,7 @@ ONLY_SHOWN = {
     *("dashboard", "rules", "counterexample", "urns", "health", "manage", "projector", "preview"),
     *("roll", "receipt", "log", "record", "sheet", "candidates", "matrix", "pair", "by-rule"),
     *("contest-urns", "downloads", "export", "export-roll"),
+    *("meet-candidates", "candidate", "picture"),
 }
 
 
@@ -141,6 +143,18 @@ class Scenes:
 
     def describe(self):
         return self._contest("describe/", Ash="Tall")
+
+    def describe_one(self):
+        return self._contest("describe/one/?name=Ash", Statement="Tall")
+
+    def import_candidates(self):
+        return self._contest("import/", text="Name\nOak")
+
+    def publish_candidates(self):
+        return self._own(self._draft(), "", "Publish")
+
+    def organisation(self):
+        return self._own(self._draft(), "organisation/", Name="The Arboretum")
 
     def remove_contest(self):
         return self._contest("remove/")
@@ -428,6 +442,9 @@ _BODIES = {
     "replace_code": {"show": True},
     "codes": {"again": True},
     "partial_update": {"title": "EGM"},
+    "import_candidates": {"text": "Name\nOak"},
+    "picture": {"candidate": "Ash"},
+    "remove_picture": {"candidate": "Ash"},
 }
 _API = [
     (action, method, str(url.pattern))
@@ -445,6 +462,7 @@ def test_an_api_request_with_a_key_acts_once(
     script, make_roll, teammate, smtp, action, method, pattern
 ):
     drafted = action in ("open", "partial_update", "destroy")
+    drafted |= action in ("import_candidates", "picture", "remove_picture", "logo", "remove_logo")
     election = make_roll(opened=not drafted, results_for="held")
     if action in ("release", "decline", "disqualify", "refill", "erase_voters"):
         close(election, "1: Ash Birch")
@@ -453,6 +471,9 @@ def test_an_api_request_with_a_key_acts_once(
     body = _BODIES.get(action, {}) if "elections" in path else _POSTED
 
     def send(body):
+        if action in ("picture", "logo"):
+            body = body | {"file": square()}
+            return script.post(f"/api/v1/{path}", body, "multipart", HTTP_IDEMPOTENCY_KEY="k")
         return getattr(script, method)(f"/api/v1/{path}", body, HTTP_IDEMPOTENCY_KEY="k")
 
     first, done = send(body), everything()
