@@ -151,13 +151,16 @@ def _put_on_the_ballot(
         old = plan.contests[number - 1]
         names = plans.candidate_names([*old.candidates, *new], election.noun)
         said = {**old.descriptions, **{name: words for name, words in new.items() if words}}
-        return plan.with_contest(number, replace(old, candidates=names, descriptions=said))
+        # Even if collecting has stopped, more may be accepted, so too few is no fault yet.
+        grown = replace(old, candidates=names, descriptions=said, takes_suggestions=True)
+        return plan.with_contest(number, grown)
 
     if new:
         try:
             drafts.revise(election, with_them)
         except Refused as error:
             raise Refused(str(error), "name" if error.field == "candidates" else None) from None
+        contest.save(update_fields=["takes_suggestions"])  # As it was.
     now = {as_seen(candidate.name): candidate for candidate in contest.candidates.all()}
     for suggestion, (name, _) in wanted.items():
         suggestion.candidate, suggestion.merged = now[as_seen(name)], name not in new

@@ -71,7 +71,7 @@ def test_a_poll_is_made_from_nothing_but_suggestions(client, organiser, make):
     assert "Suggestions are closed" in words(client.get(f"/v/{poll.pk}/suggest/"))
     assert "Suggest an option" not in words(client.get(f"/v/{poll.pk}/"))
     assert "Coast 2 times Accepted" in words(button(organiser, poll, "Accept").send(follow=True))
-    assert readiness.blockers(poll)
+    assert (len(readiness.blockers(poll)), suggestions.collecting(poll)) == (1, [])
     button(organiser, poll, "Accept").send()
     assert ballot(poll) == {"Coast": "By\ntrain", "Hills": ""}
     assert transitions.open_voting(poll).takes_votes
@@ -127,6 +127,16 @@ def test_one_link_serves_several_contests(client, make_roll):
     stale = form.send({"name": "Fir", "contest": clerk.pk})
     assert (stale.status_code, 'type="radio"' in stale.text) == (409, True)
     assert (chair.suggestions.count(), clerk.suggestions.count()) == (0, 1)
+
+
+def test_nominations_are_closed_everywhere_before_any_is_accepted(make_roll):
+    contests = [ContestPlan(title, [], takes_suggestions=True) for title in ("Chair", "Clerk")]
+    election = make_roll(1, contests, opened=False)
+    found = suggest(election, "Elm")
+    for contest in election.contests.all():
+        suggestions.collect(election, contest.pk, False)
+    shortlisting.accept(election, found.pk)
+    assert ([*ballot(election)], suggestions.collecting(election)) == (["Elm"], [])
 
 
 def test_bad_input_is_refused_by_field_and_kept(client, draft):
