@@ -6,10 +6,10 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from elections.db.right_of_way import giving_way, is_quiet
-from elections.models import Code, Lease, Mail, Voter
+from elections.models import Code, Lease, Mail, Proposal, Suggestion, Voter
 
-PERSONAL = (Voter, Code, Mail)
-"""The tables that hold data about individual voters."""
+PERSONAL = (Voter, Code, Mail, Suggestion, Proposal)
+"""The tables that hold data about individual voters, and about those whom they propose."""
 
 _OWED = "erase-traces"
 """The name of a lease that exists while deleted personal data may still be on disk."""

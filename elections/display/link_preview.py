@@ -26,7 +26,7 @@ class LinkPreview:
 
 
 def preview_of(request: HttpRequest, election: Election, page: str) -> LinkPreview | None:
-    """None unless `page` names one of the two addresses that people pass on."""
+    """None unless `page` names one of the addresses that people pass on."""
     if page == "ballot":
         title, description = election.title, _invitation(election)
     elif page == "results":
@@ -34,6 +34,8 @@ def preview_of(request: HttpRequest, election: Election, page: str) -> LinkPrevi
             gettext("Results: %(title)s") % {"title": election.title},
             gettext("Who wins, and how sure that is."),
         )
+    elif page == "suggest":
+        title, description = election.title, gettext("Put a name forward for the ballot.")
     else:
         return None
     image = links.absolute(request, static("link-preview.png"))

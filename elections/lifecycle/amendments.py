@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from elections import log
+from elections.counts import queueing
 from elections.db import locks
 from elections.errors import Conflict, Refused
 from elections.mail import outbox, reminders
@@ -18,7 +19,8 @@ from rules.prose.words import one_line
 @transaction.atomic
 def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> Election:
     """Move the deadline later, or set one where there was none, and tell the invited voters."""
-    election = _unseen(election, "The deadline cannot be changed")
+    election = locks.under_way(election)
+    _require_unseen(election, "The deadline cannot be changed")
     earlier = election.closes_at
     if deadline == earlier:
         return election
@@ -36,13 +38,15 @@ def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> 
 @transaction.atomic
 def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
     """Take a candidate off the ballot. Ballots that rank them keep the rest of their order."""
-    election = _unseen(election, "Nobody can be withdrawn")
+    election = locks.under_way(election)
     contest = election.contests.filter(number=number).first()
     if contest is None:
         raise Refused(f"There is no contest {number}.", "contest")
     candidate = contest.candidates.filter(name=one_line(name)).first()
     if candidate is None:
         raise Refused(f"“{name}” is not a candidate in “{contest.title}”.", "candidate")
+    if not candidate.added:  # What a stranger adds may be abuse, so it can always be taken off.
+        _require_unseen(election, "Nobody can be withdrawn")
     if candidate.withdrawn:
         return
     if candidate not in contest.nominees:
@@ -53,11 +57,10 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
     candidate.save()
     withdrew = events.Withdrew(contest=number, title=contest.title, candidate=candidate.name)
     log.write(election, by, withdrew)
+    queueing.ballots_changed(election)
 
 
-def _unseen(election: Election, refusal: str) -> Election:
+def _require_unseen(election: Election, refusal: str) -> None:
     """Someone who has seen a result could use either change to steer it."""
-    election = locks.under_way(election)
     if election.live_results and not election.paused:  # A restore may have undone either.
         raise Conflict(f"{refusal}, because the live results have been visible.")
-    return election

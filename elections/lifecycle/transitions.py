@@ -10,7 +10,7 @@ from elections.db.right_of_way import giving_way
 from elections.errors import Conflict
 from elections.lifecycle import candidates, pictures, readiness, restoration
 from elections.mail import outbox, reminders
-from elections.models import Code, Election, Mail, Organiser
+from elections.models import Code, Election, Mail, Organiser, Suggestion
 from elections.organisers import team
 from rules.election import events, lot
 
@@ -113,7 +113,7 @@ def clear_away(election_id: str) -> None:
                     bulk.delete(batch)
                     deleted.update(sealing_heartbeat=timezone.now())
         with transaction.atomic():
-            deleted.delete()
+            _, gone = deleted.delete()
             pictures.discard_unused_after_commit()
-            if election.has_roll:
+            if election.has_roll or Suggestion._meta.label in gone:
                 wipe.erase_after_commit()

@@ -10,7 +10,7 @@ from elections.models.organiser import Organiser
 from elections.models.pending import Pending, PendingFile
 from elections.models.picture import Picture
 from elections.models.roll import Code, DetachedCode, Voter
-from elections.models.suggestion import Suggestion
+from elections.models.suggestion import Proposal, Suggestion
 from elections.models.upkeep import Allowance, KeyPrint, Lease
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "Pending",
     "PendingFile",
     "Picture",
+    "Proposal",
     "Suggestion",
     "Tracker",
     "Voter",

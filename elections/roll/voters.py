@@ -13,7 +13,7 @@ from elections.db import bulk, locks, wipe
 from elections.db.right_of_way import giving_way
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
-from elections.models import Code, Election, Mail, Organiser, Voter
+from elections.models import Code, Election, Mail, Organiser, Suggestion, Voter
 from elections.roll import entries
 from elections.roll.entries import Entry
 from rules.election import events
@@ -142,6 +142,7 @@ def erase(election: Election, by: Organiser) -> None:
             election.voters.update(name="", email="", key=Cast("pk", CharField()))
             election.mail.all().delete()
             election.pending.all().delete()
+            Suggestion.objects.filter(contest__election=election).delete()
             election.erased_at = timezone.now()
             election.save()
             log.write(election, by, events.Erased())

@@ -281,6 +281,10 @@ class AddedOption(InContest):
     candidate: str
 
 
+class StoppedAdditions(InContest):
+    action, text = "stopped-additions", "Stopped voters from adding options to “{title}”."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Declined(InContest):
     action, released, tells_result = "declined", ("contest", "candidate"), True

@@ -20,6 +20,7 @@ FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
 NO_PAGE |= {"leave", "record", "refill", "export", "export-roll", "publish-candidates", "picture"}
+NO_PAGE |= {"collect"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 
@@ -98,13 +99,17 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     button(own, "It is each row's number of ballots").click()
     own.get_by_text("29 ballots for 2 candidates").wait_for()
     tour.check(own)
-    tour.check(own, "/?find=nothing", *under("/elections/new/", "/ ?kind=poll ?kind=election"))
+    tour.check(
+        own, "/?find=nothing", *under("/elections/new/", "/ ?kind=poll ?kind=election ?kind=motion")
+    )
     own.get_by_label("Title", exact=True).fill("Wrong")
     own.get_by_label("Candidates", exact=True).fill("Alone")
     button(own, "Create election").click()
     tour.check(own)
     first, second = (f"contests/{contest['id']}/" for contest in made["contests"])
-    tour.check(own, *under(base, f"/ edit/ preview/ contests/new/ {second} {second}rule/"))
+    tour.check(
+        own, *under(base, f"/ edit/ preview/ contests/new/ motions/new/ {second} {second}rule/")
+    )
     tour.check(own, *under(base, f"{first}describe/one/?name=Ash {first}import/ organisation/"))
     tour.check(own, f"/v/{made['id']}/candidates/")
     own.get_by_role("link", name="Ash").first.click()
@@ -114,7 +119,17 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     own.get_by_label("Paste the voters").fill("Elm <elm@example.org>\nOak\nx@")
     button(own, "Check the list").click()
     tour.check(own)
-    tour.check(voter, public)
+    server.api(api + "collect/", {"takes_suggestions": True}, token)
+    server.api(api + "suggest/", {"name": "Brich", "words": "Tall", "proposer": "Oak"})
+    one = server.api(api + "suggestions/", None, token)[1]["suggestions"][0]["id"]
+    tour.check(voter, public, public + "suggest/")
+    tour.check(own, *under(base, f"{first}suggestions/ suggestions/{one}/"))
+    tour.check(own, *under(base, f"{first}delete-declined/ erase-proposers/"))
+    lunch = {"title": "Lunch", "candidates": NAMES, "voters_can_add": True}
+    lunch = server.api("elections/", {"title": "Lunch", "contests": [lunch]}, token)[1]
+    for step, body in (("open", {}), ("add-option", {"name": "Elm"})):
+        server.api(f"elections/{lunch['id']}/{step}/", body, token)
+    tour.check(own, f"/elections/{lunch['id']}/contests/{lunch['contests'][0]['id']}/added/")
 
     server.api(api + "open/", {}, token)
     eventually(lambda: server.api(api + "mail/", None, token)[1]["mail"][0]["failed"])
@@ -161,7 +176,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     )
     tour.check(own, base + "projector/")
     tour.check(own, *under(public, "results/1/by-rule/?rule=irv results/1/urns/?seed=1 check/"))
-    tour.check(own, *under(base, "/ decline/ release/ erase-voters/ delete/"))
+    tour.check(own, *under(base, "/ decline/ disqualify/ release/ erase-voters/ delete/"))
     button(own, "Delete for good").click()
     tour.check(voter, public + "log/")
 

@@ -15,8 +15,8 @@ from elections.ballots import casting
 from elections.db import loose
 from elections.errors import Conflict
 from elections.files import record
-from elections.lifecycle import transitions
-from elections.models import Count, Election
+from elections.lifecycle import suggestions, transitions
+from elections.models import Count, Election, Proposal
 from elections.visibility import Reader
 from rules.election.record import read
 from rules.election.verify.audit import verify
@@ -58,6 +58,14 @@ def send(browser, path, *ranks):
 def contest_page(election, number=1):
     """Where a draft's contest is edited."""
     return f"/elections/{election.pk}/contests/{election.contests.get(number=number).pk}/"
+
+
+def suggest(election, name, words="", proposer="", number=1):
+    """Put a name forward, in a contest that is first made to collect. Gives its entry."""
+    contest = election.contests.get(number=number)
+    suggestions.collect(election, contest.pk, True)
+    suggestions.suggest(election, contest.pk, suggestions.Typed(name, words, proposer), "")
+    return Proposal.objects.last().suggestion
 
 
 def stored():

@@ -12,13 +12,14 @@ from elections.organisers import accounts, team
 from tests.elections.steps import close, count_of, everything, vote, words
 
 NO_TOKEN = ("ballot/", "ballots/", "trackers/x/", "results/", "record/", "log/", "download/")
+NO_TOKEN += ("suggest/", "add-option/")
 
 
 def paths(prefix, patterns, election):
     count = Count.objects.filter(contest__election=election).first()
     voter = election.voters.last()
     ids = {"number": 1, "count_id": count.pk if count else 1, "voter_id": voter.pk if voter else 1}
-    ids["contest_id"] = election.contests.first().pk
+    ids["contest_id"], ids["suggestion_id"] = election.contests.first().pk, 1
     routes = (
         re.sub(r"<int:(\w+)>", lambda part: str(ids[part[1]]), str(p.pattern)) for p in patterns
     )
@@ -28,6 +29,7 @@ def paths(prefix, patterns, election):
 def api_requests(election):
     """Every method of every address under an election."""
     ids = {"pk": election.pk, "voter_id": election.voters.last().pk, "tracker": "x"}
+    ids["suggestion_id"] = 1
     for url in router.urls:
         path = re.sub(r"\(\?P<(\w+)>[^)]*\)", lambda part: str(ids[part[1]]), str(url.pattern))
         if election.pk in path:

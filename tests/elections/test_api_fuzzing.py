@@ -15,7 +15,7 @@ from schemathesis.specs.openapi import checks
 
 from credence.wsgi import application
 from elections.organisers import accounts
-from tests.elections.steps import close, vote
+from tests.elections.steps import close, suggest, vote
 
 CHECKS = [
     not_a_server_error,
@@ -46,7 +46,8 @@ def test_no_request_gets_a_server_error_or_an_answer_off_the_schema(
     voting = make_roll()
     vote(voting, "1: Ash")
     done = close(make_roll(results_for="held"), "2: Ash Birch", "1: Birch")
-    targets = [make_roll(opened=False), voting, make(live=True), done]
+    targets = [make_roll(opened=False), voting, make(live=True, voters_can_add=True), done]
+    suggested = suggest(targets[0], "Elm")
     voters = [voter.pk for election in targets for voter in election.voters.all()]
     headers = {"Authorization": f"Token {accounts.api_token(owner)}"}
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/?format=json", served)
@@ -64,7 +65,7 @@ def test_no_request_gets_a_server_error_or_an_answer_off_the_schema(
         )
         @given(cases, st.sampled_from(targets), st.sampled_from(voters))
         def fuzz(case, election, voter):
-            real = {"id": election.pk, "voter_id": voter}
+            real = {"id": election.pk, "voter_id": voter, "suggestion_id": suggested.pk}
             for name in real.keys() & set(case.path_parameters or ()):
                 case.path_parameters[name] = real[name]
             with transaction.atomic():  # So that each request finds the elections as they were.

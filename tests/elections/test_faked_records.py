@@ -133,6 +133,8 @@ def is_excused(path, value, how):
         return path[0] == "log"
     if how == "note":
         return path[-1] in SENTENCES
+    if path[-1] == "text" and path[-3] == "contests":
+        return value is GONE  # A contest's own, which is empty here, and no sentence.
     return path[-1] in (ADDED_LATER if value is GONE else UNPROVABLE)
 
 

@@ -16,7 +16,7 @@ from elections import urls
 from elections.api.urls import router
 from elections.counts import seats
 from elections.db import answers
-from elections.lifecycle import drafts, restoration
+from elections.lifecycle import additions, drafts, restoration, shortlisting
 from elections.lifecycle.plans import ContestPlan
 from elections.models import Answer, Count, Election, Mail
 from elections.organisers import accounts, team
@@ -32,6 +32,7 @@ from tests.elections.steps import (
     filled,
     on_disk,
     stored,
+    suggest,
     vote,
     words,
 )
@@ -158,6 +159,39 @@ class Scenes:
 
     def remove_contest(self):
         return self._contest("remove/")
+
+    def _suggested(self):
+        found = suggest(self._draft(), "Elm", proposer="Oak")
+        return found, contest_page(self._election)
+
+    def collect(self):
+        return self._own(self._draft(), "", "Collect nominations")
+
+    def suggest(self):
+        self._suggested()
+        return Form.on(strict(), f"/v/{self._election.pk}/suggest/"), {"name": "Elm"}
+
+    def suggestions(self):
+        return Form.on(self._browser, self._suggested()[1] + "suggestions/", "Accept"), {}
+
+    def suggestion(self):
+        found, _ = self._suggested()
+        return self._own(self._election, f"suggestions/{found.pk}/", name="Elm Jr")
+
+    def delete_declined(self):
+        found, page = self._suggested()
+        shortlisting.decline(self._election, found.pk)
+        return Form.on(self._browser, page + "delete-declined/"), {}
+
+    def erase_proposers(self):
+        self._suggested()
+        return self._own(self._election, "erase-proposers/")
+
+    def added_options(self):
+        poll = self._get("make")(voters_can_add=True)
+        additions.add_option(poll, 1, "Elm", "")
+        typed = {"unwanted": "Elm", "stop": "on"}
+        return Form.on(self._browser, contest_page(poll) + "added/"), typed
 
     def add_voters(self):
         return self._own(self._draft(), "voters/add/", text="Elm")
@@ -445,6 +479,10 @@ _BODIES = {
     "import_candidates": {"text": "Name\nOak"},
     "picture": {"candidate": "Ash"},
     "remove_picture": {"candidate": "Ash"},
+    "collect": {"takes_suggestions": False},
+    "suggest": {"name": "Elm"},
+    "merge_suggestion": {"candidate": "Ash"},
+    "add_option": {"name": "Elm"},
 }
 _API = [
     (action, method, str(url.pattern))
@@ -459,14 +497,18 @@ _API = [
     [*_API, ("import", "post", "import/"), ("count", "post", "count/")],
 )
 def test_an_api_request_with_a_key_acts_once(
-    script, make_roll, teammate, smtp, action, method, pattern
+    script, make, make_roll, teammate, smtp, action, method, pattern
 ):
-    drafted = action in ("open", "partial_update", "destroy")
+    drafted = action in ("open", "partial_update", "destroy", "collect") or "suggest" in action
     drafted |= action in ("import_candidates", "picture", "remove_picture", "logo", "remove_logo")
     election = make_roll(opened=not drafted, results_for="held")
     if action in ("release", "decline", "disqualify", "refill", "erase_voters"):
         close(election, "1: Ash Birch")
     ids = {"pk": election.pk, "voter_id": election.voters.last().pk}
+    if "suggest" in action:
+        ids["suggestion_id"] = suggest(election, "Elm").pk
+    if action in ("add_option", "stop_additions"):
+        ids["pk"] = make(voters_can_add=True).pk
     path = re.sub(r"\(\?P<(\w+)>[^)]*\)", lambda part: str(ids[part[1]]), pattern).strip("^$")
     body = _BODIES.get(action, {}) if "elections" in path else _POSTED
 

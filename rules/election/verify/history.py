@@ -26,6 +26,7 @@ _POSSIBLE = {
             "extended",
             "withdrew",
             "added-option",
+            "stopped-additions",
             "restored",
             "kept-ballots",
             "started-afresh",
@@ -85,6 +86,8 @@ class History:
         """The entry that commits to the seed that was used. Earlier seeds stay secret."""
         self._withdrawn: list[tuple[int, str]] = []
         self._added: list[tuple[int, str]] = []
+        self._stopped: set[int] = set()
+        """The contests to which voters may no longer add."""
         self._schedule: events.Opened | events.Extended | None = None
         """The entry that last set the deadline, unless release 0.1.0 wrote it."""
 
@@ -125,6 +128,12 @@ class History:
             yield "removes a co-organiser who was never added"
         if isinstance(event, events.AddedOption) and not self._takes_options(event.contest):
             yield "adds to a contest that voters may not add to"
+        if isinstance(event, events.AddedOption) and self._paused:
+            yield "comes while voting is paused"
+        if isinstance(event, events.StoppedAdditions) and not self._takes_options(event.contest):
+            yield "stops additions to a contest that takes none"
+        if isinstance(event, events.Withdrew) and self._is_yet_to_be_added(event):
+            yield "withdraws an option before it was added"
         if isinstance(event, _ENDS_PAUSE) and not self._paused:
             yield "follows no pause"
         if isinstance(event, events.KeptBallots | events.StartedAfresh):
@@ -145,7 +154,13 @@ class History:
 
     def _takes_options(self, number: int) -> bool:
         contest = self._contests.get(number)
-        return bool(contest and contest.voters_can_add and self._election.access == "open")
+        is_allowed = contest and contest.voters_can_add and self._election.access == "open"
+        return bool(is_allowed) and number not in self._stopped
+
+    def _is_yet_to_be_added(self, event: events.Withdrew) -> bool:
+        contest = self._contests.get(event.contest)
+        is_late = contest is not None and event.candidate in contest.added
+        return is_late and (event.contest, event.candidate) not in self._added
 
     def _may_write(self, entry: LoggedEvent) -> bool:
         """Organisers are numbered as they first appear, and the owner is 1."""
@@ -242,6 +257,8 @@ class History:
             self._withdrawn.append((event.contest, event.candidate))
         elif isinstance(event, events.AddedOption):
             self._added.append((event.contest, event.candidate))
+        elif isinstance(event, events.StoppedAdditions):
+            self._stopped.add(event.contest)
         elif isinstance(event, events.Opened | events.Extended) and not entry.is_early:
             self._schedule = event
 
