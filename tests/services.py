@@ -84,6 +84,11 @@ class Postgres(Service):
     stop_signal = signal.SIGINT
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
 
+    def __init__(self, disk=None, is_durable=False):
+        """Waiting for the disk would only slow a test down. A trial must time it."""
+        super().__init__(disk)
+        self.is_durable = is_durable
+
     @property
     def url(self):
         return f"postgres://credence@127.0.0.1:{self.port}/postgres"
@@ -109,6 +114,7 @@ class Postgres(Service):
             str(self.port),
             "-k",
             "",
+            *("-c", f"fsync={'on' if self.is_durable else 'off'}"),
         ]
 
     def answers(self):

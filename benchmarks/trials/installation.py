@@ -40,7 +40,7 @@ class Installation:
             "TRIAL_PROBES": "",
         }
         if set_up == POSTGRESQL:
-            self.postgres = stack.enter_context(Postgres(disk))
+            self.postgres = stack.enter_context(Postgres(disk, is_durable=True))
             self.redis = stack.enter_context(Redis())
             self.environment |= {"DATABASE_URL": self.postgres.url, "REDIS_URL": self.redis.url}
             self.commands = {"web": ["web", f"--bind=127.0.0.1:{self.port}"], "worker": ["worker"]}

@@ -102,6 +102,9 @@ class Standings:
         passed = self._passed.get(name)
         if passed and passed.affiliation:
             return gettext("%(affiliation)s is at its cap") % {"affiliation": passed.affiliation}
+        limits = self._count.selection.restrictions if self._count.selection else None
+        if limits and name == limits.none and limits.seats > 1:
+            return gettext("the chance that a seat stays vacant") if self.confidence else ""
         if isinstance(self._result, TransferResult) and self._result.rounds:
             return _in_the_rounds(self._result, name)
         if isinstance(self._result, PointsResult) and not passed:

@@ -26,10 +26,10 @@ def vacancies(outcome: ContestOutcome) -> str:
         most = selection.restrictions.most_of(outcome.count.winners)
         empty = max(0, selection.restrictions.seats - most)
         sentence = ngettext(
-            "%(number)s seat would stay vacant.", "%(number)s seats would stay vacant.", empty
+            "One seat would stay vacant.", "%(number)s seats would stay vacant.", empty
         )
     else:
-        sentence = ngettext("%(number)s seat stays vacant.", "%(number)s seats stay vacant.", empty)
+        sentence = ngettext("One seat stays vacant.", "%(number)s seats stay vacant.", empty)
     return sentence % {"number": whole(empty)} if empty else ""
 
 

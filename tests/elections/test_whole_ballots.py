@@ -208,7 +208,7 @@ def test_the_result_names_who_was_passed_over_and_why(board):
     chances = found["confidence"]["chances"]
     assert chances["Cedar"] < 0.1 < 0.5 < min(chances["Damson"], chances[NONE])
     sheet = words(page(board, "sheet/"))
-    assert "Committee: Ash, Birch and Damson are elected. 1 seat stays vacant." in sheet
+    assert "Committee: Ash, Birch and Damson are elected. One seat stays vacant." in sheet
     assert "4 seats, 6 candidates and None of the above" in sheet
     for text in (sheet, words(page(board))):
         assert "Cedar is passed over, since Acme has reached its cap of 2." in text
@@ -225,7 +225,7 @@ def test_nothing_ever_says_that_none_of_the_above_is_elected(make_roll, rule):
     election = close(make_roll(9, [chair]), "5: - Ash", "2: Ash")
     assert results(election)[0]["elected"] == []
     for text in (words(page(election)), words(page(election, "sheet/"))):
-        assert "Nobody is elected. 1 seat stays vacant." in text
+        assert "Nobody is elected. One seat stays vacant." in text
         assert not any(f"{NONE} {verb}" in text for verb in ("is elected", "wins", "Wins"))
 
 
