@@ -7,7 +7,7 @@ from rest_framework import serializers as s
 from elections.api.fields import Strict, TimeField
 from elections.api.reading import blamed_on, fields_of, options_in
 from elections.ballots import casting
-from elections.limits import MAX_CONTESTS
+from elections.limits import MAX_CANDIDATES, MAX_CONTESTS
 from elections.roll import entries, voters
 from elections.roll.lists import ListOptions, VoterList
 from rules import limits
@@ -24,7 +24,15 @@ class Replace(Strict):
         child=s.ListField(child=s.ListField(child=s.CharField())),
         max_length=MAX_CONTESTS,
         help_text="One ranking for each contest. A ranking lists places from best to worst, and a "
-        "place lists the names tied there.",
+        "place lists the names tied there. A motion's is "
+        '`[["For"]]`, `[["Against"]]`, or `[]` to abstain.',
+    )
+    no_opinion = s.ListField(
+        child=s.ListField(child=s.CharField(), max_length=MAX_CANDIDATES),
+        max_length=MAX_CONTESTS,
+        required=False,
+        help_text="One list for each contest, of the names that this ballot compares with nobody. "
+        "The contest must have `no_opinion`, unless the name is one that a voter added.",
     )
     secret = _secret()
 

@@ -17,7 +17,7 @@ from elections.api import bodies, shapes
 from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
 from elections.api.errors import TooLarge
 from elections.api.serializers import BallotPaper
-from elections.ballots import casting, trackers
+from elections.ballots import casting, marking, trackers
 from elections.counts import outcomes
 from elections.errors import Conflict, Forbidden, Refused
 from elections.files.downloads import record_response
@@ -55,7 +55,7 @@ class Voting(ElectionRequests):
         except Election.DoesNotExist:
             return self.any_election()  # For its wording of the 404.
         if (size := routes.stated_size(self.request)) > MAX_PUBLIC_BYTES:
-            most = MAX_PUBLIC_BYTES + _BYTES_OF_A_CHARACTER * casting.longest_text(election)
+            most = MAX_PUBLIC_BYTES + _BYTES_OF_A_CHARACTER * marking.longest_text(election)
             if size > most:
                 raise TooLarge(most)
         return election
@@ -91,7 +91,7 @@ class Voting(ElectionRequests):
         given = _CAST.run_validation({} if request.data is None else request.data)
         secret = given.get("secret") or casting.new_secret()
         with throttles.guessing(request):
-            receipt = casting.cast(election, given["rankings"], secret, given.get("code", ""))
+            receipt = casting.cast(election, **given | {"secret": secret})
         code = status.HTTP_201_CREATED if receipt.new else status.HTTP_200_OK
         return Response(_receipt(receipt), code)
 

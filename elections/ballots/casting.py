@@ -7,26 +7,22 @@ than the database takes to answer it.
 import hashlib
 import re
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django.db import connection
+from django.utils.translation import gettext as _
 
 from elections import codes
+from elections.ballots import marking
+from elections.ballots.marking import NoOpinion, Rankings
 from elections.counts import queueing
 from elections.db import locks, loose
 from elections.errors import Conflict, Refused
-from elections.models import Ballot, Contest, Election, Tracker
-from rules import InputError
-from rules.ballots.profile import encode_ranking
-from rules.prose.words import counted, one_line
+from elections.models import Ballot, Election, Tracker
 
 SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 """Room for 128 random bits or more, in hex or base64url."""
-
-Rankings = Sequence[Sequence[Sequence[str]]]
-"""For each contest, places from best to worst, each a list of names."""
 
 _INSERT = (
     "INSERT INTO elections_ballot (content, slot, election_id) VALUES (%s, %s, %s) "
@@ -34,12 +30,6 @@ _INSERT = (
 )
 _SELECT = "SELECT * FROM elections_ballot WHERE slot = %s"
 _UPDATE = "UPDATE elections_ballot SET content = %s WHERE slot = %s"
-_AROUND_A_NAME = 10
-_ANOTHERS = "This secret belongs to another ballot. Make a new one."
-_SEALED = (
-    "Voting has closed. The ballot that you sent before then is counted, and sending this one has "
-    "changed nothing."
-)
 
 
 @dataclass(frozen=True)
@@ -76,12 +66,18 @@ def require_voters_key(election: Election, key: str) -> None:
     """Refuse all but a code on the roll, used or not, and the secret of a ballot that was cast."""
     secret = key.rpartition("#")[2].strip()
     if not (has_cast(election, secret) or codes.is_known(election, key)):
-        raise Refused("That is not a code or a private link from this election.", "code")
+        raise Refused(_("That is not a code or a private link from this election."), "code")
 
 
-def cast(election: Election, rankings: Rankings, secret: str, code: str = "") -> Receipt:
+def cast(
+    election: Election,
+    rankings: Rankings,
+    secret: str,
+    code: str = "",
+    no_opinion: NoOpinion | None = None,
+) -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
-    marks, tracker = _marks(election, rankings), tracker_for(election, secret)
+    marks, tracker = _marks(election, rankings, no_opinion), tracker_for(election, secret)
     row = _encrypting(election, tracker, marks)
     with locks.casting(election, tracker) as election:
         key = election.ballot_key
@@ -91,7 +87,7 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
                 return Receipt(tracker, secret, new=True)
             if election.has_roll:
                 # Raising rolls the transaction back, so the code is not spent.
-                raise Conflict(_ANOTHERS, "secret")
+                raise _anothers_secret()
         sealed = not election.takes_votes and has_cast(election, secret)
         # Sealing forgets whose each reminder's code was. After it, an unknown code is therefore not
         # refused: the secret is proof enough.
@@ -100,70 +96,55 @@ def cast(election: Election, rankings: Rankings, secret: str, code: str = "") ->
         earlier = _stored(loose.Key(key), tracker) if key else None
         if earlier or sealed:
             if voter and not voter.has_voted:
-                raise Conflict(_ANOTHERS, "secret")
+                raise _anothers_secret()
             if earlier and not _same(election, earlier, marks):
-                raise Conflict("A different ballot was already cast with this secret.", "secret")
-            return Receipt(tracker, secret, new=False, detail="" if earlier else _SEALED)
+                raise Conflict(_("A different ballot was already cast with this secret."), "secret")
+            unchanged = _(
+                "Voting has closed. The ballot that you sent before then is counted, and sending "
+                "this one has changed nothing."
+            )
+            return Receipt(tracker, secret, new=False, detail="" if earlier else unchanged)
     _require_voting(election)
-    raise Conflict("This code has already been used to vote.", "code")
+    raise Conflict(_("This code has already been used to vote."), "code")
 
 
-def replace(election: Election, rankings: Rankings, secret: str) -> Receipt:
+def replace(
+    election: Election, rankings: Rankings, secret: str, no_opinion: NoOpinion | None = None
+) -> Receipt:
     """Put other rankings in place of those that a secret has cast."""
-    marks, tracker = _marks(election, rankings), tracker_for(election, secret)
+    marks, tracker = _marks(election, rankings, no_opinion), tracker_for(election, secret)
     row = _encrypting(election, tracker, marks)
     with locks.casting(election, tracker) as election:
         if not (election.takes_votes and election.ballot_key):
             raise Conflict(not_replaced(election))
         if not _changes(_UPDATE, *row(election.ballot_key)):
-            raise Refused("No ballot was cast with this secret.", "secret")
+            raise Refused(_("No ballot was cast with this secret."), "secret")
         queueing.ballots_changed(election)
     return Receipt(tracker, secret, new=False)
 
 
+def not_counted(election: Election) -> str:
+    """What to tell a voter whose ballot comes while none is taken."""
+    if election.state == Election.State.DRAFT:
+        return _("Voting has not opened yet, so this ballot was not counted.")
+    if election.paused:
+        return _("Voting is paused, so this ballot was not counted.")
+    return _("Voting has closed, so this ballot was not counted.")
+
+
 def not_replaced(election: Election) -> str:
     """What to tell a voter whose replacement comes too late."""
-    return f"{election.why_not_voting}, so the ballot was not replaced. The earlier one stands."
+    if election.paused:
+        return _("Voting is paused, so the ballot was not replaced. The earlier one stands.")
+    return _("Voting has closed, so the ballot was not replaced. The earlier one stands.")
 
 
-def longest_text(election: Election) -> int:
-    """The characters in all the candidates' names, with room for the marks around each."""
-    if election.state == Election.State.DRAFT:
-        return 0
-    contests = _frozen_contests(election.pk, election.seed)
-    return sum(len(name) + _AROUND_A_NAME for _, indexes in contests for name in indexes)
-
-
-def _marks(election: Election, rankings: Rankings) -> bytes:
-    # Contests are read outside the lock, which is sound only once they are frozen.
+def _marks(election: Election, rankings: Rankings, no_opinion: NoOpinion | None) -> bytes:
+    # Contests are read outside the lock, which is sound only once they are frozen. An option that
+    # is added meanwhile is missing from the marks, which is to have no opinion on it.
     if election.state == Election.State.DRAFT:
         _require_voting(election)
-    contests = _frozen_contests(election.pk, election.seed)
-    if len(rankings) != len(contests):
-        raise Refused(
-            f"Give one ranking for each contest: {counted(len(contests), 'ranking')}, "
-            f"not {len(rankings)}. An empty list leaves a contest blank.",
-            "rankings",
-        )
-    marks = b""
-    for (title, indexes), ranking in zip(contests, rankings, strict=True):
-        try:
-            tidy = [[one_line(name) for name in place] for place in ranking]
-            marks += loose.marks_of(encode_ranking(tidy, indexes), len(indexes))
-        except InputError as error:
-            raise Refused(f"In “{title}”, {error}", "rankings") from None
-    return marks
-
-
-@lru_cache(maxsize=32)
-def _frozen_contests(election_id: str, seed: str) -> list[tuple[str, dict[str, int]]]:
-    """Each title, with the candidates' indexes by name. A withdrawal changes neither.
-
-    The seed is only part of the cache key. Restoring a backup can make an election a draft again,
-    and it may then be opened with other contests and a new seed.
-    """
-    contests = Contest.objects.filter(election=election_id).prefetch_related("candidates")
-    return [(c.title, {name: index for index, name in enumerate(c.names)}) for c in contests]
+    return marking.marks(election, rankings, no_opinion)
 
 
 def _encrypting(
@@ -193,13 +174,13 @@ def _stored(key: loose.Key, tracker: str) -> bytes | None:
 
 
 def _same(election: Election, stored: bytes, sent: bytes) -> bool:
-    """Whether two ballots agree on those who are still standing."""
-    if stored == sent:
-        return True
-    contests = list(election.contests.prefetch_related("candidates"))
-    return all(len(loose.counts([stored, sent], contests, c.number)) == 1 for c in contests)
+    return stored == sent or loose.agree(stored, sent, loose.contests_of(election))
+
+
+def _anothers_secret() -> Conflict:
+    return Conflict(_("This secret belongs to another ballot. Make a new one."), "secret")
 
 
 def _require_voting(election: Election) -> None:
     if not election.takes_votes:
-        raise Conflict(f"{election.why_not_voting}, so this ballot was not counted.")
+        raise Conflict(not_counted(election))

@@ -64,7 +64,7 @@ def _fill_boxes(election: Election) -> None:
     ballots = dict(loose.opened(election))
     trackers = sorted(ballots)
     _list(Tracker, election, trackers)
-    boxes, contests = [], list(election.contests.prefetch_related("candidates"))
+    boxes, contests = [], loose.contests_of(election)
     for contest in contests:
         boxes.append(
             BallotBox.of(contest, loose.counts(ballots.values(), contests, contest.number))

@@ -4,19 +4,25 @@ A database keeps rows in the order in which they came, and scraps of them after 
 Only rewriting a whole table clears those, and every election shares the table. So each election's
 ballots are encrypted under a key of its own, and sealing has only that key to wipe.
 
-A ballot is one byte for each candidate: their place from 1, or 0 for unranked. All of an election's
-ballots therefore have one length.
+A ballot is one byte for each candidate: their place from 1, 0 for unranked, or `NO_OPINION`. Its
+length therefore says nothing of how it ranks. The bytes go contest by contest, and those of options
+that voters added come after them all, oldest first. A ballot that was cast before an addition just
+ends sooner, and has no opinion on what it lacks.
 """
 
 import hmac
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
+
+from django.db.models import Func, Prefetch
 
 from elections.db.cipher import Cipher, new_key
-from elections.models import Ballot, BallotKey, Contest, Election
+from elections.models import Ballot, BallotKey, Candidate, Contest, Election
+from rules.ballots.no_opinion import among
 from rules.ballots.profile import Ranking
 
+NO_OPINION = 255
 _TRACKER_BYTES = 32
 
 
@@ -62,17 +68,31 @@ def opened(election: Election) -> Iterator[tuple[str, bytes]]:
         yield from map(key.unlock, election.ballots.values_list("content", flat=True).iterator())
 
 
-def marks_of(ranking: Ranking, candidates: int) -> bytes:
-    """One contest's part of a ballot.
+def marks_of(ranking: Ranking, candidates: int, no_opinion: Iterable[int] = ()) -> bytes:
+    """One contest's marks, by the candidates' indexes.
 
-    >>> list(marks_of(((2,), (0, 3)), 4))
-    [2, 0, 1, 2]
+    >>> list(marks_of(((2,), (0, 3)), 5, no_opinion=[4]))
+    [2, 0, 1, 2, 255]
     """
     marks = bytearray(candidates)
     for rank, place in enumerate(ranking, 1):
         for candidate in place:
             marks[candidate] = rank
+    for candidate in no_opinion:
+        marks[candidate] = NO_OPINION
     return bytes(marks)
+
+
+def contests_of(election: Election, **annotations: Func) -> list[Contest]:
+    """With their candidates, but not the statements, which can run to many megabytes."""
+    candidates = Candidate.objects.defer("description").annotate(**annotations)
+    return list(election.contests.prefetch_related(Prefetch("candidates", candidates)))
+
+
+def layout(contests: Sequence[Contest]) -> list[Candidate]:
+    """Whom each byte of a ballot is about."""
+    everyone = [candidate for contest in contests for candidate in contest.candidates.all()]
+    return sorted(everyone, key=lambda candidate: candidate.pk if candidate.added else 0)
 
 
 def counts(ballots: Iterable[bytes], contests: Sequence[Contest], number: int) -> Counter[Ranking]:
@@ -80,14 +100,43 @@ def counts(ballots: Iterable[bytes], contests: Sequence[Contest], number: int) -
 
     The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
     """
-    edges = [0, *accumulate(len(contest.names) for contest in contests)]
-    start, end = edges[number - 1 : number + 1]
-    standing = [(c.index, (c.index,)) for c in contests[number - 1].standing]
+    contest, laid_out = contests[number - 1], layout(contests)
+    alone = [(candidate.index,) for candidate in contest.standing]
+    position = {candidate.pk: at for at, candidate in enumerate(laid_out)}
+    own = [position[candidate.pk] for candidate in contest.standing]
+    whole = (ballot.ljust(len(laid_out), bytes([NO_OPINION])) for ballot in ballots)
     found: Counter[Ranking] = Counter()
-    for marks, times in Counter(ballot[start:end] for ballot in ballots).items():
-        places: dict[int, tuple[int, ...]] = {}
-        for index, alone in standing:
-            if rank := marks[index]:
-                places[rank] = places.get(rank, ()) + alone
-        found[tuple(places[rank] for rank in sorted(places))] += times
+    for marks, times in Counter(map(_picker(own), whole)).items():
+        found[_ranking(alone, marks, len(contest.names))] += times
     return found
+
+
+def agree(one: bytes, other: bytes, contests: Sequence[Contest]) -> bool:
+    """Whether two ballots say the same of those who are standing.
+
+    To leave an option unranked is to agree with a ballot that was made before it was added.
+    """
+    earlier, later = sorted((one, other), key=len)
+    earlier += bytes(NO_OPINION if mark else 0 for mark in later[len(earlier) :])
+    return all(len(counts([earlier, later], contests, c.number)) == 1 for c in contests)
+
+
+def _picker(positions: list[int]) -> Callable[[bytes], bytes]:
+    """A function from a ballot to its bytes at these positions, which mostly lie in one run."""
+    runs: list[slice] = []
+    for at in positions:
+        start = runs.pop().start if runs and runs[-1].stop == at else at
+        runs.append(slice(start, at + 1))
+    if len(runs) == 1:
+        return itemgetter(runs[0])
+    return lambda ballot: b"".join([ballot[run] for run in runs])
+
+
+def _ranking(alone: list[tuple[int]], marks: bytes, candidates: int) -> Ranking:
+    """`alone` has each mark's candidate as a place. Rankings share those, which saves memory."""
+    marked: dict[int, tuple[int, ...]] = {}
+    for place, mark in zip(alone, marks, strict=True):
+        marked[mark] = marked.get(mark, ()) + place
+    unranked, no_opinion = marked.pop(0, ()), marked.pop(NO_OPINION, ())
+    places = tuple(marked[rank] for rank in sorted(marked))
+    return among(places, unranked, candidates) if no_opinion else places

@@ -1,71 +1,28 @@
-"""The ballot as a form: a rank for each candidate. Scripts on the page only fill these in."""
+"""The ballot as a form. Scripts on the page only fill its fields in."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 from django import forms
+from django.db.models.functions import Left
 from django.http import QueryDict
 
-from elections.models import Candidate, Contest, Election
+from elections.db import loose
+from elections.forms.ballot_rows import SHORT_DESCRIPTION, UNSEEN, Row, field_name
+from elections.forms.ballot_sections import MotionSection, RankedSection
+from elections.models import Candidate, Election
 
-_SHORT_DESCRIPTIONS = 600
-"""The most characters, over all of a contest's descriptions, that are shown at once."""
-_LONG_LIST = 12
-"""From this many candidates, a list outgrows a phone's screen."""
-
-
-@dataclass(frozen=True)
-class Section:
-    """One contest, with its candidates and their fields in the order that this voter sees."""
-
-    contest: Contest
-    candidates: list[Candidate]
-    fields: list[forms.BoundField]
-    barred_by: list[str]
-    """The titles of the contests whose winners cannot win this one."""
-
-    @property
-    def described(self) -> list[Candidate]:
-        return [candidate for candidate in self.candidates if candidate.description]
-
-    @property
-    def is_brief(self) -> bool:
-        """Whether the descriptions can be shown at once without burying the ballot."""
-        return sum(len(c.description) for c in self.candidates) <= _SHORT_DESCRIPTIONS
-
-    @property
-    def is_long(self) -> bool:
-        """Whether the list needs a search box."""
-        return len(self.candidates) >= _LONG_LIST
-
-    @property
-    def places(self) -> list[list[str]]:
-        """Once the form is valid, the names at each place from best to worst."""
-        ranks = {
-            c.name: f.form.cleaned_data[f.name]
-            for c, f in zip(self.candidates, self.fields, strict=True)
-        }
-        used = sorted(set(filter(None, ranks.values())))
-        return [[name for name in ranks if ranks[name] == rank] for rank in used]
-
-    @property
-    def unranked(self) -> list[str]:
-        ranked = {name for place in self.places for name in place}
-        return [candidate.name for candidate in self.candidates if candidate.name not in ranked]
-
-    @property
-    def unranked_are(self) -> str:
-        """How the count takes those who are left out."""
-        return "Tied for last" if self.contest.settings.unranked == "last" else "No opinion"
-
-    @property
-    def is_idle(self) -> bool:
-        """Whether the ranking has no effect: it names one candidate, and the rest are ignored."""
-        return self.contest.settings.unranked == "ignored" and sum(map(len, self.places)) == 1
+_MOST_STATEMENTS_HELD = 20
+_MOST_CHARACTERS_HELD = 8_000
+"""Statements within both limits come with the page. Otherwise each is fetched when it is opened."""
 
 
 class BallotForm(forms.Form):
-    """Equal numbers are a tie, gaps close up, and an empty box leaves a candidate unranked."""
+    """Equal numbers are a tie, gaps close up, and an empty box leaves a candidate unranked.
+
+    A page sends a box for each option that it showed, even an empty one. So an added option with
+    no box was added after the page was drawn, and the ballot has no opinion on it.
+    """
 
     def __init__(
         self,
@@ -79,45 +36,87 @@ class BallotForm(forms.Form):
 
         `draft` is what `as_draft` gave for an earlier form. It is filled in, or taken `as_sent`.
         """
-        contests = list(election.contests.prefetch_related("candidates"))
-        self._names = [_name(c, index) for c in contests for index in range(len(c.names))]
-        ranks = {name: rank for name, rank in zip(self._names, draft, strict=False) if rank}
-        super().__init__(ranks if as_sent else data, initial=ranks)
+        super().__init__({} if as_sent else data)
+        contests = loose.contests_of(election, opening=Left("description", SHORT_DESCRIPTION + 1))
+        self._layout = [candidate.pk for candidate in loose.layout(contests)]
+        marks = dict(zip(self._layout, draft, strict=False))
 
         def lot(candidate: Candidate) -> bytes:
             return hashlib.sha256(f"{shuffle}:{candidate.pk}".encode()).digest()
 
-        self.sections = []
+        def is_new(candidate: Candidate) -> bool:
+            if data is not None:
+                return field_name(candidate) not in data
+            return bool(draft) and marks.get(candidate.pk, UNSEEN) == UNSEEN
+
+        self.sections: list[MotionSection | RankedSection] = []
+        self._ranked: dict[int, RankedSection] = {}
         for contest in contests:
-            shuffled = sorted(contest.standing, key=lot)
-            fields = [self._add(contest, candidate) for candidate in shuffled]
+            if contest.settings.is_motion:
+                self.sections.append(MotionSection(self, contest))
+                continue
+            rows = [Row(self, c, c.added and is_new(c)) for c in sorted(contest.standing, key=lot)]
+            rows.sort(key=lambda row: row.is_none_of_the_above)
             barred_by = [contests[number - 1].title for number in contest.settings.excludes]
-            self.sections.append(Section(contest, shuffled, fields, barred_by))
+            self._ranked[contest.number] = RankedSection(contest, rows, barred_by)
+            self.sections.append(self._ranked[contest.number])
+        self._rows = [row for section in self._ranked.values() for row in section.rows]
+        self.initial = self._values(marks)
+        if as_sent:
+            self.data = self.initial
+
+    @property
+    def takes_options(self) -> bool:
+        return any(section.contest.settings.voters_can_add for section in self.sections)
+
+    def holds_statements(self) -> bool:
+        """Whether the statements are small enough to come with the page. If so, they are read."""
+        told = {row.candidate.pk: row.candidate for row in self._rows if row.has_more}
+        if len(told) > _MOST_STATEMENTS_HELD:
+            return False
+        texts = dict(Candidate.objects.filter(pk__in=told).values_list("pk", "description"))
+        for pk, text in texts.items():
+            told[pk].description = text
+        return sum(map(len, texts.values())) <= _MOST_CHARACTERS_HELD
+
+    def keep_options(self, typed: Mapping[int, str], problems: Mapping[int, str]) -> None:
+        """Show, by contest number, what is typed in the boxes for adding, and what was refused."""
+        for number, text in typed.items():
+            self._ranked[number].typed = text
+            self._ranked[number].problem = problems.get(number, "")
+
+    def key_of(self, number: int, name: str) -> str:
+        """The key of a candidate's row, or nothing."""
+        rows = self._ranked[number].rows if number in self._ranked else []
+        return next((row.key for row in rows if row.candidate.name == name), "")
+
+    def clean(self) -> None:
+        for row in self._rows:
+            row.clean()
 
     def rankings(self) -> list[list[list[str]]]:
-        """For each contest, places of names from best to worst."""
-        return [section.places for section in self.sections]
+        """Once the form is valid: for each contest, places of names from best to worst."""
+        return [section.ranking() for section in self.sections]
+
+    def no_opinion(self) -> list[list[str]]:
+        """For each contest, those given no opinion, and those whom the voter never saw."""
+        return [section.no_opinion() for section in self.sections]
 
     def as_draft(self) -> bytes:
-        """Once the form is valid, a byte for each candidate's rank."""
-        return bytes(self.cleaned_data.get(name) or 0 for name in self._names)
+        """A byte for each candidate, laid out as a stored ballot's are."""
+        marks = self._marks()
+        return bytes(marks.get(pk, 0) for pk in self._layout)
+
+    def carried(self) -> list[tuple[str, str]]:
+        """The hidden fields with which a review sends this ballot on."""
+        return list(self._values(self._marks()).items())
 
     def is_blank(self) -> bool:
-        return not any(self.rankings())
+        """Whether the voter has marked nothing. To choose to abstain is to mark something."""
+        return set(self._marks().values()) <= {0, UNSEEN}
 
-    def _add(self, contest: Contest, candidate: Candidate) -> forms.BoundField:
-        last, name = len(contest.names), _name(contest, candidate.index)
-        advice = f"Give a whole number from 1 to {last}, or leave the box empty."
-        self.fields[name] = forms.IntegerField(
-            label=candidate.name,
-            required=False,
-            min_value=1,
-            max_value=last,
-            widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
-            error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), advice),
-        )
-        return self[name]
+    def _marks(self) -> dict[int, int]:
+        return {pk: mark for section in self.sections for pk, mark in section.marks().items()}
 
-
-def _name(contest: Contest, index: int) -> str:
-    return f"rank-{contest.number}-{index}"
+    def _values(self, marks: Mapping[int, int]) -> dict[str, str]:
+        return dict(pair for section in self.sections for pair in section.values(marks))

@@ -6,6 +6,8 @@ import { restoreDraft, saveDraft } from "./drafts.js";
 import { enableDragging } from "./drag.js";
 import { Ranking } from "./ranking.js";
 import { Search } from "./search.js";
+import { showStatement } from "./statements.js";
+import { listed, say } from "./words.js";
 
 const KEYS = { ArrowUp: "up", ArrowDown: "down", "=": "tie", Delete: "remove", Backspace: "remove" };
 const DROP_MARKS = ["drop-before", "drop-after", "drop-inside"];
@@ -23,6 +25,21 @@ function isSecondTap({ detail, timeStamp, clientX: x, clientY: y }) {
   return false;
 }
 
+/** A candidate's fields, and what their row shows, from their place in the numbered list. */
+function candidateIn(numbered) {
+  const input = numbered.querySelector("[type=number]");
+  const who = numbered.querySelector(".who").cloneNode(true);
+  const label = who.querySelector("label");
+  const name = label.textContent;
+  label.replaceWith(Object.assign(document.createElement("span"), { className: "name", textContent: name }));
+  who.querySelector(".notes")?.removeAttribute("id");
+  const noOpinion = numbered.querySelector("[type=checkbox]");
+  if (noOpinion && input.value) noOpinion.checked = false;
+  const notes = numbered.querySelector(".notes")?.id;
+  const isApart = numbered.classList.contains("apart");
+  return { input, name, who, notes, noOpinion, isApart, reading: numbered.querySelector(".reading") };
+}
+
 class Contest {
   constructor(root) {
     this.area = root.querySelector(".by-hand");
@@ -32,10 +49,7 @@ class Contest {
     this.offerTies = root.querySelector(".offer-ties");
     this.tying = false;
     this.search = root.querySelector(".search") && new Search(this.pool, this.ranked);
-    this.candidates = [...root.querySelectorAll(".numbered input")].map((input) => ({
-      input,
-      name: input.labels[0].textContent,
-    }));
+    this.candidates = [...root.querySelectorAll(".numbered")].map(candidateIn);
     const typed = this.candidates.filter(({ input }) => input.value !== "");
     const ranks = [...new Set(typed.map(({ input }) => Number(input.value)))].sort((a, b) => a - b);
     this.ranking = new Ranking(
@@ -61,16 +75,27 @@ class Contest {
     const { target } = event;
     if (isSecondTap(event)) return;
     if (target === this.offerTies) return this.setTying(!this.tying);
-    const action = target.closest("button")?.dataset.action;
+    const button = target.closest("button");
+    const action = button?.dataset.action;
     const candidate = this.candidateAt(target);
-    if (candidate && action && action !== "grip") this.act(action, candidate, action);
+    if (!candidate || !action || action === "grip") return;
+    if (action === "about") showStatement(candidate, button);
+    else if (action === "no-opinion") this.toggleOpinion(candidate, button);
+    else this.act(action, candidate, action);
+  }
+
+  /** The row stays where it is, so that a second press takes this back. */
+  toggleOpinion({ noOpinion }, button) {
+    noOpinion.checked = !noOpinion.checked;
+    button.setAttribute("aria-pressed", noOpinion.checked);
+    saveDraft(form);
   }
 
   /** Few voters want a tie, so the switches between the rows show only on request. */
   setTying(tying) {
     this.tying = tying;
     this.draw();
-    announce(tying ? "There is now a Tie button between each two of your ranking." : "Done.");
+    announce(say(tying ? "tiesShown" : "tiesHidden"));
   }
 
   onKey(event) {
@@ -135,19 +160,22 @@ class Contest {
   }
 
   changed(candidate) {
+    if (candidate.noOpinion && this.ranking.placeOf(candidate) >= 0) candidate.noOpinion.checked = false;
     this.draw();
     saveDraft(form);
     candidate.row.classList.add("moved");
-    const total = `${this.ranking.order.length} of ${this.candidates.length} ranked`;
+    const total = say("progress", { ranked: this.ranking.order.length, all: this.candidates.length });
     document.getElementById("progress").textContent = total;
-    announce(`${candidate.name} is ${this.standing(candidate)}. ${total}.`);
+    announce(`${this.standing(candidate, "nowPlaced", "nowTied")} ${total}.`);
   }
 
-  standing(candidate) {
+  /** Where a candidate stands, in the words that are named for a place alone and for a tie. */
+  standing(candidate, alone, inTie) {
+    const { name } = candidate;
     const place = this.ranking.placeOf(candidate) + 1;
-    const tied = this.ranking.tiedWith(candidate).map(({ name }) => name);
-    if (!place) return "not ranked";
-    return `in place ${place}` + (tied.length ? `, tied with ${tied.join(" and ")}` : "");
+    const tied = this.ranking.tiedWith(candidate).map((other) => other.name);
+    if (!place) return say("nowUnranked", { name });
+    return say(tied.length ? inTie : alone, { name, place, others: listed(tied) });
   }
 
   draw() {
@@ -155,37 +183,53 @@ class Contest {
     const rest = this.candidates.filter((candidate) => !order.includes(candidate));
     this.tying &&= order.length > 1;
     this.offerTies.hidden = order.length < 2;
-    this.offerTies.textContent = this.tying ? "Done with ties" : "Make a tie";
+    this.offerTies.textContent = say(this.tying ? "endTies" : "startTies");
     this.ranked.replaceChildren(...order.map((c, i) => this.rankedRow(c, order[i - 1], order[i + 1])));
-    this.unranked.replaceChildren(...rest.map((c) => this.row(c, "unranked-row", { add: `Rank ${c.name}` })));
+    this.unranked.replaceChildren(...rest.map((c) => this.unrankedRow(c)));
     this.search?.filter();
   }
 
+  /** A button that has no label does not apply to this candidate, and is left out. */
   row(candidate, template, labels) {
     const row = document.getElementById(template).content.firstElementChild.cloneNode(true);
-    row.querySelector(".name").textContent = candidate.name;
+    row.querySelector(".who").replaceWith(candidate.who);
+    row.classList.toggle("apart", candidate.isApart);
+    if (candidate.notes) {
+      const main = row.querySelector("button.grip, .pick");
+      main.setAttribute("aria-describedby", [candidate.notes, main.getAttribute("aria-describedby")].join(" "));
+    }
+    const all = { ...labels, about: candidate.reading && say("about", candidate) };
     for (const button of row.querySelectorAll("[data-action]")) {
-      button.setAttribute("aria-label", labels[button.dataset.action]);
+      const label = all[button.dataset.action];
+      if (label) button.setAttribute("aria-label", label);
+      else button.remove();
     }
     candidate.input.value = this.ranking.placeOf(candidate) + 1 || "";
     return (candidate.row = row);
   }
 
+  unrankedRow(candidate) {
+    const { noOpinion } = candidate;
+    const labels = { add: say("add", candidate), "no-opinion": noOpinion && say("noOpinion", candidate) };
+    const row = this.row(candidate, "unranked-row", labels);
+    row.querySelector("[data-action=no-opinion]")?.setAttribute("aria-pressed", noOpinion.checked);
+    return row;
+  }
+
   rankedRow(candidate, above, below) {
-    const { name } = candidate;
     const tiedWith = this.ranking.tiedWith(candidate);
     const tied = tiedWith.includes(above);
     const row = this.row(candidate, "ranked-row", {
-      grip: `${name}, ${this.standing(candidate)}`,
-      up: `Move ${name} up`,
-      down: `Move ${name} down`,
-      remove: `Remove ${name} from the ranking`,
-      tie: `${tied ? "Tied:" : "Tie"} ${name} with ${above?.name}`,
+      grip: this.standing(candidate, "placed", "placedInTie"),
+      up: say("up", candidate),
+      down: say("down", candidate),
+      remove: say("remove", candidate),
+      tie: say(tied ? "tiedWith" : "tieWith", { name: candidate.name, above: above?.name }),
     });
     const control = (action) => row.querySelector(`[data-action=${action}]`);
     row.classList.toggle("tied", tied);
     row.querySelector(".place").textContent = candidate.input.value;
-    control("tie").textContent = tied ? "Tied" : "Tie";
+    control("tie").textContent = say(tied ? "tied" : "tie");
     control("tie").hidden = !(tied || (above && this.tying));
     control("tie").setAttribute("aria-pressed", tied);
     control("up").setAttribute("aria-disabled", !above && !tiedWith.length);
@@ -196,9 +240,19 @@ class Contest {
 
 addEventListener("keydown", () => (document.body.dataset.input = "keys"), { capture: true });
 addEventListener("pointerdown", () => (document.body.dataset.input = "pointer"), { capture: true });
-for (const send of document.querySelectorAll("#ballot .actions button")) {
+for (const send of document.querySelectorAll("#ballot .onward button")) {
   send.addEventListener("click", (event) => isSecondTap(event) && event.preventDefault());
 }
+document.getElementById("on-enter").disabled = true;
+for (const box of form.querySelectorAll("input[name^=option-]")) {
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    box.closest(".contest").querySelector("button[name=add]").click();
+  });
+}
 if ("untouched" in form.dataset) restoreDraft(form);
-for (const root of document.querySelectorAll(".contest")) new Contest(root);
+for (const area of document.querySelectorAll(".by-hand")) new Contest(area.closest(".contest"));
+form.addEventListener("change", () => saveDraft(form));
 saveDraft(form);
+form.querySelector("input[name^=option-][aria-invalid]")?.focus();

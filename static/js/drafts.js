@@ -1,4 +1,4 @@
-// An unfinished ranking, kept for this tab alone so that a reload does not lose it. Storage may
+// An unfinished ballot, kept for this tab alone so that a reload does not lose it. Storage may
 // be switched off, and the ballot must work all the same.
 
 const NAME = "credence-draft";
@@ -11,11 +11,15 @@ function attempt(use) {
   }
 }
 
-const boxes = (form) => [...form.querySelectorAll(".numbered input")];
+const boxes = (form) => [...form.querySelectorAll(".numbered [type=number]")];
+const ticks = (form) => [...form.querySelectorAll("[type=radio], [type=checkbox]")];
+const keyOf = ({ name, value }) => `${name}=${value}`;
 
 export function saveDraft(form) {
   const ranks = Object.fromEntries(boxes(form).map(({ name, value }) => [name, value]));
-  attempt((storage) => storage.setItem(NAME, JSON.stringify({ owner: form.dataset.draft, ranks })));
+  const ticked = ticks(form).filter(({ checked }) => checked).map(keyOf);
+  const draft = JSON.stringify({ owner: form.dataset.draft, ranks, ticked });
+  attempt((storage) => storage.setItem(NAME, draft));
 }
 
 /** Fill in the boxes, unless the draft is from another election or the last voter on this device. */
@@ -23,6 +27,8 @@ export function restoreDraft(form) {
   const draft = attempt((storage) => JSON.parse(storage.getItem(NAME)));
   if (!draft || draft.owner !== form.dataset.draft) return;
   for (const box of boxes(form)) box.value = draft.ranks[box.name] ?? "";
+  const ticked = new Set(draft.ticked);
+  for (const tick of ticks(form)) tick.checked = ticked.has(keyOf(tick));
 }
 
 export function forgetDrafts() {

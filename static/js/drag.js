@@ -8,7 +8,7 @@ const EDGE_PIXELS = 60;
 export function enableDragging(area, { hover, drop }) {
   area.addEventListener("pointerdown", (down) => {
     const row = down.target.closest(".row");
-    const handle = down.pointerType === "mouse" ? ".grip, .name, .pick" : ".grip";
+    const handle = down.pointerType === "mouse" ? ".grip, .who, .pick" : ".grip";
     if (!row || !down.isPrimary || down.button || !down.target.closest(handle)) return;
 
     const listening = new AbortController();

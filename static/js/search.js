@@ -1,6 +1,7 @@
 // Narrows a ballot's long list of unranked names. It only hides rows, and never touches the ranking.
 
 import { announce } from "./announce.js";
+import { say } from "./words.js";
 
 // Letters that Unicode does not take apart into a plain letter and an accent.
 const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ħ: "h", ı: "i", ς: "σ" };
@@ -14,6 +15,7 @@ const plain = (text) =>
     .replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
 
 const nameIn = (row) => row.querySelector(".name").textContent;
+const soughtIn = (row) => `${nameIn(row)} ${row.querySelector(".affiliation")?.textContent ?? ""}`;
 
 export class Search {
   constructor(pool, ranked) {
@@ -23,7 +25,7 @@ export class Search {
     this.ranked = ranked;
     this.box.addEventListener("input", () => {
       this.filter();
-      announce(this.isSpent ? this.noMatch.textContent : `${this.found.length} to choose from.`);
+      announce(this.isSpent ? this.noMatch.textContent : say("found", { number: this.found.length }));
     });
     this.box.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
@@ -42,19 +44,18 @@ export class Search {
     this.filter();
   }
 
-  /** Show the rows whose name holds every word that is typed. */
+  /** Show the rows whose name or affiliation holds every word that is typed. */
   filter() {
     const typed = this.box.value.trim();
     const words = plain(typed).split(/\s+/);
-    const matches = (row) => !typed || words.every((word) => plain(nameIn(row)).includes(word));
+    const matches = (row) => !typed || words.every((word) => plain(soughtIn(row)).includes(word));
     const rows = [...this.unranked.children];
     for (const row of rows) row.hidden = !matches(row);
     this.found = rows.filter((row) => !row.hidden);
     this.noMatch.hidden = !rows.length || this.found.length > 0;
     if (!this.isSpent) return;
     const ranked = [...this.ranked.children].filter(matches);
-    this.noMatch.textContent = ranked.length
-      ? `You have already ranked ${ranked[1] ? `all that match “${typed}”` : nameIn(ranked[0])}.`
-      : `Nothing matches “${typed}”. Try fewer letters.`;
+    const outcome = ["noMatch", "matchRanked"][ranked.length] ?? "matchesRanked";
+    this.noMatch.textContent = say(outcome, { typed, name: ranked[0] && nameIn(ranked[0]) });
   }
 }

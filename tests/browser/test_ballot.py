@@ -258,3 +258,34 @@ def test_a_polls_receipt_leads_to_the_results_and_tucks_the_tracker_away(visit, 
     expect(page.locator("#tracker")).to_be_visible()
     button(page, "Replace my ballot").click()
     expect(page.get_by_text("You are replacing your ballot")).to_be_visible()
+
+
+def test_a_motion_no_opinion_statements_and_an_added_option_outlast_a_reload(server, token, visit):
+    trees = {"title": "Tree", "candidates": ["Ash", "Birch", "Cedar"], "no_opinion": True}
+    trees |= {"voters_can_add": True, "none_of_the_above": True}
+    trees["descriptions"] = {"Ash": "I am **tall**.\n\n" * 1_000}
+    plan = {"title": "Garden", "contests": [{"title": "Dues", "kind": "motion"}, trees]}
+    made = server.api("elections/", plan, token)[1]
+    server.api(f"elections/{made['id']}/open/", {}, token)
+    page = visit(made["ballot_url"], **PHONE)
+    page.get_by_label("Against").check()
+    for name in ("No opinion on Ash", "Rank Ash", "No opinion on Birch", "Rank None of the above"):
+        press(page, name)
+
+    button(page, "About Ash").focus()
+    place = page.evaluate("scrollY")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog", name="Ash").locator("strong")).to_have_count(1_000)
+    for key in ("End", "Delete", "Escape"):
+        page.keyboard.press(key)
+    expect(button(page, "About Ash")).to_be_focused()
+    assert page.evaluate("scrollY") == place
+
+    page.reload()
+    page.locator("[name=option-2]").fill("Oak")
+    page.keyboard.press("Enter")
+    expect(button(page, "Rank Oak")).to_be_visible()
+    assert ranking(page) == "1 Ash, 2 None of the above"
+    button(page, "Review my ballot").click()
+    expect(page.locator(".review .chosen")).to_have_text("Against")
+    expect(page.locator(".review .hint").last).to_have_text("No opinion: Birch.")

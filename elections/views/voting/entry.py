@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from elections import codes, throttles
 from elections.ballots import casting
@@ -99,7 +100,7 @@ def _take_up(request: HttpRequest, election: Election, secret: str) -> HttpRespo
     throttles.GUESSES.check(throttles.address(request))
     if not casting.has_cast(election, secret):
         throttles.GUESSES.spend(throttles.address(request))
-        return show(request, election, "secret", "No ballot was cast with that link.")
+        return show(request, election, "secret", _("No ballot was cast with that link."))
     response = redirect("replace" if election.takes_votes else "receipt", election.pk)
     booth.forget(response, election)
     if election.takes_votes:
@@ -113,8 +114,14 @@ def _stale(request: HttpRequest, election: Election, page: str) -> HttpResponse:
     """Answer a form from a sitting that has ended, without showing the ranking that it carries."""
     if request.POST.get("mark") == Sitting(booth.held(request, RECEIPT)).mark:
         return redirect("receipt", election.pk)
-    refusal = (
-        "This page was out of date, so nothing was sent from it. If you have not yet had a "
-        f"receipt, give your {'code' if page == 'code' else 'private link'} again."
-    )
+    if page == "code":
+        refusal = _(
+            "This page was out of date, so nothing was sent from it. If you have not yet had a "
+            "receipt, give your code again."
+        )
+    else:
+        refusal = _(
+            "This page was out of date, so nothing was sent from it. If you have not yet had a "
+            "receipt, give your private link again."
+        )
     return show(request, election, page, refusal)
