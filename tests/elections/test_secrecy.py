@@ -184,6 +184,8 @@ def test_one_check_guards_results_record_and_what_ifs(
     election = close(make_roll(results_for=audience), "2: Birch")
     seats.decline(election, 1, "Birch", owner)
     for path in paths("v", urls.public_election, election):
+        if path.startswith(f"/v/{election.pk}/candidates/"):
+            continue  # These pages name everyone who stood.
         assert "Birch" not in client.get(path, follow=True).text, path
         assert "Birch" not in client.post(path, {"phi": "0.5"}, follow=True).text, path
     base = f"/api/v1/elections/{election.pk}/"
