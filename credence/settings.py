@@ -87,7 +87,7 @@ TEST_RUNNER = "tests.runner.PytestRunner"
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("de", "Deutsch"), ("es", "Español")]
 TIME_ZONE = "UTC"
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_100  # 50 contests of 200 candidates fit on one ballot.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_100  # A ballot of 50 contests of 200, with two for each row.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20  # Without files. Voters' addresses have lower limits.
 
 # In a wheel, templates/ and static/ lie inside the credence package, where Django finds them.
