@@ -174,7 +174,7 @@ def _stored(key: loose.Key, tracker: str) -> bytes | None:
 
 
 def _same(election: Election, stored: bytes, sent: bytes) -> bool:
-    return stored == sent or loose.agree(stored, sent, loose.contests_of(election))
+    return stored == sent or loose.agree(stored, sent, election.contests_in_brief())
 
 
 def _anothers_secret() -> Conflict:

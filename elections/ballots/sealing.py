@@ -64,7 +64,7 @@ def _fill_boxes(election: Election) -> None:
     ballots = dict(loose.opened(election))
     trackers = sorted(ballots)
     _list(Tracker, election, trackers)
-    boxes, contests = [], loose.contests_of(election)
+    boxes, contests = [], election.contests_in_brief()
     for contest in contests:
         boxes.append(
             BallotBox.of(contest, loose.counts(ballots.values(), contests, contest.number))

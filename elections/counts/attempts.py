@@ -214,7 +214,7 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     contest = count.contest
     names, source = contest.names, source_of(contest.election_id)
     if count.purpose == Purpose.LIVE:
-        contests = list(contest.election.contests.prefetch_related("candidates"))
+        contests = contest.election.contests_in_brief()
         # A voter may add an option at any moment, so all of this count goes by one reading.
         count.contest = contest = contests[contest.number - 1]
         names = contest.names

@@ -89,7 +89,7 @@ class Counted:
 def load(election: Election, reader: visibility.Reader) -> list[Counted]:
     """Every contest. Raises `Hidden` unless the reader may see results."""
     visibility.check(election, reader)
-    contests = list(election.contests.prefetch_related("candidates"))
+    contests = election.contests_in_brief()
     rows = Count.objects.filter(contest__election=election).exclude(purpose=Purpose.WHAT_IF)
     jobs = list(rows.order_by("pk"))
     book = seats.replay(contests, [job for job in jobs if job.purpose in Count.BINDING])

@@ -19,7 +19,7 @@ from rules.prose.words import one_line
 
 def ledger(election: Election) -> Ledger:
     """Who holds which seat now, after every count and decline so far."""
-    contests = election.contests.prefetch_related("candidates")
+    contests = election.contests_in_brief()
     return replay(contests, queueing.binding(election).defer("document"))
 
 

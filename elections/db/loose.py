@@ -15,8 +15,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 
-from django.db.models import Func, Prefetch
-
 from elections.db.cipher import Cipher, new_key
 from elections.models import Ballot, BallotKey, Candidate, Contest, Election
 from rules.ballots.no_opinion import among
@@ -81,12 +79,6 @@ def marks_of(ranking: Ranking, candidates: int, no_opinion: Iterable[int] = ()) 
     for candidate in no_opinion:
         marks[candidate] = NO_OPINION
     return bytes(marks)
-
-
-def contests_of(election: Election, **annotations: Func) -> list[Contest]:
-    """With their candidates, but not the statements, which can run to many megabytes."""
-    candidates = Candidate.objects.defer("description").annotate(**annotations)
-    return list(election.contests.prefetch_related(Prefetch("candidates", candidates)))
 
 
 def layout(contests: Sequence[Contest]) -> list[Candidate]:

@@ -37,7 +37,7 @@ class BallotForm(forms.Form):
         `draft` is what `as_draft` gave for an earlier form. It is filled in, or taken `as_sent`.
         """
         super().__init__({} if as_sent else data)
-        contests = loose.contests_of(election, opening=Left("description", SHORT_DESCRIPTION + 1))
+        contests = election.contests_in_brief(opening=Left("description", SHORT_DESCRIPTION + 1))
         self._layout = [candidate.pk for candidate in loose.layout(contests)]
         marks = dict(zip(self._layout, draft, strict=False))
 

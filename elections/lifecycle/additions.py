@@ -97,7 +97,7 @@ def _contest(election: Election, number: int) -> Contest:
     """The contest, if it is one that voters may add to now."""
     if not election.takes_votes:
         raise Conflict(gettext("Options can be added only while voting is open."))
-    contests = election.contests.prefetch_related("candidates")
+    contests = election.contests_in_brief()
     contest = next((each for each in contests if each.number == number), None)
     if not (contest and contest.settings.voters_can_add):
         raise Refused(gettext("Voters cannot add options to this question."), "contest")

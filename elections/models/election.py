@@ -254,10 +254,16 @@ class Election(models.Model):
         """The hash of the lot's seed, public from the opening. An upload never opened."""
         return lot.commitment(self.seed) if self.opened_at else None
 
+    def contests_in_brief(self, **annotations: models.Func) -> list["Contest"]:
+        """With their candidates, but not the statements, which can run to many megabytes."""
+        candidates = Candidate.objects.defer("description").annotate(**annotations)
+        contests = self.contests.defer("spare_descriptions")
+        return list(contests.prefetch_related(models.Prefetch("candidates", candidates)))
+
     @property
     def frozen(self) -> Frozen:
         """What may not change after the opening."""
-        contests = self.contests.prefetch_related("candidates")
+        contests = self.contests_in_brief()
         own = {name: getattr(self, name) for name in field_names(Frozen) if name != "contests"}
         return Frozen(contests=tuple(c.frozen.as_opened for c in contests), **own)
 

@@ -20,6 +20,7 @@ def paths(prefix, patterns, election):
     voter = election.voters.last()
     ids = {"number": 1, "count_id": count.pk if count else 1, "voter_id": voter.pk if voter else 1}
     ids["contest_id"], ids["suggestion_id"] = election.contests.first().pk, 1
+    ids["candidate_id"] = election.contests.first().candidates.first().pk
     routes = (
         re.sub(r"<int:(\w+)>", lambda part: str(ids[part[1]]), str(p.pattern)) for p in patterns
     )

@@ -62,7 +62,7 @@ def extend(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
-    contests = election.contests.prefetch_related("candidates")
+    contests = election.contests_in_brief()
     names = [(contest, candidate.name) for contest in contests for candidate in contest.nominees]
     question = "Which option?" if election.is_poll else "Who withdraws?"
     form = CandidateForm(posted(request), question, names)
