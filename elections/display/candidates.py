@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Prefetch
 from django.db.models.functions import Left
 from django.utils.crypto import salted_hmac
 
@@ -24,12 +23,11 @@ class Entry:
 def listing(election: Election, reader: str) -> list[tuple[Contest, list[Entry]]]:
     """Each contest's candidates, in an order that is drawn by lot for this `reader`."""
     start = Left("description", markdown.EXCERPT_SOURCE)
-    light = Prefetch("candidates", Candidate.objects.defer("description").annotate(start=start))
 
     def lot(candidate: Candidate) -> bytes:
         return salted_hmac(__name__, f"{reader} {candidate.pk}", algorithm="sha256").digest()
 
     return [
         (contest, [Entry(each, vars(each)["start"]) for each in sorted(contest.nominees, key=lot)])
-        for contest in election.contests.defer("spare_descriptions").prefetch_related(light)
+        for contest in election.contests_in_brief(start=start)
     ]
