@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "elections.serving.language.LanguageMiddleware",
     "credence.large_requests.LargeRequestMiddleware",
     "credence.health_check.HealthCheckMiddleware",
     "credence.aside.middleware.AsideMiddleware",
@@ -86,6 +87,8 @@ WSGI_APPLICATION = "credence.wsgi.application"
 TEST_RUNNER = "tests.runner.PytestRunner"
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("de", "Deutsch"), ("es", "Español")]
+LOCALE_PATHS = [paths.ROOT / "elections" / "locale"]  # Named here, they come before Django's own.
+LANGUAGE_COOKIE_NAME = "language"
 TIME_ZONE = "UTC"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_100  # 50 contests of 200 candidates fit on one ballot.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20  # Without files. Voters' addresses have lower limits.
@@ -103,6 +106,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "elections.templatetags.candidates",
                 "elections.templatetags.credence",
+                "elections.templatetags.language",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

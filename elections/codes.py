@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.db import connection
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext
 
 from elections.db import bulk
 from elections.errors import Refused
@@ -79,16 +80,17 @@ def is_known(election: Election, typed: str) -> bool:
 def holder(election: Election, typed: str) -> Voter:
     """The voter whom a code was given to. Unlike `find`, it refuses an unknown code."""
     if not tidy(typed):
-        raise Refused("Give your voting code.", "code")
+        raise Refused(gettext("Give your voting code."), "code")
     if voter := find(election, typed):
         return voter
     if len(tidy(typed)) != _LENGTH:
-        raise Refused(f"A code has {_LENGTH} letters and digits. Check it again.", "code")
-    raise Refused(
+        why = gettext("A code has %(number)s letters and digits. Check it again.")
+        raise Refused(why % {"number": _LENGTH}, "code")
+    why = gettext(
         "That code is not valid in this election. Check it again. If it was replaced, use the "
-        "newest one.",
-        "code",
+        "newest one."
     )
+    raise Refused(why, "code")
 
 
 def _new() -> str:

@@ -13,6 +13,7 @@ from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from elections.errors import Refused
 from elections.models import Allowance
@@ -27,15 +28,26 @@ class Throttled(Exception):
     """Too many requests. They are taken again after `seconds`."""
 
     def __init__(self, what: str, seconds: int) -> None:
-        minutes = -(-seconds // 60)
-        wait = f"{minutes} minutes" if minutes > 1 else "a minute" if seconds > 5 else "a moment"
-        super().__init__(f"There have been too many {what}. Try again in {wait}.")
+        # Translators: %(what)s is a plural with no article, such as “wrong codes”.
+        cause = gettext("There have been too many %(what)s.") % {"what": gettext(what)}
+        super().__init__(f"{cause} {_advice(seconds)}")
         self.seconds = seconds
+
+
+def _advice(seconds: int) -> str:
+    if seconds <= 5:
+        return gettext("Try again in a moment.")
+    minutes = -(-seconds // 60)
+    advice = ngettext("Try again in a minute.", "Try again in %(minutes)s minutes.", minutes)
+    return advice % {"minutes": minutes}
 
 
 @dataclass(frozen=True)
 class Rate:
-    """At most so many of something in a period, for each subject."""
+    """At most so many of something in a period, for each subject.
+
+    `what` is in the stored key, so it is English. Mark it with `gettext_noop` if voters see it.
+    """
 
     what: str
     most: int
@@ -76,11 +88,14 @@ SIGN_INS_OF_ACCOUNT = Rate("failed sign-ins", 100, 60)
 SIGN_INS_FROM_ADDRESS = Rate("failed sign-ins", 60, 15)
 RESETS_OF_ACCOUNT = Rate("requests for a link", 3, 60)
 RESETS_FROM_ADDRESS = Rate("requests for a link", 20, 60)
-GUESSES = Rate("wrong codes from your network", 2_000, 10)
+GUESSES = Rate(gettext_noop("wrong codes from your network"), 2_000, 10)
 """Allows four typing mistakes each for 500 voters who share one network.
 
 At this rate, guessing a code on the largest roll takes millennia.
 """
+LOST_LINKS_FROM_ADDRESS = Rate(gettext_noop("requests for a link from your network"), 100, 10)
+LOST_LINK_REPEATS = Rate("repeated requests for a link", 1, 1)
+LOST_LINKS_OF_VOTER = Rate("requests for one voter's link", 3, 60)
 UPLOADS = Rate("uploads", 120, 10)
 WHAT_IFS = Rate("what-ifs from your network", 60, 1)
 COMPUTING = Rate("downloads and simulations from your network", 600, 5)

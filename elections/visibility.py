@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from elections.models import Election
 
 State, Audience = Election.State, Election.Audience
@@ -31,11 +33,13 @@ def check(election: Election, reader: Reader) -> None:
     if election.state == State.OPEN and election.live_results:
         return
     if election.state in (State.DRAFT, State.OPEN):
-        raise Hidden("The results are hidden from everyone until voting closes.")
+        raise Hidden(gettext("The results are hidden from everyone until voting closes."))
     if election.is_held and not reader.organiser:
-        raise Hidden("Voting has closed, and the organisers have not yet released the results.")
+        raise Hidden(
+            gettext("Voting has closed, and the organisers have not yet released the results.")
+        )
     if election.results_for == Audience.VOTERS and not (reader.organiser or reader.voter):
-        raise Hidden("These results are for voters only.", to_voters=True)
+        raise Hidden(gettext("These results are for voters only."), to_voters=True)
 
 
 def allows(election: Election, reader: Reader) -> bool:

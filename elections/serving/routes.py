@@ -3,6 +3,9 @@
 from django.http import HttpRequest
 
 API_BALLOTS = "api-voting-ballots"
+_API_LOST_LINK = "api-lostlinks-lost-link"
+VOTERS = "/v/"
+"""The start of the addresses that voters use."""
 
 
 def name(request: HttpRequest) -> str:
@@ -15,8 +18,8 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def is_public(request: HttpRequest) -> bool:
-    """Whether it is for a voter's page or the results, or casts a ballot."""
-    return request.path.startswith("/v/") or name(request) == API_BALLOTS
+    """Whether it is for a voter's page or the results, casts a ballot, or asks for a link."""
+    return request.path.startswith(VOTERS) or name(request) in (API_BALLOTS, _API_LOST_LINK)
 
 
 def stated_size(request: HttpRequest) -> int:

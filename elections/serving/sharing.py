@@ -1,4 +1,4 @@
-"""Working out a results page once, for all who are watching it.
+"""Working out a results page once, for all who are watching it in one language.
 
 One query says whether anything has changed. If not, a viewer gets the copy that this process holds,
 or just word that theirs is still good.
@@ -16,7 +16,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.template.response import SimpleTemplateResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from elections.models import Election
 
@@ -97,8 +97,8 @@ class _Page:
         return response
 
 
-@lru_cache(maxsize=32)
-def _page(path: str, reader: Hashable) -> _Page:
+@lru_cache(maxsize=64)
+def _page(path: str, language: str, reader: Hashable) -> _Page:
     return _Page()
 
 
@@ -116,7 +116,8 @@ def shared(
     version = _version(election_id) if request.method == "GET" else []
     if not version or version[0][0] == Election.State.DRAFT:
         return view()
-    page = _page(request.path, reader(version[0][1] == Election.Audience.VOTERS))
+    for_voters = version[0][1] == Election.Audience.VOTERS
+    page = _page(request.path, translation.get_language(), reader(for_voters))
     if copy := page.will_do(version):
         return copy.given_to(request)
     with page.rendering:

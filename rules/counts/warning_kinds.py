@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from rules.prose.numbers import phi_value
-from rules.prose.words import counted, listed
+from rules.prose.language import gettext, gettext_noop, ngettext, pgettext
+from rules.prose.numbers import local, phi_value, whole
+from rules.prose.words import listed
 from rules.registry import RULES
 from rules.settings import Unranked
 
 _MARGINS, _NAMES = 3, 4
 """The most that a brief sentence spells out."""
-_READINGS = {"last": "tied for last", "ignored": "left out of every comparison"}
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,12 @@ class Margin:
 
     def __str__(self) -> str:
         if not self.margin:
-            return f"{self.over} is level with {self.under}"
-        return f"{self.over} beats {self.under} by {counted(self.margin, 'vote')}"
+            return gettext("{over} is level with {under}").format(over=self.over, under=self.under)
+        return ngettext(
+            "{over} beats {under} by {number} vote",
+            "{over} beats {under} by {number} votes",
+            self.margin,
+        ).format(over=self.over, under=self.under, number=whole(self.margin))
 
 
 @dataclass(frozen=True)
@@ -63,10 +67,10 @@ class Arguments:
 
 @dataclass(frozen=True)
 class NoPreferences(Arguments):
-    line = "No ballot prefers one to another."
+    line = gettext_noop("No ballot prefers one to another.")
 
     def say(self, subject: Subject) -> str:
-        return "No ballot prefers one candidate to another, so nobody is ahead."
+        return gettext("No ballot prefers one candidate to another, so nobody is ahead.")
 
 
 @dataclass(frozen=True)
@@ -75,75 +79,87 @@ class PassedOver(Arguments):
 
     settled: bool
 
-    def _choice(self, subject: Subject) -> str:
+    def _parts(self, subject: Subject) -> dict[str, str]:
         who = listed(subject.names[1:], "and" if self.settled else "or")
-        return f"{subject.rule} prefers {who}"
+        return {"first": subject.names[0], "rule": subject.rule, "names": who}
 
 
 @dataclass(frozen=True)
 class MajorityWinnerLoses(PassedOver):
     """`no_opinion` is true if some of those first places say nothing against any rival."""
 
-    line = "{first} has a majority, yet loses."
+    line = gettext_noop("{first} has a majority, yet loses.")
 
     firsts: int
     ballots: int
     no_opinion: bool
 
     def say(self, subject: Subject) -> str:
-        why = " Unranked means no opinion, so a ballot says nothing of those it leaves out."
-        return (
-            f"{subject.names[0]} is ranked first on {self.firsts:,} of "
-            f"{counted(self.ballots, 'ballot')}, a majority, yet {self._choice(subject)}."
-            f"{why if self.no_opinion else ''}"
-        )
+        finding = ngettext(
+            "{first} is ranked first on {firsts} of {number} ballot, a majority, yet {rule} "
+            "prefers {names}.",
+            "{first} is ranked first on {firsts} of {number} ballots, a majority, yet {rule} "
+            "prefers {names}.",
+            self.ballots,
+        ).format(firsts=whole(self.firsts), number=whole(self.ballots), **self._parts(subject))
+        why = gettext("Unranked means no opinion, so a ballot says nothing of those it leaves out.")
+        return f"{finding} {why}" if self.no_opinion else finding
 
 
 @dataclass(frozen=True)
 class CondorcetWinnerLoses(PassedOver):
-    line = "{first} beats every rival, yet loses."
+    line = gettext_noop("{first} beats every rival, yet loses.")
 
     def say(self, subject: Subject) -> str:
-        return (
-            f"{subject.names[0]} beats every other candidate head to head, yet "
-            f"{self._choice(subject)}.{subject.evidence}"
+        finding = gettext(
+            "{first} beats every other candidate head to head, yet {rule} prefers {names}."
         )
+        return finding.format(**self._parts(subject)) + subject.evidence
 
 
 @dataclass(frozen=True)
 class Unsettled(Arguments):
-    line = "The count has not settled who wins."
+    line = gettext_noop("The count has not settled who wins.")
 
     def say(self, subject: Subject) -> str:
-        return f"{subject.rule} has not settled who wins. {listed(subject.names)} may still win."
+        return ngettext(
+            "{rule} has not settled who wins. {names} may still win.",
+            "{rule} has not settled who wins. {names} may still win.",
+            len(subject.names),
+        ).format(rule=subject.rule, names=listed(subject.names))
 
 
 @dataclass(frozen=True)
 class NeverCompared(Arguments):
-    line = "Nobody compared {first} with any rival."
+    line = gettext_noop("Nobody compared {first} with any rival.")
 
     def say(self, subject: Subject) -> str:
-        return (
-            f"No ballot puts {listed(subject.names, 'or')} above or below anyone. "
+        return gettext(
+            "No ballot puts {names} above or below anyone. "
             "With no defeats, a candidate can come first without a single vote."
-        )
+        ).format(names=listed(subject.names, "or"))
 
 
 @dataclass(frozen=True)
 class Tie(Arguments):
     """Under some `rules`, for the `seats_left`, which is None in a contest for one seat."""
 
-    line = "There is an exact tie."
+    line = gettext_noop("There is an exact tie.")
 
     rules: tuple[str, ...]
     seats_left: int | None
 
     def say(self, subject: Subject) -> str:
-        prize = f" for {counted(self.seats_left, 'seat')}" if self.seats_left else ""
-        return (
-            f"{listed(subject.names)} tie exactly{prize} under {_labels(self.rules)}."
-            f"{subject.evidence}"
-        )
+        parts = {"names": listed(subject.names), "rules": _labels(self.rules)}
+        if self.seats_left:
+            finding = ngettext(
+                "{names} tie exactly for {number} seat under {rules}.",
+                "{names} tie exactly for {number} seats under {rules}.",
+                self.seats_left,
+            ).format(number=whole(self.seats_left), **parts)
+        else:
+            finding = gettext("{names} tie exactly under {rules}.").format(**parts)
+        return finding + subject.evidence
 
 
 @dataclass(frozen=True)
@@ -151,22 +167,29 @@ class Choice:
     winners: tuple[str, ...]
     rules: tuple[str, ...]
 
+    def __str__(self) -> str:
+        # Translators: Who wins according to some counting rules.
+        clause = gettext("{names} by {rules}")
+        return clause.format(names=listed(self.winners), rules=_labels(self.rules))
+
 
 @dataclass(frozen=True)
 class RulesDisagree(Arguments):
-    line = "The rules disagree on who wins."
+    line = gettext_noop("The rules disagree on who wins.")
 
     choices: tuple[Choice, ...]
 
     def say(self, subject: Subject) -> str:
-        clauses = [f"{listed(each.winners)} by {_labels(each.rules)}" for each in self.choices]
-        return f"The rules choose differently: {'; '.join(clauses)}.{subject.evidence}"
+        choices = pgettext("between clauses", "; ").join(map(str, self.choices))
+        finding = gettext("The rules choose differently: {choices}.").format(choices=choices)
+        return finding + subject.evidence
 
     def say_briefly(self, subject: Subject) -> str:
         if sum(len(each.winners) for each in self.choices) <= _NAMES:
             return super().say_briefly(subject)
         disputed = [n for n in subject.names if any(n not in c.winners for c in self.choices)]
-        return f"Some rules choose {listed(disputed, 'or', most=_NAMES)}, and others do not."
+        names = listed(disputed, "or", most=_NAMES)
+        return gettext("Some rules choose {names}, and others do not.").format(names=names)
 
 
 @dataclass(frozen=True)
@@ -180,52 +203,61 @@ class Cycle(Arguments):
 class CycleAtSeats(Cycle):
     """A circle that reaches a seat. `at_top` is true if nobody is above it."""
 
-    line = "Majorities run in a circle."
+    line = gettext_noop("Majorities run in a circle.")
 
     at_top: bool
 
     def say(self, subject: Subject) -> str:
         if self.at_top:
-            return (
-                f"Majorities run in a circle, so nobody beats everyone: {subject.listed_margins}."
+            finding = gettext("Majorities run in a circle, so nobody beats everyone: {margins}.")
+        else:
+            finding = gettext(
+                "Among those in reach of a seat, majorities run in a circle: {margins}."
             )
-        return (
-            f"Among those in reach of a seat, majorities run in a circle: {subject.listed_margins}."
-        )
+        return finding.format(margins=subject.listed_margins)
 
 
 @dataclass(frozen=True)
 class LowerCycle(Cycle):
-    line = "Below the leaders, majorities run in a circle."
+    line = gettext_noop("Below the leaders, majorities run in a circle.")
 
     def say(self, subject: Subject) -> str:
-        return f"Below the leaders, majorities run in a circle: {subject.listed_margins}."
+        finding = gettext("Below the leaders, majorities run in a circle: {margins}.")
+        return finding.format(margins=subject.listed_margins)
 
 
 @dataclass(frozen=True)
 class Misfit(Arguments):
     """Either how far voters fall into `camps`, or the lead that the model `expected` of a pair."""
 
-    line = "The models fit these voters poorly."
+    line = gettext_noop("The models fit these voters poorly.")
 
     camps: float | None
     expected: int
 
     def say(self, subject: Subject) -> str:
         if self.camps is not None:
-            evidence = (
-                f"Voters fall into camps: they differ {self.camps:.1f} times as much as noisy "
-                "judges of one true order would."
-            )
+            evidence = gettext(
+                "Voters fall into camps: they differ {times} times as much as noisy judges of one "
+                "true order would."
+            ).format(times=local(f"{self.camps:.1f}"))
         else:
             (real,) = subject.margins
-            favoured = subject.names[1 if self.expected < 0 else 0]
-            evidence = (
-                f"The ballots are not like noisy views of one true order: {real.over} leads "
-                f"{real.under} by {counted(real.margin, 'vote')}, where that would put {favoured} "
-                f"ahead by about {abs(self.expected):,}."
+            evidence = ngettext(
+                "The ballots are not like noisy views of one true order: {over} leads {under} by "
+                "{number} vote, where that would put {favoured} ahead by about {expected}.",
+                "The ballots are not like noisy views of one true order: {over} leads {under} by "
+                "{number} votes, where that would put {favoured} ahead by about {expected}.",
+                real.margin,
+            ).format(
+                over=real.over,
+                under=real.under,
+                number=whole(real.margin),
+                favoured=subject.names[1 if self.expected < 0 else 0],
+                expected=whole(abs(self.expected)),
             )
-        return f"{evidence} So the model's probabilities may be too confident."
+        conclusion = gettext("So the model's probabilities may be too confident.")
+        return f"{evidence} {conclusion}"
 
 
 @dataclass(frozen=True)
@@ -237,10 +269,9 @@ class Change(Arguments):
 
     def say(self, subject: Subject) -> str:
         who = listed(self.gaining, "and" if len(self.gaining) == len(self.losing) else "or")
-        condition = self._condition(subject)
-        return f"{condition}, {subject.rule} would elect {who}, not {listed(self.losing)}."
+        return self._say(subject, rule=subject.rule, gaining=who, losing=listed(self.losing))
 
-    def _condition(self, subject: Subject) -> str:
+    def _say(self, subject: Subject, **parts: str) -> str:
         raise NotImplementedError
 
 
@@ -248,43 +279,64 @@ class Change(Arguments):
 class DependsOnPhi(Change):
     """The change comes for φ from `low` to `high`, which overlaps the `supported` range."""
 
-    line = "It turns on how reliable voters are."
+    line = gettext_noop("It turns on how reliable voters are.")
 
     supported: tuple[float, float]
     low: float
     high: float
 
-    def _condition(self, subject: Subject) -> str:
+    def _say(self, subject: Subject, **parts: str) -> str:
         least, most = map(phi_value, self.supported)
-        start, end = phi_value(self.low), phi_value(self.high)
-        where = f"from {start} to {end}" if self.high < 1 else f"above {start}"
-        return (
-            f"The ballots support a noise φ from {least} to {most}. "
-            f"With φ {where if self.low else f'below {end}'}"
+        support = gettext("The ballots support a noise φ from {least} to {most}.")
+        if not self.low:
+            change = gettext("With φ below {high}, {rule} would elect {gaining}, not {losing}.")
+        elif self.high < 1:
+            change = gettext(
+                "With φ from {low} to {high}, {rule} would elect {gaining}, not {losing}."
+            )
+        else:
+            change = gettext("With φ above {low}, {rule} would elect {gaining}, not {losing}.")
+        return f"{support} {change}".format(
+            least=least, most=most, low=phi_value(self.low), high=phi_value(self.high), **parts
         )
 
 
 @dataclass(frozen=True)
 class DependsOnUnranked(Change):
-    line = "It turns on what unranked means."
+    line = gettext_noop("It turns on what unranked means.")
 
     unranked: Unranked
 
-    def _condition(self, subject: Subject) -> str:
-        return f"If unranked candidates were {_READINGS[self.unranked]}"
+    def _say(self, subject: Subject, **parts: str) -> str:
+        if self.unranked == "last":
+            change = gettext(
+                "If unranked candidates were tied for last, {rule} would elect {gaining}, not "
+                "{losing}."
+            )
+        else:
+            change = gettext(
+                "If unranked candidates were left out of every comparison, {rule} would elect "
+                "{gaining}, not {losing}."
+            )
+        return change.format(**parts)
 
 
 @dataclass(frozen=True)
 class Spoiler(Change):
-    line = "Without {first}, another would win."
+    line = gettext_noop("Without {first}, another would win.")
 
-    def _condition(self, subject: Subject) -> str:
-        return f"If {subject.names[0]}, who lost, had not stood"
+    def _say(self, subject: Subject, **parts: str) -> str:
+        return gettext(
+            "If {first}, who lost, had not stood, {rule} would elect {gaining}, not {losing}."
+        ).format(first=subject.names[0], **parts)
 
 
 @dataclass(frozen=True)
 class Inconsistent(Arguments):
-    """The files `together` have other winners. Each flag says whether there is a tie."""
+    """The files `together` have other winners. Each flag says whether there is a tie.
+
+    No election has this warning or the next, so neither is translated.
+    """
 
     line = "The files give another result together than apart."
 

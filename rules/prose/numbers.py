@@ -1,6 +1,12 @@
-"""Figures as text. Each is first cleared of its last bits, so that every machine shows the same."""
+"""Figures as text. Each is first cleared of its last bits, so that every machine shows the same.
+
+They are written for the reader's language. Only `steady` and `length` are for programs to read.
+"""
 
 import math
+from functools import cache
+
+from rules.prose.language import get_language, gettext, pgettext
 
 
 def steady(value: float) -> float:
@@ -18,7 +24,36 @@ def whole(number: int) -> str:
     >>> whole(1200)
     '1,200'
     """
-    return f"{number:,}"
+    return local(f"{number:,}")
+
+
+def local(figure: str) -> str:
+    """A number as Python formats it, with the reader's marks for thousands and decimals."""
+    return figure.translate(_marks(get_language()))
+
+
+@cache
+def _marks(language: str | None) -> dict[int, str]:
+    """Looked up once for each language, since a table may have many thousands of figures."""
+    return {
+        ord(","): pgettext("between thousands, as in 1,234", ","),
+        ord("."): pgettext("before decimals, as in 0.5", "."),
+    }
+
+
+def percentage(figure: str) -> str:
+    """A figure with the sign for per cent.
+
+    >>> percentage(share(0.5))
+    '50.0%'
+    """
+    # Translators: A percentage. Keep {sign}, which is the per cent sign.
+    return gettext("{figure}{sign}").format(figure=figure, sign="%")
+
+
+def length(value: float, digits: int = 1) -> str:
+    """A share of 1 in hundredths, for markup. It is the same in every language."""
+    return f"{steady(100 * value):.{digits}f}"
 
 
 def share(value: float, digits: int = 1) -> str:
@@ -27,7 +62,7 @@ def share(value: float, digits: int = 1) -> str:
     >>> share(0.4838), share(0.125, digits=0)
     ('48.4', '12')
     """
-    return f"{steady(100 * value):.{digits}f}"
+    return local(length(value, digits))
 
 
 def rough(probability: float) -> str:
@@ -37,12 +72,12 @@ def rough(probability: float) -> str:
     ('48%', '>99%', '<1%')
     """
     value = steady(probability)
-    return ">99%" if value > 0.99 else "<1%" if value < 0.01 else f"{share(value, 0)}%"
+    return percentage(">99" if value > 0.99 else "<1" if value < 0.01 else share(value, 0))
 
 
 def weight(value: float) -> str:
     """A lottery's weight, in which 0 and 1 are exact."""
-    return rough(value) if 0 < value < 1 else f"{value:.0%}"
+    return rough(value) if 0 < value < 1 else percentage(f"{100 * value:.0f}")
 
 
 def decimal(value: float) -> str:
@@ -51,7 +86,7 @@ def decimal(value: float) -> str:
     >>> decimal(1200), decimal(3.99999), decimal(2.5)
     ('1,200', '3.99999', '2.5')
     """
-    return f"{steady(value):,.5f}".rstrip("0").rstrip(".")
+    return local(f"{steady(value):,.5f}".rstrip("0").rstrip("."))
 
 
 def votes(value: float) -> str:
@@ -74,16 +109,19 @@ def percent(log_probability: float, log_complement: float, error: float = 0) -> 
     'over 99.4%'
     """
     if -math.inf in (log_probability, log_complement):
-        return "0%" if log_probability == -math.inf else "100%"
+        return percentage("0" if log_probability == -math.inf else "100")
     value = math.exp(log_probability)
     nearest = steady(min(value, math.exp(log_complement)))
     if nearest >= max(error, 0.001):
         close = error <= 0.005
-        return f"{share(value)}%" if close else f"{share(value, 0)} ± {math.ceil(100 * error)}%"
+        figure = share(value) if close else f"{share(value, 0)} ± {math.ceil(100 * error)}"
+        return percentage(figure)
     if nearest + error >= 1:
-        return "unknown"
+        return pgettext("a probability", "unknown")
     edge = max(1, math.ceil(steady(1000 * (nearest + error)))) / 10
-    return f"under {edge:g}%" if value < 0.5 else f"over {100 - edge:g}%"
+    if value < 0.5:
+        return gettext("under {percentage}").format(percentage=percentage(local(f"{edge:g}")))
+    return gettext("over {percentage}").format(percentage=percentage(local(f"{100 - edge:g}")))
 
 
 def scientific(log_value: float) -> str:
@@ -95,10 +133,10 @@ def scientific(log_value: float) -> str:
     if log_value == -math.inf:
         return "0"
     if (value := steady(math.exp(log_value))) > 1e-3:
-        return f"{value:.3g}"
+        return local(f"{value:.3g}")
     exponent, fraction = divmod(log_value / math.log(10), 1)
     mantissa, carry = f"{steady(10**fraction):.1e}".split("e")
-    return f"{mantissa}e{int(exponent) + int(carry)}"
+    return local(f"{mantissa}e{int(exponent) + int(carry)}")
 
 
 def phi_value(phi: float) -> str:
@@ -108,4 +146,4 @@ def phi_value(phi: float) -> str:
     ('0.811', '0.99996')
     """
     digits = max(3, math.ceil(round(-math.log10(1 - phi), 6))) if phi < 1 else 1
-    return f"{steady(phi) if digits < 10 else phi:.{digits}g}"
+    return local(f"{steady(phi) if digits < 10 else phi:.{digits}g}")

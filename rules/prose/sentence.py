@@ -1,10 +1,13 @@
 """A dataclass's text field that is worded, from its other fields, each time that it is read.
 
 What is stored is then a code and its arguments, and the sentence can be reworded or translated.
+The field itself goes into JSON, so it is always English. `word` gives the reader's language.
 Data from release 0.1.0 has sentences with no arguments, and those are read as they were written.
 """
 
 from typing import Any, Protocol
+
+from rules.prose.language import english
 
 
 class Worded(Protocol):
@@ -18,7 +21,8 @@ class Sentence:
     def __get__(self, holder: Worded | None, owner: type | None = None) -> str:
         if holder is None:
             return ""  # What `dataclass` takes as the field's default.
-        worded = holder.word()
+        with english():
+            worded = holder.word()
         return as_written(holder) if worded is None else worded
 
     def __set__(self, holder: Worded, text: str) -> None:

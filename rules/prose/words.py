@@ -4,7 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from rules.prose.language import ngettext, pgettext
+from rules.prose.numbers import whole
+
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f]")
+_SOUND_OF_I = re.compile(r"\W*(i|í|h[ií](?![aeoáéó]))", re.IGNORECASE)
+_SOUND_OF_O = re.compile(r"\W*(h?[oó]|8|11\b)", re.IGNORECASE)
+"""Before these Spanish has “e” for “y”, and “u” for “o”. Its 8 and 11 are “ocho” and “once”."""
 
 UNRANKED_MEANS = {
     "last": "Unranked candidates tie for last.",
@@ -26,8 +32,25 @@ def listed(names: Sequence[str], conjunction: str = "and", most: int = 6, total:
     """
     total = total or len(names)
     if total > most:
-        names = [*names[: most - 1], f"{total - most + 1:,} others"]
-    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        rest = total - most + 1
+        # Translators: The end of a list that is cut short, as in “Ash, Birch and 6 others”.
+        others = ngettext("{number} other", "{number} others", rest)
+        names = [*names[: most - 1], others.format(number=whole(rest))]
+    parts = list(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {_before(parts[1], conjunction)} ".join(parts) if parts[1:] else "".join(parts)
+
+
+def _before(last: str, conjunction: str) -> str:
+    """“And” or “or” in the reader's language, in the form that the last name calls for."""
+    if conjunction == "and":
+        if _SOUND_OF_I.match(last):
+            return pgettext("before a name such as Irene", "and")
+        return pgettext("before the last name of a list", "and")
+    if conjunction == "or":
+        if _SOUND_OF_O.match(last):
+            return pgettext("before a name such as Oscar", "or")
+        return pgettext("before the last name of a list", "or")
+    return conjunction
 
 
 def subscripted(markup: str, symbol: str) -> str:
@@ -36,7 +59,7 @@ def subscripted(markup: str, symbol: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """A number with its noun.
+    """A number with its noun, in English only. For voters, use `ngettext` and `whole`.
 
     >>> counted(1, "ballot"), counted(1200, "ballot")
     ('1 ballot', '1,200 ballots')

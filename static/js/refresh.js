@@ -1,7 +1,7 @@
 // Keeps an element up to date: fetches the page again every `data-refresh` seconds and swaps in the
 // element of the same id, until the new element has no `data-refresh`. While it cannot, it says so.
 
-import { announce } from "./announce.js";
+import { announce, sayings } from "./announce.js";
 import { localiseTimes } from "./times.js";
 
 const SLOW_MILLISECONDS = 8_000;
@@ -38,7 +38,7 @@ function warn(signIn) {
     const link = Object.assign(document.createElement("a"), { href: signIn, textContent: "Sign in again" });
     notice.append("Your sign-in has ended, so this page is not updating. ", link);
   } else {
-    notice.append("No answer from the server, so this may be out of date. Trying again…");
+    notice.append(sayings.noAnswer);
   }
   if (document.getElementById(notice.id)?.isEqualNode(notice)) return;
   stopWarning();
@@ -86,7 +86,8 @@ async function follow(id) {
     if (!page) continue;
     version = response.headers.get("ETag");
     const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
-    if (!fresh) return location.reload();
+    // The language may have been switched in another tab.
+    if (!fresh || page.documentElement.lang !== document.documentElement.lang) return location.reload();
     localiseTimes(fresh);
     for (const { id } of old.querySelectorAll("details[id][open]")) {
       page.getElementById(id)?.setAttribute("open", "");

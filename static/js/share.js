@@ -1,7 +1,7 @@
 // The buttons of parts/share.html and parts/copy.html. The document listens for them, and a class
 // on it shows them, so they still work after refresh.js has swapped in new ones.
 
-import { announce } from "./announce.js";
+import { announce, sayings } from "./announce.js";
 
 const SAYING_MS = 2500;
 
@@ -20,10 +20,10 @@ function copy(button, box) {
   box.focus({ preventScroll: true });
   box.select();
   // Unlike navigator.clipboard, this works on a shared plain-http address.
-  if (!document.execCommand("copy")) return say(button, "Now press Ctrl+C");
+  if (!document.execCommand("copy")) return say(button, sayings.pressToCopy);
   row.classList.remove("copying");
   button.focus({ preventScroll: true });
-  say(button, "Link copied");
+  say(button, sayings.copied);
 }
 
 async function pass(button) {

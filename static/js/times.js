@@ -1,4 +1,4 @@
-const FORMAT = new Intl.DateTimeFormat("en-GB", {
+const STYLE = {
   weekday: "long",
   day: "numeric",
   month: "long",
@@ -6,12 +6,13 @@ const FORMAT = new Intl.DateTimeFormat("en-GB", {
   hour: "2-digit",
   minute: "2-digit",
   timeZoneName: "short",
-});
+};
 
 /** Show each time in the reader's time zone. The server wrote it in the organiser's. */
 export function localiseTimes(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
+    const { lang } = time.closest("[lang]");
     time.title = time.textContent;
-    time.textContent = FORMAT.format(new Date(time.dateTime));
+    time.textContent = new Date(time.dateTime).toLocaleString(lang === "en" ? "en-GB" : lang, STYLE);
   }
 }
