@@ -7,7 +7,7 @@ from contextlib import suppress
 from email import message, policy
 from email.header import Header
 from email.utils import format_datetime, formataddr, make_msgid, parseaddr
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -18,14 +18,31 @@ from elections.models import addresses
 from rules.prose.words import one_line
 
 _HEADERS_AS_GIVEN = policy.SMTPUTF8.clone(refold_source="none")
+_ALTERNATIVES, _RELATED = "=_alternatives", "=_related"
+"""Boundaries between parts. Neither quoted-printable nor Base64 can hold “=_”."""
+
+
+class Html(NamedTuple):
+    """The same text as markup, and the picture that it shows by `Content-ID`."""
+
+    markup: str
+    picture: message.EmailMessage
 
 
 class Letter(EmailMessage):
-    """Plain text from Credence to one address."""
+    """Plain text to one address, perhaps with an alternative in HTML."""
 
-    def __init__(self, subject: str, text: str, to: str, reply_to: str = "") -> None:
+    def __init__(
+        self,
+        subject: str,
+        text: str,
+        to: str,
+        reply_to: str = "",
+        sender_name: str = "",
+        html: Html | None = None,
+    ) -> None:
         name, sender = parseaddr(settings.DEFAULT_FROM_EMAIL)
-        self.sender_name = name or "Credence"
+        self.sender_name, self.html = one_line(sender_name) or name or "Credence", html
         try:
             self.sender = addresses.for_sending(sender)
         except addresses.BadAddress as error:
@@ -42,12 +59,10 @@ class Letter(EmailMessage):
 
     def message(self, **_: Any) -> Any:
         """The headers and the body. Django's own would send 8-bit text and encode addresses."""
-        # Text that looks like an encoded word would be decoded by the reader, unless it is one.
-        plain = self.subject.isascii() and "=?" not in self.subject
-        subject = Header(str(self.subject), "ascii" if plain else "utf-8", header_name="Subject")
+        subject = str(self.subject)
         headers = {
-            "Subject": subject.encode(),
-            "From": formataddr((self.sender_name, "")).removesuffix("<>") + f"<{self.sender}>",
+            "Subject": Header(subject, _charset(subject), header_name="Subject").encode(),
+            "From": f"{_display_name(self.sender_name)} <{self.sender}>",
             "To": self.recipient,
             "Reply-To": "".join(self.reply_to),
             "Date": format_datetime(timezone.now()),
@@ -59,4 +74,23 @@ class Letter(EmailMessage):
             if value:
                 whole.set_raw(name, value)
         whole.set_content(str(self.body), cte="quoted-printable")
+        if self.html:
+            shown = message.EmailMessage(_HEADERS_AS_GIVEN)
+            shown.set_content(self.html.markup, subtype="html", cte="quoted-printable")
+            shown.make_related(_RELATED)
+            shown.set_param("type", "text/html")
+            shown.attach(self.html.picture)
+            whole.make_alternative(_ALTERNATIVES)
+            whole.attach(shown)
         return whole
+
+
+def _charset(text: str) -> str:
+    """Text that looks like an encoded word would be decoded by the reader, unless it is one."""
+    return "ascii" if text.isascii() and "=?" not in text else "utf-8"
+
+
+def _display_name(name: str) -> str:
+    if _charset(name) == "ascii":
+        return formataddr((name, "")).removesuffix(" <>")
+    return Header(name, "utf-8", header_name="From").encode()

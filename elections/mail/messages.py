@@ -1,12 +1,15 @@
-"""What each message says. It is plain text, and never holds a receipt or a result."""
+"""What each message says, in the election's language. It never holds a receipt or a result."""
 
 from datetime import datetime
 from functools import lru_cache
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext, gettext_noop
 
 from elections import codes, links, log
+from elections.mail import letterhead
 from elections.mail.letters import Letter
 from elections.models import Election, Mail, Organiser
 from elections.organisers import accounts
@@ -16,21 +19,23 @@ from rules.prose.times import stated
 Kind = Mail.Kind
 
 _SUBJECTS = {
-    Kind.TEST: "Test of the invitation",
-    Kind.INVITATION: "Your vote",
-    Kind.NEW_CODE: "Your new voting code",
-    Kind.REVOKED: "Your voting code was replaced",
-    Kind.REMINDER: "Reminder to vote",
-    Kind.RESULTS: "Results",
-    Kind.DEADLINE: "New deadline",
-    Kind.AFRESH: "Please vote again",
+    Kind.TEST: gettext_noop("Test of the invitation: %(title)s"),
+    Kind.INVITATION: gettext_noop("Your vote: %(title)s"),
+    Kind.NEW_CODE: gettext_noop("Your new voting code: %(title)s"),
+    Kind.REVOKED: gettext_noop("Your voting code was replaced: %(title)s"),
+    Kind.REMINDER: gettext_noop("Reminder to vote: %(title)s"),
+    Kind.RESULTS: gettext_noop("Results: %(title)s"),
+    Kind.DEADLINE: gettext_noop("New deadline: %(title)s"),
+    Kind.AFRESH: gettext_noop("Please vote again: %(title)s"),
+    Kind.LOST_LINK: gettext_noop("Your link: %(title)s"),
 }
 
 
 def write(mail: Mail) -> Letter:
     """The message, with a code or a sign-in link made for it if it needs one."""
     if mail.election:
-        return _about(mail.election, mail)
+        with translation.override(mail.election.language):
+            return _about(mail.election, mail)
     assert mail.organiser
     return _sign_in(mail.organiser)
 
@@ -42,12 +47,15 @@ def _sign_in(organiser: Organiser) -> Letter:
 
 
 def _about(election: Election, mail: Mail) -> Letter:
-    code, of_results = _code(election, mail), mail.kind == Kind.RESULTS
+    asked_after_close = mail.kind == Kind.LOST_LINK and election.state == Election.State.CLOSED
+    code, of_results = _code(election, mail), mail.kind == Kind.RESULTS or asked_after_close
     page = "results" if of_results else "ballot"
     address = links.public(page, election)
     context = {
         "election": election,
+        "title": election.title,
         "kind": mail.kind,
+        "of_results": of_results,
         "name": mail.voter.name if mail.voter else "",
         "code": code,
         "address": address.url,
@@ -56,11 +64,14 @@ def _about(election: Election, mail: Mail) -> Letter:
         "fingerprint": _fingerprint(election, of_results, election.opened_at, election.seed),
     }
     recipient = mail.voter or mail.organiser
+    text = render_to_string("mail/message.txt", context).strip() + "\n"
     return Letter(
-        f"{_SUBJECTS[Kind(mail.kind)]}: {election.title}",
-        render_to_string("mail/message.txt", context).strip() + "\n",
+        gettext(_SUBJECTS[Kind(mail.kind)]) % {"title": election.title},
+        text,
         to=recipient.email if recipient else "",
         reply_to=election.owner.email,
+        sender_name=election.organisation,
+        html=letterhead.html(election, text, address.url),
     )
 
 
@@ -83,5 +94,7 @@ def _code(election: Election, mail: Mail) -> str:
         return codes.specimen()
     for_voters = election.results_for == Election.Audience.VOTERS
     if mail.kind in (Kind.REVOKED, Kind.DEADLINE) or (mail.kind == Kind.RESULTS and not for_voters):
+        return ""
+    if mail.kind == Kind.LOST_LINK and mail.voter.has_voted and election.is_under_way:
         return ""
     return codes.mint(election, [mail.voter], mail.kind)[0]

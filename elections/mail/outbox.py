@@ -22,7 +22,7 @@ def post(election: Election, kind: Mail.Kind, voters: QuerySet[Voter]) -> int:
     chosen = voters.exclude(email="")
     election.mail.filter(kind=kind, voter__in=chosen).delete()
     number = bulk.insert_for_each(
-        Mail, chosen, "voter_id", election_id=election.pk, kind=kind.value, **_untried()
+        Mail, chosen, "voter_id", election_id=election.pk, kind=kind.value, **untried()
     )
     if number:
         queue.publish("send_mail")
@@ -67,7 +67,7 @@ def retry(election: Election, by: Organiser) -> int:
     """
     require_mail()
     election = locks.exclusive(election)
-    if number := stuck(election).update(**_untried()):
+    if number := stuck(election).update(**untried()):
         log.write(election, by, events.RetriedMail(messages=number))
     if pauses.probe_now():
         number = election.mail.filter(state=State.QUEUED).count()
@@ -76,7 +76,8 @@ def retry(election: Election, by: Organiser) -> int:
     return number
 
 
-def _untried() -> dict[str, object]:
+def untried() -> dict[str, object]:
+    """The fields of a message that is to be sent now, as if for the first time."""
     state, now = State.QUEUED.value, timezone.now()
     return {"state": state, "attempts": 0, "due": now, "error": "", "singled_out": False}
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from elections import queue
 from elections.db import locks
 from elections.errors import Conflict
-from elections.mail import messages, outbox, pauses, smtp, turns
+from elections.mail import lost_links, messages, outbox, pauses, smtp, turns
 from elections.mail.faults import Blame, Fault
 from elections.mail.letters import Letter
 from elections.models import Election, Mail
@@ -34,7 +34,7 @@ FIRST_WAIT = timedelta(minutes=1)
 
 _BATCH_TIME = timedelta(seconds=5)
 """A batch holds as many messages as the rate limit allows in this time."""
-_URGENT = Q(kind__in=(Kind.TEST, Kind.SIGN_IN, Kind.NEW_CODE, Kind.REVOKED))
+_URGENT = Q(kind__in=(Kind.TEST, Kind.SIGN_IN, Kind.NEW_CODE, Kind.REVOKED, Kind.LOST_LINK))
 """Someone is waiting for these, so they go before a long mailing."""
 _ASKING_TO_VOTE = (*Mail.INVITING, Kind.REMINDER)
 
@@ -124,6 +124,8 @@ def _claim(seen: Mail) -> Letter | None:
 
 
 def _is_needless(mail: Mail) -> bool:
+    if mail.kind == Kind.LOST_LINK and mail.election:
+        return not lost_links.is_of_use(mail.election)
     if mail.voter:
         return mail.kind in _ASKING_TO_VOTE and mail.voter.has_voted
     return not (mail.organiser and mail.organiser.is_active)

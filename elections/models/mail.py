@@ -9,10 +9,18 @@ from elections.models.roll import Voter
 MAX_ERROR_LENGTH = 300
 
 
+class _SeenByOrganisers(models.Manager["Mail"]):
+    def get_queryset(self) -> models.QuerySet["Mail"]:
+        return super().get_queryset().exclude(kind=Mail.Kind.LOST_LINK)
+
+
 class Mail(models.Model):
     """The latest message of one kind to a voter or an organiser.
 
     One that is sent and has an error was handed over whole, but never confirmed.
+
+    Organisers must not learn who asked for a lost link, so `election.mail` and `voter.mail` leave
+    those messages out. `Mail.objects` has them all.
     """
 
     class Kind(models.TextChoices):
@@ -24,6 +32,7 @@ class Mail(models.Model):
         RESULTS = "results", "Notice of the results"
         DEADLINE = "deadline", "Notice of a new deadline"
         AFRESH = "afresh", "Invitation to vote again"
+        LOST_LINK = "lost-link", "Link that a voter asked for"
         SIGN_IN = "sign-in", "Link for a new password"
 
     class State(models.TextChoices):
@@ -32,6 +41,8 @@ class Mail(models.Model):
         FAILED = "failed"
 
     INVITING = (Kind.INVITATION, Kind.NEW_CODE, Kind.AFRESH)
+    TELLING = (Kind.REMINDER, Kind.LOST_LINK)
+    """Who got a code in one of these tells late voters from early ones, so the close forgets it."""
 
     election = models.ForeignKey(Election, models.CASCADE, null=True, related_name="mail")
     voter = models.ForeignKey(Voter, models.CASCADE, null=True, related_name="mail")
@@ -49,7 +60,15 @@ class Mail(models.Model):
         default=False, help_text="The server refused it, and then took another message."
     )
 
+    times = models.PositiveSmallIntegerField(
+        db_default=1, help_text="How often the voter has asked for it, if it is a lost link."
+    )
+
+    objects = models.Manager["Mail"]()
+    seen_by_organisers = _SeenByOrganisers()
+
     class Meta:
+        default_manager_name = "seen_by_organisers"
         ordering = ["pk"]
         indexes = [models.Index("state", "due", name="mail_due")]
         constraints = [models.UniqueConstraint("voter", "kind", name="one_mail_a_kind")]

@@ -19,12 +19,13 @@ from elections.roll.entries import Entry
 from rules.election import events
 
 _BATCH = 250
+_TROUBLED = Mail.seen_by_organisers.exclude(error="")
 
 FILTERS = {
     "": ("Everyone", Q()),
     "waiting": ("Yet to vote", Q(has_voted=False)),
     "voted": ("Voted", Q(has_voted=True)),
-    "trouble": ("Mail problems", Q(pk__in=Mail.objects.exclude(error="").values("voter"))),
+    "trouble": ("Mail problems", Q(pk__in=_TROUBLED.values("voter"))),
 }
 
 
@@ -93,7 +94,7 @@ def clear(election: Election, by: Organiser) -> None:
 
 def _drop(election: Election) -> None:
     """Delete a roll with its codes and mail, under the election's lock."""
-    election.mail.all().delete()
+    Mail.objects.filter(election=election).delete()
     Code.objects.filter(voter__election=election).delete()
     bulk.delete(election.voters.all())
     wipe.erase_after_commit()
@@ -122,6 +123,7 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
     election = _changeable(election)
     voter = _yet_to_vote(election, voter_id, "given a new code")
     voter.codes.all().delete()
+    Mail.objects.filter(voter=voter, kind=Mail.Kind.LOST_LINK).delete()  # They may ask again.
     log.write(election, by, events.ReplacedCode())
     only = election.voters.filter(pk=voter.pk)
     mailable = settings.SENDS_MAIL and voter.email and election.state == Election.State.OPEN
@@ -133,14 +135,15 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
 
 def erase(election: Election, by: Organiser) -> None:
     """Delete the voters' names and addresses. The turnout, the record and the results stay."""
+    mail = Mail.objects.filter(election=election)
     if election.state == Election.State.CLOSED:  # In batches, to keep the transaction short.
-        for batch in giving_way(bulk.batches(election.mail.all(), _BATCH)):
+        for batch in giving_way(bulk.batches(mail, _BATCH)):
             bulk.delete(batch)
     with transaction.atomic():
         election = locks.closed(election)
         if election.has_roll and not election.erased_at:
             election.voters.update(name="", email="", key=Cast("pk", CharField()))
-            election.mail.all().delete()
+            mail.delete()
             election.pending.all().delete()
             election.erased_at = timezone.now()
             election.save()

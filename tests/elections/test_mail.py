@@ -10,7 +10,7 @@ from elections.ballots import casting
 from elections.counts import seats
 from elections.errors import Conflict, Refused
 from elections.lifecycle import amendments, restoration, transitions
-from elections.mail import outbox, reminders, sending
+from elections.mail import lost_links, outbox, reminders, sending
 from elections.models import Election, Mail
 from elections.roll import voters
 from elections.roll.entries import Entry
@@ -209,6 +209,7 @@ def test_fetching_every_link_in_every_message_changes_nothing(
     reminders.send_now(election, owner)
     amendments.extend(election, timezone.now() + timedelta(days=1), owner, "UTC")
     outbox.post(election, Mail.Kind.AFRESH, election.voters.all())
+    lost_links.post(election.pk, "voter3@example.org")
     fetch_all()
     assert cast(election, smtp.code_of("voter3")).new
     close(election)
