@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 
 from elections.limits import MAX_PUBLIC_BYTES
 from elections.serving import routes
@@ -36,7 +37,7 @@ class LargeRequestMiddleware:
 def _refusal(request: HttpRequest, size: int) -> HttpResponse | None:
     try:
         if size > MAX_PUBLIC_BYTES and not request.path.startswith(("/api/", "/elections/")):
-            raise InputError("This is far more than any form on that page holds.")
+            raise InputError(gettext("This is far more than any form on that page holds."))
         if size > MAX_REQUEST_BYTES:
             limits.check_file_size(size)
     except InputError as error:

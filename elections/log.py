@@ -14,6 +14,7 @@ from elections.models import DeletedElection, Election, LogEntry, Organiser
 from rules.documents import parse, plain
 from rules.election.events import Event
 from rules.election.log import CREDENCE, Fingerprints, LoggedEvent
+from rules.prose.language import english
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ class Log:
         return [line.entry for line in self.lines]
 
 
+@english()
 def write(election: Election, by: Organiser | None, event: Event) -> None:
     """Log a change, in the transaction that makes it. `by` is None for what Credence does."""
     # Even if the clock is set back, no entry is dated before the last.
@@ -89,4 +91,6 @@ def _lines(election: Election) -> Iterator[Line]:
     labels = {None: CREDENCE, election.owner_id: "Organiser 1"}
     for row in election.log.select_related("by"):
         label = labels.setdefault(row.by_id, f"Organiser {len(labels)}")
-        yield Line(LoggedEvent(row.at, label, row.action, str(row), row.facts), row.by)
+        with english():
+            text = str(row)
+        yield Line(LoggedEvent(row.at, label, row.action, text, row.facts), row.by)

@@ -1,7 +1,9 @@
 """Asking a worker to run a task."""
 
 from celery import current_app
+from django.conf import settings
 from django.db import transaction
+from django.utils import translation
 
 QUICK, LONG, SPARE = NAMES = ("quick", "long", "spare")
 """The queues, each with a worker of its own.
@@ -15,6 +17,8 @@ def publish(task: str, *arguments: object, queue: str = QUICK) -> None:
     """Send a task once the transaction commits. If that fails, the sweep sends it later."""
 
     def send() -> None:
-        current_app.tasks[f"elections.tasks.{task}"].apply_async(arguments, queue=queue)
+        # An eager task runs in this thread, and must not store a result in a voter's language.
+        with translation.override(settings.LANGUAGE_CODE):
+            current_app.tasks[f"elections.tasks.{task}"].apply_async(arguments, queue=queue)
 
     transaction.on_commit(send, robust=True)

@@ -9,7 +9,7 @@ from elections.ballots import sealing
 from elections.counts import attempts
 from elections.jobs import health
 from elections.lifecycle import transitions
-from elections.mail import sending, sign_in
+from elections.mail import lost_links, sending, sign_in
 from rules.registry import REFERENCE_RULE
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES
@@ -43,6 +43,12 @@ def send_mail() -> None:
 def send_sign_in_link(email: str) -> None:
     """Queue a link for an organiser who has lost their password."""
     sign_in.post_link(email)
+
+
+@shared_task
+def send_lost_link(election_id: str, email: str) -> None:
+    """Queue a link for a voter who has lost theirs."""
+    lost_links.post(election_id, email)
 
 
 @shared_task

@@ -3,7 +3,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from elections.views import accounts, evidence, health, learning, results, trust, urns
+from elections.views import accounts, evidence, health, learning, lost_link, results, trust, urns
 from elections.views.candidates import urls as candidates
 from elections.views.files import urls as files
 from elections.views.organising import (
@@ -63,6 +63,7 @@ public_election = [
     path("receipt/", receipts.receipt, name="receipt"),
     path("replace/", entry.replace, name="replace"),
     path("leave/", receipts.leave, name="leave"),
+    path("lost-link/", lost_link.lost_link, name="lost-link"),
     path("log/", trust.public_log, name="log"),
     path("check/", trust.check_tracker, name="check-tracker"),
     path("record/", trust.download_record, name="record"),

@@ -22,6 +22,7 @@ from rules.methods.top_cycle import CycleResult, top_cycle
 from rules.models.condorcet import CondorcetModel
 from rules.models.mallows import MallowsModel
 from rules.models.model import Model
+from rules.prose.language import gettext, gettext_noop
 from rules.results.lottery import LotteryResult
 from rules.results.probabilities import BayesResult
 from rules.results.result import Result
@@ -62,8 +63,8 @@ class Rule:
 
     @property
     def label(self) -> str:
-        """The name in words, with the symbol after it."""
-        return f"{self.name} ({self.symbol})"
+        """The name in the reader's language, with the symbol after it."""
+        return f"{gettext(self.name)} ({gettext(self.symbol)})"
 
     @property
     def reads_only_pairs(self) -> bool:
@@ -88,7 +89,7 @@ RULES: Mapping[str, Rule] = {
     for rule in (
         Rule(
             "kemeny",
-            "Closest ranking",
+            gettext_noop("Closest ranking"),
             "Kemeny",
             "Elects the top of the ranking that disagrees least with the ballots.",
             "Someone who beats every rival head to head always wins, but it gives no probability, "
@@ -99,7 +100,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "fb1",
-            "Most likely best",
+            gettext_noop("Most likely best"),
             "f_B¹",
             "Treats ballots as noisy views of one true ranking, and elects its likeliest top.",
             "It has the best chance of finding the best candidate if voters are judging the same "
@@ -111,7 +112,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "fb2",
-            "Most likely unbeaten",
+            gettext_noop("Most likely unbeaten"),
             "f_B²",
             "Judges each pair separately, and elects the likeliest to truly beat all the others.",
             "It is quick for any number of candidates and allows for preferences that run in a "
@@ -123,7 +124,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "g",
-            "Smallest defeats",
+            gettext_noop("Smallest defeats"),
             "g",
             "Elects the candidate whose head-to-head defeats add up to the least.",
             "Someone who beats every rival head to head always wins and it is easy to check by "
@@ -135,7 +136,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "borda",
-            "Points by place",
+            gettext_noop("Points by place"),
             "Borda",
             "Gives a candidate a point for each rival ranked below them, and elects the highest "
             "total.",
@@ -148,7 +149,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "schulze",
-            "Strongest paths",
+            gettext_noop("Strongest paths"),
             "Schulze",
             "Compares candidates through chains of head-to-head wins, and elects the strongest.",
             "Someone who beats every rival head to head always wins and similar candidates do not "
@@ -160,7 +161,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "irv",
-            "Instant runoff",
+            gettext_noop("Instant runoff"),
             "IRV",
             "Drops the last candidate and passes their votes on, until someone has a majority.",
             "A majority’s first choice always wins and a later choice never hurts an earlier one, "
@@ -175,8 +176,8 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "stv",
-            "Single transferable vote",
-            "Scottish STV",
+            gettext_noop("Single transferable vote"),
+            gettext_noop("Scottish STV"),
             "Elects those who reach a quota, passing on spare votes and those of the last "
             "candidate.",
             "Each large enough group of voters gets its share of the seats, but the order of "
@@ -190,8 +191,8 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "top-cycle",
-            "Leading group",
-            "top cycle",
+            gettext_noop("Leading group"),
+            gettext_noop("top cycle"),
             "Names the smallest group whose members all beat everyone outside it.",
             "It never picks someone from outside the leading group, but when nobody beats every "
             "rival it leaves the whole group tied.",
@@ -204,8 +205,8 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "bipartisan",
-            "Lottery on wins",
-            "Bipartisan set",
+            gettext_noop("Lottery on wins"),
+            gettext_noop("Bipartisan set"),
             "Draws the winner by odds that no candidate would beat more often than lose to.",
             "Someone who beats every rival head to head always wins, but otherwise chance "
             "decides, and a narrow win counts as much as a landslide.",
@@ -219,8 +220,8 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "maximal-lottery",
-            "Lottery on margins",
-            "maximal lottery",
+            gettext_noop("Lottery on margins"),
+            gettext_noop("maximal lottery"),
             "Draws the winner by odds that voters, on average, like at least as well as any "
             "candidate.",
             "Someone who beats every rival head to head always wins and similar candidates do not "
@@ -236,7 +237,7 @@ RULES: Mapping[str, Rule] = {
         ),
         Rule(
             "markov",
-            "Winner stays on",
+            gettext_noop("Winner stays on"),
             "Markov",
             "Elects whoever would hold the title longest against a stream of random challengers.",
             "The winner always comes from the leading group and beating strong rivals counts for "

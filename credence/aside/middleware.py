@@ -8,13 +8,14 @@ from typing import Any
 
 from django.db import DatabaseError, InterfaceError
 from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.utils.translation import gettext, gettext_noop
 
 from credence.aside.pool import IN_HELPER, Busy, HelperEnded, Pool
 from elections.serving import heavy
 from elections.serving.later import try_again, unavailable
 from elections.throttles import Throttled
 
-_CUT_SHORT = (
+_CUT_SHORT = gettext_noop(
     "The work on this request was cut short, perhaps for lack of memory. Check whether it took "
     "effect, and try again."
 )
@@ -37,9 +38,9 @@ class AsideMiddleware:
                 return None
             return self._hand_over(request)
         except Busy:
-            return try_again(request, Throttled("large requests at once", seconds=5))
+            return try_again(request, Throttled(gettext_noop("large requests at once"), seconds=5))
         except (HelperEnded, OSError):
-            return unavailable(request, _CUT_SHORT)
+            return unavailable(request, gettext(_CUT_SHORT))
         except (DatabaseError, InterfaceError) as error:
             return try_again(request, error)
 

@@ -231,7 +231,7 @@ class Log(s.Serializer[Any]):
 
 
 class Message(s.Serializer[Any]):
-    kind = s.ChoiceField(Mail.Kind.values)
+    kind = s.ChoiceField([kind for kind in Mail.Kind.values if kind != Mail.Kind.LOST_LINK])
     state = s.ChoiceField(MAIL_STATES)
     error = s.CharField(allow_blank=True)
 

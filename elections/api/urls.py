@@ -6,7 +6,16 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from elections.api import candidates, elections, errors, files, public, roll, suggestions
+from elections.api import (
+    candidates,
+    elections,
+    errors,
+    files,
+    lost_links,
+    public,
+    roll,
+    suggestions,
+)
 from elections.api.base import ElectionRequests
 
 router = SimpleRouter()
@@ -14,6 +23,7 @@ _OWN: list[type[ElectionRequests]] = [
     elections.Elections,
     roll.Roll,
     public.Voting,
+    lost_links.LostLinks,
     files.Published,
 ]
 for requests in _OWN + candidates.REQUESTS + suggestions.REQUESTS:

@@ -80,8 +80,8 @@ def _fill_boxes(election: Election) -> None:
 
 
 def _detach_reminders_codes(election: Election) -> None:
-    """Who got a reminder tells late voters from early ones, so its code is kept with no name."""
-    given = Code.objects.filter(voter__election=election, given_by=Mail.Kind.REMINDER)
+    """Who got a reminder or a lost link tells late voters from early. Its code keeps no name."""
+    given = Code.objects.filter(voter__election=election, given_by__in=Mail.TELLING)
     _list(DetachedCode, election, sorted(given.values_list("pk", flat=True)))
 
 
@@ -98,8 +98,8 @@ def _rewrite_roll(election: Election) -> None:
     """Delete and reinsert the roll without its reminders, so that no query shows who voted when."""
     columns = [field.attname for field in Voter._meta.fields]
     for voters in giving_way(bulk.batches(election.voters.all(), _BATCH)):
-        reminders = Mail.objects.filter(voter__in=voters, kind=Mail.Kind.REMINDER)
-        codes = Code.objects.filter(voter__in=voters, given_by=Mail.Kind.REMINDER)
+        reminders = Mail.objects.filter(voter__in=voters, kind__in=Mail.TELLING)
+        codes = Code.objects.filter(voter__in=voters, given_by__in=Mail.TELLING)
         with transaction.atomic():
             locks.exclusive(election)
             batch = list(voters.values_list(*columns))

@@ -52,7 +52,7 @@ def batches(rows: models.QuerySet[Any], size: int) -> Iterator[models.QuerySet[A
     """The rows in order of their keys, so many at a time, each batch found by key alone."""
     keys = list(rows.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(keys), size):
-        yield rows.model._default_manager.filter(pk__in=keys[start : start + size])
+        yield rows.model._base_manager.filter(pk__in=keys[start : start + size])
 
 
 def _into(model: type[models.Model], columns: Sequence[str]) -> str:

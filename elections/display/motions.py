@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext
 
 from rules.election.motion import Motion
-from rules.prose.numbers import whole
+from rules.prose.numbers import length, whole
 
 
 @dataclass(frozen=True)
@@ -25,4 +25,4 @@ def bars(motion: Motion) -> list[Bar]:
         (gettext("Abstentions"), motion["abstain"], False),
     ]
     ballots = max(1, sum(votes for _, votes, _ in rows))
-    return [Bar(label, whole(n), f"{100 * n / ballots:.1f}", wins) for label, n, wins in rows]
+    return [Bar(label, whole(n), length(n / ballots), wins) for label, n, wins in rows]

@@ -80,7 +80,7 @@ class Standings:
                 name in outcome.starred and name not in self._awaiting_lot,
                 self._tag(name),
                 found.percent_of(name) if found else "",
-                f"{numbers.steady(100 * found.chances[name]):.1f}" if found else "0",
+                numbers.length(found.chances[name]) if found else "0",
                 self._fact(name),
             )
             for name in names

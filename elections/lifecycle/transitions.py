@@ -102,7 +102,7 @@ def clear_away(election_id: str) -> None:
     if election := deleted.first():
         codes = Code.objects.filter(voter__election=election)
         for rows in (
-            election.mail,
+            Mail.objects.filter(election=election),
             codes,
             election.voters,
             election.trackers,

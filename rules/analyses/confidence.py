@@ -73,9 +73,9 @@ class Confidence(Brief):
     def _shown(self, chance: float) -> str:
         whole = _whole_percent(chance)
         if self.grade == "certain" or 0 < whole < 100:
-            return numbers.weight(whole / 100)
-        bound = gettext("over %(percentage)s") if whole else gettext("under %(percentage)s")
-        return bound % {"percentage": numbers.weight(0.99 if whole else 0.01)}
+            return numbers.percentage(str(whole))
+        bound = gettext("over {percentage}") if whole else gettext("under {percentage}")
+        return bound.format(percentage=numbers.percentage("99" if whole else "1"))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from rules.ballots.tally import Tally
 from rules.counts.warning_kinds import KINDS, Arguments, Margin, Subject
 from rules.documents import Document, parse
 from rules.errors import InputError
+from rules.prose.language import gettext
 from rules.prose.sentence import sentence
 from rules.prose.values import Brief
 from rules.registry import RULES, rule_named
@@ -43,7 +44,7 @@ class PropertyWarning(Brief):
     @property
     def line(self) -> str:
         """What it comes to, in one short line. The `message` has the evidence."""
-        return KINDS[self.code].line.format(first="".join(self.candidates[:1]))
+        return gettext(KINDS[self.code].line).format(first="".join(self.candidates[:1]))
 
     @property
     def brief_message(self) -> str:

@@ -7,7 +7,7 @@ from rules.election.count import ContestCount, Purpose
 from rules.election.motion import Motion
 from rules.election.outcome import ContestOutcome
 from rules.prose.language import gettext, ngettext
-from rules.prose.numbers import share, whole
+from rules.prose.numbers import percentage, share, whole
 from rules.prose.words import all_of, listed
 from rules.registry import RULES
 from rules.results.lottery import LotteryResult
@@ -192,10 +192,7 @@ def _lot(count: ContestCount, result: Result) -> str:
     if not drawn:
         return ""
     if RULES[count.rule].lottery and isinstance(result, LotteryResult):
-        odds = [
-            gettext("%(name)s %(number)s%%") % {"name": name, "number": share(result.lottery[name])}
-            for name in result.tied
-        ]
+        odds = [f"{name} {percentage(share(result.lottery[name]))}" for name in result.tied]
         sentence = gettext(
             "Nobody beats everyone, so the rule draws a lot. The odds were %(odds)s."
         )

@@ -34,7 +34,7 @@ class Tour:
             if path:
                 page.goto(self.site + path)
             page.wait_for_load_state()
-            page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
+            page.evaluate("document.querySelectorAll('main details').forEach((d) => (d.open = 1))")
             name = resolve(urlsplit(page.url).path).url_name if path != "/nowhere/" else "404"
             self.seen.add(name)
             page.evaluate(AXE_SCRIPT)
@@ -140,7 +140,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     own.get_by_label("Slips to print").check()
     button(own, "Make the codes").click()
     tour.check(own)
-    tour.check(voter, *under(public, "results/ replace/ log/ /"))
+    tour.check(voter, *under(public, "results/ replace/ lost-link/ log/ /"))
     voter.goto(f"{made['ballot_url']}#{voters[0]['code']}")
     for name in ("Ash", "Birch"):
         voter.get_by_role("button", name=f"Rank {name}").first.press("Enter")

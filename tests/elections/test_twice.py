@@ -319,6 +319,11 @@ class Scenes:
         election = self._closed(results_for="voters")
         return Form.on(strict(), f"/v/{election.pk}/results/"), {"key": election.codes[0]}
 
+    def lost_link(self):
+        self._get("smtp")
+        form = Form.on(strict(), f"/v/{self._roll(1).pk}/lost-link/")
+        return form, {"email": "voter1@example.org"}
+
     def what_if(self):
         election = close(self._get("election"), "2: Ash", "1: Birch")
         return Form.on(strict(), f"/v/{election.pk}/results/", "Reliable"), {}
@@ -488,7 +493,7 @@ _API = [
     (action, method, str(url.pattern))
     for url in router.urls
     for method, action in url.callback.actions.items()
-    if method != "get" and "ballots" not in str(url.pattern)
+    if method != "get" and not re.search("ballots|lost-link", str(url.pattern))
 ]
 
 

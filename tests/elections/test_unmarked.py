@@ -17,12 +17,15 @@ from django.utils.translation.trans_real import DjangoTranslation
 
 from credence import paths
 from elections import throttles
+from elections.ballots import casting
+from elections.counts import seats
 from elections.lifecycle import drafts, restoration, transitions
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.mail import messages
-from elections.models import Election, Mail
+from elections.models import Candidate, Election, Mail
 from elections.roll import voters
 from elections.roll.entries import Entry
+from rules.election.settings import NONE_OF_THE_ABOVE
 from rules.registry import RULES
 from tests.elections.steps import close, filled, form_of
 
@@ -180,6 +183,35 @@ def test_a_live_poll_with_warnings(greek):
     tour.see("results/")
     close(election, "4: Άλφα Βήτα Γάμα", "3: Βήτα Γάμα Άλφα", "3: Γάμα Άλφα Βήτα")
     assert "caution" in tour.see("results/").text
+    assert not tour.found, "\n".join(sorted(tour.found))
+
+
+@pytest.mark.parametrize("rule", ["fb1", "stv"])
+def test_a_whole_ballot_from_nominations_to_a_disqualification(greek, owner, rule):
+    about = {"descriptions": {"Άλφα": "Ναι\n\nΌχι"}, "links": {"Άλφα": "https://example.org/"}}
+    caps = {"cap": 1, "caps": {"Ζ": 0}, "affiliations": {"Άλφα": "Ω", "Βήτα": "Ω"}}
+    settings = {"seats": 2, "rule": rule, "none_of_the_above": True, "no_opinion": True}
+    settings |= {"takes_suggestions": True, "voters_can_add": True} | about
+    election = greek("open", settings | (caps if rule == "fb1" else {}), candidates_published=True)
+    motion = ContestPlan("Πρόταση", (), kind="motion", threshold="2/3", text="Ναι")
+    drafts.revise(election, lambda plan: plan.with_contest(2, motion))
+    tour, first = Tour(election), Candidate.objects.get(name="Άλφα")
+    for page in ("", "candidates/", f"candidates/{first.pk}/", "suggest/"):
+        tour.see(page)
+    for name in ("", "Δ" * 500, "Δέλτα"):
+        tour.see("suggest/", {"contest": first.contest_id, "name": name})
+    election = transitions.open_voting(election)
+    for name in ("", "Δέλτα"):
+        tour.see("", form_of(tour.see()) | {"add": 1, "option-1": name})
+    tour.see("suggest/")
+    tour.vote()
+    ranking = [["Άλφα"], ["Βήτα"], [NONE_OF_THE_ABOVE], ["Γάμα"]]
+    for _ in range(5):
+        casting.cast(election, [ranking, [["For"]]], casting.new_secret())
+    transitions.close_voting(election)
+    tour.see("results/")
+    seats.disqualify(election, 1, "Άλφα", "Όχι", owner)
+    tour.see("results/")
     assert not tour.found, "\n".join(sorted(tour.found))
 
 
