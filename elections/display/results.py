@@ -211,7 +211,12 @@ class ContestResults:
         return SideBySide(self.outcome, listed or self.evidence.order[:LEADERS], self._short_names)
 
     def _brief(self, sentence: str) -> str:
-        return labels.relabelled(sentence, self._short_names)
+        """With long names cut short, and None of the above in the reader's language."""
+        if not self.outcome:
+            return sentence
+        count, short = self.outcome.count, self._short_names
+        shown = {name: restrictions.as_shown(count, label) for name, label in short.items()}
+        return labels.relabelled(sentence, shown)
 
     @cached_property
     def _short_names(self) -> dict[str, str]:

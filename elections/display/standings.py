@@ -25,10 +25,14 @@ _LETTERS = 32
 
 @dataclass(frozen=True)
 class Placing:
-    """`chance` is empty until it is known. `length` is that of its bar, out of 100."""
+    """`label` is the name as it is shown. `chance` is empty until it is known.
+
+    `length` is that of its bar, out of 100.
+    """
 
     place: int
     name: str
+    label: str
     wins: bool
     tag: str
     chance: str
@@ -76,6 +80,7 @@ class Standings:
         return [
             Placing(
                 self._places[name],
+                name,
                 as_shown(self._count, name),
                 name in outcome.starred and name not in self._awaiting_lot,
                 self._tag(name),
