@@ -7,13 +7,20 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+from PIL import Image
 
 from tests.elections.steps import audited
 from tests.server import Server
 
 RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+WAYS = [(release, "restored") for release in RELEASES]
+# A restore runs the same migrations, so only the first and the latest releases open both ways.
+WAYS += [(release, "in place") for release in (RELEASES[0], *RELEASES[-2:])]
+
+
+def named(value):
+    return getattr(value, "name", value)
 
 
 def records(release):
@@ -29,11 +36,29 @@ def holds(later, earlier):
     return later == earlier
 
 
+@pytest.mark.parametrize("release", RELEASES, ids=named)
 def test_its_records_verify(release):
-    assert [audited(each).differences for each in records(release)] == [(), ()]
+    assert {audited(each).differences for each in records(release)} == {()}
 
 
-@pytest.mark.parametrize("way", ["in place", "restored"])
+def check_what_0_6_added(server, keys, nominating, growing, whole):
+    committee, token = whole["contests"][1], keys["token"]
+    assert (whole["organisation"], whole["language"]) == ("Tree Club", "fr")
+    assert committee["descriptions"] == {"Ash": "# Plan\n\nKeep dues **low**."}
+    assert committee["links"] == {"Ash": "https://example.org/ash"}
+    for address in (whole["logo"], committee["pictures"]["Ash"]):
+        with urlopen(address) as picture:
+            assert Image.open(picture).size == (8, 6)
+    (suggestion,) = server.api(f"elections/{nominating['id']}/suggestions/", None, token)[1][
+        "suggestions"
+    ]
+    assert (suggestion["name"], suggestion["proposals"][0]["proposer"]) == ("Birch", "Oak")
+    server.api(f"elections/{growing['id']}/close/", {"results_seen": False}, token)
+    # The first ballot came before Cedar was added, and the second has no opinion on Birch.
+    assert server.results(growing)[0]["wins"] == [[0, 1, 0], [0, 0, 0], [1, 0, 0]]
+
+
+@pytest.mark.parametrize(("release", "way"), WAYS, ids=named)
 def test_its_database_opens_whole(release, way, tmp_path):
     keys = json.loads((release / "keys.json").read_text())
     server = Server(tmp_path, CREDENCE_SECRET_KEY=keys["secret_key"])
@@ -45,6 +70,8 @@ def test_its_database_opens_whole(release, way, tmp_path):
         server.run("restore", file)
     with server:
         listed = server.api("elections/", None, keys["token"])[1]
+        if "whole" in keys:
+            check_what_0_6_added(server, keys, *(listed.pop(0) for _ in range(3)))
         if "poll" in keys:
             poll = listed.pop(0)
             assert server.results(poll)[0]["confidence"]["chances"] == pytest.approx(
@@ -60,9 +87,10 @@ def test_its_database_opens_whole(release, way, tmp_path):
             election = stored["election"]["id"]
             assert holds(server.api(f"elections/{election}/record/")[1], stored)
             for contest in server.api(f"elections/{election}/results/")[1]["contests"]:
-                chances = contest["confidence"]["chances"]
-                assert chances.keys() == set(contest["candidates"])
-                assert sum(chances.values()) == pytest.approx(contest["settings"]["seats"])
+                chances = {} if contest["motion"] else contest["confidence"]["chances"]
+                assert contest["motion"] or chances.keys() == set(contest["candidates"])
+                if election != keys.get("whole"):
+                    assert sum(chances.values()) == pytest.approx(contest["settings"]["seats"])
             with urlopen(f"{server.url}/v/{election}/results/") as page:
                 assert "The checks behind this page" in page.read().decode()
 

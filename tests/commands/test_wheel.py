@@ -21,7 +21,10 @@ def test_the_wheel_serves_and_counts_outside_the_checkout(tmp_path):
     with Server(tmp_path, command, cwd=tmp_path, PYTHONPATH=str(site)) as server:
         assert json.loads(server.run("count", "trees.soi", "--json", "--rule", "g"))["ballots"] == 4
         assert "Usage: credence" in server.run("--help")
-        with urllib.request.urlopen(run_an_election(server)["results_url"]) as page:
-            assert b"Birch wins." in page.read()
+        results = run_an_election(server)["results_url"]
+        for language, answer in (("en", "Birch wins."), ("de", "Birch gewinnt.")):
+            asking = urllib.request.Request(results, headers={"Accept-Language": language})
+            with urllib.request.urlopen(asking) as page:
+                assert answer in page.read().decode()
         with urllib.request.urlopen(f"{server.url}/static/js/ballot.js") as script:
             assert script.read() == (ROOT / "static/js/ballot.js").read_bytes()
