@@ -74,15 +74,19 @@ class Budget:
 
     def extended(self, seconds: float) -> "Budget":
         """A budget with some seconds more, which still stops with this one."""
-        return Budget(self.remaining + seconds, self._stopped)
+        return self.renewed(self.remaining + seconds)
 
     def at_least(self, seconds: float) -> "Budget":
         """A budget with the time that is left or these seconds, which still stops with this one."""
-        return Budget(max(self.remaining, seconds), self._stopped)
+        return self.renewed(max(self.remaining, seconds))
+
+    def renewed(self, seconds: float) -> "Budget":
+        """A budget with just these seconds, which still stops with this one."""
+        return Budget(seconds, self._stopped)
 
     def share(self, part: float) -> "Budget":
         """A budget with a part of the time that is left, which still stops with this one."""
-        return Budget(self.remaining * part, self._stopped)
+        return self.renewed(self.remaining * part)
 
     def report(self, code: str, done: float = 0.0, figure: float = 0) -> None:
         """Say which stage the work is at."""

@@ -20,7 +20,8 @@ MAX_TIME_LIMIT = 7_200
 class Settings:
     """φ (None learns it), the meaning of unranked, the seconds allowed and the seats to fill.
 
-    `seated` names candidates who already hold one of the seats, for a proportional rule.
+    `seated` names candidates who already hold one of the seats, for a proportional rule. Its quota
+    also allows for any further seats that are `unfillable`, for want of candidates.
     """
 
     phi: float | None = None
@@ -28,6 +29,7 @@ class Settings:
     time_limit: float = DEFAULT_TIME_LIMIT
     seats: int = 1
     seated: tuple[str, ...] = ()
+    unfillable: int = 0
 
     def __post_init__(self) -> None:
         if self.phi is not None and not (isinstance(self.phi, Real) and 0 < self.phi < 1):

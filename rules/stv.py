@@ -26,7 +26,7 @@ def stv(
     Scottish Local Government Elections Order 2007.
     """
     seated = frozenset(map(tally.candidates.index, settings.seated))
-    return _count(tally, settings.seats, seated, False, budget, lot)
+    return _count(tally, settings.seats, seated, False, budget, lot, settings.unfillable)
 
 
 def irv(
@@ -46,12 +46,13 @@ def _count(
     runoff: bool,
     budget: Budget,
     lot: Sequence[str] | None,
+    unfillable: int = 0,
 ) -> TransferResult:
     names = tally.candidates
     if lot is not None and sorted(lot) != sorted(names):
         raise InputError("A lot must list every candidate once.")
     course = Course(names, [names.index(name) for name in lot or sorted(names)], lot is not None)
-    quota = droop_quota(valid_ballots(tally.profile), seats)
+    quota = droop_quota(valid_ballots(tally.profile), seats + unfillable)
     branches: Branches | None = None
 
     def result(winners: frozenset[int], lots: Lots, settled: bool) -> TransferResult:
@@ -69,7 +70,7 @@ def _count(
 
     try:
         budget.report("transferring")
-        setup = Setup(Papers(tally.profile, seats, budget), seats, seated, runoff)
+        setup = Setup(Papers(tally.profile, seats, budget), seats, seated, runoff, unfillable)
         first = Position.first(setup, len(names))
         branches = Branches(first, budget)
         course.follow(first, budget)

@@ -41,9 +41,12 @@ def verify(
     differences = [*found.differences, *_missing(stated, tracker, fingerprint)]
     election, marks = stated.election, found.fingerprints
     _say(f"{election.title}: {counted(election.ballots, 'ballot')}. The recount elects:")
-    for (title, names), motion in zip(found.elected, found.motions, strict=True):
-        seats = "not settled" if names is None else all_of(names) or "nobody"
-        _say(f"{title}: {motions.in_brief(motion) if motion else seats}", "  ")
+    for contest, (title, names), motion in zip(
+        stated.contests, found.elected, found.motions, strict=True
+    ):
+        _say(
+            f"{title}: {motions.in_brief(motion) if motion else _seats(contest.seats, names)}", "  "
+        )
     _say(f"Fingerprint: {marks.now}. Compare it with the one on the public log's page.")
     if stated.lot.commitment:
         _say(f"At the opening, as in the invitation: {marks.at_opening}", "  ")
@@ -58,6 +61,13 @@ def verify(
         _say(difference, "Differs: ")
     click.secho("NOT VERIFIED." if differences else "Verified: the record matches.", bold=True)
     sys.exit(bool(differences))
+
+
+def _seats(seats: int, names: tuple[str, ...] | None) -> str:
+    if not names:
+        return "not settled" if names is None else "nobody"
+    vacant = seats - len(names)
+    return all_of(names) + (f", with {counted(vacant, 'seat')} vacant" if vacant else "")
 
 
 def _missing(stated: record.Record, tracker: str | None, fingerprint: str | None) -> Iterator[str]:

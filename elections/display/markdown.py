@@ -57,6 +57,7 @@ def as_html(text: str) -> SafeString:
     if sum(len(str(value)) for part in parts for value in part.attrs.values()) > _MOST_ADDRESSES:
         return SafeString(linebreaks(text, autoescape=True))
     _demote_headings(tokens)
+    _keep_numbers(tokens)
     for token in tokens:
         if style := token.attrs.pop("style", None):  # The content security policy forbids it.
             token.attrs["class"] = str(style).replace("text-align:", "to-")
@@ -107,6 +108,18 @@ def _demote_headings(tokens: Sequence[Token]) -> None:
             above = [*(tag for tag in above if tag < token.tag), token.tag]
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(6, _TOP_HEADING + len(above) - 1)}"
+
+
+def _keep_numbers(tokens: Sequence[Token]) -> None:
+    """Articles 4, 7 and 12 must not become 4, 5 and 6. Only a number that is repeated counts on."""
+    last: dict[int, str] = {}
+    for token in tokens:
+        if token.type == "ordered_list_open":
+            last.pop(token.level + 1, None)
+        elif token.type == "list_item_open" and token.info:
+            before, last[token.level] = last.get(token.level), token.info
+            if before not in (None, token.info):
+                token.attrs["value"] = int(token.info)
 
 
 def _unwrap(lines: Sequence[str], parts: Sequence[Token]) -> None:

@@ -137,11 +137,12 @@ class ContestResults:
         return said.removeprefix(motions.votes(motion)).strip() if motion else ""
 
     @cached_property
-    def passed_over(self) -> list[str]:
-        """Whom None of the above or a cap kept from a seat in the first count, and why."""
-        return (
-            restrictions.reasons(self.outcome.count, self.contest.settings) if self.outcome else []
-        )
+    def provisos(self) -> list[str]:
+        """Whom the first count kept from a seat and why, and who won on few of its ballots."""
+        if not self.outcome:
+            return []
+        reasons = restrictions.reasons(self.outcome.count, self.contest.settings)
+        return reasons + restrictions.on_few_ballots(self.outcome)
 
     @property
     def reassurance(self) -> str:

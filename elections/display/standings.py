@@ -127,7 +127,7 @@ class Standings:
             none, winners = selection.restrictions.none, self._count.winners
             inside = [each for each in self._order if each in winners]
             outside = [each for each in self._order if each not in (*winners, *self._passed)]
-            if name in self._passed or (name != none and not inside):
+            if none and (name in self._passed or (name != none and not inside)):
                 return none
             if name in inside:  # Where they tie, they are set against one another.
                 return next((each for each in (*outside, *inside) if each != name), None)
@@ -138,7 +138,7 @@ class Standings:
 
     def _head_to_head(self, name: str, rival: str) -> str:
         won, lost = self._count.preferring(name, rival), self._count.preferring(rival, name)
-        other = as_shown(self._count, self._short[rival])
+        other = as_shown(self._count, self._short[rival], in_a_sentence=True)
         if won != lost and other[-1].isdigit():
             other += ","  # As in “beats Entry 2, 11 to 9”.
         if won > lost:

@@ -1,5 +1,8 @@
 """Adding and describing a draft's candidates from a table. All its rows are taken, or none."""
 
+import csv
+import io
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -113,7 +116,25 @@ def _separated(text: str) -> Sheet:
     header, separator = max((_header(TextSheet(start, each)), each) for each in _SEPARATORS)
     if not header.kinds:
         raise BadTable(_NO_HEADER)
+    if separator == "tab" and header.cells > 1:
+        text = _with_whole_quotes(text, header.cells)
     return TextSheet(text, separator if header.cells > 1 else "none")
+
+
+def _with_whole_quotes(text: str, width: int) -> str:
+    """Pasted cells are often not quoted, and then one that starts with a " would swallow rows."""
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
+    try:
+        deque(rows, maxlen=0)
+    except csv.Error:
+        lines = [line.split("\t") for line in io.StringIO(text, newline=None) if line.strip()]
+        if any(len(cells) != width for cells in lines):
+            raise BadTable(
+                f"Line {rows.line_num}: a quotation mark here or above may have joined rows. "
+                "Upload the spreadsheet itself."
+            ) from None
+        return "\n".join("\t".join('"' + c.replace('"', '""') + '"' for c in row) for row in lines)
+    return text
 
 
 def _worksheet(data: bytes) -> Sheet:

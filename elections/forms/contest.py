@@ -147,13 +147,14 @@ class CandidatesForm(CountingForm, TitledForm):
         required=False,
     )
     voters_can_add = forms.BooleanField(
-        label="Let voters add options",
-        help_text="While voting is open. Earlier ballots have no opinion on them.",
+        label="Let voters add their own",
+        help_text="Earlier ballots have no opinion on an addition, so it can win on few votes.",
         required=False,
     )
     cap = forms.IntegerField(
-        label="Most seats for any one affiliation (optional)",
-        help_text="Such as an employer. You give each candidate's when you describe them.",
+        label="Cap for each affiliation (optional)",
+        help_text="The most seats that one employer or branch may hold. You give each "
+        "candidate's affiliation when you describe them.",
         min_value=1,
         max_value=MAX_CANDIDATES,
         required=False,
@@ -185,6 +186,7 @@ class CandidatesForm(CountingForm, TitledForm):
             if not (self.initial.get(name) or self.data.get(name)):
                 del self.fields[name]
         if kind.access == Election.Access.ROLL:
+            self.fields["candidates"].help_text += " Or leave it empty, and import a table next."
             self.fields[
                 "rule"
             ].help_text = "If your bylaws name one, choose that. It can wait until you open voting."

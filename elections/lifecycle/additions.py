@@ -115,6 +115,10 @@ def _known_as(contest: Contest, name: str) -> str | None:
             raise Conflict(gone % {"name": name}, "name")
         if as_seen(candidate.name) == wanted:
             return candidate.name
+    if wanted in _none_of_the_above():
+        raise Refused(
+            gettext("“%(name)s” is not something that could win.") % {"name": name}, "name"
+        )
     if not room(contest):
         raise Conflict(gettext("No more options can be added."))
     return None

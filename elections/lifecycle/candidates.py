@@ -43,7 +43,7 @@ def store(contest: Contest, wanted: ContestPlan) -> list[str]:
     }
     dropped = {name: said for name, said in gone.items() if name not in carried}
     _keep_spare(contest, spare | dropped, now)
-    return list(_notes(contest, carried, list(dropped)))
+    return list(_notes(contest, carried, list(dropped), now))
 
 
 def forget_spare(election: Election) -> None:
@@ -77,9 +77,15 @@ def _keep_spare(contest: Contest, known: dict[str, About], now: dict[str, About]
     contest.spare_pictures.set(Picture.objects.filter(pk__in=digests).only("pk"))
 
 
-def _notes(contest: Contest, carried: dict[str, str], dropped: list[str]) -> Iterator[str]:
-    if carried:
-        moves = [f"“{now}” keeps the description of “{before}”" for before, now in carried.items()]
+def _notes(
+    contest: Contest, carried: dict[str, str], dropped: list[str], said: dict[str, About]
+) -> Iterator[str]:
+    moves = [
+        f"“{now}” keeps the {all_of(parts)} of “{before}”"
+        for before, now in carried.items()
+        if (parts := [part.removesuffix("_id") for part in said[now].filled])
+    ]
+    if moves:
         yield f"In “{contest}”, {all_of(moves)}."
     if dropped:
         what, they = ("descriptions", "They are") if dropped[1:] else ("description", "It is")

@@ -154,6 +154,8 @@ class Plan:
             more_to_come = contest.takes_suggestions or (
                 not contest.is_motion and field_of(contest) in unchanged
             )
+            # An election's candidates can be imported from a table, once their contest exists.
+            more_to_come |= self.access == Election.Access.ROLL and _awaits_a_table(contest)
             soundness.check(contest, contest.candidates, self.access, more_to_come)
             if not all(1 <= earlier < number for earlier in contest.excludes):
                 raise Refused(f"“{contest.title}” can exclude only earlier contests.", "excludes")
@@ -180,6 +182,10 @@ class Plan:
 
 
 _DETAILS = [each.name for each in fields(Plan) if each.name != "contests"]
+
+
+def _awaits_a_table(contest: ContestPlan) -> bool:
+    return not (contest.candidates or contest.is_motion)
 
 
 def candidate_names(typed: Iterable[str], noun: str = "candidate") -> list[str]:

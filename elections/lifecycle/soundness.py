@@ -62,7 +62,7 @@ def check_enough(contest: ContestSettings, names: Sequence[str], access: str) ->
         raise Refused(f"Give at least {least}, each on a line of its own.", "candidates")
     numbers = f"{counted(len(names), noun)} for {counted(contest.seats, seat)}"
     if len(names) < contest.seats:
-        raise Refused(f"There are only {numbers}. Give fewer {seat}s, or more {noun}s.", "seats")
+        raise Refused(f"That is only {numbers}. Give fewer {seat}s, or more {noun}s.", "seats")
     raise Refused(
         f"With {numbers} there is nothing to decide. Give fewer {seat}s, or add another {noun} or "
         f"“{NONE_OF_THE_ABOVE}”.",

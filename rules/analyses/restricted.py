@@ -31,17 +31,19 @@ def shares_under(
     """`of_batch` is the rule's own shares for a number of seats, and `of_one` for one tally."""
     rule, names = RULES[restrictions.rule], electorates.ballots.tally.candidates
     none = names.index(restrictions.none) if restrictions.none else None
+    is_supported = ~np.isin(names, restrictions.unsupported(electorates.ballots.tally))
+    able = np.tile(is_supported, (len(electorates.weights), 1))
     if rule.with_lot:
-        return bulk.elected(electorates, settings.seats, np.isin(names, settings.seated), none)
-    able = np.ones((len(electorates.weights), len(names)), bool)
+        return bulk.elected(electorates, settings, none) * able
     if none is not None:
-        able = electorates.margins[:, :, none] > 0
+        able &= electorates.margins[:, :, none] > 0
     if rule.many_seats:
         shares = _down_the_order(restrictions, electorates, able, settings.seats, of_batch)
     else:
         shares = _among_the_able(electorates, able, of_batch(1), of_one)
     if none is not None:
-        shares[:, none] = shares.sum(axis=1).round() < restrictions.fillable_from(names)
+        fillable = restrictions.fillable_from(electorates.ballots.tally)
+        shares[:, none] = shares.sum(axis=1).round() < fillable
     return shares
 
 

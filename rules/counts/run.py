@@ -36,6 +36,7 @@ def count(
     time_limit: float = DEFAULT_TIME_LIMIT,
     watch: Watch | None = None,
     earlier: Mapping[str, Result] | None = None,
+    unfillable: int = 0,
 ) -> Outcome:
     """Count a profile by each rule, side by side.
 
@@ -44,7 +45,8 @@ def count(
     each candidate who is `seated` already. A rule that has not finished after `time_limit` seconds
     reports what it knows, as not settled. `watch` is called in this thread a few times a second;
     an exception from it stops the count. To continue a count with a longer limit, pass its results
-    as `earlier`: those that are `final` are kept.
+    as `earlier`: those that are `final` are kept. A proportional rule's quota allows for so many
+    more seats as are `unfillable`, for want of candidates.
 
     >>> profile = Profile.from_rankings(["A", "B"], [["A", "B"], ["B", "A"]], [3, 1])
     >>> result = count(profile, ["fb1"], phi=0.5).results["fb1"]
@@ -54,7 +56,7 @@ def count(
     check_profile(profile)
     check_watch(watch)
     settings = Settings.given(phi, unranked, time_limit, seats, _seated(seated, profile))
-    chosen = _rule_ids(rules)
+    settings, chosen = replace(settings, unfillable=unfillable), _rule_ids(rules)
     check_rules(chosen, settings)
     _check_candidates(profile, settings)
     kept, start = _final_results(earlier), clock()

@@ -33,6 +33,9 @@ def outcome_of(official: ContestCount, profile: Profile) -> Outcome:
     stated = official.settings
     settings = Settings(stated.given_phi, stated.unranked, seats=stated.seats)
     tally = Tally.of(without(profile, official.struck), settings.unranked)
+    if official.selection:
+        unfillable = official.selection.restrictions.seats - stated.seats
+        settings = replace(settings, unfillable=unfillable)
     return with_selection(Outcome(tally, settings, official.results), official)
 
 

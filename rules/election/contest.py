@@ -53,7 +53,9 @@ class FrozenContest(ContestSettings):
         capped = {name: group for name, group in groups.items() if group in room}
         none = NONE_OF_THE_ABOVE if self.none_of_the_above else ""
         seats = terms.seats - len(terms.seated)
-        return Restrictions(self.rule, seats, none, capped, room) if none or capped else None
+        added = tuple(name for name in self.added if name not in terms.struck)
+        found = Restrictions(self.rule, seats, none, capped, room, added)
+        return found if none or capped or added else None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A contest's outcome. Every page, file and answer that shows a result is a view of this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -156,9 +156,20 @@ class ContestOutcome:
         added = self.contest.added if self.contest else ()
         return tuple(name for name in added if name in self.count.candidates)
 
+    @cached_property
+    def barely_compared(self) -> dict[str, int]:
+        """Each added winner whom most ballots came too early for, with the most in any one pair."""
+        count, found = self.count, {}
+        for name in filter(count.winners.__contains__, self.added):
+            at = count.candidates.index(name)
+            found[name] = max(
+                won + row[at] for won, row in zip(count.wins[at], count.wins, strict=True)
+            )
+        return {name: n for name, n in found.items() if 2 * n < count.ballots - count.blanks}
+
     @property
     def passed_over(self) -> tuple[PassedOver, ...]:
-        """Those whom None of the above or a cap kept from a seat, and who have had none since."""
+        """Those whom the restrictions kept from a seat, and who have had none since."""
         counts = [self.count, *(recount.count for recount in self.recounts)]
         found = (each for c in counts if c and c.selection for each in c.selection.passed_over)
         latest, since = {each.name: each for each in found}, (*self.starred, *self.declined)
@@ -238,7 +249,8 @@ class ContestOutcome:
         if not count.selection:
             return confidence_in(count, rule, found, truth, count.winners)
         none = [count.selection.restrictions.none] * count.selection.none_wins
-        return confidence_in(count, rule, found, None, [*count.winners, *none], count.preferred)
+        sure = confidence_in(count, rule, found, None, [*count.winners, *none], count.preferred)
+        return replace(sure, few_ballots=True) if sure and self.barely_compared else sure
 
     @cached_property
     def probabilities(self) -> Probabilities | None:
@@ -276,30 +288,32 @@ class ContestOutcome:
         return [warning for warning in self.warnings if not self._is_grave(warning)]
 
     @property
-    def is_altered(self) -> bool:
-        """Whether None of the above or a cap seats others than the rule alone would."""
-        selection = self.count.selection
-        return bool(selection and (selection.passed_over or selection.none_wins or self._differ))
-
-    @property
-    def _differ(self) -> bool:
-        own, chosen = self.count.official, self.count.chosen
-        return bool(own and chosen and set(own.winners) != set(chosen.winners))
-
-    @property
     def _counts_warnings(self) -> Warnings:
         return Warnings([*self.inconsistency, *self.count.warnings])
 
     def _is_grave(self, warning: PropertyWarning) -> bool:
         if warning.code == "tie" or (warning.code == "unsettled" and self.count.by_lot):
             return False  # The headline tells of the official rule's tie and lot.
-        if warning.code == "majority-winner-loses" and set(self.added) & set(self.count.winners):
-            return False  # That majority may have voted before the winner was on the ballot.
-        if self.is_altered and warning.code not in _OF_THE_BALLOTS:
-            # The rest concern winners whom the restrictions have replaced.
-            seated = self.count.preferred.winners if self.count.preferred else ()
-            if warning.code not in _OF_A_FAVOURITE or warning.candidates[0] in seated:
-                return False
+        if not self._holds_under_restrictions(warning):
+            return False
         if warning.code == "rules-disagree" and self.rule.proportional:
             return self.count.settings.seats == 1  # With several seats, it is meant to differ.
         return warning.code != "lower-cycle" and warning.rule in (None, self.count.rule)
+
+    def _holds_under_restrictions(self, warning: PropertyWarning) -> bool:
+        """Warnings are of what the rules alone choose, which may not be who could be seated."""
+        selection, seated = self.count.selection, self.count.preferred
+        if not (selection and seated and self.count.official) or warning.code in _OF_THE_BALLOTS:
+            return True
+        if warning.code in _OF_A_FAVOURITE:
+            return warning.candidates[0] not in seated.winners
+        limits, preferring = selection.restrictions, self.count.preferring
+
+        def is_restricted(name: str) -> bool:
+            is_beaten = limits.none and preferring(name, limits.none) <= preferring(
+                limits.none, name
+            )
+            return bool(is_beaten) or name in limits.groups
+
+        is_same = set(seated.winners) == set(self.count.official.winners)
+        return is_same and not any(map(is_restricted, warning.candidates))

@@ -67,6 +67,15 @@ class Assignment:
         return tuple(name for name in self.contest.candidates if name not in self.terms.struck)
 
     @property
+    def _leaves_no_choice(self) -> bool:
+        """Whether all whose affiliation has room are unopposed."""
+        restrictions = self.restrictions
+        if restrictions is None or restrictions.none:
+            return False
+        able = [name for name in self._left if restrictions.most_of([name])]
+        return restrictions.most_of(able) == len(able) <= restrictions.seats
+
+    @property
     def _seats_counted(self) -> int:
         """A rule needs a loser. Restrictions can call for a count even where all would fit."""
         return min(self.terms.seats, max(1, len(self._left) - 1))
@@ -104,6 +113,7 @@ class Assignment:
             time_limit=time_limit,
             watch=watch,
             earlier=earlier.results if earlier else None,
+            unfillable=terms.seats - self._seats_counted,
         )
         return replace(outcome, restrictions=self.restrictions)
 
@@ -132,14 +142,11 @@ class Assignment:
     def selection(
         self, outcome: Outcome, by_lot: TransferResult | None, watch: Watch | None
     ) -> Selection | None:
-        """Who is seated under the restrictions, if there are any, in the same limit again."""
-        official, budget = (
-            outcome.results.get(self.contest.rule),
-            Budget(outcome.settings.time_limit),
-        )
-        if not (self.restrictions and official and self.quorate):
+        """Who is seated under the restrictions, if there are any."""
+        official, budget = outcome.results.get(self.contest.rule), Budget()
+        if not (self.restrictions and official and self.quorate and outcome.tally.ballots):
             return None
-        if self._left[1:] and not self.summed_up(outcome).has_preferences:
+        if not (self._leaves_no_choice or self.summed_up(outcome).has_preferences):
             return None
         if by_lot is None and self.needs_lots(official):
             return Selection(self.restrictions, settled=False)

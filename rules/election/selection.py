@@ -22,7 +22,7 @@ from rules.results.result import Result
 from rules.transfers.result import TransferResult
 
 Names = tuple[str, ...]
-Reason = Literal["cap", "did-not-beat-none", "after-none"]
+Reason = Literal["cap", "did-not-beat-none", "after-none", "unsupported"]
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ class Selection:
 
 
 def select(outcome: Outcome, decisive: Result, lot: Lot | None, budget: Budget) -> Selection:
-    """Fill the seats of an outcome that has restrictions, from its rule's `decisive` result."""
+    """Fill the seats of an outcome that has restrictions, from its rule's `decisive` result.
+
+    Each further count has the outcome's time limit. The `budget` only stops them.
+    """
     assert outcome.restrictions
     offer = _Offer(outcome, outcome.restrictions, lot, budget)
     try:
@@ -81,6 +84,9 @@ class _Offer:
         """What is left shrinks as seats are taken."""
         self._waiting = [n for n in self._tally.candidates if n not in outcome.settings.seated]
         self._beaten = set() if self._rule.with_lot else self._not_beating_none()
+        self._unsupported = restrictions.unsupported(self._tally)
+        self._barred = self._beaten.union(self._unsupported)
+        self._by_seats = {outcome.settings.seats: outcome.results[restrictions.rule]}
         self._line: list[Names] = []
         self._taken: list[str] = []
         self._tied: set[str] = set()
@@ -99,7 +105,7 @@ class _Offer:
         for names in line:
             if names := self._declared(set(names).intersection(self._waiting)):
                 self._offer_to(names)
-        too_few = len(self._taken) < self._at_first.fillable_from(self._tally.candidates)
+        too_few = len(self._taken) < self._at_first.fillable_from(self._tally)
         if not self._lot:
             self._passed = [each for each in self._passed if each.name not in self._tied]
         return Selection(
@@ -150,7 +156,7 @@ class _Offer:
 
     def _able(self, names: Iterable[str]) -> list[str]:
         """Those who could take the next seat."""
-        free = (name for name in names if name not in self._beaten and not self._is_stopped)
+        free = (name for name in names if name not in self._barred and not self._is_stopped)
         return [name for name in free if self._left.most_of([name])]
 
     def _pass_over(self, names: Iterable[str]) -> None:
@@ -159,6 +165,8 @@ class _Offer:
                 continue
             if self._is_stopped:
                 self._passed.append(PassedOver(name, "after-none"))
+            elif name in self._unsupported:
+                self._passed.append(PassedOver(name, "unsupported"))
             elif name in self._beaten:
                 self._passed.append(PassedOver(name, "did-not-beat-none"))
             else:
@@ -179,29 +187,38 @@ class _Offer:
 
     def _in_order(self, result: Result) -> Iterator[Iterable[str]]:
         seats = self._outcome.settings.seats
-        yield from self._parted(result.outright, seats - 1)
+        yield from self._parted(result.outright, 0, seats)
         yield result.tied
-        while self._left.seats and self._waiting:
-            able, seats = self._able(self._waiting), seats + 1
-            all_fit = self._left.most_of(able) == len(able) < self._left.seats
-            if all_fit or seats == len(self._tally.candidates):
-                yield self._waiting
-                return
-            result = self._counted(self._tally, seats)
-            for names in (*self._singly(result.outright), result.tied):
-                if self._left.seats:
-                    yield names
+        rest = [name for name in result.ranking if name in self._waiting]
+        yield from self._parted(rest, seats, len(self._tally.candidates))
 
-    def _parted(self, names: Sequence[str], seats: int) -> Iterator[Iterable[str]]:
-        """Winners, told apart where a cap needs it by whether they win with fewer `seats` too."""
-        able = self._able(names)
-        if not seats or self._left.most_of(able) == len(able):
-            yield names
+    def _parted(self, names: Sequence[str], low: int, high: int) -> Iterator[Iterable[str]]:
+        """Those who first win with more than `low` seats and at most `high`, in that order.
+
+        Each count can be slow, so it halves the range, and only while the order matters.
+        """
+        able, left = self._able(names), self._left.seats
+        if not (names and left):
             return
-        result = self._counted(self._tally, seats)
-        yield from self._parted([name for name in result.outright if name in names], seats - 1)
-        yield set(result.tied).intersection(names)
-        yield from self._singly([name for name in names if name not in result.winners])
+        if self._left.most_of(able) == len(able) and (len(able) < left or len(names) <= left):
+            yield names
+        elif high - low > 1:
+            # The next in order are likely to be near, and a count for few seats is the quicker.
+            reach = max(left, low - self._outcome.settings.seats)
+            middle = min((low + high) // 2, low + reach)
+            winners = self._for_seats(middle).winners
+            yield from self._parted([name for name in winners if name in names], low, middle)
+            yield from self._parted([name for name in names if name not in winners], middle, high)
+        else:
+            tied = self._for_seats(high).tied if high < len(self._tally.candidates) else ()
+            for level in (*self._singly([name for name in names if name not in tied]), tied):
+                if self._left.seats:
+                    yield set(level).intersection(names)
+
+    def _for_seats(self, seats: int) -> Result:
+        if seats not in self._by_seats:
+            self._by_seats[seats] = self._counted(self._tally, seats)
+        return self._by_seats[seats]
 
     def _singly(self, ranked: Sequence[str]) -> Iterator[list[str]]:
         """One by one, but for those whom the ballots do not tell apart."""
@@ -210,13 +227,13 @@ class _Offer:
             yield list(alike)
 
     def _one_seat(self, result: Result) -> Iterator[Iterable[str]]:
-        """Such a rule has no second place. If its choice is beaten, it counts the rest alone."""
-        if self._beaten.intersection(result.winners):
-            yield self._beaten.intersection(result.winners)
+        """Such a rule has no second place. If its choice is barred, it counts the rest alone."""
+        if self._barred.intersection(result.winners):
+            yield self._barred.intersection(result.winners)
             if not self._able(self._waiting)[1:]:
                 yield self._able(self._waiting) or self._waiting
                 return
-            rest = without(self._tally.profile, self._beaten, self._budget)
+            rest = without(self._tally.profile, self._barred, self._budget)
             result = self._counted(Tally.of(rest, self._outcome.settings.unranked), 1)
         if self._rule.lottery and isinstance(result, LotteryResult):
             self._odds = result.lottery
@@ -248,7 +265,7 @@ class _Offer:
     def _counted(self, tally: Tally, seats: int) -> Result:
         self._budget.check()
         settings = replace(self._outcome.settings, seats=seats)
-        result = self._rule.decide(tally, settings, self._budget.share(1))
+        result = self._rule.decide(tally, settings, self._budget.renewed(settings.time_limit))
         if not result.settled:
             raise OutOfTime
         return result

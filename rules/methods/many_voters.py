@@ -66,8 +66,7 @@ def by_most_best_orders(electorates: Electorates, settings: Settings) -> Floats:
 
 def by_transfers(electorates: Electorates, settings: Settings) -> Floats:
     """STV, and instant runoff."""
-    names = electorates.ballots.tally.candidates
-    return bulk.elected(electorates, settings.seats, np.isin(names, settings.seated))
+    return bulk.elected(electorates, settings)
 
 
 def _unbeaten(margins: Ints, seats: int) -> Floats:

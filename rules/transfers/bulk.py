@@ -5,20 +5,18 @@ cut off at five decimals, and a tie is not broken by earlier rounds.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rules.arrays import Floats, Ints
 from rules.ballots.reweighting import Electorates
 from rules.ballots.tally import Shorts
 from rules.kernels import kernel
+from rules.settings import Settings
 
 _CONTINUING, _WAITING, _DONE = range(3)
 """An elected candidate is waiting until their surplus has moved. The excluded are done too."""
 
 
-def elected(
-    electorates: Electorates, seats: int, seated: NDArray[np.bool_], last: int | None = None
-) -> Floats:
+def elected(electorates: Electorates, settings: Settings, last: int | None = None) -> Floats:
     """A row for each electorate, with 1 for those who hold a seat at the end.
 
     If the candidate `last` is elected, nobody is after them.
@@ -26,6 +24,7 @@ def elected(
     ballots, field = electorates.ballots.marks, electorates.orders.shape[1]
     lengths = [np.bincount(b.ballot[b.ranked], minlength=len(b.counts)) for b in ballots]
     imagined = np.tile(np.arange(field, dtype=np.int16), 2)
+    seated = np.isin(electorates.ballots.tally.candidates, settings.seated)
     holders = np.tile(seated.astype(float), (len(electorates.weights), 1))
     _count_each(
         np.cumsum(np.concatenate([[0], *lengths, [field, field]])),
@@ -33,7 +32,8 @@ def elected(
         np.concatenate([*(b.level[b.ranked] for b in ballots), imagined]),
         electorates.weights,
         electorates.orders,
-        seats,
+        settings.seats,
+        settings.unfillable,
         -1 if last is None else last,
         holders,
     )
@@ -48,6 +48,7 @@ def _count_each(
     weights: Floats,
     orders: Ints,
     seats: int,
+    unfillable: int,
     last: int,
     holders: Floats,
 ) -> None:
@@ -56,7 +57,8 @@ def _count_each(
     for row in range(len(weights)):
         for place in range(field):
             members[starts[-3] + place] = members[starts[-1] - 1 - place] = orders[row, place]
-        _count(starts, members, levels, weights[row], orders[row], seats, last, holders[row])
+        quota = weights[row].sum() // (seats + unfillable + 1) + 1
+        _count(starts, members, levels, weights[row], orders[row], seats, quota, last, holders[row])
 
 
 @kernel
@@ -67,12 +69,13 @@ def _count(
     weights: Floats,
     luck: Ints,
     seats: int,
+    quota: float,
     last: int,
     holds: Floats,
 ) -> None:
     """Mark in `holds` those who gain a seat. Only those in `luck` stand, the luckiest first."""
     state, votes, rate = np.full(len(holds), _DONE), np.zeros(len(holds)), np.ones(len(holds))
-    quota, vacancies, hopefuls = weights.sum() // (seats + 1) + 1, seats - int(holds.sum()), 0
+    vacancies, hopefuls = seats - int(holds.sum()), 0
     for c in luck:
         state[c] = _CONTINUING
         hopefuls += not holds[c]

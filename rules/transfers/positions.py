@@ -27,11 +27,13 @@ class Setup:
     """Those who hold a seat already. They gather and pass on votes, and are never excluded."""
     runoff: bool
     """Whether a majority of the votes still in play ends the count."""
+    unfillable: int = 0
+    """Further seats, for which there are no candidates. They only lower the quota."""
 
     @property
     def quota(self) -> int:
         """In the papers' unit."""
-        return droop_quota(self.papers.valid, self.seats) * self.papers.one
+        return droop_quota(self.papers.valid, self.seats + self.unfillable) * self.papers.one
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,7 @@ class Position:
         if len(self.setup.seated) == self.setup.seats:
             return Ending(self.setup.seated)
         if self.vacancies < 0:
-            # Only where a seat is held with less than a quota can too many reach it at once.
+            # Too many can reach the quota only if a seat is held without one, or is unfillable.
             return self.filled_from(self.votes.keys() - self.continuing - self.setup.seated)
         if self.vacancies == 0:
             return Ending(self.holders)

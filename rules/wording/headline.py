@@ -74,9 +74,10 @@ def headline(outcome: ContestOutcome, weighing: bool = False) -> Headline | None
         taken = _seats_taken("official", count.seating.elected)
         return Headline(taken, source % {"number": whole(count.ballots)}, _lots_on_the_way())
     if not result.settled:
-        hopefuls = _names(count, result.winners)
-        why = gettext("%(names)s may still win. This is not a tie: the count needs more time.")
-        return Headline(gettext("The count has not settled who wins."), why % {"names": hopefuls})
+        hopefuls = gettext("%(names)s may still win.") % {"names": listed(result.winners)}
+        why = gettext("This is not a tie: the count needs more time.")
+        detail = why if count.selection else _joined(hopefuls, why)
+        return Headline(gettext("The count has not settled who wins."), detail)
     vacant = "" if outcome.recounts else restrictions.vacancies(outcome)
     sure = sureness(outcome, result, weighing)
     return Headline(_joined(_first_place(count, result), vacant), sure, _lot(count, result))
@@ -90,8 +91,13 @@ def winners(outcome: ContestOutcome) -> Winners | None:
         names, rest = result.outright, _tie(count, result)
     if not names[1:] or _seats(count) == 1:
         return None
-    heading = _seats_taken(count.purpose, names, subject=whole(len(names))).removesuffix(".")
-    return Winners(heading, names, _joined(rest, restrictions.vacancies(outcome)))
+    heading = ngettext("%(number)s is elected", "%(number)s are elected", len(names))
+    if count.purpose == "live":
+        heading = ngettext("%(number)s is ahead so far", "%(number)s are ahead so far", len(names))
+    elif count.purpose == "what-if":
+        heading = "%(number)s would be elected"
+    rest = _joined(rest, restrictions.vacancies(outcome))
+    return Winners(heading % {"number": whole(len(names))}, names, rest)
 
 
 def missed_quorum(outcome: ContestOutcome) -> str:
@@ -125,7 +131,15 @@ def changes(outcome: ContestOutcome) -> str:
             ),
         ),
     ]
-    return _joined(*(text % {"names": all_of(names)} for names, text in sentences if names))
+    told = [text % {"names": all_of(names)} for names, text in sentences if names]
+    if removed := len(outcome.withdrawn) - len(gone):
+        sentence = ngettext(
+            "An organiser removed one option that a voter had added.",
+            "An organiser removed %(number)s options that voters had added.",
+            removed,
+        )
+        told.append(sentence % {"number": whole(removed)})
+    return _joined(*told)
 
 
 def _of_a_motion(outcome: ContestOutcome, motion: Motion) -> Headline:
@@ -164,20 +178,18 @@ def _tie(count: ContestCount, result: Result) -> str:
     return gettext("%(names)s tie.") % {"names": _names(count, result.tied)}
 
 
-def _seats_taken(purpose: Purpose, names: Sequence[str], subject: str = "") -> str:
-    """`subject` stands in for the names, as their number can."""
+def _seats_taken(purpose: Purpose, names: Sequence[str]) -> str:
     if purpose == "what-if":
-        return f"{subject or all_of(names) or 'Nobody'} would be elected."
+        return f"{all_of(names) or 'Nobody'} would be elected."
     if not names:
         if purpose == "live":
-            return gettext("Nobody is ahead so far.")
+            return gettext("Nobody is ahead yet.")
         return gettext("Nobody is elected.")
     if purpose == "live":
         sentence = ngettext("%(names)s is ahead so far.", "%(names)s are ahead so far.", len(names))
     else:
-        # Translators: “names” may also be their number, as in “4 are elected.”
         sentence = ngettext("%(names)s is elected.", "%(names)s are elected.", len(names))
-    return sentence % {"names": subject or all_of(names)}
+    return sentence % {"names": all_of(names)}
 
 
 def _lot(count: ContestCount, result: Result) -> str:
@@ -232,7 +244,7 @@ def _seats(count: ContestCount) -> int:
 
 
 def _names(count: ContestCount, names: Sequence[str]) -> str:
-    return listed([restrictions.as_shown(count, name) for name in names])
+    return listed([restrictions.as_shown(count, name, in_a_sentence=True) for name in names])
 
 
 def _joined(*sentences: str) -> str:

@@ -1,4 +1,4 @@
-"""What None of the above and caps did to a result, in words."""
+"""What None of the above, caps and added options did to a result, in words."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,10 +11,11 @@ from rules.prose.numbers import whole
 from rules.prose.words import all_of, counted
 
 
-def as_shown(count: ContestCount, name: str) -> str:
+def as_shown(count: ContestCount, name: str, in_a_sentence: bool = False) -> str:
     """A candidate's name, or None of the above in the reader's language."""
-    is_none = count.selection and name == count.selection.restrictions.none
-    return gettext("None of the above") if is_none else name
+    if not (count.selection and name == count.selection.restrictions.none):
+        return name
+    return gettext("“None of the above”") if in_a_sentence else gettext("None of the above")
 
 
 def vacancies(outcome: ContestOutcome) -> str:
@@ -41,9 +42,18 @@ def reasons(count: ContestCount, contest: ContestSettings) -> list[str]:
     for each in count.selection.passed_over:
         by_cause.setdefault(PassedOver("", each.reason, each.affiliation), []).append(each.name)
     told = [_reason(count, contest, cause, names) for cause, names in by_cause.items()]
-    if count.selection.none_wins and not any(cause.reason != "cap" for cause in by_cause):
+    if count.selection.none_wins and not any("none" in cause.reason for cause in by_cause):
         told.append(gettext("“None of the above” won a place in the count."))
     return told
+
+
+def on_few_ballots(outcome: ContestOutcome) -> list[str]:
+    """Which winners most voters had no chance to judge."""
+    sentence = gettext("%(name)s was compared on only %(few)s of the %(all)s ballots.")
+    return [
+        sentence % {"name": name, "few": whole(few), "all": whole(outcome.count.ballots)}
+        for name, few in outcome.barely_compared.items()
+    ]
 
 
 def _reason(
@@ -54,6 +64,12 @@ def _reason(
         sentence = ngettext(
             "%(names)s is passed over, since “None of the above” won its place first.",
             "%(names)s are passed over, since “None of the above” won its place first.",
+            len(names),
+        )
+    elif cause.reason == "unsupported":
+        sentence = ngettext(
+            "%(names)s is passed over, since no ballot prefers it to anything.",
+            "%(names)s are passed over, since no ballot prefers them to anything.",
             len(names),
         )
     elif cause.reason == "cap":

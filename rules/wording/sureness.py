@@ -24,7 +24,10 @@ def sureness(outcome: ContestOutcome, result: Result, weighing: bool) -> str:
     facts = {"name": found.least_sure, "chance": found.percent, "grade": found.words}
     if rival and found.chances[rival] > found.value and found.percent_of(rival) != found.percent:
         behind = gettext("%(name)s is likelier, at %(chance)s.")
-        behind %= {"name": as_shown(count, rival), "chance": found.percent_of(rival)}
+        behind %= {
+            "name": as_shown(count, rival, in_a_sentence=True),
+            "chance": found.percent_of(rival),
+        }
         return f"{_claim(outcome, result, found, graded=False) % facts} {behind}"
     graded = not (result.tied or count.purpose == "live")
     return _claim(outcome, result, found, graded) % facts

@@ -13,6 +13,7 @@ export function localiseTimes(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
     const { lang } = time.closest("[lang]");
     time.title = time.textContent;
-    time.textContent = new Date(time.dateTime).toLocaleString(lang === "en" ? "en-GB" : lang, STYLE);
+    const text = new Date(time.dateTime).toLocaleString(lang === "en" ? "en-GB" : lang, STYLE);
+    time.textContent = lang === "fr" ? text.replace(/^(\p{L}+) 1 /u, "$1 1er ") : text;
   }
 }

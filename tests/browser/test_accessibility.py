@@ -100,7 +100,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     own.get_by_text("29 ballots for 2 candidates").wait_for()
     tour.check(own)
     tour.check(
-        own, "/?find=nothing", *under("/elections/new/", "/ ?kind=poll ?kind=election ?kind=motion")
+        own, "/?find=nothing", *under("/elections/new/", "/ ?kind=poll ?kind=motion ?kind=election")
     )
     own.get_by_label("Title", exact=True).fill("Wrong")
     own.get_by_label("Candidates", exact=True).fill("Alone")

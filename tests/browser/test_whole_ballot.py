@@ -32,12 +32,11 @@ def set_up(organiser):
 
     link(organiser, "Add another contest").click()
     organiser.get_by_label("Title", exact=True).fill("Committee")
-    organiser.get_by_label("Candidates", exact=True).fill("Ash\nBirch\nCedar\nDamson")
     organiser.get_by_label("Seats", exact=True).fill("4")
     organiser.locator("[value=kemeny]").check()
     organiser.get_by_text("On the ballot").first.click()
     organiser.get_by_label("Offer None of the above").check()
-    organiser.get_by_label("Most seats for any one affiliation").fill("2")
+    organiser.get_by_label("Cap for each affiliation").fill("2")
     button(organiser, "Add the contest").click()
     link(organiser, "Import a table").last.click()
     organiser.locator("main textarea").fill(TABLE)
@@ -63,7 +62,8 @@ def vote_in_french(voter):
     statement = voter.get_by_role("dialog")
     expect(statement.get_by_role("heading", name="My plan")).to_be_visible()
     expect(statement).to_contain_text(f"{SCRIPT} Keep the dues low.")
-    voter.keyboard.press("Escape")
+    voter.go_back()
+    expect(statement).to_be_hidden()
     rank("Committee", "Cedar", "Damson", "Aucune de ces options", FORMULA)
     voter.get_by_label("Pour", exact=True).check()
     assert voter.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]

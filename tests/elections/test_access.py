@@ -66,7 +66,9 @@ def test_an_outsider_sees_no_more_of_the_public_pages_than_a_stranger(client, ou
     for path in paths("v", urls.public_election, private):
         page = client.get(path, follow=True)
         assert page.status_code == Client().get(path, follow=True).status_code, path
-        assert not re.search("Birch|Voter 1|voter1@|owner@", page.text), path
+        assert not re.search("Voter 1|voter1@|owner@", page.text), path
+        lists_everyone = path == f"/v/{private.pk}/candidates/" and private.state != "draft"
+        assert ("Birch" in page.text) == lists_everyone, path
 
 
 def test_an_outsiders_token_reaches_nothing(outsider, private):

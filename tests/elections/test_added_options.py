@@ -33,6 +33,7 @@ from tests.elections.steps import (
     logged,
     record_of,
     text_of,
+    typed_into,
     vote,
     words,
 )
@@ -103,10 +104,44 @@ def test_only_a_poll_that_allows_it_and_takes_votes_is_added_to(make, poll, owne
         additions.add_option(poll, 1, "Elm", "")  # This object still says that it is open.
 
 
-def test_none_of_the_above_is_refused_only_where_it_stands(make, poll):
+def test_none_of_the_above_cannot_be_added_as_an_option(make, poll):
     with pytest.raises(Refused, match="is on the ballot already"):
         add(make(voters_can_add=True, none_of_the_above=True), "none of the ABOVE")
-    assert add(poll, "None of the above") == "None of the above"
+    for name in ("None of the above", "Keine der genannten"):
+        with pytest.raises(Refused, match="not something that could win"):
+            add(poll, name)
+
+
+@pytest.mark.parametrize(("rule", "seats"), [("fb1", 2), ("schulze", 1), ("top-cycle", 1)])
+def test_an_option_that_nobody_prefers_cannot_win(client, make, rule, seats):
+    poll = make(voters_can_add=True, rule=rule, seats=seats)
+    vote(poll, "9: Ash Birch Cedar")
+    add(poll, "Elm")
+    record = record_of(close(poll))
+    assert record["contests"][0]["elected"] == ["Ash", "Birch"][:seats]
+    assert audited(record).differences == ()
+    assert "Elm was added during the vote." in words(client.get(f"/v/{poll.pk}/results/"))
+
+
+def test_a_late_option_that_wins_on_few_ballots_is_said_to(client, poll, owner):
+    vote(poll, "40: Ash Birch")
+    for name in ("Elm", "Rude"):
+        add(poll, name)
+    amendments.withdraw(poll, 1, "Rude", owner)
+    close(poll, "1: Elm Ash")
+    results, sheet = (words(client.get(f"/v/{poll.pk}/results/{p}")) for p in ("", "sheet/"))
+    for text in (results, sheet):
+        assert "Elm was compared on only 1 of the 41 ballots." in text
+        assert "An organiser removed one option that a voter had added." in text
+    assert "Too few ballots to be sure: Elm is" in results
+    assert "Rude" not in results
+
+
+def test_an_option_that_is_typed_and_not_added_is_not_dropped(client, poll):
+    page = Form.on(client, f"/v/{poll.pk}/", "Review").send({"option-1": "Elm", "rank-1-0": 1})
+    assert "Press “Add” to put this on the ballot" in words(page)
+    assert (typed_into(page, "option-1"), typed_into(page, "rank-1-0")) == ("Elm", "1")
+    assert poll.contests.get().names == NAMES
 
 
 def test_a_restored_poll_keeps_its_additions_and_takes_none_while_paused(poll, owner):

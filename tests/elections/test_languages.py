@@ -63,7 +63,7 @@ def test_the_switch_keeps_a_ranking_without_scripts(election, client):
     typed = form_of(ballot) | filled(2, "", 1) | {"step": "change"}
     page = client.post(f"{path}?language=fr", typed, follow=True)
     assert language_of(page) == "fr"
-    assert re.search('name="rank-1-0" value="2"', page.text)
+    assert re.search('name="rank-1-0"[^>]* value="2"', page.text)
     assert election.turnout == 0
 
 

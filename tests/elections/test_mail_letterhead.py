@@ -49,7 +49,7 @@ def test_the_logo_travels_inside_and_is_read_once(smtp, invite):
     letterhead._logo.cache_clear()
     with CaptureQueriesContext(connection) as queries:
         invite(3, logo=logo, organisation=HOSTILE, invitation_message=HOSTILE)
-    assert sum("elections_picture" in query["sql"] for query in queries) == 1
+    assert sum('"elections_picture"."data"' in query["sql"] for query in queries) == 1
     assert len(smtp.messages) == 3
     for letter in smtp.messages:
         _, plain, related, shown, picture = letter.walk()

@@ -252,3 +252,20 @@ def test_a_bad_table_is_refused_by_row(text, problems):
         candidate_tables.read(text.encode())
     for part, problem in zip(problems, refusal.value.problems, strict=True):
         assert part in problem
+
+
+def test_articles_keep_their_numbers():
+    def numbers(text):
+        return re.findall(r'<(?:ol start|li value)="(\d+)"', as_html(text))
+
+    assert numbers("4. Dues\n7. Quorum\n   1. Count\n   1. Again\n12. Terms") == ["4", "7", "12"]
+    assert numbers("1. One\n1. Two") == []
+
+
+def test_a_pasted_cell_that_starts_with_a_quotation_mark_swallows_no_row():
+    said = {"Birch": '"Serve first is my motto', "Elm": '"New" here', "Ash": 'Call me "A"'}
+    text = "".join(f"{name}\t{words}\r\n" for name, words in {"Name": "Statement", **said}.items())
+    rows = candidate_tables.read(text.encode()).rows
+    assert {name: each.description for name, each in rows.items()} == said
+    with pytest.raises(candidate_tables.BadTable, match="may have joined rows"):
+        candidate_tables.read(f'{text}Oak\t"Two\nlines"'.encode())

@@ -42,7 +42,7 @@ BALLOTS = {
 }
 OUTCOMES = {
     "fr": [
-        "Sièges attribués : 2 Ash Birch Un siège reste vacant.",
+        "2 sièges attribués Ash Birch Un siège reste vacant.",
         "Cedar n’obtient pas de siège, faute d’avoir battu « Aucune de ces options » : 0 voix "
         "contre 2.",
         "La motion est rejetée. Pour : 1. Contre : 1. Abstentions : 0.",
@@ -57,7 +57,7 @@ OUTCOMES = {
         "Birch ist gewählt. 2 Sitze bleiben unbesetzt.",
     ],
     "es": [
-        "Puestos asignados: 2 Ash Birch Queda un puesto vacante.",
+        "2 puestos asignados Ash Birch Queda un puesto vacante.",
         "Cedar queda fuera por no superar a «Ninguna de las anteriores»: 0 frente a 2.",
         "La moción queda rechazada. A favor: 1. En contra: 1. Abstenciones: 0.",
         "Ash ha renunciado al puesto. El nuevo recuento no ha permitido cubrir el puesto.",

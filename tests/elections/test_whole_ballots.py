@@ -125,7 +125,7 @@ def test_a_live_motion_says_how_it_stands(make):
         ({"candidates": ["A", "B"], "threshold": "2/3"}, "roll", "Only a motion"),
         ({"candidates": ["A"]}, "roll", "at least two"),
         ({"candidates": [], "none_of_the_above": True}, "roll", "at least two"),
-        ({"candidates": ["A"], "none_of_the_above": True, "seats": 2}, "roll", "There are only"),
+        ({"candidates": ["A"], "none_of_the_above": True, "seats": 2}, "roll", "That is only"),
         ({"candidates": ["A", "none of the above"], "none_of_the_above": True}, "roll", "already"),
         ({"candidates": PEOPLE, "cap": 1, "seats": 2, "rule": "stv"}, "roll", "Remove the cap"),
         ({"candidates": PEOPLE, "caps": {"A": 1}, "rule": "irv"}, "roll", "Remove the cap"),
@@ -169,6 +169,31 @@ def test_an_organiser_who_types_them_as_candidates_is_warned(script, organiser, 
     shown = words(form.send({"title": "Poll", "candidates": "\n".join(names)}, follow=True))
     assert Election.objects.get(title="Poll").state == ("draft" if warning else "open")
     assert (warning or "Close voting") in shown
+
+
+@pytest.mark.parametrize(
+    ("affiliations", "warning"),
+    [
+        (["Independent", "Acme"], "The cap applies to “Independent” too."),
+        (["N/A", "n/a"], "For no cap, leave an affiliation empty."),
+        (["Red Hat", "RedHat, Inc."], "are capped apart"),
+        (["Acme", "ACME", "Bolt"], None),
+    ],
+)
+def test_affiliations_that_a_cap_would_misread_are_pointed_out(script, affiliations, warning):
+    named = dict(zip(PEOPLE, affiliations, strict=False))
+    found = created(script, candidates=PEOPLE, cap=1, affiliations=named).json()["warnings"]
+    assert [warning in each for each in found] == [True] * bool(warning)
+
+
+def test_no_caution_names_winners_whom_the_restrictions_forbid(make_roll):
+    groups = dict.fromkeys(["Ash", "Birch"], "Acme")
+    capped = ContestPlan("A", PEOPLE[:3], seats=2, rule="fb1", cap=1, affiliations=groups)
+    with_none = ContestPlan("B", PEOPLE[:3], seats=2, rule="schulze", none_of_the_above=True)
+    lines = "3: Ash Cedar | Ash Birch", "1: Birch Cedar | Ash Birch", "3: | - Ash"
+    sheet = words(page(close(make_roll(7, [capped, with_none]), *lines), "sheet/"))
+    assert "A: Ash and Cedar are elected." in sheet or "A: Cedar and Ash are elected." in sheet
+    assert "would elect" not in sheet
 
 
 def test_the_forms_set_it_all_up(organiser):

@@ -155,6 +155,36 @@ def test_under_stv_the_seats_from_its_election_on_stay_vacant(lines, seats, elec
     assert count.selection.passed_over == tuple(PassedOver(c, "after-none") for c in passed)
 
 
+@pytest.mark.parametrize(
+    ("lines", "elected"),
+    [(["6: A B", "2: B A", "3: -"], ("A",)), (["9: A B", "2: -"], ("A", "B"))],
+)
+def test_the_quota_stays_that_of_all_the_seats_when_few_are_left(lines, elected):
+    assert decided("stv", 3, *lines).seating.elected == elected
+
+
+def test_a_recount_seats_the_only_one_whom_the_cap_lets_in():
+    contest = contest_of("ABCD", "fb1", 2, cap=1, affiliations=dict.fromkeys("AB", "Acme"))
+    profile = Profile.from_rankings("ABCD", [["A", "C"]], [3])
+    count = counted(contest, profile, terms=Terms(1, ("A", "C"), holders=("A",)))
+    assert count.seating.elected == ("D",)
+
+
+def test_a_long_way_down_the_order_takes_few_counts(monkeypatch):
+    names, row, asked = [f"C{n:02}" for n in range(64)], RULES["borda"], []
+
+    def decide(tally, settings, budget):
+        asked.append(settings.seats)
+        return row.decide(tally, settings, budget)
+
+    monkeypatch.setitem(RULES, "borda", replace(row, decide=decide))
+    contest = contest_of(names, "borda", 3, cap=2, affiliations=dict.fromkeys(names[:50], "Acme"))
+    count = counted(contest, Profile.from_rankings(names, [names]))
+    assert count.seating.elected == ("C00", "C01", "C50")
+    assert [each.name for each in count.selection.passed_over] == names[2:50]
+    assert len(asked) < 20
+
+
 def test_in_a_runoff_it_can_win_on_transfers_or_by_lot():
     assert decided("irv", 1, "4: A", "3: -", "2: B -").seating.elected == ()
     assert decided("irv", 1, "4: A", "3: B", "2: - B").seating.elected == ("B",)

@@ -84,8 +84,8 @@ def import_table(request: HttpRequest, election: Election, contest_id: int) -> H
     return ask(request, "import_candidates", save, form, election=election, contest=contest)
 
 
-@require_POST
 @own_election
+@require_POST
 def publish(request: HttpRequest, election: Election) -> HttpResponse:
     wanted = "unpublish" not in request.POST
     drafts.revise(election, lambda plan: replace(plan, candidates_published=wanted))

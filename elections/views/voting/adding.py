@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 
 from elections import throttles
 from elections.errors import Refused
@@ -15,6 +16,13 @@ ADDED = "added"
 """In an address, the key of the row that has just been added."""
 
 
+def is_half_done(request: HttpRequest) -> bool:
+    """Whether something is typed in a box for adding, which going on would drop."""
+    return any(
+        key.startswith("option-") and request.POST.get(key, "").strip() for key in request.POST
+    )
+
+
 def add(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResponse:
     """Add what was typed, and come back to the ballot at that contest."""
     typed = {
@@ -22,8 +30,10 @@ def add(request: HttpRequest, election: Election, sitting: Sitting) -> HttpRespo
         for contest in election.contests.all()
         if contest.settings.voters_can_add
     }
-    number, name, problem, status = _meant(request.POST["add"], typed), "", "", 200
-    if number:
+    number, name, problem, status = _meant(request.POST.get("add", ""), typed), "", "", 200
+    if "add" not in request.POST:
+        problem = gettext("Press “Add” to put this on the ballot, or empty the box.")
+    elif number:
         try:
             name = additions.add_option(election, number, typed[number], throttles.address(request))
             del typed[number]

@@ -28,7 +28,7 @@ def fill(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResp
     step = request.POST.get("step", "review") if request.method == "POST" else "start"
     if election.state == Election.State.DRAFT or not (election.takes_votes or step == "send"):
         return _too_late(request, election, sitting)
-    if "add" in request.POST:
+    if "add" in request.POST or (step == "review" and adding.is_half_done(request)):
         return adding.add(request, election, sitting)
     if step == "start":
         draft, reviews = booth.held_draft(request, sitting), is_under_way(request, sitting)
