@@ -40,7 +40,8 @@ def set_up(organiser):
     button(organiser, "Add the contest").click()
     link(organiser, "Import a table").last.click()
     organiser.locator("main textarea").fill(TABLE)
-    organiser.locator("main button.primary").click()
+    button(organiser, "Import").click()
+    link(organiser, "Cancel").click()
 
     link(organiser, "Add a motion").click()
     organiser.get_by_label("Motion", exact=True).fill("Amend the bylaws")
