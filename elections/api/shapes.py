@@ -87,7 +87,6 @@ class PassedOver(s.Serializer[Any]):
 class Selection(s.Serializer[Any]):
     restrictions = s.DictField(help_text="The seats to fill, and the room under each cap.")
     settled = s.BooleanField()
-    line = s.ListField(child=_names(), help_text="The order in which seats were offered.")
     outright = _names(help_text="Those who take a seat whatever the lot.")
     tied = _names(help_text="Those among whom a lot decides.")
     drawn = _names()

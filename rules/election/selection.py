@@ -36,16 +36,14 @@ class PassedOver:
 
 @dataclass(frozen=True)
 class Selection:
-    """`line` is the order in which seats were offered, in groups that needed no telling apart.
+    """The `outright` take a seat whatever the lot, which decides among the `tied`.
 
-    The `outright` take a seat whatever the lot. It decides among the `tied`, and has `drawn` some
-    of them, unless this count has no lot. `none_wins` if None of the above keeps a seat vacant.
-    Names are in their declared order.
+    It has `drawn` some of them, unless this count has no lot. `none_wins` if None of the above
+    keeps a seat vacant. Names are in their declared order.
     """
 
     restrictions: Restrictions
     settled: bool
-    line: tuple[Names, ...] = ()
     outright: Names = ()
     tied: Names = ()
     drawn: Names = ()
@@ -53,9 +51,15 @@ class Selection:
     none_wins: bool = False
 
     def as_result(self, ranking: Sequence[str]) -> Result:
-        """In the form of a rule's result. `ranking` is the rule's own."""
-        places = {name: place for place, names in enumerate(self.line) for name in names}
-        order = tuple(sorted(ranking, key=lambda name: places.get(name, len(self.line))))
+        """In the form of a rule's result.
+
+        It keeps the rule's own `ranking`, except that those whom the offer reached come
+        before those whom it did not.
+        """
+        reached = {*self.outright, *self.tied, *(each.name for each in self.passed_over)}
+        end = max((at for at, name in enumerate(ranking, 1) if name in reached), default=0)
+        reached.add(self.restrictions.none)
+        order = (*sorted(ranking[:end], key=lambda name: name not in reached), *ranking[end:])
         winners = (name for name in order if name in self.outright or name in self.tied)
         tied = tuple(name for name in order if name in self.tied)
         return Result(tuple(winners) if self.settled else order, self.settled, order, tied=tied)
@@ -87,7 +91,6 @@ class _Offer:
         self._unsupported = restrictions.unsupported(self._tally)
         self._barred = self._beaten.union(self._unsupported)
         self._by_seats = {outcome.settings.seats: outcome.results[restrictions.rule]}
-        self._line: list[Names] = []
         self._taken: list[str] = []
         self._tied: set[str] = set()
         self._passed: list[PassedOver] = []
@@ -111,17 +114,15 @@ class _Offer:
         return Selection(
             self._at_first,
             True,
-            tuple(self._line),
             self._declared(set(self._taken) - self._tied),
             self._declared(self._tied),
             self._declared(self._tied.intersection(self._taken) if self._lot else ()),
-            tuple(self._passed),
+            tuple(sorted(self._passed, key=lambda each: self._tally.candidates.index(each.name))),
             none_wins=self._is_stopped or bool(self._beaten and too_few),
         )
 
     def _offer_to(self, level: Names) -> None:
         """Give seats to some candidates who stand level, by lot if they cannot all have one."""
-        self._line.append(level)
         self._waiting = [name for name in self._waiting if name not in level]
         able = self._able(level)
         self._pass_over(name for name in level if name not in able)

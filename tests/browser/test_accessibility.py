@@ -15,6 +15,8 @@ from tests.mail_server import MailServer
 from tests.server import EQUAL_PRIORITY, Server, eventually
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": []}
+OF_COLOUR = WCAG | {"runOnly": ["color-contrast", "link-in-text-block"]}
+"""The dark scheme changes nothing but colours."""
 # Only the faults leave the page: the whole report is slow to carry over.
 FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
@@ -38,9 +40,9 @@ class Tour:
             name = resolve(urlsplit(page.url).path).url_name if path != "/nowhere/" else "404"
             self.seen.add(name)
             page.evaluate(AXE_SCRIPT)
-            for scheme in ("light", "dark"):
+            for scheme, checks in (("light", WCAG), ("dark", OF_COLOUR)):
                 page.emulate_media(color_scheme=scheme)
-                for rule, html in page.evaluate(FAULTS, WCAG):
+                for rule, html in page.evaluate(FAULTS, checks):
                     self.faults.add((name, scheme, rule, html[:100]))
             if "f_B" in page.inner_text("body") + page.title():
                 self.faults.add((name, "", "a symbol with no subscript", ""))

@@ -29,4 +29,4 @@ def test_the_switch_keeps_a_code_and_a_ranking_without_scripts(server, token, vi
     expect(page.get_by_label("Birch")).to_have_value("1")
 
     scripted = visit(f"{site}/v/{pk}/", locale="fr-FR", timezone_id="Europe/Paris")
-    expect(scripted.locator("time")).to_contain_text("mercredi 1 juillet 2099 à 14:00")
+    expect(scripted.locator("time")).to_contain_text("mercredi 1er juillet 2099 à 14:00")

@@ -20,7 +20,7 @@ ADVICE = "Run `manage.py translations`, translate what it adds, and run it again
 PLACEHOLDER = r"%\(\w+\)\w|\{\w*\}"
 MARKUP = r'<[^>]*>|["<>&%{}]'
 
-pytestmark = pytest.mark.parametrize("locale", translations.locales())
+pytestmark = [pytest.mark.any_database, pytest.mark.parametrize("locale", translations.locales())]
 
 
 @pytest.fixture(autouse=True)

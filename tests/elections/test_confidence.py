@@ -14,7 +14,7 @@ from elections.visibility import Reader
 from rules.analyses import explanation
 from tests.elections.steps import close, count_of, record_of, vote
 
-pytestmark = pytest.mark.full_analysis
+pytestmark = [pytest.mark.any_database, pytest.mark.full_analysis]
 
 BALLOTS = "26: Ash Birch", "25: Birch Ash"
 

@@ -6,7 +6,7 @@ from rules.analyses import counterexamples
 from rules.election.lot import Lot
 from tests.elections.steps import audit_of, close, count_of, record_of, words
 
-pytestmark = pytest.mark.full_analysis
+pytestmark = [pytest.mark.any_database, pytest.mark.full_analysis]
 
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
 FOUR = ("Ash", "Birch", "Cedar", "Damson")

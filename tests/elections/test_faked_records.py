@@ -26,7 +26,7 @@ from rules.election.seating import Assignment
 from tests.elections.steps import NAMES, audited, close, record_of, vote
 from tests.elections.test_record import run
 
-pytestmark = pytest.mark.usefixtures("no_analysis")
+pytestmark = [pytest.mark.any_database, pytest.mark.usefixtures("no_analysis")]
 
 RELEASED = Path(__file__).parent.parent / "stored" / "0.1.0" / "record-closed.json"
 FIVE = (*NAMES, "Damson", "Elm")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.elections.steps import close, listed_winners, standings, text_of, vote, words
 
-pytestmark = pytest.mark.full_analysis
+pytestmark = [pytest.mark.any_database, pytest.mark.full_analysis]
 
 FOUR = ("Ash", "Birch", "Cedar", "Damson")
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")

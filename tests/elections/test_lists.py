@@ -8,6 +8,8 @@ from elections.errors import Refused
 from elections.roll import entries, lists
 from rules import Ambiguous, InputError
 
+pytestmark = pytest.mark.any_database
+
 ASH, BIRCH = ("Ash Tree", "ash@example.org"), ("Bïrch Grove", "birch@example.org")
 BARE = [("", "ash@example.org"), ("", "birch@example.org")]
 

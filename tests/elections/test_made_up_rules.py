@@ -19,6 +19,8 @@ from rules.results.scores import ScoreResult, top
 from tests.elections.steps import audit_of, audited, close, record_of, words
 from tests.rules.profiles import typed
 
+pytestmark = pytest.mark.any_database
+
 BALLOTS = ("5: Ash Birch", "3: Birch Ash", "2: Cedar Ash")
 
 

@@ -10,6 +10,8 @@ from elections.organisers import accounts
 from elections.roll import entries, voters
 from elections.roll.entries import Entry
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def invite(smtp, make_roll, owner):

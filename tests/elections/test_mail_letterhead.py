@@ -13,6 +13,8 @@ from elections.mail import letterhead, reminders
 from elections.mail.letters import Letter
 from elections.models import Election, Picture
 
+pytestmark = pytest.mark.any_database
+
 HOSTILE = '<img src="//elsewhere.example/x"> & {{ code }} %(code)s'
 
 

@@ -12,6 +12,8 @@ from elections.models import Election
 from rules import read_bytes
 from tests.elections.steps import close
 
+pytestmark = pytest.mark.any_database
+
 
 def download(client, election, name):
     answer = client.get(f"/v/{election.pk}/results/1/downloads/{name}")

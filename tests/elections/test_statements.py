@@ -18,6 +18,8 @@ from elections.limits import MAX_PICTURE_BYTES
 from tests.elections.pictures import saved, upload
 from tests.elections.steps import text_of
 
+pytestmark = pytest.mark.any_database
+
 OUTWARD = 'target="_blank" rel="noopener noreferrer nofollow"'
 FRONT = "-----\nname: Ash\ninfo:\n  - employer: Acme\n-----\n\n## Aims\n\nTo *grow*."
 

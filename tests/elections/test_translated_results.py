@@ -15,6 +15,8 @@ from rules.election.settings import NONE_OF_THE_ABOVE, ContestSettings
 from rules.wording import motions
 from tests.elections.steps import NAMES, close, words
 
+pytestmark = pytest.mark.any_database
+
 NEEDED = {
     "fr": [
         "Majorité requise~: 1 voix pour, soit au moins 2/3 des suffrages exprimés.",

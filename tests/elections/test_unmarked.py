@@ -29,6 +29,8 @@ from rules.election.settings import NONE_OF_THE_ABOVE
 from rules.registry import RULES
 from tests.elections.steps import close, filled, form_of
 
+pytestmark = pytest.mark.any_database
+
 MADE_UP = "eo"
 NAMES = ["Άλφα", "Βήτα", "Γάμα"]
 TEMPLATES = paths.ROOT / "templates"

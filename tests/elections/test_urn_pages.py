@@ -8,6 +8,8 @@ import pytest
 from elections.display import urns
 from tests.elections.steps import close, words
 
+pytestmark = pytest.mark.any_database
+
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
 TIE = ("2: Ash Birch Cedar", "2: Birch Ash Cedar")
 FINDINGS = {
