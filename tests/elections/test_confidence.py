@@ -39,10 +39,10 @@ def slow(monkeypatch):
 
 @pytest.fixture
 def meanwhile(monkeypatch):
-    """meanwhile(name, look) holds up a job's step until a heartbeat's `look` sees something."""
+    """meanwhile(module, name, look) holds up a job's step until a heartbeat's `look` sees something."""
 
-    def meanwhile(name, look):
-        seen, looked, step, beat = [], Event(), getattr(attempts, name), attempts._Attempt._beat
+    def meanwhile(module, name, look):
+        seen, looked, step, beat = [], Event(), getattr(module, name), attempts._Attempt._beat
 
         def held_up(*arguments):
             assert looked.wait(60)
@@ -55,7 +55,7 @@ def meanwhile(monkeypatch):
                 looked.set()
 
         monkeypatch.setattr(attempts, "BEAT_SECONDS", 0.02)
-        monkeypatch.setattr(attempts, name, held_up)
+        monkeypatch.setattr(module, name, held_up)
         monkeypatch.setattr(attempts._Attempt, "_beat", beat_and_look)
         return seen
 
@@ -123,7 +123,7 @@ def test_a_slow_one_follows_the_winner_and_leads_the_analysis(
         answer = results(client, election, if_none_match=before["ETag"])
         return answer["ETag"] != before["ETag"] and answer.json()["contests"][0]
 
-    seen = meanwhile("analyse", look)
+    seen = meanwhile(attempts, "analyse", look)
     attempts.run(count_of(election, "analysis").pk)
     assert (seen[0]["analysis"], seen[0]["confidence"]["grade"]) == (None, "open")
     assert results(client, election).json()["contests"][0]["confidence"] == seen[0]["confidence"]
@@ -147,7 +147,7 @@ def test_a_slow_live_count_shows_its_leader_first(client, make, messages, slow, 
         answer = results(client, election)
         return answer.status_code == 200 and (answer.json()["contests"][0], counted(election))
 
-    seen = meanwhile("watched_stability", look)
+    seen = meanwhile(weighing, "watched_stability", look)
     attempts.run(count_of(election, "live").pk)
     ((first, then),) = seen
     assert (first["ballots"], first["confidence"], then.weighing) == (6, None, True)
