@@ -130,6 +130,3 @@ class Candidates(ElectionRequests):
     def _with_logo(self, election: Election, file: Picture | None = None) -> Response:
         drafts.revise(election, lambda plan: replace(plan, logo_id=pictures.keep(file)))
         return self.described(election)
-
-
-REQUESTS: list[type[ElectionRequests]] = [Candidates]

@@ -228,6 +228,3 @@ def _numbered(election: Election, number: int) -> Contest:
 
 def _answer(suggestion: Suggestion) -> Response:
     return Response(Suggested(suggestion).data)
-
-
-REQUESTS: list[type[ElectionRequests]] = [Suggesting, Shortlisting]

@@ -16,17 +16,18 @@ from elections.api import (
     roll,
     suggestions,
 )
-from elections.api.base import ElectionRequests
 
 router = SimpleRouter()
-_OWN: list[type[ElectionRequests]] = [
+for requests in (
     elections.Elections,
+    candidates.Candidates,
+    suggestions.Suggesting,
+    suggestions.Shortlisting,
     roll.Roll,
     public.Voting,
     lost_links.LostLinks,
     files.Published,
-]
-for requests in _OWN + candidates.REQUESTS + suggestions.REQUESTS:
+):
     router.register("elections", requests, basename=f"api-{requests.__name__.lower()}")
 
 # Swagger UI styles its elements inline and embeds its icons.

@@ -39,7 +39,7 @@ def slow(monkeypatch):
 
 @pytest.fixture
 def meanwhile(monkeypatch):
-    """meanwhile(module, name, look) holds up a job's step until a heartbeat's `look` sees something."""
+    """Holds up a job's step, a `name` in a `module`, until a heartbeat's `look` sees something."""
 
     def meanwhile(module, name, look):
         seen, looked, step, beat = [], Event(), getattr(module, name), attempts._Attempt._beat
