@@ -28,7 +28,8 @@ def helpers(server):
 
 def has_ended(process):
     with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
+        # Until its last thread is gone, its parent cannot tell.
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     return True
 
 

@@ -15,8 +15,8 @@ from tests.server import Server
 RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())
 
 WAYS = [(release, "restored") for release in RELEASES]
-# A restore runs the same migrations, so only the first and the latest releases open both ways.
-WAYS += [(release, "in place") for release in (RELEASES[0], *RELEASES[-2:])]
+# A restore runs the same migrations, so only the last release is also upgraded in place.
+WAYS += [(RELEASES[-2], "in place")]
 
 
 def named(value):

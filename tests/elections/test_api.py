@@ -151,6 +151,7 @@ def test_every_error_is_json(client, election):
     ]
 
 
+@pytest.mark.any_database
 def test_the_schema_is_valid_and_describes_every_field_of_the_results(client, election, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
     schema = client.get("/api/v1/schema/?format=json").json()

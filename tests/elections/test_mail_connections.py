@@ -50,6 +50,7 @@ def test_mail_goes_over_tls_after_one_sign_in(smtp, secure, invite, way):
     assert (len(smtp.messages), smtp.sign_ins) == (3, 1)
 
 
+@pytest.mark.any_database
 def test_a_wrong_password_is_tried_eight_times_in_two_hours(smtp, secure, invite, settings, later):
     secure()
     settings.EMAIL_HOST_PASSWORD = "wrong"

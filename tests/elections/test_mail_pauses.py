@@ -117,6 +117,7 @@ def test_a_refusal_with_no_clue_is_the_servers_fault_once_the_address_is_taken()
         ("DATA", DAILY_LIMIT, 3),
     ],
 )
+@pytest.mark.any_database
 def test_a_pause_probes_ever_more_rarely_spends_no_attempts_and_ends_by_itself(
     smtp, invite, later, step, answer, first_tries
 ):

@@ -209,6 +209,7 @@ def test_the_roll_is_searched_without_case_or_accents(organiser, make_roll, owne
     assert found in listed
 
 
+@pytest.mark.any_database
 def test_the_longest_ballot_is_taken_by_the_api_and_a_longer_request_is_not(script, make, owner):
     names = [f"{n:03}" + "🌳" * 197 for n in range(200)]
     plan = Plan("AGM", [ContestPlan(str(n), names) for n in range(50)])

@@ -41,6 +41,7 @@ def test_the_downloaded_record_verifies(client, script, election):
     assert "tracker that you gave is not listed" in run(text, "--tracker", "0" * 64)[1]
 
 
+@pytest.mark.any_database
 def test_every_alteration_is_named(election):
     first, second = ("contests", 0), ("contests", 1)
     for path, value, named in [

@@ -50,6 +50,7 @@ def test_the_admin_has_no_sign_in_page_of_its_own(client, owner):
     assert (answer.url, "_auth_user_id" in client.session) == ("/sign-in/?next=/admin/", False)
 
 
+@pytest.mark.any_database
 def test_a_hall_of_500_can_share_an_address_and_each_slip_once(make_roll):
     election, hall = make_roll(500), APIClient(**HOME)
     path = f"/api/v1/elections/{election.pk}/ballots/"
@@ -85,6 +86,7 @@ def test_guessing_codes_is_stopped_on_every_way_in(make_roll, monkeypatch):
     assert Client(**AWAY).post(path, {"key": election.codes[1]}).status_code == 302
 
 
+@pytest.mark.any_database
 def test_strangers_cannot_queue_unbounded_work(client, make, request):
     elections = [close(make(), "1: Ash") for _ in range(7)]
     held = request.getfixturevalue("messages")

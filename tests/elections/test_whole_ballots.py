@@ -321,6 +321,7 @@ def leaves(value, path=()):
         yield path, value
 
 
+@pytest.mark.any_database
 def test_each_altered_part_of_these_results_and_settings_is_noticed(make_roll, owner):
     election = make_roll(
         9, [committee(caps={"Bolt": 1}), motion(threshold="2/3", text="Raise it.")]
