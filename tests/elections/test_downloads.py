@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import rules
 from elections.counts import queueing, seats
 from elections.files import exports, uploads
@@ -7,6 +9,8 @@ from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
 from tests.elections.steps import close, vote, words
 from tests.rules.files import ballots, read
+
+pytestmark = pytest.mark.any_database
 
 
 def page(election, name=""):

@@ -10,7 +10,7 @@ from rules.election.contest import FrozenContest
 from rules.election.ledger import Ledger, Vacancy
 from tests.elections.steps import NAMES, audit_of, close, logged, words
 
-pytestmark = pytest.mark.usefixtures("no_analysis")
+pytestmark = [pytest.mark.any_database, pytest.mark.usefixtures("no_analysis")]
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ from rules.prose import numbers, times
 from rules.prose.words import listed
 from tests.elections.steps import audit_of, close, filled, form_of, record_of, send, vote, words
 
+pytestmark = pytest.mark.any_database
+
 FORM = "application/x-www-form-urlencoded"
 CYCLE = ("4: Ash Birch Cedar", "3: Birch Cedar Ash", "2: Cedar Ash Birch")
 

@@ -16,6 +16,8 @@ from elections.models import Count
 from rules.election.lot import Lot
 from tests.elections.steps import NAMES, close, listed_winners, record_of, standings, text_of, words
 
+pytestmark = pytest.mark.any_database
+
 FIVE = (*NAMES, "Damson", "Elm")
 NAME = "|".join(FIVE)
 SOME = rf"(?:(?:{NAME})(?:, | and )?)+"

@@ -7,6 +7,8 @@ from elections.counts import queueing
 from elections.models import Count
 from tests.elections.steps import close, standings, typed_into, vote, words
 
+pytestmark = pytest.mark.any_database
+
 _AXIS = "0% 25% 50% 75% 100%"
 
 
@@ -114,7 +116,6 @@ def test_visitors_cannot_pile_up_what_ifs(client, election, monkeypatch, request
     assert (answers, len(held)) == ([200, 200, 200, 400], 2)
 
 
-@pytest.mark.any_database
 def test_a_long_result_shows_the_leaders_and_the_rest_on_request(client, make):
     names = [f"n{i:02}" for i in range(60)]
     election = close(make(names, rule="fb2"), "3: " + " ".join(names))

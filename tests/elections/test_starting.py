@@ -8,6 +8,8 @@ from elections.models import Election
 from tests.elections.forms import Form
 from tests.elections.steps import contest_page, logged, typed_into, words
 
+pytestmark = pytest.mark.any_database
+
 POLL, ELECTION = (f"/elections/new/?kind={kind}" for kind in ("poll", "election"))
 DINNER = {"Question": "Dinner?", "Options": "Pizza\nSushi\nTacos"}
 

@@ -12,7 +12,7 @@ from rules.stv import stv
 from rules.transfers.branches import Branches
 from tests.elections.steps import audit_of, audited, close, count_of, record_of, words
 
-pytestmark = pytest.mark.usefixtures("no_analysis")
+pytestmark = [pytest.mark.any_database, pytest.mark.usefixtures("no_analysis")]
 
 NO_TIE = ("9: A", "4: B C", "3: C B", "1: D B")
 A_TIE = ("6: A", "2: B C", "2: C B", "2: D")
