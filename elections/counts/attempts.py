@@ -212,7 +212,7 @@ def _assignment(count: Count, source: str) -> Assignment:
 def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
     """A function that parses the contest's ballots, and where they are from."""
     contest = count.contest
-    names, source = contest.names, source_of(contest.election_id)
+    source = source_of(contest.election_id)
     if count.purpose == Purpose.LIVE:
         contests = contest.election.contests_in_brief()
         # A voter may add an option at any moment, so all of this count goes by one reading.
@@ -221,7 +221,7 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
         ballots = (marks for _, marks in loose.opened(contest.election))
         counts = loose.counts(ballots, contests, contest.number)
         return lambda: rules.Profile(names, counts), source
-    box = contest.box
+    box, names = contest.box, contest.names
     return (
         lambda: rules.Profile(names, orders.read_counts(box.counts, len(names))),
         box.source or source,

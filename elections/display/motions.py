@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 
 from rules.election.motion import Motion
 from rules.prose.numbers import length, whole
@@ -20,8 +20,8 @@ class Bar:
 
 def bars(motion: Motion) -> list[Bar]:
     rows = [
-        (gettext("For"), motion["for"], motion["carried"]),
-        (gettext("Against"), motion["against"], False),
+        (pgettext("a vote on a motion", "For"), motion["for"], motion["carried"]),
+        (pgettext("a vote on a motion", "Against"), motion["against"], False),
         (gettext("Abstentions"), motion["abstain"], False),
     ]
     ballots = max(1, sum(votes for _, votes, _ in rows))

@@ -107,7 +107,8 @@ def _contest(election: Election, number: int) -> Contest:
 def _known_as(contest: Contest, name: str) -> str | None:
     """The option that a name already is, or None if it may be added. Any other is refused."""
     wanted = as_seen(name)
-    if contest.settings.none_of_the_above and wanted in _none_of_the_above():
+    is_none = wanted in _none_of_the_above()
+    if is_none and contest.settings.none_of_the_above:
         raise Refused(gettext("“%(name)s” is on the ballot already.") % {"name": name}, "name")
     for candidate in contest.candidates.all():
         if as_seen(candidate.name) == wanted and candidate.withdrawn:
@@ -115,7 +116,7 @@ def _known_as(contest: Contest, name: str) -> str | None:
             raise Conflict(gone % {"name": name}, "name")
         if as_seen(candidate.name) == wanted:
             return candidate.name
-    if wanted in _none_of_the_above():
+    if is_none:
         raise Refused(
             gettext("“%(name)s” is not something that could win.") % {"name": name}, "name"
         )

@@ -27,7 +27,7 @@ def check(
     if contest.threshold or contest.threshold_of != "voting":
         raise Refused("Only a motion has a threshold.", "threshold")
     if not more_to_come:
-        check_enough(contest, names, access)
+        _check_enough(contest, names, access)
     if contest.none_of_the_above:
         _check_room_for_none(names)
     if contest.voters_can_add and access != Election.Access.OPEN:
@@ -49,11 +49,11 @@ def check(
         )
 
 
-def check_enough(contest: ContestSettings, names: Sequence[str], access: str) -> None:
+def _check_enough(contest: ContestSettings, names: Sequence[str], access: str) -> None:
     """Refuse so few candidates that voters would have nothing to decide."""
     in_a_poll = access == Election.Access.OPEN
     noun, seat = ("option", "winner") if in_a_poll else ("candidate", "seat")
-    if contest.is_motion or len(names) + contest.none_of_the_above > contest.seats:
+    if len(names) + contest.none_of_the_above > contest.seats:
         return
     if contest.seats == 1 and access == Election.Access.UPLOAD:
         return  # A file with one candidate is counted as it is.

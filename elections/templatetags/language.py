@@ -5,10 +5,8 @@ from django.conf import settings
 from django.utils import translation
 
 from elections.serving.language import is_translated
-from rules.prose import numbers
 
 register = template.Library()
-register.filter("whole", numbers.whole)
 
 
 @register.simple_tag

@@ -167,7 +167,7 @@ class ContestOutcome:
             )
         return {name: n for name, n in found.items() if 2 * n < count.ballots - count.blanks}
 
-    @property
+    @cached_property
     def passed_over(self) -> tuple[PassedOver, ...]:
         """Those whom the restrictions kept from a seat, and who have had none since."""
         counts = [self.count, *(recount.count for recount in self.recounts)]
