@@ -29,9 +29,9 @@ def renamed(
 
     Those left out of `names` are struck. Several who get one name keep the best of their ranks.
     """
-    return Profile(
-        tuple(candidates), renaming(profile.candidates, names, candidates, budget)(profile.counts)
-    )
+    recounted = renaming(profile.candidates, names, candidates, budget)
+    raters = tuple(map(recounted, profile.raters))
+    return Profile(tuple(candidates), recounted(profile.counts), raters)
 
 
 def renaming(

@@ -31,13 +31,15 @@ GivenRanking = Iterable[str | int | Iterable[str | int] | None]
 
 @dataclass(frozen=True)
 class Profile:
-    """The ballots of one contest, with nothing about who cast them or when.
+    """The ballots of one contest, with no voter's name and no time.
 
-    Build one with `Profile.from_rankings` or `rules.read`, which check every ballot.
+    Build one with `Profile.from_rankings` or `rules.read`, which check every ballot. Where it is
+    known which ballots came from one judge, `raters` has each judge's own part of the `counts`.
     """
 
     candidates: tuple[str, ...]
     counts: Mapping[Ranking, int] = field(repr=False)
+    raters: tuple[Mapping[Ranking, int], ...] = field(default=(), repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.counts, Mapping):
@@ -52,6 +54,14 @@ class Profile:
     def ballots(self) -> int:
         """The number of ballots, blank ones included."""
         return sum(self.counts.values())
+
+    @classmethod
+    def of_raters(cls, candidates: Iterable[str], raters: Iterable[Mapping[Ranking, int]]) -> Self:
+        """Build a profile from each judge's own ballots, which are checked already."""
+        each, counts = tuple(raters), Counter[Ranking]()
+        for own in each:
+            counts.update(own)
+        return cls(tuple(candidates), dict(counts), each)
 
     @classmethod
     def from_rankings(

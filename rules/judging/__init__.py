@@ -1,0 +1,1 @@
+"""Juries and pairwise polls."""
