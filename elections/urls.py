@@ -5,6 +5,7 @@ from django.urls import include, path
 
 from elections.views import accounts, evidence, health, learning, lost_link, results, trust, urns
 from elections.views.candidates import urls as candidates
+from elections.views.chairing import urls as chairing
 from elections.views.files import urls as files
 from elections.views.organising import (
     dashboard,
@@ -55,6 +56,7 @@ own_election = [
     path("counts/<int:count_id>/cancel/", running.cancel_count, name="cancel-count"),
     path("counts/<int:count_id>/continue/", running.continue_count, name="continue-count"),
     *candidates.own_election,
+    *chairing.own_election,
     *suggestions.own_election,
 ]
 
@@ -77,6 +79,7 @@ public_election = [
     path("results/<int:number>/urns/", urns.of_contest, name="contest-urns"),
     *files.exports,
     *candidates.public_election,
+    *chairing.public_election,
     *suggestions.public_election,
 ]
 
