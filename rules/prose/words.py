@@ -58,13 +58,22 @@ def subscripted(markup: str, symbol: str) -> str:
     return re.sub("f_B([¹²])", symbol, markup)
 
 
+def plural(noun: str) -> str:
+    """In English only.
+
+    >>> plural("ballot"), plural("entry"), plural("day")
+    ('ballots', 'entries', 'days')
+    """
+    return re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
 def counted(number: int, noun: str) -> str:
     """A number with its noun, in English only. For voters, use `ngettext` and `whole`.
 
     >>> counted(1, "ballot"), counted(1200, "ballot")
     ('1 ballot', '1,200 ballots')
     """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def all_of(names: Sequence[str]) -> str:
