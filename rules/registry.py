@@ -60,6 +60,8 @@ class Rule:
     """A quick way to count a batch of huge electorates, in place of `decide` on each."""
     compared: Literal["never", "always", "in-cycles", "for-several-seats"] = "never"
     """When an election's analysis also shows what this rule would say."""
+    reads_raters: bool = False
+    """Whether it matters to the result which ballots came from one judge."""
 
     @property
     def label(self) -> str:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
+from functools import partial
 from queue import SimpleQueue
 from typing import cast
 
@@ -19,14 +20,13 @@ from elections.models import Count, Election
 from elections.models.job import stage, stored
 from rules.analyses.stability import Stability, watched_stability
 from rules.documents import Document, plain
-from rules.election import events
+from rules.election import boxes, events
 from rules.election.analysis import Analysis, analyse, outcome_of
 from rules.election.contest import Terms
 from rules.election.count import ContestCount, source_of
 from rules.election.count import Purpose as CountPurpose
 from rules.election.lot import Lot
 from rules.election.seating import Assignment
-from rules.formats import orders
 from rules.kernels import clock
 from rules.settings import parse_phi
 
@@ -222,7 +222,5 @@ def _ballots(count: Count) -> tuple[Callable[[], rules.Profile], str]:
         counts = loose.counts(ballots, contests, contest.number)
         return lambda: rules.Profile(names, counts), source
     box, names = contest.box, contest.names
-    return (
-        lambda: rules.Profile(names, orders.read_counts(box.counts, len(names))),
-        box.source or source,
-    )
+    raters = box.raters if boxes.reads_raters(contest.settings) else ""
+    return partial(boxes.opened, names, box.counts, raters), box.source or source

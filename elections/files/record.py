@@ -1,7 +1,7 @@
 """The record of a closed election: all that a recount needs, and nothing about any voter."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from elections import log, visibility
 from elections.counts import outcomes
@@ -9,7 +9,9 @@ from elections.errors import Conflict
 from elections.models import Election
 from rules import __version__
 from rules.ballots.no_opinion import parts
+from rules.ballots.profile import Ranking
 from rules.documents import Document, field_names, plain
+from rules.election.boxes import reads_raters
 from rules.election.record import FORMAT, KIND, Details, RecordedRecount, Seed
 from rules.formats import orders
 
@@ -55,16 +57,21 @@ def _details(election: Election) -> Details:
 def _contest(counted: outcomes.Counted) -> Document:
     contest, outcome = counted.contest, counted.outcome
     assert outcome
-    return {
+    box, size = contest.box, len(contest.names)
+    document = {
         **plain(contest.frozen),
         "elected": plain(outcome.elected),
         "result": plain(outcome.count),
-        "ballots": _ballots(contest.box.counts, len(contest.names)),
+        "ballots": _ballots(orders.each_count(box.counts, size)),
     }
+    if box.raters and reads_raters(contest.settings):
+        raters = orders.read_raters(box.raters, size)
+        document["raters"] = (list(_ballots(own.items())) for own in raters)
+    return document
 
 
-def _ballots(box: str, candidates: int) -> Iterator[Document]:
-    for ranking, count in orders.each_count(box, candidates):
+def _ballots(counts: Iterable[tuple[Ranking, int]]) -> Iterator[Document]:
+    for ranking, count in counts:
         places, unranked = parts(ranking)
         yield {"count": count, "ranking": places} | (
             {} if unranked is None else {"unranked": unranked}

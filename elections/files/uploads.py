@@ -20,7 +20,7 @@ from rules.counts import consistency
 from rules.counts.warning_kinds import ConsistencyUnknown
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import plain
-from rules.election import events
+from rules.election import boxes, events
 from rules.election.count import source_of
 from rules.election.lot import ballots_digest, new_seed
 from rules.election.settings import DEFAULT_RULE
@@ -82,10 +82,9 @@ def create(
     title = (contest.title or reading.title or source)[:MAX_NAME_LENGTH]
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
     source, seed = one_line(source)[:255], new_seed()
-    digest = ballots_digest(seed, [], [counts])
+    raters = orders.write_raters(reading.raters)
+    digest = ballots_digest(seed, [], [boxes.digested(contest, counts, raters)])
     traits = Traits.of(reading.profile.counts.items(), len(reading.profile.candidates))
-    # Sorted, so that a judge's place here says nothing of their place in the file.
-    raters = "\n\n".join(sorted(map(orders.write_counts, reading.raters)))
     with transaction.atomic():
         if preview:
             pending.use_up(preview)

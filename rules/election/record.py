@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, NoReturn
 
 import msgspec
@@ -69,11 +69,15 @@ class BallotLine(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class RecordedContest(FrozenContest):
-    """`elected` hold the seats now, and `result` is the first count."""
+    """`elected` hold the seats now, and `result` is the first count.
+
+    Under a rule that reads them, `raters` has each judge's own part of the `ballots`.
+    """
 
     elected: tuple[str, ...] | None
     result: ContestCount
     ballots: list[BallotLine]
+    raters: list[list[BallotLine]] = field(default_factory=list, kw_only=True)
 
     @property
     def frozen(self) -> FrozenContest:
@@ -83,18 +87,25 @@ class RecordedContest(FrozenContest):
         """The ballots, each of them checked."""
         limits.check_candidates(len(self.candidates))
         indexes = set(range(len(self.candidates)))
+        raters = tuple(
+            self._counts(lines, indexes, f"rater {number}’s entry")
+            for number, lines in enumerate(self.raters, 1)
+        )
+        return Profile(self.candidates, self._counts(self.ballots, indexes, "entry"), raters)
+
+    def _counts(self, lines: list[BallotLine], indexes: set[int], entry: str) -> dict[Ranking, int]:
         counts: Counter[Ranking] = Counter()
-        for number, line in enumerate(self.ballots, 1):
+        for number, line in enumerate(lines, 1):
             named = [c for place in line.ranking for c in place] + (line.unranked or [])
             if len(indexes.intersection(named)) < len(named) or not all(line.ranking):
-                raise InputError(f"In “{self.title}”, entry {number} is no count of a ranking.")
+                raise InputError(f"In “{self.title}”, {entry} {number} is no count of a ranking.")
             if line.count < 1:
-                raise InputError(f"In “{self.title}”, entry {number} has a count below 1.")
+                raise InputError(f"In “{self.title}”, {entry} {number} has a count below 1.")
             ranking = tuple(tuple(sorted(place)) for place in line.ranking)
             if line.unranked is not msgspec.UNSET:
                 ranking = among(ranking, line.unranked, len(indexes))
             counts[ranking] += line.count
-        return Profile(self.candidates, dict(counts))
+        return dict(counts)
 
 
 @dataclass(frozen=True)

@@ -125,10 +125,11 @@ class Combined:
             counts: Counter[Ranking] = Counter()
             for each in self.profiles:
                 counts.update(each.counts)
-            profile = Profile(profile.candidates, dict(counts))
-        raters = tuple(rater for reading in self._renamed for rater in reading.raters)
+            raters = tuple(rater for each in self.profiles for rater in each.raters)
+            profile = Profile(profile.candidates, dict(counts), raters)
+        judged = all(part.reading.is_judged for part in self.parts)
         return replace(
-            first, profile=profile, title=self.title, remarks=self._remarks(), raters=raters
+            first, profile=profile, title=self.title, remarks=self._remarks(), is_judged=judged
         )
 
     def _remarks(self) -> tuple[Remark, ...]:

@@ -24,6 +24,9 @@ Place = tuple[int, ...]
 OVERVOTE: Place = (-1, -1)
 """A rank at which a counting machine found several marks, and did not record whose."""
 
+NOBODY = -1
+"""The rater of a row that names none."""
+
 _WHOLE_WITH_POINT = re.compile(r"^(\d+)\.0$")
 _SPELLINGS_KEPT = 50_000
 
@@ -159,7 +162,9 @@ class Gathering:
         names = _distinct(self._commonest(remarks), self._labels, remarks)
         remarks += [Remark(code, number=times) for code, times in self._mended.items()]
         gone = [names[c] for c in sorted(withdrawn)]
-        profile = without(Profile(names, self._settled(self._counts)), gone)
+        rated = sorted(self._raters.keys() - {NOBODY})
+        raters = tuple(self._settled(self._raters[rater]) for rater in rated)
+        profile = without(Profile(names, self._settled(self._counts), raters), gone)
         if gone:
             remarks.append(about_names("withdrawn", gone))
         if seats is not None and not 0 < seats < max(2, len(profile.candidates)):
@@ -167,8 +172,7 @@ class Gathering:
             seats = None
         remarks += self.remarks
         remarks += _lookalikes([names[c] for (c,) in self._met])
-        raters = tuple(self._settled(self._raters[rater]) for rater in sorted(self._raters))
-        reading = Reading(profile, format, one_line(title), tuple(remarks), seats, unranked, raters)
+        reading = Reading(profile, format, one_line(title), tuple(remarks), seats, unranked)
         return self._ungarbled(reading, [names[c] for (c,) in self._met])
 
     def _ungarbled(self, reading: Reading, met: list[str]) -> Reading:

@@ -5,7 +5,8 @@ opinion on anyone else.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Ranking
@@ -71,13 +72,39 @@ def read_counts(text: str, candidates: int) -> dict[Ranking, int]:
 def each_count(text: str, candidates: int) -> Iterator[tuple[Ranking, int]]:
     """The same, a ranking at a time."""
     reader = OrderReader(range(1, candidates + 1))
-    for line in text.splitlines():
-        count, written = line.split(": ")
-        ranked, abstains, unranked = written.partition("|")
-        ranking = reader.read(ranked)[0]
-        if abstains:
-            ranking = among(ranking, sum(reader.read(unranked)[0], ()), candidates)
-        yield ranking, int(count)
+    return map(partial(_count_in, reader, candidates), text.splitlines())
+
+
+def write_raters(raters: Iterable[Mapping[Ranking, int]]) -> str:
+    """Each rater's lines, with an empty one between raters. One with no ballots is left out.
+
+    They are sorted, so that a rater's place here says nothing of who they are.
+
+    >>> write_raters([{((1,), (0,)): 1}, {}, {((0,), (1,)): 1, ((2,),): 2}])
+    '1: 1,2\\n2: 3\\n\\n1: 2,1'
+    """
+    written = cache(order)
+    each = (
+        "\n".join(f"{own[ranking]}: {written(ranking)}" for ranking in sorted(own))
+        for own in raters
+        if own
+    )
+    return "\n\n".join(sorted(each))
+
+
+def read_raters(text: str, candidates: int) -> tuple[dict[Ranking, int], ...]:
+    """The inverse of `write_raters`."""
+    count_in = cache(partial(_count_in, OrderReader(range(1, candidates + 1)), candidates))
+    return tuple(dict(map(count_in, own.split("\n"))) for own in text.split("\n\n") if own)
+
+
+def _count_in(reader: OrderReader, candidates: int, line: str) -> tuple[Ranking, int]:
+    count, written = line.split(": ")
+    ranked, abstains, unranked = written.partition("|")
+    ranking = reader.read(ranked)[0]
+    if abstains:
+        ranking = among(ranking, sum(reader.read(unranked)[0], ()), candidates)
+    return ranking, int(count)
 
 
 def order(ranking: Ranking) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from rules.ballots.edits import renaming
+from rules.ballots.edits import renamed
 from rules.ballots.profile import Profile, Ranking
 from rules.formats.remarks import Remark
 from rules.settings import Unranked
@@ -23,10 +23,15 @@ class Reading:
     remarks: tuple[Remark, ...] = field(default=(), repr=False)
     seats: int | None = None
     unranked: Unranked | None = None
-    raters: tuple[Mapping[Ranking, int], ...] = field(default=(), repr=False)
-    """Each judge's or rater's own ballots, where a table says whose they are. No name is kept."""
     mapping: Mapping[str, object] = field(default_factory=dict, repr=False)
     """For a table, the options that read it this way with nothing left to recognise."""
+    is_judged: bool = field(default=False, repr=False)
+    """Whether it is a pairwise log or a judging sheet, and not the ballots of an election."""
+
+    @property
+    def raters(self) -> tuple[Mapping[Ranking, int], ...]:
+        """Each judge's or rater's own ballots, where a table says whose they are, with no name."""
+        return self.profile.raters
 
     @property
     def repairs(self) -> tuple[str, ...]:
@@ -40,6 +45,4 @@ class Reading:
 
     def renamed(self, names: Mapping[str, str], candidates: Sequence[str]) -> Self:
         """Over other `candidates`, with each name replaced as `names` says, or else struck."""
-        recounted = renaming(self.profile.candidates, names, candidates)
-        profile = Profile(tuple(candidates), recounted(self.profile.counts))
-        return replace(self, profile=profile, raters=tuple(map(recounted, self.raters)))
+        return replace(self, profile=renamed(self.profile, names, candidates))

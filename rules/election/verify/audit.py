@@ -8,7 +8,7 @@ from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile
 from rules.counts.progress import Watch
 from rules.documents import plain
-from rules.election import events
+from rules.election import boxes, events
 from rules.election.contest import Terms
 from rules.election.count import ContestCount, Purpose, source_of
 from rules.election.ledger import Ledger, Vacancy
@@ -83,8 +83,11 @@ class _Auditor:
     def audit(self) -> Audit:
         record = self._record
         found = [*self._turnout(), *self._counts()]
-        boxes = (orders.write_counts(profile.counts) for profile in self._profiles.values())
-        digest = ballots_digest(record.lot.seed, record.trackers, boxes)
+        sealed = (
+            boxes.digested(contest, orders.write_counts(of.counts), orders.write_raters(of.raters))
+            for contest, of in zip(record.contests, self._profiles.values(), strict=True)
+        )
+        digest = ballots_digest(record.lot.seed, record.trackers, sealed)
         found += History(record, self._events, digest).contradictions()
         holders = {number: tuple(names) for number, names in self._ledger.holders.items()}
         reworded = [f"Worded otherwise: {each}" for each in found if isinstance(each, Reworded)]

@@ -26,6 +26,7 @@ Placed = Iterable[tuple[float, Place]]
 """Candidates, each after the rank or score that one ballot gives them."""
 
 _SAMPLE = 500
+_SHEETS = ("by-judge", "by-entry")
 _TICK_MEANINGS = {"1": "it is a tick", "empty": "it is no tick"}
 
 
@@ -47,7 +48,8 @@ def read(mapping: TableMapping, layout: str, options: ReadOptions) -> Reading:
         reading = replace(reading, remarks=(*reading.remarks, Remark("repeated-voters", repeated)))
     given = {n: v for n, v in options.given().items() if n not in ("format", "question", "best")}
     best = {"best": reader.best} if reader.best else {}
-    return replace(reading, mapping=given | mapping.as_options() | best)
+    judged = layout == "pairwise" or (layout in _SHEETS and reader.is_of_judges)
+    return replace(reading, mapping=given | mapping.as_options() | best, is_judged=judged)
 
 
 class _Reader:
@@ -64,6 +66,17 @@ class _Reader:
     def is_backwards(self) -> bool:
         """Whether the worst is named first. Numbers have their own direction, in `best`."""
         return self.options.first == "worst" and not self.best
+
+    @property
+    def is_of_judges(self) -> bool:
+        """Whether a sheet's columns or rows are single judges, and not voters or groups of them."""
+        return not self._has_voters and set(self._weights()) <= {1}
+
+    @property
+    def _has_voters(self) -> bool:
+        headings = [self.mapping.top.headings[at] for at in self.mapping.having("voter", "judge")]
+        voters = all(VOTERS.within(heading) and not JUDGES.within(heading) for heading in headings)
+        return voters and self.best != "highest"
 
     def _add(self, placed: Placed, times: int, raters: Sequence[int] = ()) -> None:
         """Add ballots. Equal positions tie."""
@@ -247,7 +260,7 @@ class _Reader:
         if any(sum(math.isfinite(n) for n, _ in each) < entries for each in ballots.values()):
             self._settle_gaps()
         for judge in sorted(ballots):
-            self._add(ballots[judge], weights[judge], [judge])
+            self._add(ballots[judge], weights[judge], _alone(judge, weights[judge]))
 
     def _check_repeats(self, ballots: list[list[tuple[float, Place]]]) -> None:
         """A voter may rank someone twice by mistake. Two scores, or many repeats, mean more."""
@@ -267,9 +280,7 @@ class _Reader:
 
     def _settle_gaps(self) -> None:
         """A judge leaves out what they did not see, and a voter those whom they like least."""
-        headings = [self.mapping.top.headings[at] for at in self.mapping.having("voter", "judge")]
-        voters = all(VOTERS.within(heading) and not JUDGES.within(heading) for heading in headings)
-        if self.best == "highest" or not voters:
+        if not self._has_voters:
             self.unranked = "ignored"
             self.found.remarks.append(Remark("gaps-not-judged"))
 
@@ -281,7 +292,7 @@ class _Reader:
         texts = dict.fromkeys(cell for column in columns for cell in column)
         place = Choices(self.found, self.options, texts, columns).place
         for judge, (column, times) in enumerate(zip(columns, self._weights(), strict=False)):
-            self._add_in_order([place(cell, times) for cell in column], times, [judge])
+            self._add_in_order([place(cell, times) for cell in column], times, _alone(judge, times))
 
     def pairwise(self) -> None:
         rows = self._rows("side", "winner", "loser", "verdict", "number")
@@ -325,6 +336,11 @@ class _Reader:
                 "Several verdicts must each be ticks: verdict:1, verdict:2 or verdict:tie."
             )
         return verdicts.InWords(headings[:2], rows.texts(0, 2), rows.texts(2), self._marks)
+
+
+def _alone(judge: int, ballots: int) -> list[int]:
+    """The rater of a sheet's ballots. A column that stands for several voters has none."""
+    return [judge] if ballots == 1 else []
 
 
 def _places(choices: Choices, ballots: Sequence[Counted]) -> Callable[[str], Place]:

@@ -8,9 +8,10 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rules import limits
+from rules.formats.gathering import NOBODY
 from rules.formats.sheets import Row
 from rules.formats.tables.body import Body
-from rules.formats.tables.cells import ballots_in, is_number, number, word
+from rules.formats.tables.cells import MISSING, ballots_in, is_number, number, word
 from rules.formats.tables.headings import COUNT
 from rules.formats.tables.mapping import TableMapping
 from rules.formats.text import feed
@@ -52,7 +53,8 @@ class Rows:
         used, alike, texts = [*self.columns, *self._count], self.alike, self._texts
         cut = itemgetter(*used) if used[1:] else lambda cells: (cells[used[0]],)
         whose = itemgetter(*voters) if (voters := mapping.having("voter")) else None
-        voter_of, voter, in_blocks = cache(self._voter), 0, bool(mapping.having("entry"))
+        in_blocks = bool(mapping.having("entry"))
+        voter_of, voter = cache(self._voter if in_blocks else self._voter_if_named), 0
         holds_names = bool(mapping.having("rank")) and not self._count
         for line, cells in body.rows(self._is_odd):
             if (same := alike.get(key := cut(cells))) is None:
@@ -75,6 +77,11 @@ class Rows:
         parts = [cells] if isinstance(cells, str) else cells
         key = tuple(part if any(map(str.isdigit, part)) else word(part) for part in parts)
         return self._voters.setdefault(key, len(self._voters))
+
+    def _voter_if_named(self, cells: str | tuple[str, ...]) -> int:
+        """Rows that name nobody are not all one voter's."""
+        parts = [cells] if isinstance(cells, str) else cells
+        return self._voter(cells) if any(p and p not in MISSING for p in parts) else NOBODY
 
     def _are_mostly_new(self, texts: dict[str, str]) -> bool:
         """Ties make many texts of few names. Without ties, so many texts are too many names."""
