@@ -18,13 +18,16 @@ from rules.methods.kemeny import KemenyResult, kemeny
 from rules.methods.lotteries import bipartisan, maximal_lottery
 from rules.methods.markov import TitleResult, markov
 from rules.methods.schulze import PathsResult, schulze
+from rules.methods.thurstone import thurstone
 from rules.methods.top_cycle import CycleResult, top_cycle
 from rules.models.condorcet import CondorcetModel
 from rules.models.mallows import MallowsModel
 from rules.models.model import Model
+from rules.models.thurstone import ThurstoneModel
 from rules.prose.language import gettext, gettext_noop
 from rules.results.lottery import LotteryResult
 from rules.results.probabilities import BayesResult
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 from rules.settings import Settings
 from rules.stv import irv, stv
@@ -123,6 +126,19 @@ RULES: Mapping[str, Rule] = {
             BayesResult,
             CondorcetModel(),
             with_many_voters=many_voters.by_defeats_then_draws,
+        ),
+        Rule(
+            "thurstone",
+            gettext_noop("Highest quality"),
+            "Thurstone",
+            "Gives each candidate a quality that voters see with some noise, and elects the "
+            "likeliest to have the highest.",
+            "It is fair to candidates whom few voters saw and says how far apart they are, but it "
+            "assumes that voters judge the same thing, and can pass over a majority’s first "
+            "choice.",
+            thurstone,
+            QualityResult,
+            ThurstoneModel(),
         ),
         Rule(
             "g",

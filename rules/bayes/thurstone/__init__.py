@@ -1,0 +1,1 @@
+"""Thurstone's model: a ballot orders noisy impressions of the candidates' true qualities."""

@@ -1,0 +1,63 @@
+"""Results with a quality for each candidate."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.prose import numbers
+from rules.results.probabilities import ProbabilityResult
+from rules.results.result import Column
+from rules.settings import StatedSettings
+
+INTERVAL = 0.9
+"""The probability that a true quality lies between `low` and `high`."""
+
+
+@dataclass(frozen=True)
+class QualityResult(ProbabilityResult):
+    """Each candidate's probability of deserving a seat, and their quality with an interval.
+
+    A quality of 0 is the candidates' average, and 1 is the usual spread between them. `noise` is
+    how far a voter's impression usually strays, in the same units. `same_winners` is the
+    probability that just these winners are the best. The `method` is `tally` where the ballots were
+    too many and too long to read one by one. `error` bounds the sampling error of a probability.
+    """
+
+    risk: dict[str, float]
+    quality: dict[str, float]
+    low: dict[str, float]
+    high: dict[str, float]
+    noise: float
+    same_winners: float
+    method: Literal["ballots", "tally"]
+    error: float
+
+    @property
+    def error_bound(self) -> float:
+        return self.error
+
+    def interval(self, name: str) -> str:
+        """Of a candidate's quality."""
+        return f"{signed(self.low[name])} to {signed(self.high[name])}"
+
+    @property
+    def columns(self) -> list[Column]:
+        return [
+            *super().columns,
+            Column("quality", {name: signed(self.quality[name]) for name in self.ranking}),
+            Column(
+                f"{INTERVAL:.0%} interval", {name: self.interval(name) for name in self.ranking}
+            ),
+        ]
+
+    def describe(self, settings: StatedSettings) -> str:
+        source = "; from the pairwise counts alone" if self.method == "tally" else ""
+        return f"noise ≈ {numbers.steady(self.noise):.2g} times the spread, learned{source}"
+
+
+def signed(quality: float) -> str:
+    """
+    >>> signed(0.5), signed(-1.234), signed(-1e-17)
+    ('+0.50', '−1.23', '0.00')
+    """
+    rounded = round(numbers.steady(quality), 2)
+    return numbers.local(f"{rounded:+.2f}" if rounded else "0.00").replace("-", "−")
