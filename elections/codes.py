@@ -21,11 +21,12 @@ _HOLDER = (
     "SELECT v.* FROM elections_code c JOIN elections_voter v ON v.id = c.voter_id "
     "WHERE c.digest = %s AND v.election_id = %s"
 )
+_HOLDERS_ID = "SELECT voter_id FROM elections_code WHERE digest = %s"
 _SPEND = (
     "UPDATE elections_voter SET has_voted = TRUE "
     "WHERE id = (SELECT voter_id FROM elections_code WHERE digest = %s) AND NOT has_voted"
 )
-"""This and `_HOLDER` are plain SQL for speed, as `elections.ballots.casting` explains."""
+"""These are plain SQL for speed, as `elections.ballots.casting` explains."""
 
 
 class Batch:
@@ -91,6 +92,13 @@ def holder(election: Election, typed: str) -> Voter:
         "newest one."
     )
     raise Refused(why, "code")
+
+
+def holders_id(election: Election, typed: str) -> int:
+    """The primary key of the `holder`, in a fraction of the time."""
+    with connection.cursor() as cursor:
+        found = cursor.execute(_HOLDERS_ID, [_digest(election, typed)]).fetchone()
+    return int(found[0]) if found else holder(election, typed).pk
 
 
 def _new() -> str:

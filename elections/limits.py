@@ -2,6 +2,10 @@
 
 MAX_CONTESTS = 50
 MAX_CANDIDATES = 200
+MAX_ENTRIES = 1_000
+"""Of a jury or a pairwise poll, in which nobody sees them all at once."""
+MAX_LEAST_LOOKS = 100
+MAX_NOTE_LENGTH = 5_000
 MAX_NAME_LENGTH = 200
 MAX_REASON_LENGTH = 500
 MAX_DESCRIPTION_LENGTH = 5_000
@@ -15,3 +19,8 @@ MAX_JPEG_PIXELS = 52_000_000
 
 MAX_PUBLIC_BYTES = 5 * 2**19
 """Of a request that anyone may send. The API adds room for an election's own names."""
+
+
+def most_candidates(is_judged: bool) -> int:
+    """In one contest."""
+    return MAX_ENTRIES if is_judged else MAX_CANDIDATES

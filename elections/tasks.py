@@ -8,6 +8,7 @@ import rules
 from elections.ballots import sealing
 from elections.counts import attempts
 from elections.jobs import health
+from elections.judging import fitting
 from elections.lifecycle import transitions
 from elections.mail import lost_links, sending, sign_in
 from rules.registry import REFERENCE_RULE
@@ -31,6 +32,12 @@ def clear_away(election_id: str) -> None:
 def count(count_id: int) -> None:
     """Run a queued count."""
     attempts.run(count_id)
+
+
+@shared_task
+def fit(election_id: str) -> None:
+    """Bring a jury's or a pairwise poll's standings up to date."""
+    fitting.run(election_id)
 
 
 @shared_task

@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 
 from elections.api.fields import Strict, TimeField
 from elections.api.reading import blamed_on, fields_of, options_in
-from elections.ballots import casting
+from elections.db import loose
 from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_REASON_LENGTH
 from elections.roll import entries, voters
 from elections.roll.lists import ListOptions, VoterList
@@ -16,7 +16,7 @@ from rules.settings import MAX_TIME_LIMIT
 
 def _secret(**options: object) -> s.RegexField:
     advice = {"invalid": "Give 22 to 128 random letters, digits, hyphens or underscores."}
-    return s.RegexField(casting.SECRET, error_messages=advice, **options)  # type: ignore[arg-type]
+    return s.RegexField(loose.SECRET, error_messages=advice, **options)  # type: ignore[arg-type]
 
 
 class Replace(Strict):

@@ -19,6 +19,7 @@ from elections.limits import (
     MAX_CANDIDATES,
     MAX_CONTESTS,
     MAX_DESCRIPTION_LENGTH,
+    MAX_ENTRIES,
     MAX_NAME_LENGTH,
     MAX_STATEMENT_LENGTH,
 )
@@ -59,8 +60,8 @@ class ContestSerializer(Strict):
         source="names",
         child=s.CharField(max_length=MAX_NAME_LENGTH),
         required=False,
-        help_text=f"Up to {MAX_CANDIDATES} different names. When it is read, it also has None of "
-        "the above, or a motion's For and Against.",
+        help_text=f"Up to {MAX_CANDIDATES} different names, or {MAX_ENTRIES:,} in a jury or pairs. "
+        "When it is read, it also has None of the above, or a motion's For and Against.",
     )
     text = s.CharField(
         max_length=MAX_STATEMENT_LENGTH,
@@ -96,12 +97,6 @@ class ContestSerializer(Strict):
         pictured = (each for each in contest.standing if each.picture_id)
         return {each.name: _address(each.picture_url, self.context) for each in pictured}
 
-    def validate_candidates(self, names: list[str]) -> list[str]:
-        try:
-            return plans.candidate_names(names)
-        except Refused as error:
-            raise s.ValidationError(str(error)) from None
-
     def validate_threshold(self, typed: str) -> str:
         try:
             return tidy_threshold(typed)
@@ -115,12 +110,18 @@ class ContestSerializer(Strict):
             raise s.ValidationError("A contest needs a title and candidates.")
         if not ("names" in given or settings.is_motion):
             raise s.ValidationError({"candidates": ["This field is required."]})
+        try:
+            named = plans.candidate_names(given.pop("names", ()), is_judged=settings.is_judged)
+        except Refused as error:
+            raise s.ValidationError({"candidates": [str(error)]}) from None
         # An answer can be sent back as it is, with the names that Credence added to it.
         supplied = ContestPlan("", (), **vars(settings)).names
-        names = [name for name in given.pop("names", ()) if name not in supplied]
+        names = [name for name in named if name not in supplied]
         if len(names) + len(supplied) < 2 and not given.get("takes_suggestions"):
             few = "Give at least two candidates, or one and none_of_the_above."
-            raise s.ValidationError({"candidates": [few]})
+            raise s.ValidationError(
+                {"candidates": ["Give at least two." if settings.is_judged else few]}
+            )
         for field in {"descriptions", "affiliations", "links"} & given.keys():
             typed = {one_line(name): text for name, text in given[field].items()}
             for name in typed.keys() - set(names):
@@ -138,7 +139,7 @@ class BallotPaper(Strict):
     access = s.ChoiceField(
         Election.Access.values,
         required=False,
-        help_text="`open`, the default, or `roll`. `upload` is only ever read.",
+        help_text="`open`, the default, or `roll`, which a jury has. `upload` is only ever read.",
     )
     live_results = s.BooleanField(required=False)
     closes_at = TimeField(required=False, allow_null=True)
@@ -217,6 +218,8 @@ class Revised(ElectionSerializer):
 def planned(changes: dict[str, Any], plan: Plan) -> Plan:
     """A plan with what an `ElectionSerializer` was given."""
     plan = replace(plan, **changes)
+    if plan.judged_as == "jury" and "access" not in changes:
+        plan = replace(plan, access=Election.Access.ROLL)
     return replace(
         plan,
         opens_at=plan.opens_at and times.instant(plan.opens_at, plan.time_zone, "opens_at"),

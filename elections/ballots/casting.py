@@ -4,8 +4,6 @@ The queries that every cast makes are in plain SQL: Django takes several times l
 than the database takes to answer it.
 """
 
-import hashlib
-import re
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,11 +16,9 @@ from elections.ballots import marking
 from elections.ballots.marking import NoOpinion, Rankings
 from elections.counts import queueing
 from elections.db import locks, loose
+from elections.db.loose import SECRET, tracker_for
 from elections.errors import Conflict, Refused
 from elections.models import Ballot, Election, Tracker
-
-SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
-"""Room for 128 random bits or more, in hex or base64url."""
 
 _INSERT = (
     "INSERT INTO elections_ballot (content, slot, election_id) VALUES (%s, %s, %s) "
@@ -45,11 +41,6 @@ class Receipt:
 def new_secret() -> str:
     """128 random bits, which only the voter will hold."""
     return secrets.token_hex(16)
-
-
-def tracker_for(election: Election, secret: str) -> str:
-    """A ballot's key: the SHA-256 of the election's id, a colon and the secret."""
-    return hashlib.sha256(f"{election.pk}:{secret}".encode()).hexdigest()
 
 
 def has_cast(election: Election, secret: str) -> bool:
@@ -140,6 +131,11 @@ def not_replaced(election: Election) -> str:
 
 
 def _marks(election: Election, rankings: Rankings, no_opinion: NoOpinion | None) -> bytes:
+    if election.is_judged:
+        raise Conflict(
+            f"This {election.kind_name} takes no ballots. Ask what to judge with POST next/, and "
+            "answer with PUT judgement/."
+        )
     # Contests are read outside the lock, which is sound only once they are frozen. An option that
     # is added meanwhile is missing from the marks, which is to have no opinion on it.
     if election.state == Election.State.DRAFT:

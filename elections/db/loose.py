@@ -10,7 +10,9 @@ that voters added come after them all, oldest first. A ballot that was cast befo
 ends sooner, and has no opinion on what it lacks.
 """
 
+import hashlib
 import hmac
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
@@ -20,6 +22,8 @@ from elections.models import Ballot, BallotKey, Candidate, Contest, Election
 from rules.ballots.no_opinion import among
 from rules.ballots.profile import Ranking
 
+SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
+"""Room for 128 random bits or more, in hex or base64url."""
 NO_OPINION = 255
 _TRACKER_BYTES = 32
 
@@ -34,6 +38,10 @@ class Key:
         """The primary key of a tracker's ballot. Without this key, it does not give the tracker."""
         return hmac.digest(self._key, tracker.encode(), "sha256")[:16].hex()
 
+    def tracker_of(self, voter_id: int) -> str:
+        """For one who is known by any of their codes. Without this key, it points to nobody."""
+        return hmac.digest(self._key, f"voter {voter_id}".encode(), "sha256").hex()
+
     def lock(self, tracker: str, marks: bytes) -> bytes:
         return self._cipher.lock(bytes.fromhex(tracker) + marks)
 
@@ -41,6 +49,11 @@ class Key:
         """A ballot's tracker and its marks."""
         data = self._cipher.unlock(bytes(content))
         return data[:_TRACKER_BYTES].hex(), data[_TRACKER_BYTES:]
+
+
+def tracker_for(election: Election, secret: str) -> str:
+    """A ballot's key: the SHA-256 of the election's id, a colon and the secret."""
+    return hashlib.sha256(f"{election.pk}:{secret}".encode()).hexdigest()
 
 
 def make_key(election: Election) -> None:

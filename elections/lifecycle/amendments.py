@@ -9,6 +9,7 @@ from elections import log
 from elections.counts import queueing
 from elections.db import locks
 from elections.errors import Conflict, Refused
+from elections.judging import boards
 from elections.mail import outbox, reminders
 from elections.models import Election, Organiser
 from rules.election import events
@@ -51,16 +52,27 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
         return
     if candidate not in contest.nominees:
         raise Refused(f"“{candidate}” is part of the question, and cannot withdraw.", "candidate")
+    if election.is_judged and len(contest.nominees) <= max(2, contest.settings.seats):
+        left = f"{len(contest.nominees)} {election.nouns}"
+        raise Conflict(f"Only {left} are left, and the {election.kind_name} needs them all.")
     if len(contest.nominees) == 1:
         raise Conflict(f"{candidate} is the last candidate in “{contest.title}”.")
     candidate.withdrawn = True
     candidate.save()
     withdrew = events.Withdrew(contest=number, title=contest.title, candidate=candidate.name)
     log.write(election, by, withdrew)
-    queueing.ballots_changed(election)
+    if election.is_judged:
+        boards.lay_out(election)
+    else:
+        queueing.ballots_changed(election)
 
 
 def _require_unseen(election: Election, refusal: str) -> None:
-    """Someone who has seen a result could use either change to steer it."""
+    """Someone who has seen a result could use either change to steer it.
+
+    Those who run a jury or a pairwise poll always see the standings, and are meant to act on them.
+    """
+    if election.is_judged:
+        return
     if election.live_results and not election.paused:  # A restore may have undone either.
         raise Conflict(f"{refusal}, because the live results have been visible.")

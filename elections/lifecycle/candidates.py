@@ -8,7 +8,7 @@ from django.db.models import F
 from elections.lifecycle import about, matching, pictures
 from elections.lifecycle.about import NOTHING, About
 from elections.lifecycle.plans import ContestPlan
-from elections.models import Candidate, Contest, Election, Picture
+from elections.models import Bar, Candidate, Contest, Election, Picture
 from rules.prose.words import all_of, listed
 
 _MOST_SPARE = 200
@@ -34,6 +34,8 @@ def store(contest: Contest, wanted: ContestPlan) -> list[str]:
         pk = before.pk if before else None
         new.append(Candidate(pk=pk, contest=contest, index=index, name=name, **vars(said)))
     _write(contest, old, new)
+    if wanted.is_judged:
+        _lift_stray_bars(old, new)
     now = {each.name: About.of(each) for each in new if each.name in wanted.candidates}
     gone = {c.name: said for c in old if c.name not in now and (said := About.of(c)).filled}
     carried = {
@@ -64,6 +66,14 @@ def _write(contest: Contest, old: list[Candidate], new: list[Candidate]) -> None
     Candidate.objects.bulk_create(candidate for candidate in new if not candidate.pk)
 
 
+def _lift_stray_bars(old: list[Candidate], new: list[Candidate]) -> None:
+    """A row may pass to another entry altogether, and a judge's bar must not go with it."""
+    was = {each.pk: each.name for each in old}
+    changed = [each for each in new if was.get(each.pk, each.name) != each.name]
+    others = [each.pk for each in changed if not matching.likeness(was[each.pk], each.name)]
+    Bar.objects.filter(candidate__in=others).delete()
+
+
 def _keep_spare(contest: Contest, known: dict[str, About], now: dict[str, About]) -> None:
     """A new name may be the same person's in a way that no spelling shows, so nothing is lost."""
     if not known and not contest.spare_descriptions:
@@ -92,5 +102,5 @@ def _notes(
         names = listed([f"“{name}”" for name in dropped])
         yield (
             f"In “{contest}”, this removed the {what} of {names}. {they} kept under "
-            f"“Describe the {contest.election.noun}s”, to give to someone else."
+            f"“Describe the {contest.election.nouns}”, to give to someone else."
         )

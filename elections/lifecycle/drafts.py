@@ -13,13 +13,13 @@ from elections.errors import Conflict, Refused
 from elections.lifecycle import candidates, matching, pictures
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.limits import MAX_NAME_LENGTH
-from elections.models import Contest, Election, Organiser
+from elections.models import Bar, Contest, Election, Organiser
 from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.ballots.names import as_seen
 from rules.documents import plain
 from rules.election import events
-from rules.election.settings import DEFAULT_RULE, ContestSettings, settings_among
+from rules.election.settings import DEFAULT_RULE, JUDGING_RULE, ContestSettings, settings_among
 from rules.prose.words import one_line
 from rules.registry import DEFAULT_RULES
 
@@ -62,6 +62,8 @@ def copy(election: Election, by: Organiser, with_roll: bool) -> Election:
     contests = [replace(c, seats=max(1, min(c.seats, len(c.names) - 1))) for c in plan.contests]
     title = f"{_COPY}{plan.title}"[:MAX_NAME_LENGTH]
     new = create(by, replace(plan, title=title, contests=contests), is_copy=True)
+    if election.is_judged:
+        new.contests.update(least_looks=election.contests.get().least_looks)
     if with_roll and election.has_roll and not election.erased_at:
         voters.add(new, [Entry(*pair) for pair in election.voters.values_list("name", "email")], by)
     return new
@@ -91,6 +93,9 @@ def _settings(wanted: ContestPlan, election: Election) -> ContestSettings:
         return ContestSettings(
             kind="motion", threshold=wanted.threshold, threshold_of=wanted.threshold_of, beside=()
         )
+    if wanted.is_judged:
+        chosen = ContestSettings(kind=wanted.kind, seats=wanted.seats, goal=wanted.goal)
+        return replace(chosen, rule=JUDGING_RULE, unranked="ignored", beside=())
     return replace(
         ContestSettings(**settings_among(vars(wanted))),
         excludes=tuple(sorted(set(wanted.excludes))),
@@ -108,7 +113,10 @@ def _apply(election: Election, plan: Plan) -> list[str]:
     for name, value in plan.details.items():
         setattr(election, name, value)
     election.title, election.organisation = _title(plan.title), one_line(plan.organisation)
+    election.judged_as = plan.judged_as
     election.save()
+    if not election.is_jury:
+        Bar.objects.filter(voter__election=election).delete()
     return _store_contests(election, plan.contests)
 
 
@@ -124,7 +132,7 @@ def _store_contests(election: Election, plans: Sequence[ContestPlan]) -> list[st
         contest.number, contest.title = position + 1, _title(wanted.title)
         contest.stored_settings = plain(_settings(wanted, election))
         contest.text, contest.takes_suggestions = wanted.text, wanted.takes_suggestions
-        contest.rule_is_default = not wanted.rule
+        contest.rule_is_default = wanted.is_judged or not wanted.rule
         contest.save()
         notes += candidates.store(contest, wanted)
     return notes

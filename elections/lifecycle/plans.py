@@ -9,7 +9,7 @@ from typing import Any, Self
 from elections.errors import Conflict, Refused
 from elections.lifecycle import soundness
 from elections.lifecycle.about import NOTHING, About
-from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_NAME_LENGTH
+from elections.limits import MAX_CONTESTS, MAX_NAME_LENGTH
 from elections.models import Contest, Election
 from rules.ballots.names import as_seen
 from rules.election.settings import AGAINST, FOR, NONE_OF_THE_ABOVE, ContestSettings
@@ -119,6 +119,11 @@ class Plan:
         """The fields that an election's own row stores."""
         return {name: getattr(self, name) for name in _DETAILS}
 
+    @property
+    def judged_as(self) -> str:
+        """Its contest's kind, if that is a jury or a pairwise poll."""
+        return next((contest.kind for contest in self.contests if contest.is_judged), "")
+
     def number_of(self, contest_id: int) -> int:
         """A contest's place on the ballot now. It changes when an earlier one is removed."""
         for number, contest in enumerate(self.contests, 1):
@@ -150,12 +155,16 @@ class Plan:
         unchanged = set(map(field_of, inherited))
         if not 1 <= len(self.contests) <= MAX_CONTESTS:
             raise Refused(f"An election has from 1 to {MAX_CONTESTS} contests.", "contests")
+        if self.judged_as and len(self.contests) > 1:
+            alone = soundness.KIND_NAMES[self.judged_as]
+            raise Refused(f"{alone} cannot share an election with other contests.", "contests")
         for number, contest in enumerate(self.contests, 1):
             more_to_come = contest.takes_suggestions or (
                 not contest.is_motion and field_of(contest) in unchanged
             )
             # An election's candidates can be imported from a table, once their contest exists.
-            more_to_come |= self.access == Election.Access.ROLL and _awaits_a_table(contest)
+            takes_a_table = self.access == Election.Access.ROLL or contest.is_judged
+            more_to_come |= takes_a_table and _awaits_a_table(contest)
             soundness.check(contest, contest.candidates, self.access, more_to_come)
             if not all(1 <= earlier < number for earlier in contest.excludes):
                 raise Refused(f"“{contest.title}” can exclude only earlier contests.", "excludes")
@@ -173,6 +182,7 @@ class Plan:
 
     def _check_live(self, has_roll: bool) -> None:
         for clash, what in (
+            (self.judged_as == "jury", "a jury, whose judges never see the standings"),
             (has_roll, "a roll, whose ballots are secret"),
             (self.results_for != Election.Audience.PUBLIC, "results that are not public"),
             (any(c.excludes for c in self.contests), "a contest that excludes another's winners"),
@@ -188,14 +198,12 @@ def _awaits_a_table(contest: ContestPlan) -> bool:
     return not (contest.candidates or contest.is_motion)
 
 
-def candidate_names(typed: Iterable[str], noun: str = "candidate") -> list[str]:
+def candidate_names(
+    typed: Iterable[str], noun: str = "candidate", is_judged: bool = False
+) -> list[str]:
     """Tidy names for a ballot that people fill in, refusing any that voters would confuse."""
     names = [name for name in map(one_line, typed) if as_seen(name)]
-    if len(names) > MAX_CANDIDATES:
-        raise Refused(
-            f"There are {len(names):,} {noun}s, and a ballot holds at most {MAX_CANDIDATES}.",
-            "candidates",
-        )
+    soundness.check_room(len(names), noun, is_judged)
     seen = set()
     for name in names:
         if len(name) > MAX_NAME_LENGTH:

@@ -29,7 +29,7 @@ def _blockers(election: Election) -> Iterator[Blocker]:
     for contest in election.contests.all():
         if len(contest.names) <= contest.settings.seats:  # It is a copy, or takes suggestions.
             page = reverse("edit-contest", args=[election.pk, contest.pk])
-            yield Blocker(f"Add more {election.noun}s to “{contest.title}”.", page)
+            yield Blocker(f"Add more {election.nouns} to “{contest.title}”.", page)
         if not (contest.settings.rule or contest.settings.is_motion):
             page = reverse("choose-rule", args=[election.pk, contest.pk])
             yield Blocker(f"Choose the rule that decides “{contest.title}”.", page)
@@ -38,9 +38,9 @@ def _blockers(election: Election) -> Iterator[Blocker]:
     if election.roll_size is None:
         return
     if not election.roll_size:
-        yield Blocker("Add the voters.", reverse("add-voters", args=[election.pk]))
+        yield Blocker(f"Add the {election.voter_noun}s.", reverse("add-voters", args=[election.pk]))
     elif election.ballots_needed > election.roll_size:
-        roll = counted(election.roll_size, "voter")
+        roll = counted(election.roll_size, election.voter_noun)
         yield Blocker(f"Lower the quorum, which a roll of {roll} cannot meet.", edit)
     if settings.SENDS_MAIL and not settings.PUBLIC_URL and election.has_addresses:
         yield Blocker(links.no_public_address())

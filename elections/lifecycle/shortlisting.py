@@ -12,7 +12,7 @@ from elections.db import locks, wipe
 from elections.errors import Conflict, Refused
 from elections.lifecycle import drafts, plans, suggestions
 from elections.lifecycle.plans import Plan
-from elections.limits import MAX_CANDIDATES
+from elections.limits import most_candidates
 from elections.models import Contest, Election, Suggestion
 from rules.ballots.names import as_seen
 from rules.prose.words import counted, one_line
@@ -141,15 +141,16 @@ def _put_on_the_ballot(
     """Give each suggestion the candidate of its name, who is made with its words if need be."""
     there = {as_seen(candidate.name) for candidate in contest.nominees}
     new = {name: words for name, words in wanted.values() if as_seen(name) not in there}
-    room = MAX_CANDIDATES - len(contest.names)
+    most = most_candidates(contest.settings.is_judged)
+    room = most - len(contest.names)
     if len(new) > room:
         left = f"has room for only {counted(room, 'more name')}" if room else "is full"
-        raise Conflict(f"The ballot {left}: it holds at most {MAX_CANDIDATES}.")
+        raise Conflict(f"The ballot {left}: it holds at most {most:,}.")
 
     def with_them(plan: Plan) -> Plan:
         number = plan.number_of(contest.pk)
         old = plan.contests[number - 1]
-        names = plans.candidate_names([*old.candidates, *new], election.noun)
+        names = plans.candidate_names([*old.candidates, *new], election.noun, old.is_judged)
         said = {**old.descriptions, **{name: words for name, words in new.items() if words}}
         # Even if collecting has stopped, more may be accepted, so too few is no fault yet.
         grown = replace(old, candidates=names, descriptions=said, takes_suggestions=True)

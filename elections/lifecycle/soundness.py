@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from elections.errors import Refused
-from elections.limits import MAX_CANDIDATES
+from elections.limits import MAX_CANDIDATES, most_candidates
 from elections.models import Election
 from rules import RULES
 from rules.ballots.names import as_seen
-from rules.election.settings import NONE_OF_THE_ABOVE, ContestSettings
+from rules.election.settings import JUDGING_RULE, NONE_OF_THE_ABOVE, ContestSettings
 from rules.prose.words import counted, listed
 
+KIND_NAMES = {"jury": "A jury", "pairs": "A pairwise poll"}
+
+_OF_A_JUDGED_CONTEST = ("kind", "seats", "goal", "rule", "unranked", "beside")
 _OF_A_MOTION = ("kind", "threshold", "threshold_of")
 _UNREAD_BY_A_MOTION = ("rule", "phi", "unranked", "beside")
 
@@ -24,6 +27,12 @@ def check(
     """
     if contest.is_motion:
         return _check_motion(contest, names, access, more_to_come)
+    if contest.goal != "best" and contest.kind != "pairs":
+        raise Refused("Only a pairwise poll has a goal.", "goal")
+    if contest.is_judged:
+        return _check_judged(contest, names, access, more_to_come)
+    if access != Election.Access.UPLOAD:
+        check_room(len(names), "option" if access == Election.Access.OPEN else "candidate")
     if contest.threshold or contest.threshold_of != "voting":
         raise Refused("Only a motion has a threshold.", "threshold")
     if not more_to_come:
@@ -47,6 +56,37 @@ def check(
             f"candidates in one order. Remove the cap, or choose {able}.",
             "cap",
         )
+
+
+def check_room(number: int, noun: str, is_judged: bool = False) -> None:
+    """Refuse more candidates than one contest holds."""
+    if number > (most := most_candidates(is_judged)):
+        limit = "the limit is" if is_judged else "a ballot holds at most"
+        raise Refused(f"There are {counted(number, noun)}, and {limit} {most:,}.", "candidates")
+
+
+def _check_judged(
+    contest: ContestSettings, names: Sequence[str], access: str, more_to_come: bool
+) -> None:
+    kind, is_jury = KIND_NAMES[contest.kind], contest.kind == "jury"
+    if is_jury and access != Election.Access.ROLL:
+        raise Refused("A jury needs a roll, so that each judge has a link of their own.", "access")
+    if contest.rule not in ("", JUDGING_RULE):
+        raise Refused(f"{kind} has no rule to choose. Leave it out.", "rule")
+    _allow_only(contest, _OF_A_JUDGED_CONTEST, kind)
+    check_room(len(names), "entry" if is_jury else "option", is_judged=True)
+    if len(names) <= contest.seats and not more_to_come:
+        nouns = "entries" if is_jury else "options"
+        if contest.seats == 1:
+            raise Refused(f"Give at least two {nouns}, each on a line of its own.", "candidates")
+        raise Refused(f"To find {contest.seats} winners, give more {nouns} than that.", "seats")
+
+
+def _allow_only(contest: ContestSettings, allowed: Sequence[str], kind: str) -> None:
+    own = {name: getattr(contest, name) for name in allowed}
+    for name, usual in vars(replace(ContestSettings(), **own)).items():
+        if getattr(contest, name) != usual:
+            raise Refused(f"{kind} cannot have the setting “{name}”.", name)
 
 
 def _check_enough(contest: ContestSettings, names: Sequence[str], access: str) -> None:
@@ -85,9 +125,6 @@ def _check_motion(
 ) -> None:
     if names or takes_suggestions:
         raise Refused("A motion has no candidates: voters are for it or against.", "candidates")
-    own = {name: getattr(contest, name) for name in (*_OF_A_MOTION, *_UNREAD_BY_A_MOTION)}
-    for name, usual in vars(replace(ContestSettings(), **own)).items():
-        if getattr(contest, name) != usual:
-            raise Refused(f"A motion cannot have the setting “{name}”.", name)
+    _allow_only(contest, (*_OF_A_MOTION, *_UNREAD_BY_A_MOTION), "A motion")
     if contest.threshold_of == "roll" and access != Election.Access.ROLL:
         raise Refused("Without a roll, the threshold is of those voting.", "threshold_of")

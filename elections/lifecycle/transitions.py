@@ -8,6 +8,7 @@ from elections.counts import queueing
 from elections.db import bulk, locks, loose, wipe
 from elections.db.right_of_way import giving_way
 from elections.errors import Conflict
+from elections.judging import boards
 from elections.lifecycle import candidates, pictures, readiness, restoration
 from elections.mail import outbox, reminders
 from elections.models import Code, Election, Mail, Organiser, Suggestion
@@ -34,6 +35,8 @@ def open_voting(election: Election, by: Organiser | None = None) -> Election:
     election.save()
     candidates.forget_spare(election)
     loose.make_key(election)
+    if election.is_judged:
+        boards.lay_out(election)
     log.write(election, by, _opening(election))
     outbox.post(election, Mail.Kind.INVITATION, election.voters.all())
     if election.live_results:

@@ -1,6 +1,6 @@
 """Ballots, before and after the close. None has a voter, a time, an address or a serial number."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 from django.db import models
@@ -40,7 +40,6 @@ class BallotBox(models.Model):
 
     contest = models.OneToOneField(Contest, models.CASCADE, primary_key=True, related_name="box")
     counts = models.TextField(help_text="A line such as “5: 1,{2,3}” for each ranking.")
-    # No rule reads these yet. The file is not kept, so they could not be had later.
     raters = models.TextField(
         blank=True, help_text="Each judge's own lines, with an empty one between judges. No names."
     )
@@ -53,10 +52,20 @@ class BallotBox(models.Model):
         return "A ballot box"
 
     @classmethod
-    def of(cls, contest: Contest, counts: Mapping[Ranking, int]) -> Self:
+    def of(
+        cls,
+        contest: Contest,
+        counts: Mapping[Ranking, int],
+        raters: Iterable[Mapping[Ranking, int]] = (),
+    ) -> Self:
         """A box that is not yet saved."""
         traits = Traits.of(counts.items(), len(contest.standing))
-        return cls(contest=contest, counts=orders.write_counts(counts), stored_traits=plain(traits))
+        return cls(
+            contest=contest,
+            counts=orders.write_counts(counts),
+            raters=orders.write_raters(raters),
+            stored_traits=plain(traits),
+        )
 
     @property
     def traits(self) -> Traits:

@@ -20,9 +20,19 @@ from rules.election.contest import FrozenContest
 from rules.election.events import Frozen
 from rules.election.record import ballots_needed
 from rules.election.settings import ContestSettings
+from rules.prose.words import plural
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
-_CASTING_FIELDS = ("id", "access", "live_results", "closes_at", "state", "paused", "seed")
+_CASTING_FIELDS = (
+    "id",
+    "access",
+    "live_results",
+    "closes_at",
+    "state",
+    "paused",
+    "seed",
+    "judged_as",
+)
 """In the order in which the model has them."""
 _FOR_CASTING = (
     f'SELECT {", ".join(_CASTING_FIELDS)}, k."key" FROM elections_election '
@@ -62,7 +72,11 @@ def _number_of(rows: str) -> models.Subquery:
 
 
 def _turnout() -> Coalesce:
-    return Coalesce("sealed_ballots", _number_of("ballots"), output_field=models.IntegerField())
+    counting = _each().filter(judgements__voter__has_voted=True, judgements__aside=False)
+    judges = counting.annotate(n=models.Count("judgements__election")).values("n")
+    of_a_jury = models.When(judged_as="jury", then=Coalesce(models.Subquery(judges), 0))
+    unsealed = models.Case(of_a_jury, default=_number_of("ballots"))
+    return Coalesce("sealed_ballots", unsealed, output_field=models.IntegerField())
 
 
 class _NotDeleted(models.Manager["Election"]):
@@ -130,6 +144,14 @@ class Election(models.Model):
     seed = models.CharField(max_length=64, editable=False, help_text="Secret until the results.")
     sealing_heartbeat = models.DateTimeField(null=True, editable=False)
     sealed_ballots = models.PositiveIntegerField(null=True, editable=False)
+    judged_as = models.CharField(
+        max_length=10,
+        db_default="",
+        default="",
+        blank=True,
+        editable=False,
+        help_text="Its only contest's kind, if that is “jury” or “pairs”.",
+    )
 
     deleted = models.BooleanField(
         default=False, editable=False, help_text="It is gone, but for rows that are being cleared."
@@ -164,7 +186,7 @@ class Election(models.Model):
 
     @cached_property
     def turnout(self) -> int:
-        """The number of ballots cast. It is one query, since sealing may be deleting them."""
+        """The number who have voted or judged. It is one query, since sealing may be under way."""
         if self.sealed_ballots is not None:
             return self.sealed_ballots
         return Election.objects.filter(pk=self.pk).values_list(_turnout(), flat=True).first() or 0
@@ -175,14 +197,41 @@ class Election(models.Model):
         return self.access == self.Access.OPEN
 
     @property
+    def is_judged(self) -> bool:
+        """Whether it is a jury or a pairwise poll."""
+        return bool(self.judged_as)
+
+    @property
+    def is_jury(self) -> bool:
+        return self.judged_as == "jury"
+
+    @property
+    def is_pairs(self) -> bool:
+        return self.judged_as == "pairs"
+
+    @property
     def noun(self) -> str:
         """The reader's word for what is ranked."""
-        return "option" if self.is_poll else "candidate"
+        if self.is_jury:
+            return "entry"
+        return "option" if self.is_poll or self.is_pairs else "candidate"
+
+    @property
+    def nouns(self) -> str:
+        """Its plural."""
+        return plural(self.noun)
+
+    @property
+    def voter_noun(self) -> str:
+        """The reader's word for someone who takes part."""
+        return "judge" if self.is_jury else "voter"
 
     @property
     def kind_name(self) -> str:
         """The reader's word for the whole vote."""
-        return "poll" if self.is_poll else "election"
+        if self.is_jury:
+            return "jury"
+        return "poll" if self.is_poll or self.is_pairs else "election"
 
     @property
     def contest_noun(self) -> str:
@@ -278,6 +327,11 @@ class Contest(models.Model):
     takes_suggestions = models.BooleanField(default=False, help_text="While it is a draft.")
     stored_settings = models.JSONField(default=dict, help_text="Read it as `settings`.")
     rule_is_default = models.BooleanField(default=False, help_text="Nobody has chosen the rule.")
+    least_looks = models.PositiveSmallIntegerField(
+        db_default=1,
+        default=1,
+        help_text="At each entry, if it is judged. The chair may change it.",
+    )
     spare_descriptions = models.JSONField(
         default=dict, help_text="By name, of candidates who were taken off the draft."
     )

@@ -23,7 +23,7 @@ class FrozenContest(ContestSettings):
     affiliations: dict[str, str] = field(default_factory=dict)
     """By name, of those who have one."""
     added: tuple[str, ...] = ()
-    """The last of the `candidates`, whom voters added while voting was open."""
+    """The last of the `candidates`, added while voting was open: by voters, or else by a chair."""
 
     @property
     def as_opened(self) -> Self:
@@ -32,9 +32,14 @@ class FrozenContest(ContestSettings):
         return replace(self, candidates=first, withdrawn=(), added=())
 
     @property
+    def added_by_voters(self) -> tuple[str, ...]:
+        """What a chair adds to a judged contest is an entry like any other."""
+        return () if self.is_judged else self.added
+
+    @property
     def withdrawn_by_name(self) -> tuple[str, ...]:
         """Those whom pages name. What a voter added and an organiser removed is only in the log."""
-        return tuple(name for name in self.withdrawn if name not in self.added)
+        return tuple(name for name in self.withdrawn if name not in self.added_by_voters)
 
     def restrictions(self, terms: "Terms") -> Restrictions | None:
         """On a count under some terms. None if the rule's word is the last."""
@@ -53,7 +58,7 @@ class FrozenContest(ContestSettings):
         capped = {name: group for name, group in groups.items() if group in room}
         none = NONE_OF_THE_ABOVE if self.none_of_the_above else ""
         seats = terms.seats - len(terms.seated)
-        added = tuple(name for name in self.added if name not in terms.struck)
+        added = tuple(name for name in self.added_by_voters if name not in terms.struck)
         found = Restrictions(self.rule, seats, none, capped, room, added)
         return found if none or capped or added else None
 

@@ -337,6 +337,54 @@ class StoppedShort(InContest):
     text = "The count of “{title}” stopped with some of its figures unfinished."
 
 
+# A jury or a pairwise poll. None of these names a judge.
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddedEntry(InContest):
+    action, text = "added-entry", "Added “{candidate}” to “{title}”."
+    candidate: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Barred(Event):
+    action, text = "barred", "Barred a judge from “{candidate}”."
+    candidate: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class LiftedBar(Event):
+    action, text = "lifted-bar", "Lifted a judge's bar from “{candidate}”."
+    candidate: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetMinimum(Event):
+    action = "set-minimum"
+    looks: int
+
+    def say(self) -> str:
+        return f"Asked for at least {counted(self.looks, 'look')} at each entry."
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetAside(Event):
+    action = "set-aside"
+    looks: int
+
+    def say(self) -> str:
+        ranked = counted(self.looks, "entry")
+        return f"Set aside a judge who had ranked {ranked}. Their ranking does not count."
+
+
+class TookBack(Event):
+    action, text = "took-back", "Took back a judge who was set aside. Their ranking counts again."
+
+
+class ReplacedUsedCode(Event):
+    action, text = "replaced-used-code", "Replaced the code of someone who had begun judging."
+
+
 EVENTS: dict[str, type[Event]] = {
     kind.action: kind
     for kind in list(globals().values())

@@ -9,6 +9,8 @@ from rules.registry import RULES
 from rules.settings import Unranked
 
 DEFAULT_RULE = "fb1"
+JUDGING_RULE = "thurstone"
+"""It decides every jury and pairwise poll."""
 NONE_OF_THE_ABOVE = "None of the above"
 FOR, AGAINST = "For", "Against"
 """A motion's two candidates. A blank ranking abstains."""
@@ -50,8 +52,17 @@ class ContestSettings:
     beside: Annotated[tuple[str, ...], Offer(internal=True)] = ("kemeny", "fb1", "fb2", "g")
     """The rules counted beside the official one. The default is what release 0.1.0 counted."""
     kind: Annotated[
-        Literal["ranked", "motion"], Offer("A `motion` takes no candidates and no rule.")
+        Literal["ranked", "motion", "jury", "pairs"],
+        Offer(
+            "A `motion` takes no candidates and no rule. A `jury` ranks entries one at a time, and "
+            "`pairs` asks which of two is better. Either is an election's only contest, and takes "
+            "no rule."
+        ),
     ] = "ranked"
+    goal: Annotated[
+        Literal["best", "order"],
+        Offer("Whether `pairs` are chosen to find the `best` few, or to `order` them all."),
+    ] = "best"
     threshold: Annotated[
         str,
         Offer("The least share that carries a motion, such as `2/3`. By default, more than half."),
@@ -79,6 +90,11 @@ class ContestSettings:
     @property
     def is_motion(self) -> bool:
         return self.kind == "motion"
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether it is a jury or a pairwise poll, in which nobody fills in a ballot."""
+        return self.kind in ("jury", "pairs")
 
     @property
     def has_caps(self) -> bool:

@@ -1,0 +1,110 @@
+"""The running totals that each step reads and writes, and the lock under which it does.
+
+The steps of one election take turns, so no two judges are dealt an entry in ignorance of each
+other. Like casts, they hold the election's lock shared, and so are either counted or refused.
+"""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.db import connection
+from django.db.models import F
+from django.utils.translation import gettext
+from numpy.typing import NDArray
+
+from elections.db import locks
+from elections.errors import Conflict
+from elections.judging import entries, fitting, raters
+from elections.judging.entries import Entries
+from elections.models import Board, Election, Fit
+
+if TYPE_CHECKING:
+    from rules.judging.guide import Guide
+
+_LOOKS = np.dtype("<i4")
+_SELECT = (
+    "SELECT b.edition, b.looks, f.edition, f.state, f.rests_until FROM elections_board b "
+    "JOIN elections_fit f ON f.board_id = b.election_id WHERE b.election_id = %s"
+)
+_UPDATE = "UPDATE elections_board SET looks = %s, revision = revision + 1 WHERE election_id = %s"
+
+
+@dataclass
+class Table:
+    """An election that has opened, with its board as one step finds it."""
+
+    election: Election
+    entries: Entries
+    looks: NDArray[np.int64]
+    fit_edition: str
+    fit_may_start: bool
+
+    @property
+    def guide(self) -> "Guide":
+        """What the last fit says to ask."""
+        return _guide(self.election.pk, self.fit_edition)
+
+    def count(self, gained: Iterable[int] = (), lost: Iterable[int] = ()) -> None:
+        """Note that a judgement has changed, with the entries that gained or lost a look."""
+        self.looks[list(gained)] += 1
+        self.looks[list(lost)] -= 1
+        with connection.cursor() as cursor:
+            cursor.execute(_UPDATE, [self.looks.astype(_LOOKS).tobytes(), self.election.pk])
+        if self.fit_may_start:
+            fitting.prompt(self.election)
+
+    def require_voting(self) -> None:
+        """Refuse a step that would change something, unless judging is open."""
+        if self.election.paused:
+            raise Conflict(gettext("Voting is paused, so this was not saved."))
+        if not self.election.takes_votes:
+            raise Conflict(gettext("Voting has closed, so this was not saved."))
+
+
+def read(election: Election) -> Table:
+    """The board as it now is, without a lock."""
+    with connection.cursor() as cursor:
+        row = cursor.execute(_SELECT, [election.pk]).fetchone()
+    if row is None:
+        raise Conflict(gettext("Voting has not opened yet."))
+    edition, looks, fit_edition, state, rests_until = row
+    listed = entries.in_edition(election.pk, edition)
+    totals = np.zeros(
+        len(listed.names), np.int64
+    )  # Without the lock, one may just have been added.
+    totals[: len(looks) // _LOOKS.itemsize] = np.frombuffer(looks, _LOOKS)
+    may_start = state == Fit.State.IDLE and rests_until <= time.time()
+    return Table(election, listed, totals, fit_edition, may_start)
+
+
+@contextmanager
+def turn(election: Election) -> Iterator[Table]:
+    """The transaction of one step."""
+    with locks.casting(election, f"judging {election.pk}") as current:
+        yield read(current)
+
+
+def lay_out(election: Election) -> None:
+    """Make the board anew from the entries and judgements, under the election's exclusive lock."""
+    listed = entries.of(election)
+    counting = (each for each in raters.of(election, listed) if not each.aside)
+    seen = [e for each in counting for ranking in each.ballots for place in ranking for e in place]
+    looks = np.bincount(np.array(seen, np.intp), minlength=len(listed.names))
+    fresh = {"edition": secrets.token_hex(16), "looks": looks.astype(_LOOKS).tobytes()}
+    if not Board.objects.filter(pk=election.pk).update(revision=F("revision") + 1, **fresh):
+        Fit.objects.create(board=Board.objects.create(election=election, **fresh))
+    fitting.prompt(election)
+
+
+@lru_cache(maxsize=8)
+def _guide(election_id: str, edition: str) -> "Guide":
+    from rules.judging.guide import Guide
+
+    stored = Fit.objects.values_list("guide", flat=True).get(pk=election_id)
+    return Guide.from_bytes(bytes(stored)) if stored else Guide.blank()
