@@ -26,7 +26,8 @@ def test_a_script_runs_an_election_of_two_contests(script):
     base = f"/api/v1/elections/{election.pk}/"
     first, second = election.contests.values("id")
     plain = {"unranked": "last", "seats": 1, "excludes": [], "descriptions": {}, "withdrawn": []}
-    plain |= {"kind": "ranked", "threshold": "", "threshold_of": "voting", "text": ""}
+    plain |= {"kind": "ranked", "goal": "best"}
+    plain |= {"threshold": "", "threshold_of": "voting", "text": ""}
     plain |= {"cap": None, "caps": {}, "affiliations": {}, "added": []}
     plain |= dict.fromkeys(("none_of_the_above", "no_opinion", "voters_can_add"), False)
     plain |= {"takes_suggestions": False, "links": {}, "pictures": {}}
