@@ -40,7 +40,7 @@ def of_answers(judges: Judges, quality: Floats) -> Iterator[float | None]:
 
 def _view(own: Mapping[Ranking, int], quality: Floats) -> tuple[np.ndarray, np.ndarray, Floats]:
     """A judge's entries, their places, and the entries' qualities dealt out in that order."""
-    ranking = [place for each in own for place in each if place]
+    ranking = [place for place in max(own, key=len, default=()) if place]
     entries = np.array([c for place in ranking for c in place], np.int64)
     places = np.repeat(np.arange(len(ranking)), np.array(list(map(len, ranking)), np.int64))
     dealt = np.sort(quality[entries])[::-1]
