@@ -10,8 +10,10 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
+from elections import codes
 from elections.ballots import casting
 from elections.db.cipher import Cipher
+from elections.db.loose import SECRET
 from elections.models import Election, Voter
 from elections.visibility import Reader
 
@@ -24,7 +26,11 @@ RECEIPT = "receipt"
 VOTER = "voter"
 DRAFT = "draft"
 """The ranking last reviewed, encrypted, so that the review is a page to go back to."""
+LAST_PAIR = "last-pair"
+"""In a pairwise poll, the pair that was last answered."""
 
+JUDGING_LASTS = timedelta(days=1)
+"""A judge's code outlasts a restart of their phone's browser, but not their use of the device."""
 BALLOT_LASTS = timedelta(days=365)
 RECEIPT_LASTS = timedelta(minutes=10)
 _DRAFT_LASTS = timedelta(minutes=30)
@@ -55,7 +61,7 @@ class Sitting:
 def held(request: HttpRequest, name: str) -> str:
     """The secret in a cookie, or nothing."""
     secret = request.COOKIES.get(name, "")
-    return secret if casting.SECRET.fullmatch(secret) else ""
+    return secret if SECRET.fullmatch(secret) else ""
 
 
 def signed(code: str) -> str:
@@ -95,7 +101,7 @@ def forget(response: HttpResponse, election: Election) -> None:
 
     Under an open link a browser casts only one ballot, so its `BALLOT` cookie stays.
     """
-    for name in (CODE, REPLACING, RECEIPT, VOTER, DRAFT):
+    for name in (CODE, REPLACING, RECEIPT, VOTER, DRAFT, LAST_PAIR):
         hold(response, election, name, "")
     if election.has_roll:
         hold(response, election, BALLOT, "")
@@ -134,6 +140,7 @@ def reader(request: HttpRequest, election: Election) -> Reader:
     votes = election.results_for == Election.Audience.VOTERS and (
         request.COOKIES.get(VOTER) == voters_pass(election)
         or any(casting.has_cast(election, held(request, name)) for name in (BALLOT, RECEIPT))
+        or (election.is_judged and codes.is_known(election, held_code(request)))
     )
     return Reader(runs, votes)
 

@@ -12,6 +12,7 @@ from elections.errors import Refused
 from elections.models import Election
 from elections.views import booth
 from elections.views.booth import BALLOT, CODE, RECEIPT, REPLACING, Sitting
+from elections.views.judging import entry as judging
 from elections.views.voting.filling import fill, is_under_way
 from elections.views.voting.page import show, voters_page
 from elections.views.voting.receipts import done, last_cast
@@ -19,6 +20,8 @@ from elections.views.voting.receipts import done, last_cast
 
 @voters_page
 def ballot(request: HttpRequest, election: Election) -> HttpResponse:
+    if election.is_judged:
+        return judging.visit(request, election)
     return (_with_code if election.has_roll else _with_link)(request, election)
 
 
@@ -80,6 +83,8 @@ def _enter_code(
 
 @voters_page
 def replace(request: HttpRequest, election: Election) -> HttpResponse:
+    if election.is_judged:
+        return redirect("ballot", election.pk)
     if "key" in request.POST:
         return _take_up(request, election, request.POST["key"].rpartition("#")[2].strip())
     if "receipt" in request.POST:

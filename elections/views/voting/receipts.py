@@ -26,7 +26,7 @@ def done(request: HttpRequest, election: Election, sitting: Sitting) -> HttpResp
 
 @voters_page
 def receipt(request: HttpRequest, election: Election) -> HttpResponse:
-    if secret := last_cast(request, election):
+    if not election.is_judged and (secret := last_cast(request, election)):
         return show_receipt(request, election, secret)
     return redirect("ballot", election.pk)
 
