@@ -1,6 +1,5 @@
 """One Celery worker, as `credence.workers` starts it: `python -m credence.worker QUEUE`."""
 
-import gc
 import os
 import signal
 import sys
@@ -13,6 +12,7 @@ from celery.signals import task_prerun
 from django.conf import settings
 from django.db import close_old_connections
 
+from credence import starting
 from credence.celery import app
 
 PROCESSES = 2
@@ -36,15 +36,13 @@ def _end_with_parent() -> None:
     os.killpg(0, signal.SIGKILL)
 
 
+@starting.loading()
 def _load() -> None:
     """Import what the tasks need, once for a whole forked pool."""
-    gc.disable()  # Imports make many objects and little garbage.
     django.setup()
     from rules import kernels
 
     kernels.load_numba()
-    gc.freeze()  # A collection in a forked process would copy every page that it looks at.
-    gc.enable()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,10 @@ import os
 
 import click
 
+from credence import starting
 
+
+@starting.loading()
 def start_django(check_key: bool = True) -> None:
     """Load the settings and bring the database up to date."""
     import django
