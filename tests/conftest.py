@@ -6,6 +6,8 @@ import signal
 
 import pytest
 
+from tests import emptying
+
 LONG = [
     ("tests/browser/",),
     ("tests/commands/", "tests/elections/test_worker_recovery.py"),
@@ -19,6 +21,7 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Nearly every object here lives on, so frequent collections find nothing.
     gc.set_threshold(50_000)
+    emptying.install()
 
 
 @pytest.hookimpl(optionalhook=True)

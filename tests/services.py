@@ -114,7 +114,7 @@ class Postgres(Service):
             str(self.port),
             "-k",
             "",
-            *("-c", f"fsync={'on' if self.is_durable else 'off'}"),
+            *(() if self.is_durable else ("--fsync=off", "--synchronous_commit=off")),
         ]
 
     def answers(self):
