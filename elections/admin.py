@@ -1,4 +1,4 @@
-"""The operator's view. It shows no ballot, roll, seed or result, and changes no election."""
+"""The operator's view. It shows no ballot, note, roll, seed or result, and changes no election."""
 
 from typing import TYPE_CHECKING, Any, cast
 
@@ -62,7 +62,15 @@ class ReadOnlyAdmin(ModelAdmin):
 @admin.register(Election)
 class ElectionAdmin(ReadOnlyAdmin):
     list_display = ("title", "owner", "state", "created_at")
-    fields = [*list_display, "access", "live_results", "opened_at", "closed_at", "turnout"]
+    fields = [
+        *list_display,
+        "access",
+        "judged_as",
+        "live_results",
+        "opened_at",
+        "closed_at",
+        "turnout",
+    ]
     list_filter = ["state"]
     search_fields = ["title", "owner__email"]
     view_on_site = False

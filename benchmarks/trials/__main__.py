@@ -2,11 +2,12 @@
 
 import click
 
-from benchmarks.trials import kills, load, neighbours, outages, size
+from benchmarks.trials import judging, kills, load, neighbours, outages, size
 from benchmarks.trials.installation import SET_UPS
 
 TRIALS = {
     "load": load.voting,
+    "judging": judging.dealing,
     "kills": kills.seeded,
     "points": kills.at_points,
     "outages": outages.each,

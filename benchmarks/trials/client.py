@@ -11,6 +11,7 @@ from typing import Any
 NO_ANSWER = 0
 PATIENCE = 300
 _JSON = {"Content-Type": "application/json"}
+_VOTERS = ("/ballots/", "/next/", "/judgement/")
 MULTIPART = "multipart/form-data; boundary=edge"
 
 
@@ -69,8 +70,8 @@ class Client:
             own.stale_at = time.monotonic() + 1
 
     def api(self, method: str, path: str, body: object = None) -> Answer:
-        """One attempt at an address under elections/. A ballot goes without the token."""
-        token = {} if path.endswith("/ballots/") else {"Authorization": f"Token {self._token}"}
+        """One attempt at an address under elections/. A voter's goes without the token."""
+        token = {} if path.endswith(_VOTERS) else {"Authorization": f"Token {self._token}"}
         data = None if body is None else json.dumps(body).encode()
         return self.send(method, f"/api/v1/elections/{path}", data, _JSON | token)
 

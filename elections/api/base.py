@@ -12,10 +12,17 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.response import Response
 
 from elections.api import shapes
+from elections.api.errors import TooLarge
 from elections.api.serializers import ElectionSerializer
+from elections.ballots import marking
+from elections.limits import MAX_PUBLIC_BYTES
 from elections.models import Election, Organiser
+from elections.serving import routes
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+
+_BYTES_OF_A_CHARACTER = 12
+"""At most, in JSON: two escapes such as \\ud83d."""
 
 
 def problem(description: str) -> OpenApiResponse:
@@ -73,3 +80,22 @@ class ElectionRequests(viewsets.GenericViewSet[Election]):
         """The election as it now is."""
         fresh = Election.objects.prefetch_related("contests__candidates").get(pk=election.pk)
         return Response(self.get_serializer(fresh).data, status)
+
+
+class VotersRequests(ElectionRequests):
+    """Requests that anyone may send."""
+
+    authentication_classes = ()
+    permission_classes = ()
+
+    def voting_in(self) -> Election:
+        """Anyone may send a ballot, so one far longer than the election's own is not read."""
+        try:
+            election = Election.for_casting(self.kwargs["pk"])
+        except Election.DoesNotExist:
+            return self.any_election()  # For its wording of the 404.
+        if (size := routes.stated_size(self.request)) > MAX_PUBLIC_BYTES:
+            most = MAX_PUBLIC_BYTES + _BYTES_OF_A_CHARACTER * marking.longest_text(election)
+            if size > most:
+                raise TooLarge(most)
+        return election

@@ -14,7 +14,7 @@ from rules import limits
 from rules.settings import MAX_TIME_LIMIT
 
 
-def _secret(**options: object) -> s.RegexField:
+def secret_field(**options: object) -> s.RegexField:
     advice = {"invalid": "Give 22 to 128 random letters, digits, hyphens or underscores."}
     return s.RegexField(loose.SECRET, error_messages=advice, **options)  # type: ignore[arg-type]
 
@@ -34,11 +34,11 @@ class Replace(Strict):
         help_text="One list for each contest, of the names that this ballot compares with nobody. "
         "The contest must have `no_opinion`, unless the name is one that a voter added.",
     )
-    secret = _secret()
+    secret = secret_field()
 
 
 class Cast(Replace):
-    secret = _secret(
+    secret = secret_field(
         required=False,
         help_text="128 random bits or more, in hex or base64url. Make it before sending, and the "
         "request is safe to repeat. Left out, the server makes one.",

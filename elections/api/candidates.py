@@ -63,9 +63,10 @@ class ImportedCandidates(s.Serializer[Any]):
     notes = s.ListField(child=s.CharField(), help_text="What was left out or assumed.")
 
 
-def _upload(
+def upload(
     summary: str, path: str, body: Any, answer: Any = ElectionSerializer, json: bool = False
 ) -> Callable[[Method], Method]:
+    """A POST that can carry a file. With `json`, it may also come as JSON without one."""
     parsers = [JSONParser, MultiPartParser] if json else [MultiPartParser]
     routed = action(detail=True, methods=["post"], url_path=path, parser_classes=parsers)
     described = extend_schema(summary=summary, request=body, responses={200: answer, **REFUSALS})
@@ -86,7 +87,7 @@ def _revise(election: Election, number: int, change: Callable[[ContestPlan], Con
 
 
 class Candidates(ElectionRequests):
-    @_upload(
+    @upload(
         "Add and describe a draft's candidates from a table",
         "import-candidates",
         CandidateTable,
@@ -100,7 +101,7 @@ class Candidates(ElectionRequests):
         _revise(election, given["contest"], given["table"].applied_to)
         return Response(ImportedCandidates(given["table"]).data)
 
-    @_upload("Give a draft's candidate a picture", "picture", CandidatePicture)
+    @upload("Give a draft's candidate a picture", "picture", CandidatePicture)
     def picture(self, request: Request, pk: str) -> Response:
         election = self.get_object()
         images.UPLOADS.spend(self.organiser.pk)
@@ -110,7 +111,7 @@ class Candidates(ElectionRequests):
     def remove_picture(self, request: Request, pk: str) -> Response:
         return self._with_picture(self.get_object(), **self.given(bodies.Candidate))
 
-    @_upload("Give a draft the organisation's logo", "logo", PostedPicture)
+    @upload("Give a draft the organisation's logo", "logo", PostedPicture)
     def logo(self, request: Request, pk: str) -> Response:
         election = self.get_object()
         images.UPLOADS.spend(self.organiser.pk)

@@ -1,12 +1,13 @@
 """The API's own kinds of field, and its strictness."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from elections.errors import Refused
 from rules import InputError
 from rules.settings import parse_phi
 
@@ -48,3 +49,17 @@ class TimeField(serializers.DateTimeField):
 
     def enforce_timezone(self, value: datetime) -> datetime:
         return value
+
+
+class Tidied(serializers.CharField):
+    """A text that is checked by the same function as on its page."""
+
+    def __init__(self, tidy: Callable[[str], str], **options: Any) -> None:
+        super().__init__(allow_blank=True, **options)
+        self._tidy = tidy
+
+    def run_validation(self, data: Any = serializers.empty) -> str:
+        try:
+            return self._tidy(super().run_validation(data))
+        except Refused as error:
+            raise serializers.ValidationError(str(error)) from None

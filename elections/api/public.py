@@ -14,14 +14,12 @@ from rest_framework.response import Response
 
 from elections import log, throttles, visibility
 from elections.api import bodies, shapes
-from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
-from elections.api.errors import TooLarge
+from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, VotersRequests, problem
 from elections.api.serializers import BallotPaper
-from elections.ballots import casting, marking, trackers
+from elections.ballots import casting, trackers
 from elections.counts import outcomes
 from elections.errors import Conflict, Forbidden, Refused
 from elections.files.downloads import record_response
-from elections.limits import MAX_PUBLIC_BYTES
 from elections.models import Count, DeletedElection, Election
 from elections.models.job import stage
 from elections.serving import routes, sharing
@@ -32,8 +30,6 @@ VOTER_KEY = OpenApiParameter(
     description="Where results are for voters only: a code, or a ballot's secret.",
 )
 HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
-_BYTES_OF_A_CHARACTER = 12
-"""At most, in JSON: two escapes such as \\ud83d."""
 _CAST = bodies.Cast()
 """Checking keeps no state in it, and building its fields anew would be a tenth of a cast's work."""
 _A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
@@ -44,20 +40,9 @@ def _receipt(receipt: casting.Receipt) -> dict[str, str]:
     return keys | ({"detail": receipt.detail} if receipt.detail else {})
 
 
-class Voting(ElectionRequests):
-    authentication_classes = ()
-    permission_classes = ()
-
-    def _voting_in(self) -> Election:
-        """Anyone may send a ballot, so one far longer than the election's own is not read."""
-        try:
-            election = Election.for_casting(self.kwargs["pk"])
-        except Election.DoesNotExist:
-            return self.any_election()  # For its wording of the 404.
-        if (size := routes.stated_size(self.request)) > MAX_PUBLIC_BYTES:
-            most = MAX_PUBLIC_BYTES + _BYTES_OF_A_CHARACTER * marking.longest_text(election)
-            if size > most:
-                raise TooLarge(most)
+class Voting(VotersRequests):
+    def _taking_ballots(self) -> Election:
+        casting.require_ballots(election := self.voting_in())
         return election
 
     @extend_schema(
@@ -87,7 +72,7 @@ class Voting(ElectionRequests):
     )
     @action(detail=True, methods=["post"])
     def ballots(self, request: Request, pk: str) -> Response:
-        election = self._voting_in()
+        election = self._taking_ballots()
         given = _CAST.run_validation({} if request.data is None else request.data)
         secret = given.get("secret") or casting.new_secret()
         with throttles.guessing(request):
@@ -103,7 +88,7 @@ class Voting(ElectionRequests):
     @ballots.mapping.put
     def replace_ballot(self, request: Request, pk: str) -> Response:
         with throttles.guessing(request):
-            receipt = casting.replace(self._voting_in(), **self.given(bodies.Replace))
+            receipt = casting.replace(self._taking_ballots(), **self.given(bodies.Replace))
         return Response(_receipt(receipt))
 
     @extend_schema(
@@ -147,12 +132,17 @@ class Published(ElectionRequests):
             **TOKEN,
             **HIDDEN,
             **MISSING,
-            409: problem("A count stopped early. The organiser can continue it."),
+            409: problem(
+                "A count stopped early and can be continued, or a live pairwise poll is open."
+            ),
         },
     )
     @action(detail=True)
     def results(self, request: Request, pk: str) -> Response:
-        contests = outcomes.load(*self.reading())
+        election, reader = self.reading()
+        contests = outcomes.load(election, reader)
+        if election.is_judged and election.state == Election.State.OPEN:
+            raise Conflict("The results come at the close. Until then, see GET standings/.")
         recounts = sorted((job for c in contests for job in c.recount_jobs), key=lambda j: j.pk)
         jobs = [each.job or Count(stage=stage("waiting")) for each in contests] + recounts
         for job in jobs:

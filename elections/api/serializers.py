@@ -1,6 +1,6 @@
 """An election as the API takes it and shows it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from rest_framework import serializers as s
 
 from elections import links, times
 from elections.api.contest_settings import AnyField, setting_fields
-from elections.api.fields import Strict, TimeField
+from elections.api.fields import Strict, Tidied, TimeField
 from elections.errors import Refused
 from elections.lifecycle import about, plans, readiness
 from elections.lifecycle.advice import advice
@@ -29,20 +29,6 @@ from rules.election.motion import tidy_threshold
 from rules.election.settings import ContestSettings
 from rules.errors import InputError
 from rules.prose.words import one_line
-
-
-class _Tidied(s.CharField):
-    """A text that is checked by the same function as on its page."""
-
-    def __init__(self, tidy: Callable[[str], str]) -> None:
-        super().__init__(allow_blank=True)
-        self._tidy = tidy
-
-    def run_validation(self, data: Any = s.empty) -> str:
-        try:
-            return self._tidy(super().run_validation(data))
-        except Refused as error:
-            raise s.ValidationError(str(error)) from None
 
 
 def _address(path: str, context: Mapping[str, Any]) -> str:
@@ -71,18 +57,18 @@ class ContestSerializer(Strict):
     )
     takes_suggestions = s.BooleanField(required=False, help_text="While it is a draft.")
     affiliations = s.DictField(
-        child=_Tidied(about.affiliation),
+        child=Tidied(about.affiliation),
         required=False,
         help_text="By candidate's name, as `descriptions` are.",
     )
     descriptions = s.DictField(
-        child=_Tidied(about.statement),
+        child=Tidied(about.statement),
         required=False,
         help_text=f"Statements of up to {MAX_STATEMENT_LENGTH:,} characters in Markdown, by "
         "candidate's name. If it is left out of a change, candidates keep theirs.",
     )
     links = s.DictField(
-        child=_Tidied(about.link),
+        child=Tidied(about.link),
         required=False,
         help_text="An http or https address by candidate's name, as `descriptions` are.",
     )
@@ -117,11 +103,10 @@ class ContestSerializer(Strict):
         # An answer can be sent back as it is, with the names that Credence added to it.
         supplied = ContestPlan("", (), **vars(settings)).names
         names = [name for name in named if name not in supplied]
-        if len(names) + len(supplied) < 2 and not given.get("takes_suggestions"):
+        more_to_come = given.get("takes_suggestions") or settings.is_judged
+        if len(names) + len(supplied) < 2 and not more_to_come:
             few = "Give at least two candidates, or one and none_of_the_above."
-            raise s.ValidationError(
-                {"candidates": ["Give at least two." if settings.is_judged else few]}
-            )
+            raise s.ValidationError({"candidates": [few]})
         for field in {"descriptions", "affiliations", "links"} & given.keys():
             typed = {one_line(name): text for name, text in given[field].items()}
             for name in typed.keys() - set(names):

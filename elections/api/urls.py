@@ -8,9 +8,11 @@ from rest_framework.routers import SimpleRouter
 
 from elections.api import (
     candidates,
+    chairing,
     elections,
     errors,
     files,
+    judging,
     lost_links,
     public,
     roll,
@@ -25,6 +27,8 @@ for requests in (
     suggestions.Shortlisting,
     roll.Roll,
     public.Voting,
+    judging.Judging,
+    chairing.Chairing,
     lost_links.LostLinks,
     files.Published,
 ):

@@ -60,6 +60,15 @@ def require_voters_key(election: Election, key: str) -> None:
         raise Refused(_("That is not a code or a private link from this election."), "code")
 
 
+def require_ballots(election: Election) -> None:
+    """Refuse a jury or a pairwise poll. No page leads here, so the reason is the API's."""
+    if election.is_judged:
+        raise Conflict(
+            f"This {election.kind_name} takes no ballots. Ask what to judge with POST next/, and "
+            "answer with PUT judgement/."
+        )
+
+
 def cast(
     election: Election,
     rankings: Rankings,
@@ -131,11 +140,7 @@ def not_replaced(election: Election) -> str:
 
 
 def _marks(election: Election, rankings: Rankings, no_opinion: NoOpinion | None) -> bytes:
-    if election.is_judged:
-        raise Conflict(
-            f"This {election.kind_name} takes no ballots. Ask what to judge with POST next/, and "
-            "answer with PUT judgement/."
-        )
+    require_ballots(election)
     # Contests are read outside the lock, which is sound only once they are frozen. An option that
     # is added meanwhile is missing from the marks, which is to have no opinion on it.
     if election.state == Election.State.DRAFT:

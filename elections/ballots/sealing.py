@@ -11,7 +11,9 @@ from elections import log
 from elections.counts import seats
 from elections.db import bulk, locks, loose, wipe
 from elections.db.right_of_way import giving_way
+from elections.judging import entries, raters
 from elections.models import (
+    Acknowledgement,
     BallotBox,
     BallotKey,
     Code,
@@ -22,7 +24,9 @@ from elections.models import (
     Tracker,
     Voter,
 )
+from rules.ballots.profile import Profile
 from rules.election import events
+from rules.election.boxes import digested
 from rules.election.lot import ballots_digest
 
 _BATCH = 250
@@ -36,12 +40,14 @@ def seal(election_id: str) -> None:
     if election.sealed_ballots is None:
         _fill_boxes(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
-    for batch in giving_way(bulk.batches(election.ballots.all(), _BATCH)):
-        with transaction.atomic():
-            bulk.delete(batch)
-            _beat(election)
-    _detach_reminders_codes(election)
-    _rewrite_roll(election)
+    for rows in (election.ballots.all(), election.newcomers.all()):
+        for batch in giving_way(bulk.batches(rows, _BATCH)):
+            with transaction.atomic():
+                bulk.delete(batch)
+                _beat(election)
+    if not election.is_jury:  # Judging is not secret, and any of a judge's codes opens their notes.
+        _detach_reminders_codes(election)
+        _rewrite_roll(election)
     BallotKey.objects.filter(election=election).delete()
     # If this fails, the election stays closing and the sweep comes back to it.
     if wipe.erase(BallotKey):
@@ -61,16 +67,10 @@ def finish(election: Election) -> None:
 
 
 def _fill_boxes(election: Election) -> None:
-    ballots = dict(loose.opened(election))
-    trackers = sorted(ballots)
+    trackers, boxes = (_judged if election.is_judged else _cast)(election)
     _list(Tracker, election, trackers)
-    boxes, contests = [], election.contests_in_brief()
-    for contest in contests:
-        boxes.append(
-            BallotBox.of(contest, loose.counts(ballots.values(), contests, contest.number))
-        )
-        _beat(election)
-    digest = ballots_digest(election.seed, trackers, [box.counts for box in boxes])
+    texts = [digested(box.contest.settings, box.counts, box.raters) for box in boxes]
+    digest = ballots_digest(election.seed, trackers, texts)
     with transaction.atomic():
         # No ballot is deleted before this commits, so whoever gets here first has read them all.
         unsealed = Election.objects.filter(pk=election.pk, sealed_ballots=None)
@@ -79,13 +79,36 @@ def _fill_boxes(election: Election) -> None:
             log.write(election, None, events.Sealed(digest=digest))
 
 
+def _cast(election: Election) -> tuple[list[str], list[BallotBox]]:
+    ballots = dict(loose.opened(election))
+    boxes, contests = [], election.contests_in_brief()
+    for contest in contests:
+        boxes.append(
+            BallotBox.of(contest, loose.counts(ballots.values(), contests, contest.number))
+        )
+        _beat(election)
+    return sorted(ballots), boxes
+
+
+def _judged(election: Election) -> tuple[list[str], list[BallotBox]]:
+    (contest,) = election.contests_in_brief()
+    counting = [each for each in raters.of(election, entries.of(election)) if not each.aside]
+    _list(Acknowledgement, election, sorted(d for each in counting for d in each.acknowledged))
+    profile = Profile.of_raters(contest.names, (each.ballots for each in counting))
+    # Judges have no trackers once the key is gone, which is after another run has sealed them.
+    trackers = sorted(each.tracker for each in counting if each.tracker)
+    return trackers, [BallotBox.of(contest, profile.counts, profile.raters)]
+
+
 def _detach_reminders_codes(election: Election) -> None:
     """Who got a reminder or a lost link tells late voters from early. Its code keeps no name."""
     given = Code.objects.filter(voter__election=election, given_by__in=Mail.TELLING)
     _list(DetachedCode, election, sorted(given.values_list("pk", flat=True)))
 
 
-def _list(table: type[Tracker | DetachedCode], election: Election, keys: list[str]) -> None:
+def _list(
+    table: type[Tracker | DetachedCode | Acknowledgement], election: Election, keys: list[str]
+) -> None:
     columns = (str(table._meta.pk.column), "election_id")
     for start in giving_way(range(0, len(keys), _BATCH)):
         with transaction.atomic():

@@ -7,12 +7,14 @@ and wiping work as for any ballot. Until their first answer, a voter is only a `
 import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Literal, Self
 
 from django.db import connection
+from django.utils import timezone
 
-from elections.db import loose
-from elections.models import Ballot, Election
+from elections.db import bulk, loose
+from elections.models import Acknowledgement, Ballot, Election
 from rules.ballots.profile import Ranking
 
 Pair = tuple[int, int]
@@ -22,6 +24,8 @@ Verdict = Literal["<", ">", "=", "?"]
 NEWCOMERS = 2**14
 """The most that one poll keeps, however many ask for a pair and never answer."""
 
+_REPEATS_COME_FOR = timedelta(days=1)
+_BATCH = 900
 _BALLOT = "SELECT content FROM elections_ballot WHERE slot = %s"
 _NEWCOMER = "SELECT content FROM elections_newcomer WHERE election_id = %s AND place = %s"
 _SAVE_BALLOT = (
@@ -99,6 +103,13 @@ def unsave(key: loose.Key, sheet: Sheet) -> None:
 def everyones(election: Election) -> Iterator[Sheet]:
     """The sheet of each voter who has answered."""
     return (Sheet.read(tracker, marks) for tracker, marks in loose.opened(election))
+
+
+def forget_old() -> None:
+    """Drop the acknowledgements of polls that closed over a day ago, a batch at a time."""
+    old = Acknowledgement.objects.filter(election__closed_at__lt=timezone.now() - _REPEATS_COME_FOR)
+    if batch := list(old.values_list("pk", flat=True)[:_BATCH]):
+        bulk.delete(Acknowledgement.objects.filter(pk__in=batch))
 
 
 def _place(slot: str) -> int:

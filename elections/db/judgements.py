@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
 
-from elections.models import Bar, Election
+from elections.models import Bar, Election, Note
 from rules.ballots.profile import Ranking
 
 _COLUMNS = ("voter_id", "aside", "holding", "dealt_at", "work")
@@ -99,6 +100,12 @@ def everyones(election: Election) -> list[Work]:
         barred[voter_id].add(index)
     rows = election.judgements.order_by("pk").values_list(*_COLUMNS)
     return [_parsed(row, barred[row[0]]) for row in rows]
+
+
+def rows(election: Election) -> list[QuerySet[Any]]:
+    """All that is stored about a roll's judges, which must go before they do."""
+    kinds = (Note, Bar)
+    return [election.judgements.all(), *(k.objects.filter(voter__election=election) for k in kinds)]
 
 
 def held_since(election: Election, moment: float) -> list[int]:

@@ -6,9 +6,9 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from elections.db.right_of_way import giving_way, is_quiet
-from elections.models import Code, Lease, Mail, Proposal, Suggestion, Voter
+from elections.models import Code, Judgement, Lease, Mail, Note, Proposal, Suggestion, Voter
 
-PERSONAL = (Voter, Code, Mail, Suggestion, Proposal)
+PERSONAL = (Voter, Code, Mail, Suggestion, Proposal, Judgement, Note)
 """The tables that hold data about individual voters, and about those whom they propose."""
 
 _OWED = "erase-traces"

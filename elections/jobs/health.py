@@ -1,11 +1,11 @@
-"""Whether each queue's worker is alive: it answers a pulse, or is busy with a count."""
+"""Whether each queue's worker is alive: it answers a pulse, or is busy with a count or a fit."""
 
 from datetime import timedelta
 
 from django.utils import timezone
 
 from elections import queue
-from elections.models import Count, Lease
+from elections.models import Count, Fit, Lease
 
 PULSE_EVERY = timedelta(seconds=5)
 ALIVE_FOR = timedelta(seconds=30)
@@ -25,6 +25,8 @@ def pulse(name: str) -> None:
     if not has_answered(name):
         # The worker is back. The wait between resends grew while it was down, so reset it.
         Count.objects.filter(queue=name, state=Count.State.QUEUED).update(resends=0)
+        if name == queue.SPARE:
+            Fit.objects.filter(state=Fit.State.QUEUED).update(setbacks=0)
     _note(f"alive-{name}")
 
 
@@ -69,4 +71,6 @@ def _busy() -> set[str]:
     beating = Count.objects.filter(
         state=Count.State.RUNNING, heartbeat__range=(now - PULSE_EVERY, now + SKEW)
     )
-    return set(beating.values_list("queue", flat=True))
+    lately = (now - PULSE_EVERY).timestamp(), (now + SKEW).timestamp()
+    fitting = Fit.objects.filter(state=Fit.State.RUNNING, heartbeat__range=lately).exists()
+    return {*beating.values_list("queue", flat=True), *([queue.SPARE] if fitting else [])}

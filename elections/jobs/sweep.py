@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from elections import queue, throttles
 from elections.counts import queueing
-from elections.db import answers, pending, wipe
+from elections.db import answers, comparisons, pending, wipe
 from elections.jobs import clock, health
+from elections.judging import fitting
 from elections.lifecycle import schedule
 from elections.mail import sending
 from elections.models import Count, Election, Lease
@@ -40,9 +41,11 @@ def sweep(on_schedule: bool = True) -> None:
     _restart_crashed(now)
     _resend_lost(now)
     queueing.catch_up(Count.objects.filter(purpose=Count.Purpose.LIVE))
+    fitting.keep_going(STALE)
     sending.prompt()
     pending.discard_old()
     answers.forget_old()
+    comparisons.forget_old()
     throttles.forget_old()
     wipe.erase_owed()
 

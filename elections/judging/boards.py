@@ -5,12 +5,10 @@ other. Like casts, they hold the election's lock shared, and so are either count
 """
 
 import secrets
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db import connection
@@ -18,14 +16,13 @@ from django.db.models import F
 from django.utils.translation import gettext
 from numpy.typing import NDArray
 
-from elections.db import locks
+from elections.db import bulk, judgements, locks
+from elections.db.judgements import Work
 from elections.errors import Conflict
 from elections.judging import entries, fitting, raters
 from elections.judging.entries import Entries
 from elections.models import Board, Election, Fit
-
-if TYPE_CHECKING:
-    from rules.judging.guide import Guide
+from rules.judging.guide import Guide
 
 _LOOKS = np.dtype("<i4")
 _SELECT = (
@@ -46,7 +43,7 @@ class Table:
     fit_may_start: bool
 
     @property
-    def guide(self) -> "Guide":
+    def guide(self) -> Guide:
         """What the last fit says to ask."""
         return _guide(self.election.pk, self.fit_edition)
 
@@ -79,7 +76,7 @@ def read(election: Election) -> Table:
         len(listed.names), np.int64
     )  # Without the lock, one may just have been added.
     totals[: len(looks) // _LOOKS.itemsize] = np.frombuffer(looks, _LOOKS)
-    may_start = state == Fit.State.IDLE and rests_until <= time.time()
+    may_start = state == Fit.State.IDLE and rests_until <= fitting.now()
     return Table(election, listed, totals, fit_edition, may_start)
 
 
@@ -98,13 +95,20 @@ def lay_out(election: Election) -> None:
     looks = np.bincount(np.array(seen, np.intp), minlength=len(listed.names))
     fresh = {"edition": secrets.token_hex(16), "looks": looks.astype(_LOOKS).tobytes()}
     if not Board.objects.filter(pk=election.pk).update(revision=F("revision") + 1, **fresh):
-        Fit.objects.create(board=Board.objects.create(election=election, **fresh))
+        Fit.objects.create(board=Board.objects.create(election=election, revision=1, **fresh))
     fitting.prompt(election)
 
 
-@lru_cache(maxsize=8)
-def _guide(election_id: str, edition: str) -> "Guide":
-    from rules.judging.guide import Guide
+def start_afresh(election: Election) -> None:
+    """Drop all rankings and figures, once the ballots are gone. Notes, conflicts and bars stay."""
+    bulk.delete(election.newcomers.all())
+    for work in judgements.everyones(election):
+        judgements.save(election, Work(work.voter_id, work.aside, conflicts=work.conflicts))
+    fitting.forget(election)
+    lay_out(election)
 
+
+@lru_cache(maxsize=64)
+def _guide(election_id: str, edition: str) -> Guide:
     stored = Fit.objects.values_list("guide", flat=True).get(pk=election_id)
-    return Guide.from_bytes(bytes(stored)) if stored else Guide.blank()
+    return Guide.from_bytes(bytes(stored))

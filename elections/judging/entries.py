@@ -50,6 +50,11 @@ class Entries:
     withdrawn: frozenset[int]
     standing: NDArray[np.bool_]
 
+    @property
+    def seats(self) -> int:
+        """Withdrawals may have left fewer entries than there are seats."""
+        return min(self.settings.seats, len(self.names) - len(self.withdrawn))
+
     def index(self, name: str, field: str) -> int:
         """An entry's index. A name that is none is refused, and blamed on the field."""
         if (found := self.indexes.get(name, self.indexes.get(one_line(name)))) is None:

@@ -5,7 +5,6 @@ One that would change nothing succeeds even after the close; any other then rais
 wrong code raises `Refused` with the field "code", so call these within `throttles.guessing`.
 """
 
-import time
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from elections import codes
 from elections.db import judgements
 from elections.db.judgements import Work
 from elections.errors import Conflict, Refused
-from elections.judging import boards, rankings
+from elections.judging import boards, fitting, rankings
 from elections.judging.boards import Table
 from elections.judging.entries import Entries, Entry
 from elections.limits import MAX_NOTE_LENGTH
@@ -101,7 +100,7 @@ def next_entry(election: Election, code: str) -> Desk:
         work = judgements.load(codes.holders_id(election, code))
         if not table.election.takes_votes:
             raise Conflict(f"{table.election.why_not_voting}.")
-        before, now = (work.holding, work.dealt_at), time.time()
+        before, now = (work.holding, work.dealt_at), fitting.now()
         unseen = _unseen(table.entries, work)
         if work.holding is None or not unseen[work.holding]:
             work.holding = _choose(table, unseen, now) if unseen.any() else None
@@ -148,7 +147,7 @@ def revisit(election: Election, code: str, name: str | None = None) -> Desk:
             work.skipped.clear()
         elif (entry := table.entries.index(name, "entry")) in work.skipped:
             work.skipped.remove(entry)
-            work.holding, work.dealt_at = entry, time.time()
+            work.holding, work.dealt_at = entry, fitting.now()
 
     return _step(election, code, change)
 
@@ -271,7 +270,7 @@ def _choose(table: Table, unseen: np.ndarray, now: float) -> int | None:
     held = np.array(judgements.held_since(table.election, now - HOLD_SECONDS), np.intp)
     busy = np.bincount(held, minlength=len(unseen))
     chosen = table.guide.next_entry(
-        entries.settings.seats,
+        entries.seats,
         table.looks,
         entries.standing,
         unseen,

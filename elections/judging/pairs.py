@@ -79,7 +79,7 @@ def next_pair(election: Election, key: str) -> Turn:
         sheet = _sheet(election, locker, key)
         if not _held(entries, sheet) and Turn(entries, sheet).left:
             chosen = table.guide.next_pair(
-                entries.settings.seats,
+                entries.seats,
                 table.looks,
                 entries.standing,
                 set(sheet.verdicts),

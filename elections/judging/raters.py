@@ -1,6 +1,6 @@
 """Everyone's judgements as ballots: what is fitted while judging goes on, and sealed at its end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from elections.db import comparisons, judgements, loose
@@ -17,13 +17,16 @@ class Rater:
     tracker: str
     voter_id: int | None = None
     aside: bool = False
+    acknowledged: Sequence[str] = ()
 
 
 def of(election: Election, entries: Entries) -> Iterator[Rater]:
     """Without the withdrawn, the barred or those in conflict. Sealing takes a poll's away."""
     if election.is_pairs:
         for sheet in comparisons.everyones(election):
-            yield Rater(sheet.ballots(entries.withdrawn), sheet.tracker)
+            yield Rater(
+                sheet.ballots(entries.withdrawn), sheet.tracker, acknowledged=sheet.acknowledged
+            )
         return
     key = loose.key_of(election)
     for work in judgements.everyones(election):

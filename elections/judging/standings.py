@@ -6,7 +6,6 @@ Looks, progress and the list of entries are always up to date. The figures are t
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 
@@ -17,9 +16,8 @@ from elections.judging import boards, entries, fitting
 from elections.judging.entries import Entries
 from elections.models import Bar, Election, Fit
 from rules.documents import parse
-
-if TYPE_CHECKING:
-    from rules.judging.assessment import Advice, Assessment
+from rules.judging.advice import Advice
+from rules.judging.assessment import Assessment
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class Standings:
 
     standings: list[Standing]
     """Best first, without the withdrawn."""
-    advice: "Advice | None"
+    advice: Advice | None
     """None until the first fit."""
     judges: list[Progress]
     """In the order of the roll. A pairwise poll has none, nor has a jury once it is erased."""
@@ -93,10 +91,7 @@ def read(election: Election) -> Standings:
         table = boards.read(election)
         listed, looks = table.entries, table.looks.tolist()
         fit = Fit.objects.select_related("board").defer("guide").get(pk=election.pk)
-        if fit.assessment:
-            from rules.judging.assessment import Assessment
-
-            found = parse(Assessment, fit.assessment)
+        found = parse(Assessment, fit.assessment) if fit.assessment else None
     rows = _rows(listed, looks, found)
     is_named = election.is_jury and not election.erased_at
     return Standings(
@@ -113,7 +108,7 @@ def read(election: Election) -> Standings:
     )
 
 
-def _rows(listed: Entries, looks: list[int], found: "Assessment | None") -> list[Standing]:
+def _rows(listed: Entries, looks: list[int], found: Assessment | None) -> list[Standing]:
     fitted = {each.name: each for each in found.standings} if found else {}
     rows = []
     for name in fitted | dict.fromkeys(listed.names):
@@ -130,7 +125,7 @@ def _rows(listed: Entries, looks: list[int], found: "Assessment | None") -> list
 
 
 def _judges(
-    election: Election, listed: Entries, assessed: list[int], found: "Assessment | None"
+    election: Election, listed: Entries, assessed: list[int], found: Assessment | None
 ) -> list[Progress]:
     figures = dict(zip(assessed, found.judges, strict=False)) if found else {}
     works = {work.voter_id: work for work in judgements.everyones(election)}

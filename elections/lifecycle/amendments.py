@@ -45,18 +45,17 @@ def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
         raise Refused(f"There is no contest {number}.", "contest")
     candidate = contest.candidates.filter(name=one_line(name)).first()
     if candidate is None:
-        raise Refused(f"“{name}” is not a candidate in “{contest.title}”.", "candidate")
+        one = "an entry" if election.is_jury else "a candidate"
+        raise Refused(f"“{name}” is not {one} in “{contest.title}”.", "candidate")
     if not candidate.added:  # What a stranger adds may be abuse, so it can always be taken off.
         _require_unseen(election, "Nobody can be withdrawn")
     if candidate.withdrawn:
         return
     if candidate not in contest.nominees:
         raise Refused(f"“{candidate}” is part of the question, and cannot withdraw.", "candidate")
-    if election.is_judged and len(contest.nominees) <= max(2, contest.settings.seats):
-        left = f"{len(contest.nominees)} {election.nouns}"
-        raise Conflict(f"Only {left} are left, and the {election.kind_name} needs them all.")
     if len(contest.nominees) == 1:
-        raise Conflict(f"{candidate} is the last candidate in “{contest.title}”.")
+        noun = "entry" if election.is_jury else "candidate"
+        raise Conflict(f"{candidate} is the last {noun} in “{contest.title}”.")
     candidate.withdrawn = True
     candidate.save()
     withdrew = events.Withdrew(contest=number, title=contest.title, candidate=candidate.name)

@@ -14,6 +14,7 @@ from elections import log
 from elections.counts import queueing
 from elections.db import bulk, locks, loose
 from elections.errors import Conflict, Refused
+from elections.judging import boards
 from elections.mail import outbox
 from elections.models import Election, Mail, Organiser
 from rules.election import events, lot
@@ -27,8 +28,9 @@ def hold(made_at: datetime, stopped_at: datetime | None = None) -> list[Election
     now = timezone.now()
     running = list(Election.objects.filter(state=Election.State.OPEN))
     for election in running:
-        # One that was paused could not have closed by itself, and live ballots are not secret.
-        if not (election.paused or election.live_results):
+        # One that was paused could not have closed by itself, and live ballots or a jury's are not
+        # secret.
+        if not (election.paused or election.live_results or election.is_jury):
             deadline = election.closes_at
             election.may_have_closed = bool(deadline and deadline <= (stopped_at or now))
         election.paused, election.restored_at, election.seed = True, now, lot.new_seed()
@@ -62,7 +64,9 @@ def resume(election: Election, by: Organiser, results_seen: bool | None = None) 
     afresh = settle(election, by, results_seen)
     log.write(election, by, events.Resumed())
     kind = Mail.Kind.AFRESH if afresh else Mail.Kind.REMINDER
-    outbox.post(election, kind, election.voters.filter(has_voted=False))
+    # A judge who had begun before the backup may still have lost some of their work.
+    told = election.voters.all() if election.is_jury else election.voters.filter(has_voted=False)
+    outbox.post(election, kind, told)
     return election
 
 
@@ -100,4 +104,7 @@ def _discard_ballots(election: Election) -> None:
     election.mail.filter(kind__in=(Mail.Kind.REMINDER, Mail.Kind.DEADLINE)).delete()
     election.seed = lot.new_seed()
     del election.turnout
-    queueing.ballots_changed(election)
+    if election.is_judged:
+        boards.start_afresh(election)
+    else:
+        queueing.ballots_changed(election)

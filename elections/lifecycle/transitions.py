@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from elections import log, queue
 from elections.counts import queueing
-from elections.db import bulk, locks, loose, wipe
+from elections.db import bulk, judgements, locks, loose, wipe
 from elections.db.right_of_way import giving_way
 from elections.errors import Conflict
 from elections.judging import boards
@@ -107,6 +107,8 @@ def clear_away(election_id: str) -> None:
         for rows in (
             Mail.objects.filter(election=election),
             codes,
+            *judgements.rows(election),
+            election.acknowledgements,
             election.voters,
             election.trackers,
             election.detached_codes,

@@ -29,6 +29,13 @@ _SUBJECTS = {
     Kind.AFRESH: gettext_noop("Please vote again: %(title)s"),
     Kind.LOST_LINK: gettext_noop("Your link: %(title)s"),
 }
+_SUBJECTS_FOR_JUDGES = _SUBJECTS | {
+    Kind.INVITATION: gettext_noop("You are invited to judge: %(title)s"),
+    Kind.NEW_CODE: gettext_noop("Your new judging code: %(title)s"),
+    Kind.REVOKED: gettext_noop("Your judging code was replaced: %(title)s"),
+    Kind.REMINDER: gettext_noop("Reminder to judge: %(title)s"),
+    Kind.AFRESH: gettext_noop("Please judge again: %(title)s"),
+}
 
 
 def write(mail: Mail) -> Letter:
@@ -64,9 +71,11 @@ def _about(election: Election, mail: Mail) -> Letter:
         "fingerprint": _fingerprint(election, of_results, election.opened_at, election.seed),
     }
     recipient = mail.voter or mail.organiser
-    text = render_to_string("mail/message.txt", context).strip() + "\n"
+    template = "mail/judge.txt" if election.is_jury else "mail/message.txt"
+    text = render_to_string(template, context).strip() + "\n"
+    subjects = _SUBJECTS_FOR_JUDGES if election.is_jury else _SUBJECTS
     return Letter(
-        gettext(_SUBJECTS[Kind(mail.kind)]) % {"title": election.title},
+        gettext(subjects[Kind(mail.kind)]) % {"title": election.title},
         text,
         to=recipient.email if recipient else "",
         reply_to=election.owner.email,
@@ -95,6 +104,7 @@ def _code(election: Election, mail: Mail) -> str:
     for_voters = election.results_for == Election.Audience.VOTERS
     if mail.kind in (Kind.REVOKED, Kind.DEADLINE) or (mail.kind == Kind.RESULTS and not for_voters):
         return ""
-    if mail.kind == Kind.LOST_LINK and mail.voter.has_voted and election.is_under_way:
+    is_spent = mail.voter.has_voted and not election.is_judged
+    if mail.kind == Kind.LOST_LINK and is_spent and election.is_under_way:
         return ""
     return codes.mint(election, [mail.voter], mail.kind)[0]

@@ -55,7 +55,8 @@ def stuck(election: Election) -> QuerySet[Mail]:
     """The messages that went wrong and are still worth sending."""
     wrong = election.mail.filter(organiser=None).exclude(error="")
     if election.is_under_way:
-        return wrong.filter(Q(voter__has_voted=False) | Q(kind=Mail.Kind.DEADLINE))
+        of_use = [Mail.Kind.DEADLINE, *([Mail.Kind.NEW_CODE] if election.is_judged else [])]
+        return wrong.filter(Q(voter__has_voted=False) | Q(kind__in=of_use))
     return wrong.filter(kind=Mail.Kind.RESULTS)
 
 

@@ -126,6 +126,10 @@ def _claim(seen: Mail) -> Letter | None:
 def _is_needless(mail: Mail) -> bool:
     if mail.kind == Kind.LOST_LINK and mail.election:
         return not lost_links.is_of_use(mail.election)
+    if mail.voter and mail.election and mail.election.is_judged:
+        # A code is never spent here, and after a restore even a judge who had begun must be told.
+        is_news = mail.election.is_jury and mail.election.restored_at
+        return mail.kind == Kind.REMINDER and mail.voter.has_voted and not is_news
     if mail.voter:
         return mail.kind in _ASKING_TO_VOTE and mail.voter.has_voted
     return not (mail.organiser and mail.organiser.is_active)

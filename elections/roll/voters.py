@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import CharField, Q, QuerySet
+from django.db.models import CharField, F, Q, QuerySet
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from elections import codes, log
-from elections.db import bulk, locks, wipe
+from elections.db import bulk, judgements, locks, wipe
 from elections.db.right_of_way import giving_way
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
-from elections.models import Code, Election, Mail, Organiser, Suggestion, Voter
+from elections.models import Board, Code, Election, Mail, Organiser, Suggestion, Voter
 from elections.roll import entries
 from elections.roll.entries import Entry
 from rules.election import events
@@ -69,6 +69,7 @@ def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[V
             log.write(election, by, events.AddedVoters(voters=number))
             if election.state == Election.State.OPEN:
                 outbox.post(election, Mail.Kind.INVITATION, added)
+            _jury_changed(election)
     return added
 
 
@@ -79,8 +80,20 @@ def remove(election: Election, voter_id: int, by: Organiser) -> None:
     Someone who has voted is refused, since their ballot cannot be found to be taken back.
     """
     election = _changeable(election)
-    _yet_to_vote(election, voter_id, "removed").delete()
+    voter = _listed(election, voter_id)
+    if voter.has_voted and election.is_jury:
+        raise Conflict(f"{voter} has begun judging, so cannot be removed. Set them aside instead.")
+    if voter.has_voted:
+        raise Conflict(f"{voter} has voted, so cannot be removed.")
+    voter.delete()
     log.write(election, by, events.RemovedVoters(voters=-1))
+    _jury_changed(election)
+
+
+def _jury_changed(election: Election) -> None:
+    """The advice on stopping turns on who could still judge, so the sweep must have it refitted."""
+    if election.is_jury:
+        Board.objects.filter(pk=election.pk).update(revision=F("revision") + 1)
 
 
 @transaction.atomic
@@ -96,7 +109,8 @@ def _drop(election: Election) -> None:
     """Delete a roll with its codes and mail, under the election's lock."""
     Mail.objects.filter(election=election).delete()
     Code.objects.filter(voter__election=election).delete()
-    bulk.delete(election.voters.all())
+    for rows in (*judgements.rows(election), election.voters.all()):
+        bulk.delete(rows)
     wipe.erase_after_commit()
 
 
@@ -121,12 +135,17 @@ def show_codes(
 def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -> str | None:
     """Revoke a voter's codes, and mail a new one or give it back. The voter is told either way."""
     election = _changeable(election)
-    voter = _yet_to_vote(election, voter_id, "given a new code")
+    voter = _listed(election, voter_id)
+    mailable = settings.SENDS_MAIL and voter.email and election.state == Election.State.OPEN
+    if voter.has_voted and not election.is_judged:
+        raise Conflict(f"{voter} has voted, so cannot be given a new code.")
+    if voter.has_voted and election.is_pairs and (show or not mailable):
+        # With the code, an organiser could change or find out answers that are secret from them.
+        raise Conflict(f"{voter} has voted, so a new code can only be mailed to them.")
     voter.codes.all().delete()
     Mail.objects.filter(voter=voter, kind=Mail.Kind.LOST_LINK).delete()  # They may ask again.
-    log.write(election, by, events.ReplacedCode())
+    log.write(election, by, events.ReplacedUsedCode() if voter.has_voted else events.ReplacedCode())
     only = election.voters.filter(pk=voter.pk)
-    mailable = settings.SENDS_MAIL and voter.email and election.state == Election.State.OPEN
     if mailable:
         voter.mail.exclude(state=Mail.State.SENT).delete()
         outbox.post(election, Mail.Kind.REVOKED if show else Mail.Kind.NEW_CODE, only)
@@ -134,7 +153,10 @@ def replace_code(election: Election, voter_id: int, by: Organiser, show: bool) -
 
 
 def erase(election: Election, by: Organiser) -> None:
-    """Delete the voters' names and addresses. The turnout, the record and the results stay."""
+    """Delete the voters' names and addresses, and judges' own rankings and notes.
+
+    The turnout, the record and the results stay.
+    """
     mail = Mail.objects.filter(election=election)
     if election.state == Election.State.CLOSED:  # In batches, to keep the transaction short.
         for batch in giving_way(bulk.batches(mail, _BATCH)):
@@ -144,6 +166,8 @@ def erase(election: Election, by: Organiser) -> None:
         if election.has_roll and not election.erased_at:
             election.voters.update(name="", email="", key=Cast("pk", CharField()))
             mail.delete()
+            for rows in judgements.rows(election):
+                bulk.delete(rows)
             election.pending.all().delete()
             Suggestion.objects.filter(contest__election=election).delete()
             election.erased_at = timezone.now()
@@ -161,10 +185,8 @@ def _changeable(election: Election) -> Election:
     return election
 
 
-def _yet_to_vote(election: Election, voter_id: int, what: str) -> Voter:
+def _listed(election: Election, voter_id: int) -> Voter:
     voter = election.voters.filter(pk=voter_id).first()
     if voter is None:
         raise Refused("That voter is not on the roll.", "voter")
-    if voter.has_voted:
-        raise Conflict(f"{voter} has voted, so cannot be {what}.")
     return voter

@@ -98,6 +98,7 @@ _TESTS: dict[str, Test] = {
     "api-import": _posted_files,
     **dict.fromkeys(("describe-one", "import-candidates", "organisation"), _any_file),
     **{f"api-candidates-{each}": _any_file for each in ("import-candidates", "picture", "logo")},
+    "api-chairing-add-entry": _any_file,
     "meet-candidates": _many_candidates,
     "upload-preview": _held_files,
     "voters-preview": _either(_held_files, _roll_of(_VOTERS)),

@@ -2,8 +2,12 @@
 
 from django.http import HttpRequest
 
-API_BALLOTS = "api-voting-ballots"
-_API_LOST_LINK = "api-lostlinks-lost-link"
+_VOTERS_API = (
+    "api-voting-ballots",
+    "api-judging-next",
+    "api-judging-judgement",
+    "api-lostlinks-lost-link",
+)
 VOTERS = "/v/"
 """The start of the addresses that voters use."""
 
@@ -18,8 +22,8 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def is_public(request: HttpRequest) -> bool:
-    """Whether it is for a voter's page or the results, casts a ballot, or asks for a link."""
-    return request.path.startswith(VOTERS) or name(request) in (API_BALLOTS, _API_LOST_LINK)
+    """Whether it is for a voter's page or the results, votes or judges, or asks for a link."""
+    return request.path.startswith(VOTERS) or name(request) in _VOTERS_API
 
 
 def stated_size(request: HttpRequest) -> int:

@@ -19,7 +19,7 @@ from elections.organisers import accounts
 from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.analyses import stability
-from tests.elections.steps import NAMES
+from tests.elections.steps import ENTRIES, NAMES
 from tests.mail_server import MailServer
 
 # Nothing here uses Django's permissions. Making them anew after each test is slow, and their ever
@@ -93,6 +93,16 @@ def make_roll(owner):
         return election
 
     return make_roll
+
+
+@pytest.fixture
+def make_jury(make_roll):
+    """A jury whose judges are Voter 1 and so on. `codes` lists theirs."""
+
+    def make_jury(size=3, names=ENTRIES, seats=1, **details):
+        return make_roll(size, [ContestPlan("Prize", names, kind="jury", seats=seats)], **details)
+
+    return make_jury
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ from rules.election.record import read
 from rules.election.verify.audit import verify
 
 NAMES = ("Ash", "Birch", "Cedar")
+ENTRIES = (*NAMES, "Damson", "Elm")
 
 
 def ranking(text):

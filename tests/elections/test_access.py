@@ -12,7 +12,7 @@ from elections.organisers import accounts, team
 from tests.elections.steps import close, count_of, everything, vote, words
 
 NO_TOKEN = ("ballot/", "ballots/", "trackers/x/", "results/", "record/", "log/", "download/")
-NO_TOKEN += ("suggest/", "add-option/", "/lost-link/")
+NO_TOKEN += ("suggest/", "add-option/", "/lost-link/", "next/", "judgement/")
 
 
 def paths(prefix, patterns, election):

@@ -41,12 +41,13 @@ def kept_connection():
 
 
 def test_no_request_gets_a_server_error_or_an_answer_off_the_schema(
-    owner, make, make_roll, smtp, kept_connection
+    owner, make, make_roll, make_jury, smtp, kept_connection
 ):
     voting = make_roll()
     vote(voting, "1: Ash")
     done = close(make_roll(results_for="held"), "2: Ash Birch", "1: Birch")
     targets = [make_roll(opened=False), voting, make(live=True, voters_can_add=True), done]
+    targets += [make_jury(), make(kind="pairs", live=True)]
     suggested = suggest(targets[0], "Elm")
     voters = [voter.pk for election in targets for voter in election.voters.all()]
     headers = {"Authorization": f"Token {accounts.api_token(owner)}"}

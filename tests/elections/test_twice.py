@@ -488,12 +488,15 @@ _BODIES = {
     "suggest": {"name": "Elm"},
     "merge_suggestion": {"candidate": "Ash"},
     "add_option": {"name": "Elm"},
+    "add_entry": {"name": "Oak"},
+    "minimum": {"looks": 2},
 }
+_BARRING, _SETTING_ASIDE = ("bar", "lift_bar"), ("set_aside", "take_back")
 _API = [
     (action, method, str(url.pattern))
     for url in router.urls
     for method, action in url.callback.actions.items()
-    if method != "get" and not re.search("ballots|lost-link", str(url.pattern))
+    if method != "get" and not re.search("ballots|lost-link|next|judgement", str(url.pattern))
 ]
 
 
@@ -502,11 +505,12 @@ _API = [
     [*_API, ("import", "post", "import/"), ("count", "post", "count/")],
 )
 def test_an_api_request_with_a_key_acts_once(
-    script, make, make_roll, teammate, smtp, action, method, pattern
+    script, make, make_roll, make_jury, teammate, smtp, action, method, pattern
 ):
     drafted = action in ("open", "partial_update", "destroy", "collect") or "suggest" in action
     drafted |= action in ("import_candidates", "picture", "remove_picture", "logo", "remove_logo")
-    election = make_roll(opened=not drafted, results_for="held")
+    chairing = action in ("add_entry", "minimum", *_BARRING, *_SETTING_ASIDE)
+    election = (make_jury if chairing else make_roll)(opened=not drafted, results_for="held")
     if action in ("release", "decline", "disqualify", "refill", "erase_voters"):
         close(election, "1: Ash Birch")
     ids = {"pk": election.pk, "voter_id": election.voters.last().pk}
@@ -516,6 +520,8 @@ def test_an_api_request_with_a_key_acts_once(
         ids["pk"] = make(voters_can_add=True).pk
     path = re.sub(r"\(\?P<(\w+)>[^)]*\)", lambda part: str(ids[part[1]]), pattern).strip("^$")
     body = _BODIES.get(action, {}) if "elections" in path else _POSTED
+    if action in (*_BARRING, *_SETTING_ASIDE):
+        body = {"judge": ids["voter_id"]} | ({"entry": "Ash"} if action in _BARRING else {})
 
     def send(body):
         if action in ("picture", "logo"):

@@ -17,11 +17,14 @@ from rules.election.verify.sentences import Sentences
 _ROLL = ("added-voters", "removed-voters", "shown-codes", "replaced-code")
 _ANY_TIME = ("added-organiser", "removed-organiser", "retried-mail")
 _COUNTS = ("cancelled-count", "continued-count", "stopped-short")
+_PREPARING_JUDGES = ("barred", "lifted-bar", "set-minimum")
+_OF_A_JURY = ("barred", "lifted-bar", "set-aside", "took-back")
+_OF_JUDGING = (*_OF_A_JURY, "set-minimum", "added-entry", "replaced-used-code")
 _POSSIBLE = {
     "before the election was created": ("created",),
-    "in a draft": (*_ANY_TIME, *_ROLL, "missed-opening", "opened", "uploaded"),
+    "in a draft": (*_ANY_TIME, *_ROLL, *_PREPARING_JUDGES, "missed-opening", "opened", "uploaded"),
     "while voting is open": (
-        *(*_ANY_TIME, *_ROLL, "reminded"),
+        *(*_ANY_TIME, *_ROLL, *_OF_JUDGING, "reminded"),
         *(
             "extended",
             "withdrew",
@@ -86,6 +89,8 @@ class History:
         """The entry that commits to the seed that was used. Earlier seeds stay secret."""
         self._withdrawn: list[tuple[int, str]] = []
         self._added: list[tuple[int, str]] = []
+        self._bars = self._aside = 0
+        """The most that can be in force. Either ends unlogged when its judge leaves the roll."""
         self._stopped: set[int] = set()
         """The contests to which voters may no longer add."""
         self._schedule: events.Opened | events.Extended | None = None
@@ -117,7 +122,9 @@ class History:
             yield "can come only once"
         if entry.is_early and self._has_all_facts:
             yield "lacks facts that the entries above it have"
-        needs_roll = action in (*_ROLL, "reminded", "erased") and self._phase != _DRAFT
+        needs_roll = (
+            action in (*_ROLL, "reminded", "erased", "replaced-used-code") and self._phase != _DRAFT
+        )
         if needs_roll and self._election.access != "roll":
             yield "needs a roll, and there is none"
         if isinstance(event, events.AddedVoters) and event.voters < 1:
@@ -134,6 +141,8 @@ class History:
             yield "stops additions to a contest that takes none"
         if isinstance(event, events.Withdrew) and self._is_yet_to_be_added(event):
             yield "withdraws an option before it was added"
+        if action in _OF_JUDGING:
+            yield from self._impossible_in_judging(event)
         if isinstance(event, _ENDS_PAUSE) and not self._paused:
             yield "follows no pause"
         if isinstance(event, events.KeptBallots | events.StartedAfresh):
@@ -151,6 +160,27 @@ class History:
             moment = self._election.opened_at if action == "opened" else self._election.closed_at
             if not self._could_log(entry, moment):
                 yield "is not dated as the record says"
+
+    def _impossible_in_judging(self, event: Event) -> Iterator[str]:
+        if isinstance(event, events.LiftedBar) and not self._bars:
+            yield "lifts a bar that was never set"
+        if isinstance(event, events.TookBack) and not self._aside:
+            yield "takes back a judge who was never set aside"
+        if isinstance(event, events.SetMinimum) and event.looks < 1:
+            yield "asks for no looks"
+        if self._phase == _DRAFT:
+            return  # Its kind and its entries could still change.
+        contest = self._record.contests[0]
+        if event.action in _OF_A_JURY and contest.kind != "jury":
+            yield "needs a jury, and this is none"
+        elif not contest.is_judged:
+            yield "needs a jury or a pairwise poll, and this is neither"
+        if isinstance(event, events.AddedEntry) and event.contest != contest.number:
+            yield "adds to a contest that there is not"
+        if isinstance(event, events.Barred | events.LiftedBar):
+            known = (*contest.as_opened.candidates, *(name for _, name in self._added))
+            if event.candidate not in known:
+                yield "names an entry that there was not"
 
     def _takes_options(self, number: int) -> bool:
         contest = self._contests.get(number)
@@ -255,8 +285,12 @@ class History:
             self._unsettled, self._must_settle = None, False
         elif isinstance(event, events.Withdrew):
             self._withdrawn.append((event.contest, event.candidate))
-        elif isinstance(event, events.AddedOption):
+        elif isinstance(event, events.AddedOption | events.AddedEntry):
             self._added.append((event.contest, event.candidate))
+        elif isinstance(event, events.Barred | events.LiftedBar):
+            self._bars += 1 if isinstance(event, events.Barred) else -1
+        elif isinstance(event, events.SetAside | events.TookBack):
+            self._aside += 1 if isinstance(event, events.SetAside) else -1
         elif isinstance(event, events.StoppedAdditions):
             self._stopped.add(event.contest)
         elif isinstance(event, events.Opened | events.Extended) and not entry.is_early:
