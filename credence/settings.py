@@ -91,6 +91,7 @@ LOCALE_PATHS = [paths.ROOT / "elections" / "locale"]  # Named here, they come be
 LANGUAGE_COOKIE_NAME = "language"
 TIME_ZONE = "UTC"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_100  # A ballot of 50 contests of 200, with two for each row.
+DATA_UPLOAD_MAX_NUMBER_FILES = 250  # A table with its pictures.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20  # Without files. Voters' addresses have lower limits.
 
 # In a wheel, templates/ and static/ lie inside the credence package, where Django finds them.

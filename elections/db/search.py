@@ -1,5 +1,6 @@
 """Finding rows by the words that someone types."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -13,9 +14,21 @@ def ids(among: QuerySet[Any], typed: str, *fields: str) -> list[Any] | QuerySet[
 
     SQLite ignores the case of ASCII letters only, and PostgreSQL of those that its locale knows.
     """
-    words = bare(one_line(typed)).replace(",", " ").split()
-    if not words:
+    if not (words := _words(typed)):
         return among.values_list("pk", flat=True)
     rows = among.values_list("pk", *fields).iterator()
-    texts = ((pk, bare(" ".join(values))) for pk, *values in rows)
-    return [pk for pk, text in texts if all(word in text for word in words)]
+    return [pk for pk, *values in rows if _holds(" ".join(values), words)]
+
+
+def names(listed: Iterable[str], typed: str) -> list[str]:
+    """The same, of names that are at hand."""
+    words = _words(typed)
+    return [name for name in listed if not words or _holds(name, words)]
+
+
+def _words(typed: str) -> list[str]:
+    return bare(one_line(typed)).replace(",", " ").split()
+
+
+def _holds(text: str, words: list[str]) -> bool:
+    return all(map(bare(text).__contains__, words))

@@ -108,8 +108,11 @@ class Overview:
 
     @property
     def awaits_votes(self) -> bool:
-        """Whether anyone can still cast a first ballot."""
-        return self.election.takes_votes and self.election.turnout != self.election.roll_size
+        """Whether anyone can still cast a first ballot, or go on judging."""
+        election = self.election
+        return election.takes_votes and (
+            election.is_judged or election.turnout != election.roll_size
+        )
 
     @property
     def is_due_to_close(self) -> bool:
@@ -129,10 +132,16 @@ class Overview:
         election = self.election
         if blockers := readiness.blockers(election):
             return blockers[0].text
+        voting = "judging" if election.is_jury else "voting"
         for applies, text in (
-            (election.paused, "Restored from a backup. Check it, and resume voting."),
+            (election.paused, f"Restored from a backup. Check it, and resume {voting}."),
             (any(each.has_stopped for each in self.by_contest), "The count stopped. Continue it."),
-            (self.is_due_to_close, "Nobody is left to vote. Close voting."),
+            (
+                self.is_due_to_close,
+                "Its time is up. Close it."
+                if election.is_judged
+                else "Nobody is left to vote. Close voting.",
+            ),
             (
                 bool(self.by_contest) and election.is_held,
                 "The results are held until you release them.",

@@ -8,10 +8,12 @@ from rules.ballots.names import bare_words
 from rules.formats.text import quoted
 
 _WORDS = {
+    "picture": "picture pictures image images photo photos photograph thumbnail screenshot logo "
+    "bild foto imagen",
     "link": "link links url website web site homepage webpage lien enlace webseite sitio",
     "statement": "statement statements description descriptions bio biography about manifesto "
     "platform pitch summary details presentation beschreibung vorstellung descripcion declaracion "
-    "declaration",
+    "declaration abstract",
     "affiliation": "affiliation affiliations affiliated employer company organisation organization "
     "org institution party group team department employeur entreprise arbeitgeber firma "
     "zugehorigkeit afiliacion empresa organizacion",
@@ -19,7 +21,7 @@ _WORDS = {
     "surname": "last family surname lastname nachname apellido apellidos",
     "name": "name names fullname nom nombre",
     "candidate": "candidate candidates nominee nominees option options choice entry proposal "
-    "candidat candidats kandidat kandidatin candidato candidata",
+    "candidat candidats kandidat kandidatin candidato candidata entries project submission",
     "title": "title",
 }
 """A heading with words of several kinds is of the first: “Company name” is an affiliation."""
@@ -27,7 +29,7 @@ _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()
 _FILLERS = {
     *("s", "the", "of", "to", "or", "and", "your", "you", "yourself", "me", "what", "is"),
     *("full", "personal", "current", "short", "election", "campaign", "optional", "text", "page"),
-    *("home", "profile", "markdown", "de", "du", "del", "complet", "completo"),
+    *("home", "profile", "markdown", "file", "filename", "de", "du", "del", "complet", "completo"),
 }
 _LONGEST = 200
 
@@ -35,7 +37,10 @@ _LONGEST = 200
 def kind_of(heading: str) -> str | None:
     """None unless all its words are known. Whatever is in brackets is passed over."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*?\)|\[.*?\]", " ", heading[:_LONGEST])
-    kinds = {_KINDS.get(word) for word in bare_words(spaced) if word not in _FILLERS}
+    words = bare_words(spaced)
+    kinds = {_KINDS.get(word) for word in words if word not in _FILLERS}
+    if "text" in words and not kinds:
+        return "text"
     return None if None in kinds else next((kind for kind in _WORDS if kind in kinds), None)
 
 
@@ -46,6 +51,10 @@ def columns(headings: Sequence[str]) -> dict[str, list[int]]:
         if heading and (kind := kind_of(heading)):
             found.setdefault(kind, []).append(at)
     used = {kind: found[kind] for kind in ("statement", "affiliation", "link") if kind in found}
+    if "text" in found:
+        used.setdefault("statement", found["text"])
+    if "picture" in found:
+        used["picture"] = found["picture"][:1]
     if "surname" in found and "first name" in found and "name" not in found:
         return used | {kind: found[kind] for kind in ("first name", "surname")}
     if "name" in found and ("surname" in found) != ("first name" in found):

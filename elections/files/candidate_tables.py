@@ -13,7 +13,7 @@ from elections.files import candidate_headings as headings
 from elections.lifecycle import about, plans
 from elections.lifecycle.about import About
 from elections.lifecycle.plans import ContestPlan
-from elections.limits import MAX_CANDIDATES
+from elections.limits import MAX_CANDIDATES, MAX_ENTRIES
 from rules import Ambiguous, InputError, limits
 from rules.ballots.names import as_seen
 from rules.formats import encodings, sheets, spreadsheet, workbooks
@@ -26,7 +26,7 @@ from rules.prose.words import counted, listed
 
 _SEPARATORS = ("tab", "semicolon", "comma", "bar")
 _START = 20_000
-_MOST_ROWS = 5 * MAX_CANDIDATES
+_MOST_ROWS = 2 * MAX_ENTRIES
 """Beyond the candidates, this leaves room for repeated headings and notes."""
 _MOST_PROBLEMS = 10
 _NO_LINK = ("-", "–", "—", "n/a", "none")
@@ -51,6 +51,8 @@ class Table:
     """What a table says of each name. `applied_to` fills in `added` and `updated`."""
 
     rows: dict[str, About] = field(default_factory=dict)
+    pictures: dict[str, str] = field(default_factory=dict)
+    """By name, the file that a row gives as its picture."""
     notes: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
@@ -62,9 +64,9 @@ class Table:
         known = {as_seen(name): name for name in contest.names}
         self.added = [name for name in self.rows if as_seen(name) not in known]
         before = contest
-        contest = replace(
-            contest, candidates=plans.candidate_names([*contest.candidates, *self.added])
-        )
+        noun = {"jury": "entry", "pairs": "option"}.get(contest.kind, "candidate")
+        names = plans.candidate_names([*contest.candidates, *self.added], noun, contest.is_judged)
+        contest = replace(contest, candidates=names)
         for typed, said in self.rows.items():
             if (name := known.get(as_seen(typed), typed)) in contest.candidates:
                 contest = contest.describing(name, **said.filled)
@@ -164,8 +166,11 @@ def _table(sheet: Sheet) -> Table:
     while len(header) > 1 and rows and _is_footnote(rows[-1][1]):
         line, cells = rows.pop()
         table.notes.append(f"Row {line}, {quoted(cells[0])}, looks like a note and is left out.")
-    if len(rows) > MAX_CANDIDATES or next(sheet.rest, None):
-        raise BadTable(f"The table has more rows than the {MAX_CANDIDATES} that a ballot holds.")
+    if len(rows) > MAX_ENTRIES or next(sheet.rest, None):
+        raise BadTable(
+            f"The table has more rows than the {MAX_CANDIDATES} that a ballot holds, or the "
+            f"{MAX_ENTRIES:,} of a jury or a pairwise poll."
+        )
     if not rows:
         raise BadTable("There is nothing under the headings.")
     width = len(header) if isinstance(sheet, TextSheet) else limits.MAX_COLUMNS
@@ -191,16 +196,15 @@ def _fill(table: Table, rows: list[Row], columns: dict[str, int], width: int) ->
                     "It has more cells than there are headings. Put quotation marks around a text "
                     "that has commas or semicolons in it."
                 )
-            name, said = _candidate(
-                {
-                    k: spreadsheet.unguarded(cells[at])
-                    for k, at in columns.items()
-                    if at < len(cells)
-                }
-            )
+            parts = {
+                k: spreadsheet.unguarded(cells[at]) for k, at in columns.items() if at < len(cells)
+            }
+            name, said = _candidate(parts)
             if (first := lines.setdefault(as_seen(name), line)) != line:
                 raise Refused(f"“{name}” is in row {first} too.")
             table.rows[name] = said
+            if (file := parts.get("picture", "")) and file.casefold() not in _NO_LINK:
+                table.pictures[name] = file
         except Refused as error:
             yield f"Row {line}: {error}"
 

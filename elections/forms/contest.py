@@ -25,7 +25,7 @@ PHI_PRESETS = {
     "0.9": ("Nearly guessing", "A voter does little better than a coin on a close pair."),
 }
 _OWN_NUMBER = "number"
-_LIST_MARK = re.compile(r"^([-*•]|\d{1,3}[.)])\s+")
+_LIST_MARK = re.compile(r"^([-*•]|(?:\d{1,3}|1000)[.)])\s+")
 """A pasted list's bullets or numbers, which on a shuffled ballot would read as ranks."""
 
 _CAP = re.compile(r"(.{1,200}?) ?: ?([0-9]{1,2})")
@@ -37,6 +37,15 @@ _SEATS_ADVICE = (
     "With several seats, a bare majority that votes together can take them all, unless the rule is "
     f"{listed([rule.label for rule in RULES.values() if rule.proportional], 'or')}."
 )
+
+
+def typed_names(typed: str, kind: Kind) -> list[str]:
+    """The names in a box that has one on each line."""
+    lines = [line.strip() for line in typed.splitlines()]
+    if all(_LIST_MARK.match(line) for line in lines if line):
+        lines = [_LIST_MARK.sub("", line) for line in lines]
+    with as_field_error():
+        return plans.candidate_names(lines, kind.noun, kind.is_judged)
 
 
 class CountingForm(WithFolds):
@@ -181,10 +190,6 @@ class CandidatesForm(CountingForm, TitledForm):
 
     def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, kind, initial)
-        # What a change of kind has left set must stay in sight, so that it can be turned off.
-        for name in kind.unusual:
-            if not (self.initial.get(name) or self.data.get(name)):
-                del self.fields[name]
         if kind.access == Election.Access.ROLL:
             self.fields["candidates"].help_text += " Or leave it empty, and import a table next."
             self.fields[
@@ -194,11 +199,7 @@ class CandidatesForm(CountingForm, TitledForm):
             self.preselect_the_default_rule()
 
     def clean_candidates(self) -> list[str]:
-        lines = [line.strip() for line in self.cleaned_data["candidates"].splitlines()]
-        if all(_LIST_MARK.match(line) for line in lines if line):
-            lines = [_LIST_MARK.sub("", line) for line in lines]
-        with as_field_error():
-            names = plans.candidate_names(lines, self.kind.noun)
+        names = typed_names(self.cleaned_data["candidates"], self.kind)
         # Ticking the box turns one that was typed into the real thing.
         typed_none = as_seen(NONE_OF_THE_ABOVE) if self["none_of_the_above"].data else None
         return [name for name in names if as_seen(name) != typed_none]

@@ -1,15 +1,16 @@
 """What is said of each candidate."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from django import forms
 
 from elections.files import candidate_tables
+from elections.files.candidate_pictures import MOST_AT_ONCE, Album
 from elections.forms.fields import BytesField, Lines, as_field_error
-from elections.forms.pictures import PictureField, WithPicture
+from elections.forms.pictures import PictureField, PicturesField, WithPicture
 from elections.lifecycle import about
 from elections.lifecycle.about import About
 from elections.lifecycle.plans import ContestPlan
@@ -53,16 +54,25 @@ class Row:
 class DescriptionsForm(forms.Form):
     """A few words about each candidate. `spare` has those of earlier names, to give to someone.
 
-    Fields go by names and not by lines, which another tab may have changed.
+    Fields go by names and not by lines, which another tab may have changed. Of a long list, only
+    those who are `shown` have any.
     """
 
     def __init__(
-        self, data: Any, contest: ContestPlan, spare: Mapping[str, About], in_a_poll: bool
+        self,
+        data: Any,
+        contest: ContestPlan,
+        spare: Mapping[str, About],
+        in_a_poll: bool,
+        shown: Sequence[str],
     ) -> None:
         super().__init__(data)
         self._contest, self._spare = contest, spare
-        has_groups = not in_a_poll or contest.has_caps or bool(contest.affiliations)
-        for name in contest.candidates:
+        has_groups = not (in_a_poll or contest.is_judged)
+        has_groups = has_groups or contest.has_caps or bool(contest.affiliations)
+        sent = {*self.data, *(_field("about", heir) for heir in self._heirs_sent())}
+        self._names = [n for n in contest.candidates if n in shown or _field("about", n) in sent]
+        for name in self._names:
             said, text, group = contest.about(name), _field("about", name), _field("group", name)
             if len(said.description) <= _BRIEF or text in self.data:
                 self.fields[text] = _Tidied(
@@ -77,11 +87,14 @@ class DescriptionsForm(forms.Form):
                 label=f"Give the description of “{name}” to",
                 help_text=excerpt(said.description or said.affiliation or said.link or "A picture"),
                 required=False,
-                choices=[("", "Nobody"), *((each, each) for each in contest.candidates)],
+                choices=[("", "Nobody"), *((each, each) for each in self._names)],
             )
 
+    def _heirs_sent(self) -> list[str]:
+        return [self.data.get(_field("give", name), "") for name in self._spare]
+
     def rows(self) -> Iterator[Row]:
-        for name in self._contest.candidates:
+        for name in self._names:
             keys = _field("about", name), _field("group", name)
             text, group = (self[key] if key in self.fields else None for key in keys)
             yield Row(name, self._contest.about(name), text, group)
@@ -111,15 +124,15 @@ class DescriptionsForm(forms.Form):
         return replace(self._typed_into(contest), heirs=heirs)
 
     def _typed_into(self, contest: ContestPlan) -> ContestPlan:
-        for name in self._contest.candidates:
+        for name in self._names:
             keys = {"description": _field("about", name), "affiliation": _field("group", name)}
             if changes := _changes(self, keys):
                 contest = contest.describing(name, **changes)
         return contest
 
 
-class CandidateForm(WithPicture):
-    """All that is said of one candidate."""
+class AboutForm(WithPicture):
+    """All that is said of one candidate, or of a jury's entry or a pairwise poll's option."""
 
     description = _Tidied(
         about.statement,
@@ -133,8 +146,21 @@ class CandidateForm(WithPicture):
     picture = PictureField("Picture")
     remove_picture = forms.BooleanField(label="Remove the picture", required=False)
 
-    def __init__(self, data: Any, files: Any, name: str, said: About) -> None:
+    def __init__(self, data: Any, files: Any, said: About, is_judged: bool) -> None:
         super().__init__(data, files, vars(said), bool(said.picture_id))
+        if is_judged:
+            self.fields["description"].label = "Text"
+            self.fields["description"].widget.attrs["rows"] = 6
+            self.fields["affiliation"].help_text = "Such as a team."
+            if not said.affiliation:
+                del self.fields["affiliation"]
+
+
+class CandidateForm(AboutForm):
+    """Changes what a draft says of one name."""
+
+    def __init__(self, data: Any, files: Any, name: str, contest: ContestPlan) -> None:
+        super().__init__(data, files, contest.about(name), contest.is_judged)
         self._name = name
 
     def applied_to(self, contest: ContestPlan) -> ContestPlan:
@@ -153,17 +179,28 @@ class TableForm(forms.Form):
     file = BytesField(
         label="Or upload it", help_text="An .xlsx, .ods, .csv or .tsv file.", required=False
     )
+    pictures = PicturesField(
+        "Pictures (optional)",
+        "Each goes to the row that has its file’s name under Picture, or to the name that the "
+        f"file has. Up to {MOST_AT_ONCE} at a time.",
+    )
 
     def clean(self) -> None:
         text, file = self.cleaned_data.get("text", ""), self.cleaned_data.get("file")
         if self.errors:
             return
-        if bool(text.strip()) == bool(file):
+        pictures, has_table = self.cleaned_data["pictures"], bool(text.strip() or file)
+        if (text.strip() and file) or not (has_table or pictures):
             raise forms.ValidationError("Either paste a table or choose a file.")
         try:
-            self.table = candidate_tables.read(file[1] if file else text.encode())
+            data = file[1] if file else text.encode()
+            self.table = candidate_tables.read(data) if has_table else candidate_tables.Table()
         except candidate_tables.BadTable as error:
             raise forms.ValidationError([*error.problems, "Nothing was changed."]) from None
+        self.album = Album(pictures, self.table.pictures)
+
+    def applied_to(self, contest: ContestPlan) -> ContestPlan:
+        return self.album.applied_to(self.table.applied_to(contest))
 
 
 def _changes(form: forms.Form, keys: Mapping[str, str]) -> dict[str, str]:

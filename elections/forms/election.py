@@ -98,10 +98,26 @@ class DetailsForm(TitledForm):
 
     def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, kind, initial)
+        results = cast(HintedChoice, self.fields["results"])
+        if kind.is_judged:
+            self._without_ballots(results)
         if kind.access == Access.ROLL:
-            self.fields["quorum"].help_text += " It can be a share of the roll, such as 25%."
-            results = cast(HintedChoice, self.fields["results"])
+            if "quorum" in self.fields:
+                self.fields["quorum"].help_text += " It can be a share of the roll, such as 25%."
             results.options = {key: said for key, said in results.options.items() if key != _LIVE}
+
+    def _without_ballots(self, results: HintedChoice) -> None:
+        results.help_text = "You see the standings all along."
+        results.options = {
+            **results.options,
+            Audience.VOTERS: (results.options[Audience.VOTERS][0], ""),
+            _LIVE: (results.options[_LIVE][0], "What voters see may sway them."),
+        }
+        if "quorum" in self.fields:
+            self.fields["quorum"].help_text = "If fewer people take part, nothing wins."
+        if access := cast(HintedChoice | None, self.fields.get("access")):
+            hints = {Access.OPEN: "Each browser is one voter.", Access.ROLL: "Each gets a code."}
+            access.options = {key: (access.options[key][0], hint) for key, hint in hints.items()}
 
     @staticmethod
     def initial_for(plan: Plan) -> dict[str, Any]:
@@ -133,6 +149,7 @@ class DetailsForm(TitledForm):
         """
         data = self.cleaned_data
         zone, live = data["time_zone"] or "UTC", data["results"] == _LIVE
+        quorum, in_percent = data.get("quorum", (plan.quorum, plan.quorum_in_percent))
         if [contest.title for contest in plan.contests] == [plan.title]:
             plan = plan.with_contest(1, replace(plan.contests[0], title=data["title"]))
         return replace(
@@ -142,8 +159,8 @@ class DetailsForm(TitledForm):
             access=data.get("access", self.kind.access),
             live_results=live,
             results_for=Audience.PUBLIC if live else data["results"],
-            quorum=data["quorum"][0],
-            quorum_in_percent=data["quorum"][1],
+            quorum=quorum,
+            quorum_in_percent=in_percent,
             time_zone=zone,
             opens_at=self._instant("opens_at", zone, plan),
             closes_at=self._instant("closes_at", zone, plan),

@@ -1,8 +1,8 @@
 """The kinds of vote that an organiser can start, and what the forms ask for each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from elections.forms.fields import WithFolds
 from elections.models import Election
@@ -21,16 +21,19 @@ class Kind:
     examples: Mapping[str, str] = field(default_factory=dict)
     left_out: tuple[str, ...] = ()
     unusual: tuple[str, ...] = ()
-    """Fields of a contest that it shows only if they are set already."""
+    """Fields that it shows only if they are set already."""
     unfolded: tuple[str, ...] = ()
     """Fields that other kinds keep in a fold."""
     starts_at_once: bool = False
     """Whether its first form holds all that it needs, so that voting can open from there."""
+    ranks: Literal["ranked", "jury", "pairs"] = "ranked"
+    """How it ranks what it lists: the setting `kind` of such a contest."""
+    noun: str = "candidate"
+    """The reader's word for what is ranked."""
 
     @property
-    def noun(self) -> str:
-        """The reader's word for what is ranked."""
-        return Election(access=self.access).noun
+    def is_judged(self) -> bool:
+        return self.ranks != "ranked"
 
 
 POLL = Kind(
@@ -49,6 +52,7 @@ POLL = Kind(
     left_out=("no_reminders",),
     unusual=("cap", "caps"),
     starts_at_once=True,
+    noun="option",
 )
 ELECTION = Kind(
     "election",
@@ -67,12 +71,45 @@ MOTION = Kind(
     "check",
     Election.Access.ROLL,
 )
-KINDS = {kind.id: kind for kind in (POLL, ELECTION, MOTION)}
+JURY = Kind(
+    "jury",
+    "Jury",
+    "Find the best of many entries. Each judge looks at only a few.",
+    "scales",
+    Election.Access.ROLL,
+    labels={"candidates": "Entries"},
+    examples={"title": "Best project of the hackathon", "judges": "Name <address@example.org>"},
+    left_out=("access", "goal"),
+    unusual=("quorum",),
+    ranks="jury",
+    noun="entry",
+)
+PAIRS = Kind(
+    "pairs",
+    "Pairwise poll",
+    "Ask “Which is better?” about two options at a time, however long the list.",
+    "pair",
+    Election.Access.OPEN,
+    labels={"title": "Question", "candidates": "Options"},
+    examples={"title": "Which name is better?", "candidates": "Comet\nHarbour\nJuniper"},
+    left_out=("judges", "no_reminders"),
+    unusual=("quorum",),
+    starts_at_once=True,
+    ranks="pairs",
+    noun="option",
+)
+KINDS = {kind.id: kind for kind in (POLL, ELECTION, MOTION, JURY, PAIRS)}
 
 
 def kind_with(access: str) -> Kind:
-    """A kind is not stored: it follows from who may vote."""
+    """Of a vote with a ballot, the kind follows from who may vote."""
     return next((kind for kind in KINDS.values() if kind.access == access), ELECTION)
+
+
+def kind_of(election: Election) -> Kind:
+    if election.is_pairs and election.has_roll:
+        return replace(PAIRS, access=election.access, left_out=())
+    return JURY if election.is_jury else PAIRS if election.is_pairs else kind_with(election.access)
 
 
 class KindForm(WithFolds):
@@ -84,6 +121,10 @@ class KindForm(WithFolds):
         self.always_shown = (*self.always_shown, *kind.unfolded)
         for name in kind.left_out:
             self.fields.pop(name, None)
+        # What a change of kind has left set must stay in sight, so that it can be turned off.
+        for name in kind.unusual:
+            if not (self.initial.get(name) or self.data.get(name)):
+                self.fields.pop(name, None)
         for name, each in self.fields.items():
             each.label = kind.labels.get(name, each.label)
             if name in kind.examples:

@@ -4,28 +4,57 @@ from typing import Any
 
 from django import forms
 
-from elections.files import images
+from elections.files import candidate_pictures, images
 from elections.forms.fields import as_field_error
 from elections.lifecycle import pictures
 from elections.limits import MAX_PICTURE_BYTES
 from elections.models import Picture
+from rules.formats.text import quoted
+from rules.limits import MAX_FILE_BYTES
+
+_KINDS = "image/jpeg,image/png,image/webp,image/gif"
 
 
 class PictureField(forms.FileField):
     """An uploaded picture, re-encoded."""
 
-    widget = forms.FileInput(
-        {"accept": "image/jpeg,image/png,image/webp,image/gif", "data-max-bytes": MAX_PICTURE_BYTES}
-    )
+    widget = forms.FileInput({"accept": _KINDS, "data-max-bytes": MAX_PICTURE_BYTES})
     default_error_messages = {"empty": "The file is empty."}
 
-    def __init__(self, label: str) -> None:
-        hint = f"JPEG, PNG, WebP or GIF, up to {MAX_PICTURE_BYTES // 10**6} MB."
+    def __init__(self, label: str, hint: str = "") -> None:
+        hint = hint or f"JPEG, PNG, WebP or GIF, up to {MAX_PICTURE_BYTES // 10**6} MB."
         super().__init__(label=label, help_text=hint, required=False)
 
     def clean(self, data: Any, initial: Any = None) -> Picture | None:
         with as_field_error():
             return images.reencoded(file) if (file := super().clean(data, initial)) else None
+
+
+class _SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class PicturesField(PictureField):
+    """Several at once, by the names of their files."""
+
+    widget = _SeveralFiles(
+        {
+            "accept": _KINDS,
+            "data-max-bytes": MAX_FILE_BYTES,
+            "data-max-files": candidate_pictures.MOST_AT_ONCE,
+        }
+    )
+
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        if len(data or ()) > candidate_pictures.MOST_AT_ONCE:
+            raise forms.ValidationError(
+                f"Choose at most {candidate_pictures.MOST_AT_ONCE} pictures at a time."
+            )
+        found = {}
+        for file in data or ():
+            with as_field_error(f"{quoted(file.name)}: "):
+                found[file.name] = images.reencoded(file)
+        return found
 
 
 class WithPicture(forms.Form):

@@ -47,6 +47,6 @@ class CodesForm(forms.Form):
     )
     again = forms.BooleanField(
         label="Include those whose codes I was shown before",
-        help_text="They get a second code. Either one works, and they still vote once.",
+        help_text="They get a second code. Either one works, and they still count once.",
         required=False,
     )

@@ -23,13 +23,14 @@ from elections.models import Election
 _VERSION = """
     SELECT e.state, e.results_for,
         (SELECT count(*) FROM elections_logentry WHERE election_id = e.id),
-        c.id, c.state, c.attempt, c.heartbeat, c.outdated
+        c.id, c.state, c.attempt, c.heartbeat, c.outdated, f.edition
     FROM elections_election e
     JOIN elections_contest t ON t.election_id = e.id
     LEFT JOIN elections_count c ON c.contest_id = t.id AND c.purpose <> 'what-if'
+    LEFT JOIN elections_fit f ON f.board_id = e.id
     WHERE e.id = %s AND NOT e.deleted ORDER BY c.id
 """
-"""Whatever changes a results page is logged, or changes the election's state or a count's."""
+"""Whatever changes a results page is logged, or changes the state of the election or a job."""
 _CSRF_TOKEN = re.compile(rb'(?<=name="csrfmiddlewaretoken" value=")\w+')
 _OLDEST_RESTS = 10
 """Some of a page goes by the clock, such as whether the deadline has passed, so a copy expires."""

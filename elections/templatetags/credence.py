@@ -10,6 +10,8 @@ from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
 from elections.display.link_preview import LinkPreview, preview_of
+from elections.display.live import unit_of
+from elections.forms.terms import worded
 from elections.jobs import health
 from elections.lifecycle.advice import advice
 from elections.models import Contest, Count, Election
@@ -28,6 +30,8 @@ register.filter("whole", numbers.whole)
 register.filter("threshold", motions.threshold)
 register.filter("caps", restrictions.caps)
 register.filter("advice", advice)
+register.filter("worded", worded)
+register.filter("unit", unit_of)
 
 
 @register.filter
@@ -53,6 +57,12 @@ def reads_phi(rule: str) -> bool:
 def unranked_meaning(unranked: str, noun: str) -> str:
     """What leaving a candidate unranked means, as a sentence."""
     return words.UNRANKED_MEANS[unranked].replace("candidate", noun)
+
+
+@register.filter
+def turnout_of(number: int, election: Election) -> str:
+    """So many ballots or, where nobody fills one in, so many people."""
+    return words.counted(number, election.voter_noun if election.is_judged else "ballot")
 
 
 @register.filter

@@ -21,8 +21,12 @@ advise();
 for (const input of document.querySelectorAll("[data-max-bytes]")) {
   input.addEventListener("change", () => {
     const limit = Number(input.dataset.maxBytes);
-    const large = input.files[0]?.size > limit;
-    input.setCustomValidity(large ? `The file is larger than the limit of ${limit / 1e6} MB.` : "");
+    const { files, dataset } = input;
+    const bytes = [...files].reduce((sum, file) => sum + file.size, 0);
+    const what = files.length > 1 ? "Together they are" : "The file is";
+    let problem = bytes > limit ? `${what} larger than the limit of ${limit / 1e6} MB.` : "";
+    if (files.length > dataset.maxFiles) problem = `Choose at most ${dataset.maxFiles} at a time.`;
+    input.setCustomValidity(problem);
   });
 }
 

@@ -26,6 +26,15 @@ function update(old, fresh) {
   before.forEach((node, i) => node.tagName && update(node, after[i]));
 }
 
+/** If what had the focus is replaced, as when a row moves, give it to its like in the new page. */
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  change();
+  if (!focused || focused.isConnected) return;
+  const same = (other) => other.href === focused.href && other.textContent === focused.textContent;
+  [...document.querySelectorAll("a, button, summary")].find(same)?.focus({ preventScroll: true });
+}
+
 const inView = () =>
   document.hidden &&
   new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
@@ -93,7 +102,7 @@ async function follow(id) {
       page.getElementById(id)?.setAttribute("open", "");
     }
     if (spoken(fresh) && spoken(fresh) !== spoken(old)) announce(spoken(fresh));
-    update(old, fresh);
+    keepingFocus(() => update(old, fresh));
   }
 }
 

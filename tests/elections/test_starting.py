@@ -19,12 +19,13 @@ def in_plain_view(page):
     return set(re.findall(r'<(?:input|textarea|select)[^>]* name="(?!csrf)(\w+)"', unfolded))
 
 
-@pytest.mark.parametrize("path", ["/elections/new/", "/elections/new/?kind=jury", "/"])
+@pytest.mark.parametrize("path", ["/elections/new/", "/elections/new/?kind=raffle", "/"])
 def test_a_new_organiser_is_first_asked_what_they_are_running(organiser, path):
     page = organiser.get(path)
     assert "What are you running?" in words(page)
     offered = re.findall(r'<a class="card" href="(.*?)"', page.text)
-    assert offered == [POLL, ELECTION, "/elections/new/?kind=motion", "/elections/upload/"]
+    others = [f"/elections/new/?kind={kind}" for kind in ("motion", "jury", "pairs")]
+    assert offered == [POLL, ELECTION, *others, "/elections/upload/"]
 
 
 def test_each_kind_asks_its_own_questions(organiser):

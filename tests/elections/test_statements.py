@@ -235,7 +235,7 @@ def test_names_are_not_taken_for_headings_or_cut_at_a_comma(text, names):
         ("Name,Bio", ["There is nothing under the headings."]),
         ("Name,Nominee\nAsh,Birch", ["Both “Name” and “Nominee” could hold the name."]),
         ('Name,Bio\nAsh,Tall\nBirch,"Pale\nElm,Old', ["A quote is opened"]),
-        ("Name\n" + "\n".join(map(str, range(201))), ["more rows than the 200"]),
+        ("Name\n" + "\n".join(map(str, range(1001))), ["more rows than the 200"]),
         ("Name,Bio\n" + ",x\n" * 12, [*["It has no name."] * 10, "2 more rows cannot be read."]),
         (
             f'Name,Bio,Link\nAsh,"a\nb"\nASH\nElm,{"x" * 20_001}\nFir,,javascript:x\nOak,a,b,c',

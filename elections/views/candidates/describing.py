@@ -5,38 +5,53 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from elections import throttles
+from elections.db import search
 from elections.errors import Refused
 from elections.files import images
 from elections.forms.descriptions import CandidateForm, DescriptionsForm, TableForm
 from elections.lifecycle import about, drafts
 from elections.lifecycle.plans import ContestPlan, Plan
+from elections.limits import MAX_CANDIDATES
 from elections.models import Candidate, Election
 from elections.views.organising.page import ask, organiser, own_election, posted
 from elections.views.organising.revising import contest_in, revise_contest
 from rules.prose.words import counted, listed
+
+_PAGE = 50
+"""Of a jury's entries. A ballot's candidates are all on one page."""
 
 
 @own_election
 def describe(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
     contest = _contest(election, contest_id)
     spare = about.spare(election.contests.get(pk=contest_id))
-    form = DescriptionsForm(posted(request), contest, spare, election.is_poll)
+    words = request.GET.get("find", "")
+    found = search.names(contest.candidates, words)
+    size = _PAGE if contest.is_judged else MAX_CANDIDATES
+    page = Paginator(found, size).get_page(request.GET.get("page"))
+    form = DescriptionsForm(posted(request), contest, spare, election.is_poll, page.object_list)
 
     def save() -> HttpResponse | None:
         _revise(request, election, contest_id, form.applied_to)
         # The ways on from the list are buttons, so that what is typed there is saved first.
         if "import" in request.POST:
             return redirect("import-candidates", election.pk, contest_id)
-        name = request.POST.get("edit")
-        return redirect(_page_of(name, election, contest_id)) if name else None
+        if name := request.POST.get("edit"):
+            return redirect(_page_of(name, election, contest_id))
+        wanted = {"find": request.POST.get("find", words), "page": request.POST.get("page", "")}
+        if wanted["find"] != words:
+            wanted["page"] = "1"
+        return redirect(f"{request.path}?{urlencode(wanted)}") if wanted["page"] else None
 
-    return ask(request, "describe", save, form, election=election, contest=contest)
+    context = {"page": page, "words": words, "is_long": len(contest.candidates) > size}
+    return ask(request, "describe", save, form, election=election, contest=contest, **context)
 
 
 @own_election
@@ -46,7 +61,7 @@ def describe_one(request: HttpRequest, election: Election, contest_id: int) -> H
         return redirect("describe", election.pk, contest_id)
     if request.FILES:
         images.UPLOADS.spend(organiser(request).pk)
-    form = CandidateForm(posted(request), request.FILES, name, contest.about(name))
+    form = CandidateForm(posted(request), request.FILES, name, contest)
     page = _page_of(name, election, contest_id)
 
     def save() -> HttpResponse:
@@ -69,16 +84,22 @@ def import_table(request: HttpRequest, election: Election, contest_id: int) -> H
     form = TableForm(posted(request), request.FILES or None)
 
     def save() -> HttpResponse:
-        table = form.table
-        _revise(request, election, contest_id, table.applied_to)
+        table, album = form.table, form.album
+        _revise(request, election, contest_id, form.applied_to)
         done = [
             f"{verb} {counted(len(names), election.noun)}: {listed(names, most=4)}."
-            for verb, names in (("Added", table.added), ("Updated", table.updated))
+            for verb, names in (
+                ("Added", table.added),
+                ("Updated", table.updated),
+                ("Gave a picture to", album.given),
+            )
             if names
         ]
         messages.success(request, " ".join(done) or "The table has nothing new.")
-        for note in table.notes:
+        for note in (*table.notes, *album.notes):
             messages.info(request, note)
+        if contest.is_judged:
+            return redirect(election)
         return redirect("describe", election.pk, contest_id)
 
     return ask(request, "import_candidates", save, form, election=election, contest=contest)

@@ -42,7 +42,9 @@ def _is_organiser(request: HttpRequest, election: Election) -> bool:
 def everyone(request: HttpRequest, election: Election) -> HttpResponse:
     # With no cookie, the order differs between readers and stays put for each.
     reader = f"{throttles.address(request)} {request.headers.get('User-Agent')}"
-    context = {"election": election, "contests": listing(election, reader)}
+    words = request.GET.get("find", "")
+    contests = listing(election, reader, words, request.GET.get("page"))
+    context = {"election": election, "contests": contests, "words": words}
     return render(request, "candidates/everyone.html", context)
 
 

@@ -6,10 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from elections.ballots import casting
+from elections.errors import Conflict
 from elections.forms.ballot import BallotForm
 from elections.forms.contest import ContestForm, RuleForm
 from elections.forms.election import DetailsForm
-from elections.forms.kinds import kind_with
+from elections.forms.judged import EntriesForm
+from elections.forms.kinds import kind_of
 from elections.forms.motion import MotionForm
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
@@ -20,7 +22,7 @@ from elections.views.organising.revising import contest_in, revise, revise_conte
 @own_election
 def edit(request: HttpRequest, election: Election) -> HttpResponse:
     form = DetailsForm(
-        posted(request), kind_with(election.access), DetailsForm.initial_for(Plan.of(election))
+        posted(request), kind_of(election), DetailsForm.initial_for(Plan.of(election))
     )
     return ask(request, "edit", revise(request, election, form.applied_to), form, election=election)
 
@@ -28,7 +30,7 @@ def edit(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def add_contest(request: HttpRequest, election: Election) -> HttpResponse:
     earlier = Plan.of(election).contests
-    form = ContestForm(posted(request), kind_with(election.access), earlier, None)
+    form = ContestForm(posted(request), kind_of(election), earlier, None)
     return _add(request, election, "contest", form)
 
 
@@ -40,6 +42,9 @@ def add_motion(request: HttpRequest, election: Election) -> HttpResponse:
 def _add(
     request: HttpRequest, election: Election, page: str, form: ContestForm | MotionForm
 ) -> HttpResponse:
+    if election.is_judged:
+        raise Conflict(f"Nothing else can be asked in this {election.kind_name}.")
+
     def change(plan: Plan) -> Plan:
         return plan.with_contest(len(plan.contests) + 1, form.applied_to(ContestPlan("", ()), plan))
 
@@ -61,16 +66,20 @@ def edit_contest(request: HttpRequest, election: Election, contest_id: int) -> H
 
 def _form_of(
     request: HttpRequest, election: Election, plan: Plan, old: ContestPlan | None
-) -> tuple[str, ContestForm | MotionForm]:
+) -> tuple[str, ContestForm | MotionForm | EntriesForm]:
     """The page and the form that edit a contest. For one that is gone, those that were sent."""
+    if election.is_judged:
+        return "entries", EntriesForm(posted(request), kind_of(election), plan.contests[0])
     if old.is_motion if old else "needs" in request.POST:
         return "motion", MotionForm(posted(request), election.has_roll, old)
     earlier = plan.contests[: plan.contests.index(old)] if old else plan.contests
-    return "contest", ContestForm(posted(request), kind_with(election.access), earlier, old)
+    return "contest", ContestForm(posted(request), kind_of(election), earlier, old)
 
 
 @own_election
 def choose_rule(request: HttpRequest, election: Election, contest_id: int) -> HttpResponse:
+    if election.is_judged:
+        raise Conflict(f"This {election.kind_name} has no rule to choose.")
     contest = contest_in(Plan.of(election), contest_id)
     form = RuleForm(posted(request), contest)
     save = revise_contest(

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 
 from elections import links
 from elections.counts import seats
+from elections.display.live import live_standings
 from elections.display.overview import overview_of
 from elections.display.roll import RollSummary
 from elections.forms.actions import CopyForm, OrganiserForm
@@ -22,6 +23,7 @@ def manage(request: HttpRequest, election: Election) -> HttpResponse:
     context = {
         "election": election,
         "overview": overview_of(election),
+        "live": live_standings(election),
         "contests": election.contests.all(),
         "blockers": readiness.blockers(election),
         "missed_opening": election.log.filter(action=events.MissedOpening.action).exists,

@@ -12,8 +12,10 @@ from elections.db import pending
 from elections.errors import Refused
 from elections.files import previews
 from elections.files.previews import HeldFiles
+from elections.forms.fields import reword
 from elections.forms.reading import Attempt
 from elections.forms.roll import VotersForm
+from elections.forms.terms import worded
 from elections.models import Election
 from elections.roll import columns, entries, voters
 from elections.roll.lists import ListOptions, VoterList
@@ -57,12 +59,13 @@ def _check(request: HttpRequest, election: Election, held: HeldFiles) -> HttpRes
         with transaction.atomic():
             added = voters.add(election, sifted.sound, organiser(request)).count()
             pending.use_up(held.key)
-        messages.success(request, f"Added {counted(added, 'voter')}.")
+        messages.success(request, f"Added {counted(added, election.voter_noun)}.")
         return redirect("roll", election.pk)
     attempt = Attempt(
         name, file.options, file.encoding, file.sheet, file.mapping, problem, file.remarks
     )
     again = VotersForm(initial={"text": held.pasted()})
+    reword(again, lambda text: worded(text, election))
     context = {"election": election, "sifted": sifted, "remarks": file.remarks, "again": again}
     shared = previewing.context(held, [attempt], columns.ROLES)
     return render(request, "organise/voters_preview.html", context | shared)

@@ -12,6 +12,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from elections.errors import Refused
+from elections.forms.fields import reword
+from elections.forms.terms import for_a_jury
 from elections.models import Election, Organiser
 
 View = Callable[..., HttpResponseBase]
@@ -51,14 +53,17 @@ def ask(
     template: str,
     act: Callable[[], HttpResponse | None],
     form: forms.Form | None = None,
+    folder: str = "organise",
     **context: Any,
 ) -> HttpResponse:
     """Show a form or a confirmation, and act once it is sent. A refusal keeps what was typed."""
     form = forms.Form(posted(request)) if form is None else form
+    if (election := context.get("election")) and election.is_jury:
+        reword(form, for_a_jury)
     if form.is_valid():
         try:
             return act() or redirect(context["election"])
         except Refused as error:
             field = _FORM_FIELDS.get(error.field or "", error.field)
             form.add_error(field if field in form.fields else None, str(error))
-    return render(request, f"organise/{template}.html", context | {"form": form})
+    return render(request, f"{folder}/{template}.html", context | {"form": form})

@@ -12,6 +12,7 @@ from elections.display.roll import RollSummary
 from elections.errors import Refused
 from elections.files import rolls
 from elections.forms.roll import CodesForm
+from elections.forms.terms import worded
 from elections.mail import outbox, reminders
 from elections.models import Election
 from elections.roll import handouts, voters
@@ -33,7 +34,7 @@ def roll(request: HttpRequest, election: Election) -> HttpResponse:
         "roll": RollSummary(election, organiser(request)),
         "page": page,
         "voters": found.filter(pk__in=list(page)).prefetch_related("mail"),
-        "filters": voters.FILTERS,
+        "filters": {key: [worded(name, election)] for key, (name, _) in voters.FILTERS.items()},
         "shown": shown,
         "words": words,
     }
@@ -122,5 +123,5 @@ def retry_mail(request: HttpRequest, election: Election) -> HttpResponse:
 @require_POST
 def remind(request: HttpRequest, election: Election) -> HttpResponse:
     number = reminders.send_now(election, organiser(request))
-    messages.success(request, f"Queued a reminder to {counted(number, 'voter')}.")
+    messages.success(request, f"Queued a reminder to {counted(number, election.voter_noun)}.")
     return redirect(election)

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from elections import times
 from elections.counts import queueing, seats
+from elections.display.live import live_standings
 from elections.forms.actions import (
     CandidateForm,
     ContinueForm,
@@ -45,7 +46,7 @@ def close_voting(request: HttpRequest, election: Election) -> HttpResponse:
         transitions.close_voting(election, organiser(request), form.results_seen())
         return redirect("results", election.pk)
 
-    return ask(request, "close", close, form, election=election)
+    return ask(request, "close", close, form, election=election, live=live_standings(election))
 
 
 @own_election
@@ -62,6 +63,8 @@ def extend(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
+    if election.is_judged:
+        return redirect("withdraw-entry", election.pk)
     contests = election.contests_in_brief()
     names = [(contest, candidate.name) for contest in contests for candidate in contest.nominees]
     question = "Which option?" if election.is_poll else "Who withdraws?"
@@ -86,7 +89,9 @@ def release(request: HttpRequest, election: Election) -> HttpResponse:
 @own_election
 def decline(request: HttpRequest, election: Election) -> HttpResponse:
     names, passing = _holders(election)
-    form = CandidateForm(posted(request), "Who declines?", names)
+    form = CandidateForm(
+        posted(request), "Which declines?" if election.is_judged else "Who declines?", names
+    )
 
     def recount() -> HttpResponse:
         seats.decline(election, *form.chosen(), organiser(request))
