@@ -40,7 +40,7 @@ def test_a_jury_is_made_with_its_judges_on_one_form_and_is_ready_to_open(organis
         ({"Judges": "oak@"}, "Line 1"),
         ({"Entries": "Ash\nash"}, "listed twice"),
         ({"Entries": "\n".join(map(str, range(1001)))}, "There are 1,001 entries"),
-        ({"Winners": 3}, "3 entries"),
+        ({"Winners": 3}, "give more entries"),
     ],
 )
 def test_a_refused_jury_keeps_what_was_typed(organiser, typed, error):

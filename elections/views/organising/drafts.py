@@ -15,6 +15,7 @@ from elections.forms.kinds import kind_of
 from elections.forms.motion import MotionForm
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
+from elections.views.judging import preview as judging
 from elections.views.organising.page import ask, own_election, posted
 from elections.views.organising.revising import contest_in, revise, revise_contest
 
@@ -99,5 +100,7 @@ def remove_contest(request: HttpRequest, election: Election, contest_id: int) ->
 
 @own_election
 def preview(request: HttpRequest, election: Election) -> HttpResponse:
+    if election.is_judged:
+        return judging.preview(request, election)
     context = {"election": election, "form": BallotForm(election, casting.new_secret())}
     return render(request, "vote/ballot.html", context | {"preview": True})
