@@ -58,10 +58,11 @@ class Profile:
     @classmethod
     def of_raters(cls, candidates: Iterable[str], raters: Iterable[Mapping[Ranking, int]]) -> Self:
         """Build a profile from each judge's own ballots, which are checked already."""
-        each, counts = tuple(raters), Counter[Ranking]()
+        each, counts = tuple(raters), dict[Ranking, int]()
         for own in each:
-            counts.update(own)
-        return cls(tuple(candidates), dict(counts), each)
+            for ranking, times in own.items():
+                counts[ranking] = counts.get(ranking, 0) + times
+        return cls(tuple(candidates), counts, each)
 
     @classmethod
     def from_rankings(

@@ -16,12 +16,12 @@ MORE = 100
 """The further looks, or answers on pairs, whose effect the advice states."""
 SURE = 0.95
 """A share of the answer that is right, past which more work is not asked for."""
-WORTH_DOUBLING = 0.05
+WORTH_DOUBLING = 0.04
 """Nor is it, if as much work again would add less than this share."""
 
-_CELLS = 60_000
+_CELLS = 40_000
 """Imagined futures times entries."""
-_ROUNDS = 8
+_ROUNDS = 5
 _CONTENDERS = 150
 
 

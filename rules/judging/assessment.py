@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -9,15 +10,17 @@ import numpy as np
 from rules.arrays import Floats, Ints
 from rules.ballots.edits import renaming
 from rules.ballots.profile import Profile
-from rules.bayes.thurstone.chances import chances, quality_levels
-from rules.bayes.thurstone.fit import Qualities, fit
+from rules.bayes.thurstone.chances import Chances, chances, quality_levels
+from rules.bayes.thurstone.fit import TOLERANCE, Qualities, fit
 from rules.judging import agreement
 from rules.judging.advice import Advice, advise, pairs_in_order
 from rules.judging.agreement import Judges
-from rules.judging.guide import Goal, Guide, doubt, last_seat
+from rules.judging.guide import Goal, Guide, Mask, doubt, last_seat
 
 _CONTESTED = 0.1
 """An entry needs another look while its chance is further than this from both 0 and 1."""
+_WIDE = 1.25
+"""For the whole order, it does while its interval is so many times the usual one."""
 
 
 @dataclass(frozen=True)
@@ -72,66 +75,111 @@ def assess(
     kept = [c for c, name in enumerate(entries) if not (c in withdrawn or name in withdrawn)]
     names = [entries[c] for c in kept]
     everyone = list(map(renaming(entries, dict(zip(names, names, strict=True)), names), judges))
-    counted = [j for j in range(len(everyone)) if j not in aside]
-    heard = [j for j in counted if any(everyone[j])]
-    profile = Profile.of_raters(names, (everyone[j] for j in heard))
-    found, looks, seats = fit(profile, "ignored"), looks_in(profile), min(seats, len(names))
-    guide = guide_from(found, looks, seats, pairs)
-    room = np.full(len(names), np.inf) if pairs else (len(counted) - looks).astype(float)
-    is_short = (looks < least_looks) & ((room > 0) | (not counted))
-    seated, (low, high) = chances(found, seats, names), found.interval
-    if goal == "order" and len(names) > 1:
-        order, is_unsure = list(chain(*quality_levels(found))), _unsure(found)
-        share = pairs_in_order(found.mean, found.draws(400), np.random.default_rng(0))
-    else:
-        order, is_unsure = seated.order, abs(seated.chance - 0.5) < 0.5 - _CONTESTED
-        share = float(seated.chance[order[:seats]].mean())
-    columns = seated.chance, found.mean, low, high, looks, is_short | (is_unsure & (room > 0))
-    rows = list(zip(names, *(column.tolist() for column in columns), strict=True))
-    advice = advise(guide, share, room, int(is_short.sum()), seats, goal, pairs)
-    standings = tuple(Standing(*rows[c]) for c in order)
-    reports = _reports(everyone, heard, found, pairs)
-    return Assessment(standings, reports, advice), _over_all(guide, kept, len(entries))
+    now = Assessor(names, everyone, min(seats, len(names)), aside, pairs, goal, least_looks)
+    return Assessment(now.standings, now.reports, now.advice), _over_all(
+        now.guide, kept, len(entries)
+    )
 
 
-def looks_in(profile: Profile) -> Ints:
-    """How many ballots each candidate is on."""
-    looks = [0] * len(profile.candidates)
-    for ranking, times in profile.counts.items():
-        for c in chain(*ranking):
-            looks[c] += times
-    return np.array(looks)
+@dataclass(frozen=True)
+class Assessor:
+    """Works each part of an assessment out when it is first asked for."""
 
+    names: Sequence[str]
+    judges: Judges
+    seats: int
+    aside: Collection[int]
+    pairs: bool
+    goal: Goal
+    least_looks: int
+    tolerance: float = TOLERANCE
 
-def guide_from(found: Qualities, looks: Ints, seats: int, pairs: bool) -> Guide:
-    """A look is taken to be worth what those at the contested entries have been."""
-    spread = found.spread.clip(1e-6)
-    need = doubt(found.mean, spread, last_seat(found.mean, seats))
-    weight = np.exp(need - need.max())
-    # Until there are some, it is a guess: an answer on a pair tells about a third as much as a look.
-    guess, guessed_looks = (0.25 if pairs else 0.8) / found.noise**2, 5
-    gained = weight @ (spread**-2 - 1).clip(0) + guess * guessed_looks
-    return Guide(found.mean, spread, looks.astype(float), gained / (weight @ looks + guessed_looks))
+    @cached_property
+    def standings(self) -> tuple[Standing, ...]:
+        found, seated = self._found, self._seated
+        if self._seeks_the_order:
+            order = list(chain(*quality_levels(found)))
+            is_unsure = found.spread > _WIDE * np.median(found.spread)
+        else:
+            order, is_unsure = seated.order, abs(seated.chance - 0.5) < 0.5 - _CONTESTED
+        needs_look = self._is_short | (is_unsure & (self._room > 0))
+        columns = seated.chance, found.mean, *found.interval, self._looks, needs_look
+        rows = list(zip(self.names, *(column.tolist() for column in columns), strict=True))
+        return tuple(Standing(*rows[c]) for c in order)
 
+    @cached_property
+    def advice(self) -> Advice:
+        found, goal = self._found, self.goal if self._seeks_the_order else "best"
+        if self._seeks_the_order:
+            share = pairs_in_order(found.mean, found.draws(400), np.random.default_rng(0))
+        else:
+            share = float(self._seated.chance[self._seated.order[: self.seats]].mean())
+        short = int(self._is_short.sum())
+        return advise(self.guide, share, self._room, short, self.seats, goal, self.pairs)
 
-def _unsure(found: Qualities) -> np.ndarray:
-    return found.spread > 1.25 * np.median(found.spread)
+    @cached_property
+    def reports(self) -> tuple[JudgeReport, ...]:
+        found, trust = self._found, np.zeros(len(self.judges))
+        trust[self._heard] = found.noises**-2
+        if self.pairs:
+            shares = agreement.of_answers(self.judges, found.mean)
+            work = [sum(own.values()) for own in self.judges]
+        else:
+            shares = agreement.of_rankings(self.judges, found.mean, trust)
+            work = [sum(map(len, chain(*own))) for own in self.judges]
+        noises = dict(zip(self._heard, found.noises.tolist(), strict=True))
+        return tuple(JudgeReport(work[j], share, noises.get(j)) for j, share in enumerate(shares))
 
+    @cached_property
+    def guide(self) -> Guide:
+        """A look is taken to be worth what those at the contested entries have been."""
+        found, looks, spread = self._found, self._looks, self._found.spread.clip(1e-6)
+        need = doubt(found.mean, spread, last_seat(found.mean, self.seats))
+        weight = np.ones(len(need)) if self._seeks_the_order else np.exp(need - need.max())
+        # Five looks are imagined, in case there are none. An answer on a pair tells less than one.
+        imagined = 5 * (0.25 if self.pairs else 0.8) / found.noise**2
+        worth = (weight @ (spread**-2 - 1).clip(0) + imagined) / (weight @ looks + 5)
+        return Guide(found.mean, spread, looks.astype(float), worth)
 
-def _reports(
-    everyone: Judges, heard: list[int], found: Qualities, pairs: bool
-) -> tuple[JudgeReport, ...]:
-    noises, trust = dict(zip(heard, found.noises.tolist(), strict=True)), np.zeros(len(everyone))
-    trust[heard] = found.noises**-2
-    if pairs:
-        shares, work = (
-            agreement.of_answers(everyone, found.mean),
-            [sum(j.values()) for j in everyone],
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile.of_raters(self.names, (self.judges[j] for j in self._heard))
+
+    @property
+    def _seeks_the_order(self) -> bool:
+        return self.goal == "order" and len(self.names) > 1
+
+    @cached_property
+    def _heard(self) -> list[int]:
+        return [j for j, own in enumerate(self.judges) if any(own) and j not in self.aside]
+
+    @cached_property
+    def _found(self) -> Qualities:
+        return fit(self.profile, "ignored", tolerance=self.tolerance)
+
+    @cached_property
+    def _seated(self) -> Chances:
+        return chances(self._found, self.seats, self.names)
+
+    @cached_property
+    def _looks(self) -> Ints:
+        looks = [0] * len(self.names)
+        for ranking, times in self.profile.counts.items():
+            for c in chain(*ranking):
+                looks[c] += times
+        return np.array(looks)
+
+    @cached_property
+    def _room(self) -> Floats:
+        """The further looks that each entry could get. A poll can always find more voters."""
+        able = len(self.judges) - len(set(self.aside))
+        return (
+            np.inf + self._looks if self.pairs or not able else (able - self._looks).astype(float)
         )
-    else:
-        shares = agreement.of_rankings(everyone, found.mean, trust)
-        work = [sum(map(len, chain(*own))) for own in everyone]
-    return tuple(JudgeReport(work[j], share, noises.get(j)) for j, share in enumerate(shares))
+
+    @property
+    def _is_short(self) -> Mask:
+        return (self._looks < self.least_looks) & (self._room > 0)
 
 
 def _over_all(guide: Guide, kept: list[int], entries: int) -> Guide:

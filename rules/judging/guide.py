@@ -127,9 +127,9 @@ def _any_least(among: Ints, values: Floats | Ints, rng: Generator) -> int:
 
 
 def _for_the_seats(quality: Floats, spread: Floats, seats: int, rng: Generator) -> _Wanted:
-    """Draw the qualities twice. A winner of the first draw meets the best loser of it in the second.
+    """Draw the qualities twice. A winner of the first draw meets one of its losers.
 
-    The winner who does worst in the second draw goes first, so the two disagree on both if they can.
+    They are the worst winner and the best loser by the second, which so disagrees if it can.
     """
     one, other = quality + spread * rng.standard_normal((2, len(quality)))
     wins = one >= np.sort(one)[-seats]

@@ -1,8 +1,7 @@
 """A jury or a pairwise poll that a program runs, with no server."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Annotated, Any, Literal, Self, cast, get_args
 
@@ -11,10 +10,9 @@ import numpy as np
 
 from rules.ballots.arguments import is_collection, label
 from rules.ballots.profile import GivenRanking, Profile, Ranking, encode_ranking
-from rules.bayes.thurstone.fit import fit
 from rules.errors import InputError
 from rules.judging.advice import Advice
-from rules.judging.assessment import Assessment, JudgeReport, Standing, assess, guide_from
+from rules.judging.assessment import Assessor, JudgeReport, Standing
 from rules.judging.guide import Goal, Guide
 from rules.prose.values import described
 from rules.settings import Settings, whole_number
@@ -73,7 +71,7 @@ class Jury:
         self._looks = np.zeros(len(self.entries), np.int64)
         self._guide = Guide.blank()
         self._changes = self._fitted_at = self._asked = 0
-        self._assessment: Assessment | None = None
+        self._assessor: Assessor | None = None
 
     def next_entry(self, judge: Judge) -> str | None:
         """The same one until it is recorded or skipped. None when this judge has seen them all."""
@@ -105,7 +103,10 @@ class Jury:
         return pair and (self.entries[pair[0]], self.entries[pair[1]])
 
     def record(self, judge: Judge, ranking: GivenRanking) -> None:
-        """Take a judge's whole ranking so far, best first, in place of their last. A list is a tie."""
+        """Take a judge's whole ranking so far, best first, in place of their last.
+
+        A list within it is a tie.
+        """
         places, own = self._encoded(ranking), self._own(judge)
         if places != own.ranking:
             self._change(own.ranking, places)
@@ -142,13 +143,12 @@ class Jury:
 
     def judges(self) -> dict[Judge, JudgeReport]:
         """Each judge's looks, agreement with the rest, and noise."""
-        return dict(zip(self._panel, self._assessed().judges, strict=True))
+        return dict(zip(self._panel, self._assessed().reports, strict=True))
 
     @property
     def profile(self) -> Profile:
         """The judgements, for `rules.count` with `unranked="ignored"`."""
-        ballots = (own.ballots for own in self._panel.values())
-        return Profile.of_raters(self.entries, filter(None, ballots))
+        return self._assessed().profile
 
     def save(self) -> str:
         """The whole state as JSON. A resumed jury asks just what this one would have asked."""
@@ -197,20 +197,21 @@ class Jury:
         if key is None:
             raise InputError(f"A judge is a name or a whole number, not {described(judge)}.")
         if key not in self._panel:
-            self._panel[key], self._assessment = _Own(), None
+            self._panel[key], self._assessor = _Own(), None
         return self._panel[key]
 
     def _encoded(self, ranking: GivenRanking) -> Ranking:
         if not is_collection(ranking):
             raise InputError(f"A ranking is a list of entries, not {described(ranking)}.")
         places = (place if is_collection(place) else [place] for place in cast(Any, ranking))
-        return encode_ranking([[str(label(name)) for name in each] for each in places], self._index)
+        named = [[name if type(name) is str else str(label(name)) for name in p] for p in places]
+        return encode_ranking(named, self._index)
 
     def _change(self, before: Ranking, after: Ranking) -> None:
         self._looks[list(chain(*before))] -= 1
         self._looks[list(chain(*after))] += 1
         self._changes += max(1, sum(map(len, after)) - sum(map(len, before)))
-        self._assessment = None
+        self._assessor = None
 
     def _rng(self) -> np.random.Generator:
         self._asked += 1
@@ -223,22 +224,16 @@ class Jury:
     def _fitted(self) -> Guide:
         # Until there are about as many looks as entries, few choices turn on a fit.
         if self._changes > max(self._fitted_at * (1 + _REFIT_GROWTH), len(self.entries) - 1):
-            found = fit(self.profile, "ignored", tolerance=_ROUGH)
-            self._guide = guide_from(found, self._looks, self.seats, self._takes_pairs)
+            self._guide = replace(self._assessed(), tolerance=_ROUGH).guide
             self._fitted_at = self._changes
         return self._guide
 
-    def _assessed(self) -> Assessment:
-        if self._assessment is None:
-            self._assessment, _ = assess(
-                self.entries,
-                [own.ballots for own in self._panel.values()],
-                self.seats,
-                pairs=self._takes_pairs,
-                goal=self.goal,
-                least_looks=self.least_looks,
-            )
-        return self._assessment
+    def _assessed(self) -> Assessor:
+        if self._assessor is None:
+            judges = [own.ballots for own in self._panel.values()]
+            terms = self._takes_pairs, self.goal, self.least_looks
+            self._assessor = Assessor(self.entries, judges, self.seats, (), *terms)
+        return self._assessor
 
 
 @dataclass
@@ -251,8 +246,9 @@ class _Own:
     held: int | None = None
 
     @property
-    def ballots(self) -> Counter[Ranking]:
-        return Counter(filter(None, [self.ranking, *self.answers.values()]))
+    def ballots(self) -> dict[Ranking, int]:
+        ballots = dict.fromkeys(self.answers.values(), 1)
+        return ballots | {self.ranking: 1} if self.ranking else ballots
 
 
 class _SavedJudge(msgspec.Struct):

@@ -10,10 +10,12 @@ from rules.arrays import Floats, Ints
 from rules.bayes.thurstone.fit import Qualities
 from rules.kernels import kernel
 
-_CELLS = 1_000_000
+_CELLS = 500_000
 _FEWEST, _MOST = 2_000, 10_000
 """Draws, each with its mirror image. Between these, draws times candidates is `_CELLS`."""
 _STANDARD_ERRORS = 2.58
+_HOPELESS = 6
+"""Deviations below a seat, from which the chance is a billionth."""
 _NEGLIGIBLE = 0.001
 """A gap between two chances that never outranks a gap in quality."""
 _EQUAL = 1e-6
@@ -55,13 +57,10 @@ def chances(found: Qualities, seats: int, names: Sequence[str]) -> Chances:
     offsets, inverse = normal @ factor.T, np.linalg.inv(factor)
     precision = (inverse**2).sum(axis=0)
     expected = offsets - normal @ inverse / precision
-    both = sum(
-        _given_the_rest(mean + sign * offsets, mean + sign * expected, precision**0.5, seats)
-        for sign in (1, -1)
-    )
+    sums, squares = _sampled(mean, offsets, expected, precision**0.5, seats) / len(normal)
     chance, errors = np.empty((2, m))
-    chance[by_quality] = np.mean(both, axis=0) / 2
-    errors[by_quality] = _STANDARD_ERRORS * np.std(both, axis=0) / 2 / math.sqrt(len(normal))
+    chance[by_quality] = sums
+    errors[by_quality] = _STANDARD_ERRORS * np.sqrt((squares - sums**2).clip(0) / len(normal))
     chance = _summing_to(seats, _evened(chance, kind))
     margin = _evened(errors, kind) + _NEGLIGIBLE / 2
     order = _ordered(chance, margin, kind)
@@ -110,22 +109,34 @@ def _ordered(chance: Floats, margin: Floats, kind: Ints) -> Ints:
 
 
 @kernel
-def _given_the_rest(draws: Floats, expected: Floats, sharpness: Floats, seats: int) -> Floats:
-    """In each draw, each candidate's chance of a seat if only the others' qualities were known."""
-    rows, m = draws.shape
-    found, best = np.empty((rows, m)), np.empty(seats + 1)
-    for row in range(rows):
-        for place in range(seats + 1):
-            best[place] = -np.inf
-        for value in draws[row]:
-            place = seats
-            if value > best[place]:
-                while place and value > best[place - 1]:
-                    best[place] = best[place - 1]
-                    place -= 1
-                best[place] = value
+def _sampled(
+    mean: Floats, offsets: Floats, expected: Floats, sharpness: Floats, seats: int
+) -> Floats:
+    """The sum of each candidate's chance over the draws, and the sum of its squares.
+
+    In a draw, it is their chance if only the others' qualities were known. That is smoother than
+    whether they won, and so needs fewer draws and barely feels a machine's rounding.
+    """
+    m = len(mean)
+    totals, own, best = np.zeros((2, m)), np.zeros(m), np.empty(seats + 1)
+    for row in range(len(offsets)):
+        for sign in (1.0, -1.0):
+            best.fill(-np.inf)
+            for c in range(m):
+                value, place = mean[c] + sign * offsets[row, c], seats
+                if value > best[place]:
+                    while place and value > best[place - 1]:
+                        best[place] = best[place - 1]
+                        place -= 1
+                    best[place] = value
+            for c in range(m):
+                wins = mean[c] + sign * offsets[row, c] >= best[seats - 1]
+                bar = best[seats] if wins else best[seats - 1]
+                z = (bar - mean[c] - sign * expected[row, c]) * sharpness[c]
+                if z < _HOPELESS:
+                    own[c] += math.erfc(z / math.sqrt(2)) / 4
         for c in range(m):
-            bar = best[seats] if draws[row, c] >= best[seats - 1] else best[seats - 1]
-            z = (bar - expected[row, c]) * sharpness[c]
-            found[row, c] = 0.0 if z > 9 else math.erfc(z / math.sqrt(2)) / 2
-    return found
+            totals[0, c] += own[c]
+            totals[1, c] += own[c] ** 2
+            own[c] = 0
+    return totals
