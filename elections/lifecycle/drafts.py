@@ -101,7 +101,7 @@ def _settings(wanted: ContestPlan, election: Election) -> ContestSettings:
         excludes=tuple(sorted(set(wanted.excludes))),
         # A roll's election is binding, so its rule is never left to a default.
         rule=wanted.rule or ("" if election.has_roll else DEFAULT_RULE),
-        beside=DEFAULT_RULES,
+        beside=wanted.beside if election.access == Election.Access.UPLOAD else DEFAULT_RULES,
     )
 
 

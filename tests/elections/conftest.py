@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db.backends.postgresql.operations import DatabaseOperations
 from django.db.models.signals import post_migrate
 from django.test import Client
 from django.utils import timezone
@@ -25,14 +24,6 @@ from tests.mail_server import MailServer
 # Nothing here uses Django's permissions. Making them anew after each test is slow, and their ever
 # larger keys can spell "voter7@" in the database's file, where tests look for addresses.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
-
-
-def _delete_rows(self, style, tables, **_):
-    return [f"DELETE FROM {self.quote_name(table)}" for table in tables]
-
-
-# After each test, TRUNCATE would make every table's files anew, which takes longer than most tests.
-DatabaseOperations.sql_flush = _delete_rows
 
 
 @pytest.fixture(autouse=True)
