@@ -13,6 +13,9 @@
 0.79
 """
 
+from importlib import import_module
+from types import ModuleType
+
 from rules.analyses.confidence import Confidence, confidence
 from rules.analyses.explanation import Explanation, explain
 from rules.ballots.profile import Profile
@@ -28,6 +31,7 @@ from rules.formats.reading import Reading
 from rules.methods.kemeny import KemenyResult
 from rules.registry import RULES
 from rules.results.probabilities import BayesResult
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 from rules.results.scores import ScoreResult
 from rules.version import __version__
@@ -44,6 +48,7 @@ __all__ = [
     "Profile",
     "Progress",
     "PropertyWarning",
+    "QualityResult",
     "ReadOptions",
     "Reading",
     "Result",
@@ -56,3 +61,10 @@ __all__ = [
     "read",
     "read_bytes",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`rules.judging` is imported on first use, since no count needs it."""
+    if name == "judging":
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

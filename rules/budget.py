@@ -37,6 +37,7 @@ class Budget:
         self._deadline = clock() + seconds
         self._stopped = stopped or Event()
         self._done = 0.0
+        self._is_firm = False
         self.stage = Stage("starting")
 
     @property
@@ -82,7 +83,15 @@ class Budget:
 
     def renewed(self, seconds: float) -> "Budget":
         """A budget with just these seconds, which still stops with this one."""
-        return Budget(seconds, self._stopped)
+        budget = Budget(min(seconds, self.remaining) if self._is_firm else seconds, self._stopped)
+        budget._is_firm = self._is_firm
+        return budget
+
+    def firm(self) -> "Budget":
+        """The time that is left, which not even a rule that always decides can go past."""
+        budget = self.share(1)
+        budget._is_firm = True
+        return budget
 
     def share(self, part: float) -> "Budget":
         """A budget with a part of the time that is left, which still stops with this one."""

@@ -29,7 +29,7 @@ from rules.results.lottery import LotteryResult
 from rules.results.probabilities import BayesResult
 from rules.results.qualities import QualityResult
 from rules.results.result import Result
-from rules.settings import Settings
+from rules.settings import Settings, Unranked
 from rules.stv import irv, stv
 from rules.transfers.result import TransferResult
 
@@ -80,6 +80,18 @@ class Rule:
     def orders_everyone(self) -> bool:
         """Whether more seats only reach further down one order, so that a cap can skip along it."""
         return self.many_seats and not self.proportional
+
+    @property
+    def gives_qualities(self) -> bool:
+        """Whether its result has a quality for each candidate, and its own chance of a seat."""
+        return issubclass(self.result, QualityResult)
+
+    def is_judging(self, unranked: Unranked) -> bool:
+        """Whether a ballot is taken as a judge's view of the few whom they were shown.
+
+        Counts of first choices, or of the same ballots with someone struck, then mislead.
+        """
+        return self.gives_qualities and unranked == "ignored"
 
     def can_fill(self, seats: int) -> bool:
         return seats <= 1 or self.many_seats
@@ -139,6 +151,7 @@ RULES: Mapping[str, Rule] = {
             thurstone,
             QualityResult,
             ThurstoneModel(),
+            reads_raters=True,
         ),
         Rule(
             "g",

@@ -9,11 +9,13 @@ import rules
 from credence.cli.files import HowToRead, Unreadable, remarks
 from rules.counts import consistency
 from rules.counts.progress import Watch
+from rules.election import defaults
 from rules.election.outcome import ContestOutcome
 from rules.formats.combining import Combined
 from rules.formats.registry import FORMATS
 from rules.prose.words import listed
-from rules.settings import Unranked
+from rules.registry import DEFAULT_RULES, REFERENCE_RULE
+from rules.settings import DEFAULT_TIME_LIMIT, Unranked
 
 
 @dataclass
@@ -29,13 +31,12 @@ class Done:
 
 @dataclass(frozen=True)
 class Instructions:
-    """What to do with each contest. The `main` rule is the one that is drawn and explained."""
+    """What to do with each contest. Rules and a time limit that are not given go by the file."""
 
     how: HowToRead
-    chosen: Sequence[str]
+    chosen: tuple[str, ...]
     phis: Sequence[float | None]
-    time_limit: float
-    main: str
+    time_limit: float | None
     explain: bool
 
     def count(self, files: Sequence[Path], watch: Watch | None = None) -> Done:
@@ -65,14 +66,17 @@ class Instructions:
         self, contest: Combined, seats: int, unranked: Unranked, watch: Watch | None
     ) -> Iterator[rules.Outcome]:
         free_of_phi: dict[str, rules.Result] = {}
+        seconds = self.time_limit or DEFAULT_TIME_LIMIT
+        if not (self.time_limit or self.chosen):
+            seconds = defaults.seconds_for(contest.reading, seconds)
         for phi in self.phis:
             outcome = rules.count(
                 contest.reading.profile,
-                self.chosen,
+                self.chosen or defaults.rules_for(contest.reading),
                 phi=phi,
                 unranked=unranked,
                 seats=seats,
-                time_limit=self.time_limit,
+                time_limit=seconds,
                 watch=watch,
                 earlier=free_of_phi,
             )
@@ -84,10 +88,16 @@ class Instructions:
         self, contest: Combined, outcome: rules.Outcome, watch: Watch | None
     ) -> ContestOutcome:
         inconsistency, explanation = consistency.check(contest.profiles, outcome), None
+        main = (
+            REFERENCE_RULE
+            if tuple(outcome.results) == DEFAULT_RULES
+            else next(iter(outcome.results))
+        )
         if self.explain:
-            explanation = rules.explain(outcome, self.main, time_limit=self.time_limit, watch=watch)
+            seconds = self.time_limit or DEFAULT_TIME_LIMIT
+            explanation = rules.explain(outcome, main, time_limit=seconds, watch=watch)
         report = outcome.report(contest.source)
-        return ContestOutcome.of_file(report, inconsistency, self.main, explanation)
+        return ContestOutcome.of_file(report, inconsistency, main, explanation)
 
 
 def in_processes(

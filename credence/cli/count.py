@@ -1,5 +1,6 @@
 """`credence count`: count ballot files, with no database."""
 
+import gc
 import json
 import os
 import sys
@@ -17,7 +18,9 @@ from credence.cli.files import HowToRead, complaint, reads_files, shown
 from credence.cli.progress import ProgressBars
 from credence.cli.tables import report
 from rules.counts.run import check_rules
+from rules.election.defaults import SECONDS_BESIDE
 from rules.election.outcome import ContestOutcome
+from rules.election.settings import JUDGING_RULE
 from rules.exports import tables
 from rules.exports.results import RESULT_FILES
 from rules.formats import spreadsheet
@@ -31,9 +34,8 @@ from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
     "chosen",
     multiple=True,
     type=click.Choice(list(rules.RULES), case_sensitive=False),
-    default=DEFAULT_RULES,
-    show_default=True,
-    help="A rule to count by. Repeat it for several.",
+    help=f"A rule to count by. Repeat it for several.  [default: {', '.join(DEFAULT_RULES)}; and "
+    f"first {JUDGING_RULE}, for a pairwise log or a judging sheet]",
 )
 @click.option(
     "--phi",
@@ -51,9 +53,9 @@ from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
     "--time-limit",
     metavar="S",
     type=float,
-    default=DEFAULT_TIME_LIMIT,
-    show_default=True,
-    help="Seconds for each file and φ. A rule that needs longer says who may still win.",
+    help="Seconds for each file and φ. A rule that needs longer says who may still win.  "
+    f"[default: {DEFAULT_TIME_LIMIT:g}; or {SECONDS_BESIDE:g} where {JUDGING_RULE} is added for "
+    "a file of over 60 candidates]",
 )
 @click.option(
     "--jobs",
@@ -66,8 +68,8 @@ from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
 @click.option(
     "--explain",
     is_flag=True,
-    help="Then analyse how sure the result is, for as long again. It concerns fb1, or the first "
-    "rule named.",
+    help="Then analyse how sure the result is, for as long again. It concerns the first rule "
+    f"named, or else {JUDGING_RULE} where that is added, or else {REFERENCE_RULE}.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one result document per line.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each file, rule and φ.")
@@ -83,7 +85,7 @@ def count(
     chosen: tuple[str, ...],
     typed_phis: tuple[str, ...],
     together: bool,
-    time_limit: float,
+    time_limit: float | None,
     jobs: int,
     explain: bool,
     as_json: bool,
@@ -94,13 +96,14 @@ def count(
     try:
         phis = list(dict.fromkeys(map(parse_phi, typed_phis)))
         seats = 1 if how.seats is None else how.seats
-        check_rules(chosen, Settings(time_limit=time_limit, seats=seats))
+        seconds = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
+        check_rules(chosen, Settings(time_limit=seconds, seats=seats))
     except rules.InputError as error:
         raise click.UsageError(str(error)) from None
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both. --save writes both kinds.")
-    main = REFERENCE_RULE if chosen == DEFAULT_RULES else chosen[0]
-    instructions = Instructions(how, chosen, phis, time_limit, main, explain)
+    gc.set_threshold(100_000)  # A large file is millions of small tuples, and none is garbage.
+    instructions = Instructions(how, chosen, phis, time_limit, explain)
     contests = [files] if together else [(file,) for file in files]
     if as_csv:
         _print_rows([tables.SUMMARY])
@@ -165,6 +168,8 @@ def _save(outcome: ContestOutcome, folder: Path, stem: str, by_phi: bool, taken:
     stems = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
     taken.add(stem := next(free for free in stems if free not in taken))
     for name, kind in RESULT_FILES.items():
+        if not kind.is_offered(outcome.count.rule):
+            continue
         try:
             content = kind.write(outcome).encode()
             folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """An outcome as tables for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
 from rich.console import RenderableType, group
@@ -32,7 +32,11 @@ def report(outcome: ContestOutcome, title: str, format: str) -> Iterator[Rendera
         f"{words.UNRANKED_MEANS[count.settings.unranked]} Format: {format}."
     )
     yield _winners(count)
-    yield _candidates(count)
+    # Qualities and their intervals take a table's width by themselves.
+    rated = {rule: r for rule, r in count.results.items() if RULES[rule].gives_qualities}
+    for results in (rated, {rule: r for rule, r in count.results.items() if rule not in rated}):
+        if results:
+            yield _candidates(count, results)
     for rule, result in count.results.items():
         if isinstance(result, TransferResult) and result.rounds:
             yield _rounds(RULES[rule].label, result.rounds)
@@ -74,12 +78,12 @@ def _places(result: Result, names: Sequence[str]) -> Column:
     return Column("place", cells)
 
 
-def _candidates(count: ContestCount) -> Table:
+def _candidates(count: ContestCount, results: Mapping[str, Result]) -> Table:
     names = count.order[:_ROWS]
     table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1))
     table.add_column("Candidate", overflow="fold")
     columns = []
-    for rule, result in count.results.items():
+    for rule, result in results.items():
         for column in result.columns or [_places(result, names)]:
             heading = f"{RULES[rule].symbol}\n{column.heading}"
             table.add_column(heading, justify="right", no_wrap=True)

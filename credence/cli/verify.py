@@ -40,7 +40,8 @@ def verify(
         raise click.ClickException(one_line(str(error))) from None
     differences = [*found.differences, *_missing(stated, tracker, fingerprint)]
     election, marks = stated.election, found.fingerprints
-    _say(f"{election.title}: {counted(election.ballots, 'ballot')}. The recount elects:")
+    noun = {"jury": "judge", "pairs": "voter"}.get(stated.contests[0].kind, "ballot")
+    _say(f"{election.title}: {counted(election.ballots, noun)}. The recount elects:")
     for contest, (title, names), motion in zip(
         stated.contests, found.elected, found.motions, strict=True
     ):

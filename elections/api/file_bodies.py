@@ -12,7 +12,7 @@ from elections.files import exports, uploads
 from elections.limits import MAX_NAME_LENGTH
 from rules import RULES, InputError, Profile, Reading, limits, read_bytes
 from rules.counts.run import check_rules
-from rules.election.settings import DEFAULT_RULE
+from rules.election.settings import DEFAULT_RULE, JUDGING_RULE
 from rules.formats.combining import Combined, Part
 from rules.formats.options import ReadOptions
 from rules.prose.words import one_line
@@ -96,13 +96,21 @@ def _parts(given: dict[str, Any]) -> list[Part]:
 
 class Import(PostedBallots):
     title = s.CharField(max_length=MAX_NAME_LENGTH, required=False)
-    rule = s.ChoiceField(list(RULES), default=DEFAULT_RULE)
+    rule = s.ChoiceField(
+        list(RULES),
+        required=False,
+        help_text=f"`{DEFAULT_RULE}`, or `{JUDGING_RULE}` for a pairwise log or a judging sheet.",
+    )
     preview = s.BooleanField(default=False, help_text="Say what was read, and store nothing.")
 
 
 class CountRequest(PostedBallots):
     rules = s.ListField(
-        child=s.CharField(), default=list(DEFAULT_RULES), allow_empty=False, help_text="Rules' ids."
+        child=s.CharField(),
+        required=False,
+        allow_empty=False,
+        help_text=f"Rules' ids. By default {', '.join(DEFAULT_RULES)}; and first {JUDGING_RULE}, "
+        "for a pairwise log or a judging sheet.",
     )
     time_limit = s.FloatField(default=5.0, min_value=0.01, max_value=_MAX_SECONDS)
 

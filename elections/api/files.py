@@ -22,6 +22,7 @@ from elections.files.exports import Exports
 from elections.lifecycle.plans import ContestPlan
 from rules.counts import consistency
 from rules.counts.warnings import Warnings
+from rules.election import defaults
 from rules.election.outcome import ContestOutcome
 from rules.election.settings import settings_among
 
@@ -46,7 +47,7 @@ class Posted(ElectionRequests):
         throttles.UPLOADS.spend(self.organiser.pk)
         given = self.given(file_bodies.Import)
         combined, reading = given["combined"], given["reading"]
-        counting = settings_among(given)
+        counting = {"rule": defaults.rule_for(reading)} | settings_among(given)
         contest = ContestPlan(given.get("title", ""), reading.profile.candidates, **counting)
         warning = uploads.inconsistency(combined, contest)
         report = _report(given, warning)
@@ -69,8 +70,9 @@ class Posted(ElectionRequests):
         given = self.given(file_bodies.CountRequest)
         combined, reading = given["combined"], given["reading"]
         settings = {name: given[name] for name in ("phi", "unranked", "seats", "time_limit")}
+        chosen = given.get("rules") or defaults.rules_for(reading)
         with blamed_on("seats"):
-            outcome = rules.count(reading.profile, given["rules"], **settings)
+            outcome = rules.count(reading.profile, chosen, **settings)
         report = {"repairs": reading.repairs, "notes": reading.notes}
         inconsistency = consistency.check(combined.profiles, outcome)
         counted = ContestOutcome.of_file(outcome.report(combined.source), inconsistency)

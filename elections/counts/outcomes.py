@@ -77,6 +77,7 @@ class Counted:
             ),
             contest=contest.frozen,
             ballots_needed=contest.election.ballots_needed,
+            turnout=contest.election.sealed_ballots,
             inconsistency=self.box.inconsistency if self.box and official else Warnings(),
         )
 

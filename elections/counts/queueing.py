@@ -65,8 +65,8 @@ def start(
 
 
 def start_live(election: Election) -> None:
-    """Queue the counts that follow the ballots while voting is open."""
-    for contest in election.contests.all():
+    """Queue the counts that follow the ballots while voting is open. Judging has its own."""
+    for contest in () if election.is_judged else election.contests.all():
         start(contest, Purpose.LIVE, contest.settings.phi, Terms(contest.settings.seats))
 
 
@@ -93,7 +93,8 @@ def ballots_changed(election: Election) -> None:
         live.filter(outdated=False).update(outdated=True)
         catch_up(live)
 
-    if election.live_results:  # After the commit, so that a count which starts now sees the ballot.
+    if election.live_results and not election.is_judged:
+        # After the commit, so that a count which starts now sees the ballot.
         transaction.on_commit(refresh, robust=True)
 
 
@@ -107,6 +108,8 @@ def what_if(contest: Contest, phi: float | None) -> Count:
     """Recount a closed contest under another φ. Anyone may ask, so the work is bounded."""
     if contest.settings.is_motion:
         raise Conflict("A motion is only counted, so φ has no part in it.")
+    if contest.settings.is_judged:
+        raise Conflict("The noise of judging is always learned, so φ has no part in it.")
     locks.exclusive(contest.election)
     terms = contest.counts.filter(purpose=Purpose.OFFICIAL).values_list("terms", flat=True).first()
     if terms is None:

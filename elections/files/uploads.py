@@ -20,10 +20,9 @@ from rules.counts import consistency
 from rules.counts.warning_kinds import ConsistencyUnknown
 from rules.counts.warnings import PropertyWarning, Warnings
 from rules.documents import plain
-from rules.election import boxes, events
+from rules.election import boxes, defaults, events
 from rules.election.count import source_of
 from rules.election.lot import ballots_digest, new_seed
-from rules.election.settings import DEFAULT_RULE
 from rules.formats import orders
 from rules.formats.combining import Combined
 from rules.prose.words import one_line
@@ -47,7 +46,7 @@ def inconsistency(combined: Combined, contest: ContestPlan) -> Warnings:
     soundness.check(contest, contest.candidates, Election.Access.UPLOAD)
     if len(combined.parts) < 2:
         return Warnings()
-    rule = contest.rule or DEFAULT_RULE
+    rule = contest.rule or defaults.rule_for(combined.reading)
     try:
         whole = count(
             combined.reading.profile,
@@ -80,7 +79,9 @@ def create(
     counts = orders.write_counts(reading.profile.counts)
     repairs = tuple(remark for remark in reading.remarks if remark.is_repair)
     title = (contest.title or reading.title or source)[:MAX_NAME_LENGTH]
+    rule = contest.rule or defaults.rule_for(reading)
     contest = replace(contest, title=title, candidates=reading.profile.candidates)
+    contest = replace(contest, rule=rule, beside=defaults.beside(reading, rule))
     source, seed = one_line(source)[:255], new_seed()
     raters = orders.write_raters(reading.raters)
     digest = ballots_digest(seed, [], [boxes.digested(contest, counts, raters)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
@@ -12,6 +12,7 @@ from elections.forms.contest import CountingForm
 from elections.forms.fields import BytesField, HintedChoice, WithFolds, as_field_error
 from elections.limits import MAX_NAME_LENGTH
 from rules import InputError, limits
+from rules.election.settings import DEFAULT_RULE, JUDGING_RULE
 from rules.formats.combining import Combined, Part
 from rules.formats.options import OPTIONS, Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
@@ -91,7 +92,7 @@ class PreviewForm(CountingForm):
             except InputError:
                 continue  # `clean` reports it, unless a change to the candidates mends it.
         own.update(edits)
-        self.preselect_the_default_rule()
+        self._offer_rules(JUDGING_RULE if as_read.is_judged else DEFAULT_RULE)
         # A field is named after its candidate, who may move when the file is read another way.
         self._changes = [
             (name, f"count-as-{_key(name)}", f"drop-{_key(name)}") for name in self.found
@@ -104,6 +105,17 @@ class PreviewForm(CountingForm):
             )
             self.fields[drop] = forms.BooleanField(required=False, widget=tick)
         self.combined: Combined | None = None
+
+    def _offer_rules(self, default: str) -> None:
+        """The files' own comes first. Its button sends no rule, so it follows how they are read."""
+        field = cast(HintedChoice, self.fields["rule"])
+        if default == DEFAULT_RULE:
+            self.preselect_the_default_rule()
+            return
+        own = default if self["rule"].value() == default else ""
+        others = {rule: said for rule, said in field.options.items() if rule != default}
+        field.options = {own: field.options[default], **others}
+        field.rare = others.keys() - {DEFAULT_RULE, "kemeny"}
 
     def clean_seats(self) -> int:
         seats: int = self.cleaned_data["seats"] or self.fields["seats"].initial

@@ -22,6 +22,8 @@ def chances(report: Report, result: Result, found: Stability) -> dict[str, float
     A loser's is above a winner's only if that is beyond sampling noise.
     """
     names, draws = report.candidates, found.reweightings
+    if not draws:  # They are a model's own.
+        return {name: found.elected[name] for name in result.ranking}
     even = report.settings.seats / len(names)
     shares = np.array([found.elected.get(name, 0.0) for name in names])
     won, outright = np.isin(names, result.winners), np.isin(names, result.outright)

@@ -33,7 +33,8 @@ class Confidence(Brief):
     winner, and `likelier` names the losers who have more. The win is `narrow` if its lead is a
     small share of the ballots. If the lead is wide and yet unsure, that is down to `few_ballots`.
     `stability` is the chance of the very same winners. `probability` is a model's figure for the
-    least probable winner, where there is one. It plays no part in the rest.
+    least probable winner, where there is one. It plays no part in the rest, except under a rule
+    with qualities, whose chances are its model's own.
     """
 
     value: float
@@ -100,11 +101,13 @@ def confidence(document: Document, rule: str) -> Confidence | None:
         return parse(Confidence, document["confidence"])
     # In the API's answer, the explanation stands under `analysis`.
     part = (document.get("analysis") or document).get("explanation")
-    if not part:
+    is_stated = isinstance(rule, str) and rule in RULES and RULES[rule].gives_qualities
+    if not (part or (is_stated and not document.get("selection"))):
         return None
-    report, explained = parse(Report, document), parse(_Explained, part)
+    report, explained = parse(Report, document), parse(_Explained, part or {"stability": {}})
     check_counted(rule, report.results)
-    return confidence_in(report, rule, explained.stability.get(rule), explained.truth)
+    found = explained.stability.get(rule) or Stability.stated_by(report.results[rule])
+    return confidence_in(report, rule, found, explained.truth)
 
 
 def confidence_in(

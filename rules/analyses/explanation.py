@@ -20,7 +20,7 @@ from rules.models.curve import Curve
 from rules.models.fit import Fit
 from rules.models.truth import Truth
 from rules.prose.values import Brief, described
-from rules.registry import model_for
+from rules.registry import RULES, model_for
 from rules.settings import DEFAULT_TIME_LIMIT, Settings
 
 
@@ -133,7 +133,8 @@ class _Work:
         modelled, model = model_for(self._rule)
         for part, analyse in model.analyses(modelled, self._tally, self._outcome.settings):
             yield part, partial(self._by_the_model, part, analyse)
-        if self._tally.wins.any() and self._rule in settled:
+        is_judging = RULES[self._rule].is_judging(self._outcome.settings.unranked)
+        if self._tally.wins.any() and self._rule in settled and not is_judging:
             yield "other_reading", self._other_reading
             yield "withdrawals", self._withdrawals
         for rule in settled:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rules.counts.report import Report
 from rules.methods.borda import PointsResult
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
 
@@ -30,7 +31,12 @@ class Lead:
 
 
 def lead(report: Report, result: Result, winner: str, rival: str) -> Lead:
-    """In points or in the last round where the rule has those, and otherwise head to head."""
+    """In points or in the last round where the rule has those, and otherwise head to head.
+
+    Where each ballot is a sample, two candidates' own meetings are no measure, and it is 0 of 0.
+    """
+    if isinstance(result, QualityResult) and report.settings.unranked == "ignored":
+        return Lead(0, 0)
     if isinstance(result, PointsResult):
         return Lead(result.score[winner] - result.score[rival], report.ballots - report.blanks)
     if isinstance(result, TransferResult):

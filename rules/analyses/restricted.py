@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from rules.arrays import Floats
+from rules.arrays import Floats, Ints
 from rules.ballots.edits import without
 from rules.ballots.reweighting import Electorates, seeded
 from rules.ballots.tally import Tally
@@ -41,10 +41,40 @@ def shares_under(
         shares = _down_the_order(restrictions, electorates, able, settings.seats, of_batch)
     else:
         shares = _among_the_able(electorates, able, of_batch(1), of_one)
-    if none is not None:
-        fillable = restrictions.fillable_from(electorates.ballots.tally)
-        shares[:, none] = shares.sum(axis=1).round() < fillable
+    return _with_vacancies(restrictions, electorates.ballots.tally, shares)
+
+
+def shares_by_quality(restrictions: Restrictions, tally: Tally, orders: Ints) -> Floats:
+    """The same for true orders, best first. To beat None of the above is to stand above it."""
+    names, ranks = tally.candidates, np.argsort(orders, axis=1)
+    able = np.tile(~np.isin(names, restrictions.unsupported(tally)), (len(orders), 1))
+    if restrictions.none:
+        able &= ranks < ranks[:, [names.index(restrictions.none)]]
+    seated = _seated(orders, able, _caps(restrictions, names), restrictions.seats)
+    return _with_vacancies(restrictions, tally, seated.astype(float))
+
+
+def _with_vacancies(restrictions: Restrictions, tally: Tally, shares: Floats) -> Floats:
+    if restrictions.none:
+        is_vacant = shares.sum(axis=1).round() < restrictions.fillable_from(tally)
+        shares[:, tally.candidates.index(restrictions.none)] = is_vacant
     return shares
+
+
+def _caps(restrictions: Restrictions, names: tuple[str, ...]) -> list[tuple[Bools, int]]:
+    """Each capped affiliation's members, and the seats that they may take."""
+    groups = np.array([restrictions.groups.get(name, "") for name in names])
+    return [(groups == group, room) for group, room in restrictions.room.items()]
+
+
+def _seated(order: Ints, able: Bools, caps: list[tuple[Bools, int]], seats: int) -> Bools:
+    """Who takes a seat when they are offered down each row's order."""
+    taken = np.take_along_axis(able, order, axis=1)
+    for members, room in caps:
+        is_member = members[order] & taken
+        taken &= ~is_member | (is_member.cumsum(axis=1) <= room)
+    taken &= taken.cumsum(axis=1) <= seats
+    return np.take_along_axis(taken, np.argsort(order, axis=1), axis=1)
 
 
 def _down_the_order(
@@ -56,20 +86,13 @@ def _down_the_order(
 ) -> Floats:
     """A candidate's height in the order is the sum of their shares over the numbers of seats."""
     names = electorates.ballots.tally.candidates
-    groups = np.array([restrictions.groups.get(name, "") for name in names])
-    caps = [(groups == group, room) for group, room in restrictions.room.items()]
+    caps = _caps(restrictions, names)
     luck = 1e-6 * seeded(electorates.ballots.tally).random(able.shape)
     height = of_batch(seats)
     if any(((height > 0) & members).sum(axis=1).max() > room for members, room in caps):
         height = height + sum(map(of_batch, range(1, seats)))
     while True:
-        order = np.argsort(-(height + luck), axis=1)
-        taken = np.take_along_axis(able, order, axis=1)
-        for members, room in caps:
-            is_member = members[order] & taken
-            taken &= ~is_member | (is_member.cumsum(axis=1) <= room)
-        taken &= taken.cumsum(axis=1) <= restrictions.seats
-        seated = np.take_along_axis(taken, np.argsort(order, axis=1), axis=1)
+        seated = _seated(np.argsort(-(height + luck), axis=1), able, caps, restrictions.seats)
         is_placed = ~(seated & (height == 0)).any(axis=1) | (seated == able).all(axis=1)
         seats += 1
         if is_placed.all() or seats >= len(names):

@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 
-from rules.analyses.restricted import shares_under
-from rules.arrays import Floats, descending
+from rules.analyses.restricted import shares_by_quality, shares_under
+from rules.arrays import Floats, Ints, descending
 from rules.ballots import likeness
 from rules.ballots.profile import Profile
 from rules.ballots.reweighting import Electorates, Reweighting, cost_of_margins, cost_of_tally
 from rules.ballots.tally import Tally
+from rules.bayes.thurstone.fit import fit
 from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
 from rules.counts.progress import Progress, Watch, unless_compiling, watched
 from rules.counts.restrictions import Restrictions
+from rules.framework.qualities import true_orders
 from rules.prose.values import Brief
 from rules.registry import RULES, Rule
 from rules.results.lottery import LotteryResult
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 from rules.settings import Settings
 
@@ -37,6 +41,7 @@ class Stability(Brief):
 
     `elected` is how often each candidate took a seat, a tie counting in part. Releases up to
     0.4.0 used weights that were not `tempered`, and solved some rules `among` a few candidates.
+    A rule with qualities needs no reweightings: its model gives the same figures.
     """
 
     share: float
@@ -46,9 +51,19 @@ class Stability(Brief):
     complete: bool
     tempered: bool = False
 
+    @classmethod
+    def stated_by(cls, result: Result | None) -> Self | None:
+        """None unless the result itself has these figures."""
+        if not isinstance(result, QualityResult):
+            return None
+        elected = {name: result.probability[name] for name in result.ranking}
+        return cls(result.same_winners, 0, elected, None, complete=True, tempered=True)
+
 
 def is_quick(outcome: Outcome, rule: str) -> bool:
     """Whether the stability should take no more than about a second."""
+    if RULES[rule].gives_qualities:
+        return True
     counts = 1 + 2 * outcome.settings.seats if _restrictions(outcome, rule) else 1
     return _FEWEST * counts * _cost(outcome.tally.profile, RULES[rule]) <= _QUICK
 
@@ -71,6 +86,9 @@ def watched_stability(
 def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
     """Count huge electorates by a rule whose result is settled."""
     row, result, settings = RULES[rule], outcome.results[rule], outcome.settings
+    if stated := Stability.stated_by(result):
+        limits = _restrictions(outcome, rule)
+        return _by_quality_under(limits, outcome, budget) if limits else stated
     # A transfer count reads every ballot from the top, whatever unranked means.
     unranked = "last" if row.with_lot else settings.unranked
     ballots = Reweighting(
@@ -81,8 +99,7 @@ def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
     roles, restrictions = won + 2 * held, _restrictions(outcome, rule)
     if restrictions:
         won = np.isin(names, outcome.selected)
-        marks = [(name == restrictions.none, restrictions.groups.get(name, "")) for name in names]
-        roles = won + 2 * held + 4 * np.array([marks.index(each) for each in marks])
+        roles = won + 2 * held + 4 * _parts_in(restrictions, names)
     kinds = likeness.kinds(ballots.tally.wins, ballots.marks, roles, budget)
     counting, seats = _Counting(row, settings, profile, budget), np.zeros(len(names))
     same, done, complete = 0, 0, True
@@ -100,9 +117,30 @@ def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
         complete = False
         if done < _FEWEST // 4:
             raise
-    means = likeness.evened(seats / done, kinds).clip(max=1)
-    elected = {names[c]: float(means[c]) for c in descending(means) if means[c]}
+    elected = _by_name(seats / done, kinds, names)
     return Stability(same / done, done, elected, None, complete, tempered=True)
+
+
+def _by_quality_under(restrictions: Restrictions, outcome: Outcome, budget: Budget) -> Stability:
+    """Who would be seated if each draw from the posterior were the truth."""
+    tally, names = outcome.tally, outcome.tally.candidates
+    orders = true_orders(fit(tally.profile, tally.unranked, budget)).orders
+    shares, won = shares_by_quality(restrictions, tally, orders), np.isin(names, outcome.selected)
+    kinds = likeness.kinds(tally.wins, [], won + 2 * _parts_in(restrictions, names), budget)
+    same = float(((shares > 0) == won).all(axis=1).mean())
+    elected = _by_name(shares.mean(axis=0), kinds, names)
+    return Stability(same, len(orders), elected, None, complete=True, tempered=True)
+
+
+def _parts_in(restrictions: Restrictions, names: tuple[str, ...]) -> Ints:
+    """A number for each candidate, shared by those whom the restrictions treat alike."""
+    marks = [(name == restrictions.none, restrictions.groups.get(name, "")) for name in names]
+    return np.array([marks.index(each) for each in marks])
+
+
+def _by_name(shares: Floats, kinds: Ints, names: tuple[str, ...]) -> dict[str, float]:
+    means = likeness.evened(shares, kinds).clip(max=1)
+    return {names[c]: float(means[c]) for c in descending(means) if means[c]}
 
 
 def _restrictions(outcome: Outcome, rule: str) -> Restrictions | None:

@@ -65,7 +65,8 @@ def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdra
 def _winners(
     tally: Tally, rule: str, settings: Settings, budget: Budget
 ) -> tuple[tuple[str, ...], bool]:
-    result = RULES[rule].decide(tally, settings, budget.share(0.5))
+    allowed = budget.firm() if RULES[rule].gives_qualities else budget.share(0.5)
+    result = RULES[rule].decide(tally, settings, allowed)
     if not result.settled:
         budget.check()
     return result.winners, result.settled

@@ -68,6 +68,7 @@ class Tally(Brief):
     """groups[s]: the groups of s tied candidates, over all ballots."""
     profile: Profile = field(repr=False)
     """For the rules that need more than pairs."""
+    unranked: Unranked = field(default="last", repr=False)
 
     @classmethod
     def of(
@@ -100,7 +101,8 @@ class Tally(Brief):
             compared = np.zeros_like(lengths)
             compared[m] = ballots
         ballots, compared = ballots + int(abstaining.sum()), compared + abstaining
-        return cls(profile.candidates, ballots, blanks, wins, firsts, compared, groups, profile)
+        names = profile.candidates
+        return cls(names, ballots, blanks, wins, firsts, compared, groups, profile, unranked)
 
     @cached_property
     def margins(self) -> Ints:
@@ -111,6 +113,11 @@ class Tally(Brief):
     def unavoidable(self) -> int:
         """The disagreements that every order has: the minority on each pair."""
         return int(np.minimum(self.wins, self.wins.T).sum()) // 2
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether most ballots compare only some of the candidates."""
+        return bool(2 * self.compared[-1] < self.ballots - self.blanks)
 
     def distance(self, order: list[int]) -> int:
         """K(W): the number of (ballot, pair) disagreements with an order."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rules.ballots.profile import Profile
 from rules.ballots.tally import Tally
-from rules.budget import Budget
+from rules.budget import Budget, OutOfTime
 from rules.counts.outcome import Outcome
 from rules.counts.warning_kinds import ConsistencyUnknown, Inconsistent
 from rules.counts.warnings import PropertyWarning, Warnings
@@ -37,10 +37,13 @@ def _warning(rule: str, tallies: Iterable[Tally], whole: Outcome) -> PropertyWar
     patience = budget.at_least(_LEAST_SECONDS)
     common, settled, tied = set(whole.tally.candidates), result.settled, False
     for tally in tallies:
-        if not patience.remaining:
+        try:
+            patience.check()
+            allowed = patience.firm() if RULES[rule].gives_qualities else budget.share(0.5)
+            own = RULES[rule].decide(tally, whole.settings, allowed)
+        except OutOfTime:
             settled = False
             break
-        own = RULES[rule].decide(tally, whole.settings, budget.share(0.5))
         common &= set(own.winners)
         if not common:
             return None

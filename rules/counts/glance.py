@@ -9,6 +9,7 @@ from rules.prose.values import clipped
 from rules.prose.words import counted, listed, one_line
 from rules.registry import RULES
 from rules.results.probabilities import ProbabilityResult
+from rules.results.qualities import QualityResult, signed
 from rules.results.result import Result
 from rules.settings import Settings, StatedSettings
 
@@ -79,13 +80,20 @@ def _leaders(results: Sequence[Result]) -> list[str]:
 
 
 def _cells(result: Result, names: Sequence[str]) -> list[str]:
-    """Each candidate's place, and the rule's main figure if it has one."""
+    """Each candidate's place, and the rule's main figure and a quality if it has them."""
     main = result.columns[:1]
     return [
         f"{'=' if name in result.tied else ''}{result.place_of(name)}"
         + "".join(f" ({column.heading} {column.cells[name]})" for column in main)
+        + _quality(result, name)
         for name in names
     ]
+
+
+def _quality(result: Result, name: str) -> str:
+    if not isinstance(result, QualityResult):
+        return ""
+    return f", quality {signed(result.quality[name])} ({result.interval(name)})"
 
 
 def _short(text: str, letters: int) -> str:

@@ -10,6 +10,7 @@ from rules.ballots import majority
 from rules.ballots.tally import Tally
 from rules.counts import warning_kinds as kinds
 from rules.counts.warnings import PropertyWarning, Warnings, margin_between, margins_among
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 
 Found = Iterator[PropertyWarning]
@@ -21,15 +22,22 @@ def check(tally: Tally, results: Mapping[str, Result], seats: int) -> Warnings:
         return Warnings()
     if not tally.wins.any():
         return Warnings([PropertyWarning.of(kinds.NoPreferences())])
+    # Where each ballot has only a few candidates, majorities turn on who was shown with whom. A
+    # model of qualities allows for that, and so is not held to them.
+    held = {
+        rule: result
+        for rule, result in results.items()
+        if not (isinstance(result, QualityResult) and tally.is_sparse)
+    }
     return Warnings.gravest_first(
         [
-            *_majority_winner(tally, results),
-            *_condorcet_winner(tally, results),
+            *_majority_winner(tally, held),
+            *_condorcet_winner(tally, held),
             *_unsettled(results),
             *_uncompared(tally, results),
             *_ties(tally, results, seats),
             *_disagreement(tally, results),
-            *_cycle(tally, seats),
+            *(_cycle(tally, seats) if held or not results else ()),
         ]
     )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 
 Cell = str | int | float | bool | None
@@ -11,10 +12,17 @@ Row = dict[str, Cell]
 _BY_NAME = ("probability", "risk", "log_probability", "log_risk", "score", "lottery")
 _BY_RULE = ("phi", "error")
 COLUMNS = ("rule", "place", "candidate", "winner", "settled", *_BY_NAME, *_BY_RULE)
+_OF_QUALITY = ("quality", "low", "high")
+
+
+def further_columns(results: Mapping[str, Result]) -> tuple[str, ...]:
+    """Those that come last, and only where some rule fills them."""
+    return _OF_QUALITY if any(isinstance(r, QualityResult) for r in results.values()) else ()
 
 
 def candidate_rows(results: Mapping[str, Result]) -> Iterator[Row]:
     """Each rule's candidates, best first. A figure that the rule does not have is None."""
+    further = further_columns(results)
     for rule, result in results.items():
         for name in result.ranking:
             cells: list[Cell] = [
@@ -25,8 +33,9 @@ def candidate_rows(results: Mapping[str, Result]) -> Iterator[Row]:
                 result.settled,
                 *figures_of(result, name, _BY_NAME),
                 *fields_of(result, _BY_RULE),
+                *figures_of(result, name, further),
             ]
-            yield dict(zip(COLUMNS, cells, strict=True))
+            yield dict(zip((*COLUMNS, *further), cells, strict=True))
 
 
 def _won(result: Result, name: str) -> str:

@@ -58,6 +58,8 @@ def analyse(
     tally, settings = outcome.tally, outcome.settings
     explaining = time_limit * (1 - _COMPARISONS_SHARE)
     explanation = explain(outcome, rule, time_limit=explaining, watch=watch, known=known)
+    if RULES[rule].is_judging(settings.unranked):
+        return Analysis(explanation)
     compared = count(
         tally.profile,
         [other for other in _compared(tally, settings.seats) if other not in outcome.results],

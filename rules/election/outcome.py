@@ -19,6 +19,7 @@ from rules.election.selection import PassedOver
 from rules.models.model import Model
 from rules.registry import REFERENCE_RULE, RULES, Rule, model_for
 from rules.results.probabilities import ProbabilityResult
+from rules.results.qualities import QualityResult
 from rules.results.result import Result
 
 Standing = Literal[
@@ -85,6 +86,8 @@ class ContestOutcome:
     early_stability: Stability | None = None
     contest: FrozenContest | None = None
     """None for a file."""
+    turnout: int | None = None
+    """The people who took part. In a pairwise poll, the count's `ballots` are their answers."""
 
     @classmethod
     def of_file(
@@ -147,12 +150,41 @@ class ContestOutcome:
         return RULES[self.count.rule]
 
     @property
+    def kind(self) -> str:
+        """`jury` or `pairs` for a judged contest, and otherwise empty."""
+        return self.contest.kind if self.contest and self.contest.is_judged else ""
+
+    @property
+    def qualities(self) -> QualityResult | None:
+        """The official result, if it has them."""
+        return self.count.official if isinstance(self.count.official, QualityResult) else None
+
+    @property
+    def ballot_noun(self) -> str:
+        """What the count's `ballots` are, in English."""
+        return {"jury": "judge", "pairs": "answer"}.get(self.kind, "ballot")
+
+    @property
+    def seeks_order(self) -> bool:
+        """Whether the whole order was asked for, and not only the best."""
+        return bool(self.contest and self.contest.goal == "order")
+
+    @cached_property
+    def by_quality(self) -> list[str]:
+        """The count's `order`. Where the whole of that was sought, the losers go by quality."""
+        order, result = self.count.order, self.qualities
+        if not (result and self.seeks_order):
+            return list(order)
+        losers = order[len(result.winners) :]
+        return [*result.winners, *sorted(losers, key=lambda name: -round(result.quality[name], 9))]
+
+    @property
     def withdrawn(self) -> tuple[str, ...]:
         return self.contest.withdrawn if self.contest else ()
 
     @property
     def added(self) -> tuple[str, ...]:
-        """The options that voters added, and that were counted."""
+        """Those who were added while voting was open, and were counted."""
         added = self.contest.added if self.contest else ()
         return tuple(name for name in added if name in self.count.candidates)
 
@@ -160,7 +192,7 @@ class ContestOutcome:
     def barely_compared(self) -> dict[str, int]:
         """Each added winner whom most ballots came too early for, with the most in any one pair."""
         count, found = self.count, {}
-        for name in filter(count.winners.__contains__, self.added):
+        for name in filter(count.winners.__contains__, () if self.kind else self.added):
             at = count.candidates.index(name)
             found[name] = max(
                 won + row[at] for won, row in zip(count.wins[at], count.wins, strict=True)
@@ -234,7 +266,10 @@ class ContestOutcome:
 
     def stability_under(self, rule: str) -> Stability | None:
         early = self.early_stability if rule == self.count.rule else None
-        return early or (self.explanation.stability.get(rule) if self.explanation else None)
+        found = early or (self.explanation.stability.get(rule) if self.explanation else None)
+        if found or (rule == self.count.rule and self.count.selection):
+            return found
+        return Stability.stated_by(self.count.results.get(rule))
 
     @cached_property
     def confidence(self) -> Confidence | None:
@@ -296,6 +331,10 @@ class ContestOutcome:
             return False  # The headline tells of the official rule's tie and lot.
         if not self._holds_under_restrictions(warning):
             return False
+        if warning.rule is None and self.rule.is_judging(self.count.settings.unranked):
+            # Cycles abound, and other rules are misled, where each judge saw only a few.
+            is_of_a_winner = not set(warning.candidates).isdisjoint(self.count.winners)
+            return warning.code == "never-compared" and is_of_a_winner
         if warning.code == "rules-disagree" and self.rule.proportional:
             return self.count.settings.seats == 1  # With several seats, it is meant to differ.
         return warning.code != "lower-cycle" and warning.rule in (None, self.count.rule)

@@ -1,13 +1,16 @@
 """A result's figures as SVG files that need no style sheet and no script."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
 from html import escape
 
 from rules.election.outcome import ContestOutcome
 from rules.errors import InputError
 from rules.exports import graph_layout
+from rules.exports.intervals import Axis
 from rules.prose import labels, words
+from rules.results.qualities import INTERVAL, signed
 from rules.wording import headline
 
 _INK, _MUTED, _EDGE, _LINE = "#191a2b", "#5c5e75", "#85869b", "#e2e2eb"
@@ -32,6 +35,11 @@ def why_no_probabilities(outcome: ContestOutcome) -> str:
     """Empty if there are some."""
     lacking = outcome.probabilities is None
     return "No rule in this count gives probabilities, so there are no bars." if lacking else ""
+
+
+def why_no_qualities(outcome: ContestOutcome) -> str:
+    """Empty if there are some."""
+    return "" if outcome.qualities else "This count gives no qualities."
 
 
 def graph(outcome: ContestOutcome) -> str:
@@ -72,6 +80,8 @@ def chances(outcome: ContestOutcome) -> str:
         raise InputError(why_no_chances(outcome))
     rows = {name: (found.chances[name], found.percent_of(name)) for name in outcome.count.order}
     caption = f"If many more voters like these were asked, under {outcome.rule.label}."
+    if outcome.qualities:
+        caption = f"If the model of {outcome.rule.label} holds."
     return _bars(outcome, "Chance of winning", caption, rows)
 
 
@@ -87,19 +97,58 @@ def probabilities(outcome: ContestOutcome) -> str:
     return _bars(outcome, heading, caption, rows)
 
 
+def qualities(outcome: ContestOutcome) -> str:
+    """The leaders' qualities, each with its interval."""
+    result = outcome.qualities
+    if result is None:
+        raise InputError(why_no_qualities(outcome))
+    axis, order = Axis.over(result.low.values(), result.high.values()), outcome.by_quality
+
+    def interval(name: str, y: int) -> list[str]:
+        mark = axis.mark(result.quality[name], result.low[name], result.high[name])
+        at, low, high, zero = (round(float(x) * _BAR_WIDTH / 100, 1) for x in astuple(mark))
+        return [
+            f'<path d="M{low} {y + 5}H{high}" stroke="{_ACCENT}" stroke-width="6" opacity=".35"/>',
+            f'<path d="M{zero} {y - 1}v12" stroke="{_EDGE}"/>',
+            f'<circle cx="{at}" cy="{y + 5}" r="4.5" fill="{_ACCENT}"/>',
+        ]
+
+    texts = {name: f"{signed(result.quality[name])} ({result.interval(name)})" for name in order}
+    caption = f"Each band is a {INTERVAL:.0%} interval. The upright line is the average."
+    return _rows(outcome, "Quality", caption, texts, interval, letters=38)
+
+
 def _bars(
     outcome: ContestOutcome, heading: str, caption: str, rows: dict[str, tuple[float, str]]
 ) -> str:
     """`rows` has each candidate's share of 1, and the same as text."""
+
+    def bar(name: str, y: int) -> list[str]:
+        return [
+            f'<rect y="{y}" width="{_BAR_WIDTH}" height="9" fill="{_TRACK}"/>',
+            f'<rect y="{y}" width="{_BAR_WIDTH * rows[name][0]:.1f}" height="9" fill="{_ACCENT}"/>',
+        ]
+
+    return _rows(outcome, heading, caption, {name: row[1] for name, row in rows.items()}, bar)
+
+
+def _rows(
+    outcome: ContestOutcome,
+    heading: str,
+    caption: str,
+    rows: dict[str, str],
+    drawn: Callable[[str, int], list[str]],
+    letters: int = 51,
+) -> str:
+    """The leaders, each with a figure as text, and under it what is `drawn` at that height."""
     names = [name for at, name in enumerate(rows) if at < _BARS or name in (outcome.elected or ())]
     shapes = []
-    for row, (name, label) in enumerate(labels.short(names, 51).items()):
-        y, (share, text) = row * _BAR_ROW + 14, rows[name]
+    for row, (name, label) in enumerate(labels.short(names, letters).items()):
+        y = row * _BAR_ROW + 14
         shapes += [
             _text(f"{label} ★" if name in outcome.starred else label, 0, y, 14),
-            _text(text, _BAR_WIDTH, y, 14, "end"),
-            f'<rect y="{y + 6}" width="{_BAR_WIDTH}" height="9" fill="{_TRACK}"/>',
-            f'<rect y="{y + 6}" width="{_BAR_WIDTH * share:.1f}" height="9" fill="{_ACCENT}"/>',
+            _text(rows[name], _BAR_WIDTH, y, 14, "end"),
+            *drawn(name, y + 6),
         ]
     if len(names) < len(rows):
         caption += f" These are the first {len(names)} of {len(rows):,}."
@@ -111,7 +160,7 @@ def _context(outcome: ContestOutcome, contest: str) -> Iterator[str]:
     count = outcome.count
     if count.purpose == "what-if":
         yield "A what-if, and not the official result."
-    yield f"{contest}, {words.counted(count.ballots, 'ballot')}."
+    yield f"{contest}, {words.counted(count.ballots, outcome.ballot_noun)}."
     if not count.quorate:
         yield "The quorum was missed, so nobody is elected."
     elif outcome.elected is not None:

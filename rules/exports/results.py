@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rules.election.outcome import ContestOutcome
 from rules.exports import drawings, tables
 from rules.formats import spreadsheet
+from rules.registry import RULES
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class ResultFile:
     media_type: str
     write: Callable[[ContestOutcome], str]
     refusal: Callable[[ContestOutcome], str] = lambda outcome: ""
+    is_offered: Callable[[str], bool] = lambda rule: True
+    """Whether it is worth listing, under an official rule."""
 
 
 RESULT_FILES = {
@@ -38,6 +41,13 @@ RESULT_FILES = {
         "image/svg+xml",
         drawings.probabilities,
         drawings.why_no_probabilities,
+    ),
+    "qualities.svg": ResultFile(
+        "The qualities and their intervals, as SVG",
+        "image/svg+xml",
+        drawings.qualities,
+        drawings.why_no_qualities,
+        lambda rule: rule in RULES and RULES[rule].gives_qualities,
     ),
     "graph.svg": ResultFile(
         "The majority graph, as SVG", "image/svg+xml", drawings.graph, drawings.why_no_graph

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.counts.rows import COLUMNS, candidate_rows, fields_of, figures_of
+from rules.counts.rows import COLUMNS, candidate_rows, fields_of, figures_of, further_columns
 from rules.election.outcome import ContestOutcome
 
 SUMMARY = [
@@ -54,7 +54,7 @@ def in_full(outcome: ContestOutcome) -> list[Sequence[object]]:
     """With its headings: a motion's one row, or the candidates' rows."""
     count = outcome.count
     if not count.motion:
-        return [CANDIDATES, *candidates(outcome)]
+        return [[*CANDIDATES, *further_columns(count.results)], *candidates(outcome)]
     row = {"motion": count.title, **count.motion}
     row |= {"votes_needed": count.votes_needed, "quorate": count.quorate}
     return [list(row), list(row.values())]
@@ -74,11 +74,13 @@ def candidates(outcome: ContestOutcome) -> Iterator[list[object]]:
         elected = standing and ("yes" if name in outcome.starred else "no")
         return [elected, standing, None if count.purpose == "file" else count.quorate]
 
+    further = further_columns(count.results)
     for row in candidate_rows(count.results):
         name = str(row["candidate"])
-        yield [*row.values(), *fate(name), chances.get(name) if row["rule"] == count.rule else None]
+        chance = chances.get(name) if row["rule"] == count.rule else None
+        yield [*map(row.get, COLUMNS), *fate(name), chance, *map(row.get, further)]
     counted = set(count.official.ranking if count.official else ())
     for name in outcome.everyone:
         if name not in counted:
             row = dict.fromkeys(COLUMNS) | {"rule": count.rule, "candidate": name}
-            yield [*row.values(), *fate(name), None]
+            yield [*row.values(), *fate(name), None, *(None for _ in further)]

@@ -44,6 +44,11 @@ class Combined:
         titles = {part.reading.title for part in self.parts} - {""}
         return titles.pop() if len(titles) == 1 else ""
 
+    @property
+    def is_judged(self) -> bool:
+        """Whether each file is a pairwise log or a judging sheet."""
+        return all(part.reading.is_judged for part in self.parts)
+
     def check(self) -> Reading:
         """Raise `InputError` if the changes make no sense, or the whole is past a limit."""
         return self.reading
@@ -127,9 +132,12 @@ class Combined:
                 counts.update(each.counts)
             raters = tuple(rater for each in self.profiles for rater in each.raters)
             profile = Profile(profile.candidates, dict(counts), raters)
-        judged = all(part.reading.is_judged for part in self.parts)
         return replace(
-            first, profile=profile, title=self.title, remarks=self._remarks(), is_judged=judged
+            first,
+            profile=profile,
+            title=self.title,
+            remarks=self._remarks(),
+            is_judged=self.is_judged,
         )
 
     def _remarks(self) -> tuple[Remark, ...]:

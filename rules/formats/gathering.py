@@ -37,7 +37,7 @@ class Gathering:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self._has_us_rules = bool(options.overvote or options.skipped == "end")
-        self._raters: dict[int, Counter[Ranking]] = defaultdict(Counter)
+        self._raters: dict[int, dict[Ranking, int]] = defaultdict(dict)
         self.names: list[str] = []
         self.ballots = 0
         self.remarks: list[Remark] = []
@@ -111,8 +111,10 @@ class Gathering:
             # `_settled` corrects that once their number is known.
             ranking, self._abstaining = among(ranking, unranked, limits.MAX_CANDIDATES + 1), True
         self._count(ranking, times)
-        for rater in raters if times else ():
-            self._raters[rater][ranking] += times // len(raters)
+        if times and raters:
+            each = times // len(raters)
+            for own in map(self._raters.__getitem__, raters):
+                own[ranking] = own.get(ranking, 0) + each
 
     def _counted(self, places: Sequence[Place], times: int) -> list[Place]:
         """What is left of a ballot under the rules for overvotes and skipped ranks."""
@@ -163,8 +165,10 @@ class Gathering:
         remarks += [Remark(code, number=times) for code, times in self._mended.items()]
         gone = [names[c] for c in sorted(withdrawn)]
         rated = sorted(self._raters.keys() - {NOBODY})
-        raters = tuple(self._settled(self._raters[rater]) for rater in rated)
-        profile = without(Profile(names, self._settled(self._counts), raters), gone)
+        counts, raters = self._settled(self._counts), [self._raters[rater] for rater in rated]
+        if raters and counts.keys() != self._counts.keys():
+            raters = list(map(self._settled, raters))
+        profile = without(Profile(names, counts, tuple(raters)), gone)
         if gone:
             remarks.append(about_names("withdrawn", gone))
         if seats is not None and not 0 < seats < max(2, len(profile.candidates)):

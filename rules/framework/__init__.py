@@ -20,6 +20,7 @@ from rules.framework.losses import (
     top,
 )
 from rules.framework.orders import mallows
+from rules.framework.qualities import thurstone
 from rules.framework.tournaments import condorcet
 
 __all__ = [
@@ -35,5 +36,6 @@ __all__ = [
     "condorcet",
     "mallows",
     "minimax_regret",
+    "thurstone",
     "top",
 ]

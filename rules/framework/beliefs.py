@@ -135,3 +135,9 @@ class Belief:
     error: float = 0.0
     truths: Callable[[], Truths] | None = field(default=None, repr=False)
     """Gives the true orders themselves, in a model whose truth is an order."""
+    on_top: Callable[[int], Floats] | None = field(default=None, repr=False)
+    """Gives `among_best`, in a model that knows it more closely than `places` does."""
+
+    def among_best(self, seats: int) -> Floats:
+        """The probability that each candidate is truly in one of the first so many places."""
+        return self.on_top(seats) if self.on_top else self.places[:, :seats].sum(axis=1)

@@ -63,17 +63,25 @@ class PlaceLoss:
         m = len(belief.candidates)
         if not 1 <= self.seats <= m:
             raise InputError(f"Seats must be from 1 to {m:,}, not {self.seats}.")
-        costs = np.array([self.cost(place) for place in range(1, m + 1)], float)
-        return least(belief.candidates, belief.places @ costs, not belief.error, self.seats)
+        return least(belief.candidates, self._risks(belief), not belief.error, self.seats)
+
+    def _risks(self, belief: Belief) -> Floats:
+        places = range(1, len(belief.candidates) + 1)
+        return belief.places @ np.array([self.cost(place) for place in places], float)
+
+
+class _TopLoss(PlaceLoss):
+    def _risks(self, belief: Belief) -> Floats:
+        return 1 - belief.on_top(self.seats) if belief.on_top else super()._risks(belief)
 
 
 def top(seats: int) -> PlaceLoss:
     """Elects this many, at a loss of 1 for each who is not truly among that many best."""
-    return PlaceLoss(lambda place: place > seats, seats)
+    return _TopLoss(lambda place: place > seats, seats)
 
 
 BEST = top(1)
-"""Gives f_B¹ in Mallows' model, and f_B² in Condorcet's."""
+"""Gives f_B¹ in Mallows' model, f_B² in Condorcet's, and the rule `thurstone` in Thurstone's."""
 
 RANK = PlaceLoss(float)
 """Elects the candidate of least expected true place."""

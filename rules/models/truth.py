@@ -1,4 +1,4 @@
-"""What Mallows' model believes of the true order, and what other losses would decide from it."""
+"""What a model believes of the true order, and what other losses would decide from it."""
 
 from dataclasses import dataclass, replace
 
@@ -34,7 +34,7 @@ def truth(belief: Belief, seats: int, budget: Budget) -> Truth:
     """The tables hold only the leaders by expected rank, and as many places."""
     ranks, kendall = replace(RANK, seats=seats).decide(belief), KENDALL.decide(belief, budget)
     leaders = descending(-np.array(list(ranks.risk.values())))[:LEADERS]
-    on_top = belief.places[:, :seats].sum(axis=1).clip(0, 1).tolist()
+    on_top = belief.among_best(seats).clip(0, 1).tolist()
     return Truth(
         tuple(belief.candidates[c] for c in leaders),
         belief.places[leaders, :LEADERS].clip(0, 1).tolist(),

@@ -60,7 +60,11 @@ def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
     context = {
         "election": exports.contest.election,
         "contest": exports.contest,
-        "results": [offer(name, kind.name) for name, kind in RESULT_FILES.items()],
+        "results": [
+            offer(name, kind.name)
+            for name, kind in RESULT_FILES.items()
+            if kind.is_offered(exports.contest.settings.rule)
+        ],
         "ballots": [
             offer(f"ballots.{id_}", f"{w.name}, for {w.used_by}") for id_, w in WRITERS.items()
         ],

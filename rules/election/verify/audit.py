@@ -18,6 +18,7 @@ from rules.election.motion import Motion
 from rules.election.record import Record, RecordedContest, RecordedRecount
 from rules.election.seating import Assignment
 from rules.election.settings import NONE_OF_THE_ABOVE
+from rules.election.verify import judging
 from rules.election.verify.comparison import compare
 from rules.election.verify.history import History, sealed_early
 from rules.election.verify.sentences import Reworded
@@ -112,7 +113,9 @@ class _Auditor:
             yield f"There are {ballots:,} ballots from {counted(election.voters, 'voter')}."
         for number, contest in self._contests.items():
             profile = self._profiles[number]
-            if profile.ballots != ballots:
+            for flaw in judging.flaws(self._record, contest, profile):
+                yield f"“{contest.title}”: {flaw}"
+            if profile.ballots != ballots and contest.kind != "pairs":
                 held = counted(profile.ballots, "ballot")
                 yield f"“{contest.title}” holds {held}, and the election {ballots:,}."
             if Counter(contest.withdrawn) - Counter(contest.candidates):
