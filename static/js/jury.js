@@ -3,14 +3,19 @@
 import { addStep, desk, outbox, start } from "./desk.js";
 
 const TYPING_MILLISECONDS = 700;
+const RECENT_MILLISECONDS = 20_000;
+
+let lastTyped = null;
 
 function showSnippet(step, note) {
   for (const snippet of desk.querySelectorAll(`span[data-note="${step}"]`)) snippet.textContent = note;
 }
 
-/** The server does not have these yet, so what it sent lacks them. */
-function showUnsavedNotes() {
-  for (const { step, note } of outbox.waiting.filter((fields) => "note" in fields)) {
+/** What the server sent lacks those that are not saved yet, or were saved while it was on its way. */
+function showTypedNotes() {
+  const isRecent = lastTyped && Date.now() - lastTyped.at < RECENT_MILLISECONDS;
+  const unsaved = outbox.waiting.filter((fields) => "note" in fields);
+  for (const { step, note } of isRecent ? [lastTyped, ...unsaved] : unsaved) {
     for (const box of document.querySelectorAll(`textarea[data-note="${step}"]`)) box.value = note;
     showSnippet(step, note);
   }
@@ -19,11 +24,12 @@ function showUnsavedNotes() {
 document.addEventListener("input", ({ target }) => {
   const step = target.dataset.note;
   if (!step) return;
+  lastTyped = { step, note: target.value, at: Date.now() };
   addStep({ step, note: target.value }, TYPING_MILLISECONDS);
   showSnippet(step, target.value);
 });
-desk.addEventListener("shown", showUnsavedNotes);
-new MutationObserver(showUnsavedNotes).observe(document.getElementById("statement-text"), { childList: true });
+desk.addEventListener("shown", showTypedNotes);
+new MutationObserver(showTypedNotes).observe(document.getElementById("statement-text"), { childList: true });
 
 desk.addEventListener("keydown", (event) => {
   const kind = event.target.closest(".gap") ? ".gap" : ".seen";
@@ -37,7 +43,7 @@ desk.addEventListener("keydown", (event) => {
 
 // A jump within the list is no step to go back from.
 desk.addEventListener("click", (event) => {
-  const jump = event.target.closest(".jumps a");
+  const jump = event.target.closest(".in-hand a");
   if (!jump) return;
   event.preventDefault();
   const row = document.querySelector(jump.hash);

@@ -17,10 +17,11 @@ document.addEventListener("keydown", (event) => {
 
 /** Offer to open a card only if it has a picture, or more text than it has room for. */
 function offerMore() {
-  for (const card of desk.querySelectorAll(".rival:not(:has(img)):has(.more-of)")) {
-    const [text, more] = [card.querySelector(".text"), card.querySelector(".more-of")];
-    more.hidden = true;
-    more.hidden = text.scrollHeight <= text.clientHeight + 1;
+  for (const text of desk.querySelectorAll(".rival .text")) {
+    const card = text.closest(".rival");
+    const more = card.querySelector(".more-of");
+    more.hidden = !card.querySelector("img");
+    if (text.classList.toggle("cut", text.scrollHeight > text.clientHeight + 1)) more.hidden = false;
   }
 }
 

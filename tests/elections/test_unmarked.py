@@ -19,7 +19,7 @@ from credence import paths
 from elections import throttles
 from elections.ballots import casting
 from elections.counts import seats
-from elections.lifecycle import drafts, restoration, transitions
+from elections.lifecycle import amendments, drafts, restoration, transitions
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.mail import messages
 from elections.models import Candidate, Election, Mail
@@ -217,6 +217,47 @@ def test_a_whole_ballot_from_nominations_to_a_disqualification(greek, owner, rul
     assert not tour.found, "\n".join(sorted(tour.found))
 
 
+def test_judging_on_a_jury(greek, owner, no_analysis):
+    about = {"descriptions": {"Άλφα": "Ναι"}, "links": {"Άλφα": "https://example.org/"}}
+    election = greek("roll", {"kind": "jury", "rule": ""} | about)
+    tour, code = Tour(election), election.codes[0]
+    tour.see()
+    election = transitions.open_voting(election)
+    tour.see()
+    tour.see("", {"mark": "old"})
+    mark = form_of(tour.see("", {"key": code}))
+    note = {"about": 0, "noted": "", "note": "Ναι"}
+    for step in ("place 0 1", "skip 0", "conflict 1", "note 0", "place 2", "unskip 0", "place 0 2"):
+        tour.see("", mark | note | {"step": step})
+    for step in ("read 0", "lift 0", "unconflict 1", "?"):
+        tour.see("", mark | {"step": step})
+    tour.see("", mark | note | {"step": "back", "note": "Ω" * 5_001})
+    amendments.withdraw(election, 1, "Βήτα", owner)
+    tour.see("", mark | {"step": "place 1"})
+    transitions.close_voting(election)
+    tour.see("", mark | {"step": "move 0"})
+    for page in ("?read=0", "results/"):
+        tour.see(page)
+    tour.see("leave/", {"leave": ""})
+    assert not tour.found, "\n".join(sorted(tour.found))
+
+
+def test_a_pairwise_poll(greek, owner, no_analysis):
+    election = greek("open", {"kind": "pairs", "rule": ""}, live_results=True)
+    tour = Tour(election := transitions.open_voting(election))
+    mark = form_of(tour.see())
+    tour.see("", {"mark": "old"})
+    for step in ("next", "left 0 1", "tie 0 2", "skip 1 2", "undo 1 2", "left 1 1"):
+        tour.see("", mark | {"step": step})
+    tour.see("standings/")
+    amendments.withdraw(election, 1, "Γάμα", owner)
+    tour.see("", mark | {"step": "left 1 2"})
+    transitions.close_voting(election)
+    tour.see("", mark | {"step": "right 0 1"})
+    tour.see("results/")
+    assert not tour.found, "\n".join(sorted(tour.found))
+
+
 def test_pauses_and_errors(greek, monkeypatch):
     election = transitions.open_voting(greek("roll"))
     tour = Tour(election)
@@ -254,7 +295,7 @@ def voters_templates():
     errors = ["400", "403_csrf", "404", "500", "too_large", "try_again"]
     results = ["results", "tracker", "hidden", "for_voters"]
     waiting = [TEMPLATES / f"{name}.html" for name in (*errors, *(f"results/{r}" for r in results))]
-    for folder in ("vote", "candidates", "suggestions"):
+    for folder in ("vote", "judge", "candidates", "suggestions"):
         waiting += (TEMPLATES / folder).glob("*.html")
     found = {"mail/message.txt": (TEMPLATES / "mail/message.txt").read_text()}
     while waiting:
