@@ -7,8 +7,10 @@ const RECENT_MILLISECONDS = 20_000;
 
 let lastTyped = null;
 
+const showing = (tag, step) => document.querySelectorAll(`${tag}[data-note="${step.split(" ")[1]}"]`);
+
 function showSnippet(step, note) {
-  for (const snippet of desk.querySelectorAll(`span[data-note="${step}"]`)) snippet.textContent = note;
+  for (const snippet of showing("span", step)) snippet.textContent = note;
 }
 
 /** What the server sent lacks those that are not saved yet, or were saved while it was on its way. */
@@ -16,14 +18,14 @@ function showTypedNotes() {
   const isRecent = lastTyped && Date.now() - lastTyped.at < RECENT_MILLISECONDS;
   const unsaved = outbox.waiting.filter((fields) => "note" in fields);
   for (const { step, note } of isRecent ? [lastTyped, ...unsaved] : unsaved) {
-    for (const box of document.querySelectorAll(`textarea[data-note="${step}"]`)) box.value = note;
+    for (const box of showing("textarea", step)) box.value = note;
     showSnippet(step, note);
   }
 }
 
 document.addEventListener("input", ({ target }) => {
-  const step = target.dataset.note;
-  if (!step) return;
+  if (!target.dataset.note) return;
+  const step = `note ${target.dataset.note}`;
   lastTyped = { step, note: target.value, at: Date.now() };
   addStep({ step, note: target.value }, TYPING_MILLISECONDS);
   showSnippet(step, target.value);

@@ -14,7 +14,7 @@ def preview(request: HttpRequest, election: Election) -> HttpResponse:
     """It shows the first few entries."""
     first = list(Candidate.objects.filter(contest__election=election, withdrawn=False)[:4])
     context = frame(request, election, (JuryPage if election.is_jury else PairsPage).template)
-    context |= {"preview": True, "is_open": True, "has_more": True}
+    context |= {"preview": True, "is_open": True, "has_more": True, "answers": 0}
     if election.is_jury:
         context["bench"] = Bench.specimen(first)
     elif len(first) > 1:
