@@ -31,7 +31,9 @@ def export(files: tuple[Path, ...], how: HowToRead, to: str, output: Path | None
     try:
         contest, seats, unranked = how.contest(files)
         Settings(seats=seats)
-        ballots = Ballots(contest.reading.profile, contest.reading.title, seats, unranked)
+        reading = contest.reading
+        is_rated = reading.is_judged and bool(reading.raters)
+        ballots = Ballots(reading.profile, reading.title, seats, unranked, is_rated=is_rated)
         pieces = (piece.encode() for piece in writer.write(ballots))
     except (Unreadable, rules.InputError) as error:
         raise click.ClickException(str(error)) from None

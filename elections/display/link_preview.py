@@ -45,7 +45,13 @@ def preview_of(request: HttpRequest, election: Election, page: str) -> LinkPrevi
 def _invitation(election: Election) -> str:
     if not election.takes_votes:
         return f"{election.why_not_voting}."
+    if election.is_jury:
+        return gettext("Judge the entries one at a time. You need your code.")
+    if election.is_pairs and election.has_roll:
+        return gettext("Say which of two is better. You need your voting code.")
     if election.has_roll:  # Its ballot, with the note to voters, is shown only for a code.
         return gettext("Rank the candidates on a secret ballot. You need your voting code.")
     note = Truncator(one_line(election.description)).chars(_LONGEST_DESCRIPTION)
+    if election.is_pairs:
+        return note or gettext("Say which of two is better. You need no account.")
     return note or gettext("Rank the options. It takes a minute, and you need no account.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.election.outcome import ContestOutcome
 from rules.prose.numbers import rough, share
 from rules.prose.words import counted
+from rules.registry import model_for
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,17 @@ class Pair:
     @property
     def bars(self) -> list[tuple[str, int, str]]:
         """Each kind of ballot, its number and its percentage."""
-        total = self.outcome.count.ballots
-        kinds = (f"Prefer {self.a}", f"Prefer {self.b}", "Tied, or no opinion")
-        numbers = (*self.votes, total - sum(self.votes))
-        return [(k, n, share(n / total)) for k, n in zip(kinds, numbers, strict=True)]
+        count = self.outcome.count
+        rows = list(zip((f"Prefer {self.a}", f"Prefer {self.b}"), self.votes, strict=True))
+        if not self.outcome.rule.is_judging(count.settings.unranked):  # Most never saw the two.
+            rows.append(("Tied, or no opinion", count.ballots - sum(self.votes)))
+        total = sum(number for _, number in rows) or 1
+        return [(kind, number, share(number / total)) for kind, number in rows]
+
+    @property
+    def assumption(self) -> str:
+        """That of the model behind `chance`."""
+        return model_for(self.outcome.count.rule)[1].assumption
 
     @property
     def chance(self) -> str:

@@ -13,13 +13,13 @@ from elections.display.evidence import Evidence
 from elections.display.motions import Bar, bars
 from elections.display.side_by_side import SideBySide
 from elections.display.standings import LEADERS, Standings, short_names
-from elections.display.workings import Workings, workings
+from elections.display.workings import Workings, qualities, workings
 from elections.models import Count, Election
 from rules import RULES
 from rules.election.outcome import Recount
 from rules.election.settings import ContestSettings
 from rules.prose import labels
-from rules.prose.numbers import whole
+from rules.prose.numbers import rough, whole
 from rules.wording import headline, motions, recounts, restrictions, sureness
 from rules.wording.headline import Headline, Winners
 
@@ -74,6 +74,8 @@ class ContestResults:
         sealed = self.contest.election.state == Election.State.CLOSED
         if sealed:
             return gettext("Waiting for an earlier contest to be decided")
+        if self.contest.settings.is_judged:
+            return gettext("Sealing the answers")
         return gettext("Sealing the ballots")
 
     @property
@@ -145,6 +147,12 @@ class ContestResults:
         return reasons + restrictions.on_few_ballots(self.outcome)
 
     @property
+    def all_right(self) -> str:
+        """The chance of the very same winners."""
+        found = self.outcome.confidence if self.outcome else None
+        return rough(found.stability) if found else ""
+
+    @property
     def reassurance(self) -> str:
         return sureness.reassurance(self.outcome) if self.outcome else ""
 
@@ -203,6 +211,13 @@ class ContestResults:
         if not (self.outcome and self.outcome.count.has_evidence):
             return None
         return Evidence(self.outcome, self.contest.settings.beside)
+
+    @cached_property
+    def sheet_workings(self) -> Workings | None:
+        """The official rule's figures, for paper."""
+        if not (self.outcome and self.evidence):
+            return None
+        return qualities(self.outcome) or self.evidence.workings
 
     @cached_property
     def side_by_side(self) -> SideBySide | None:

@@ -112,7 +112,10 @@ class SideBySide:
         self, outcome: ContestOutcome, leaders: Sequence[str], short: Mapping[str, str]
     ) -> None:
         self._order, self._leaders, self._short = outcome.count.order, leaders, short
-        shown = dict.fromkeys([*_RULES, outcome.count.rule] if outcome.rule.model else _RULES)
+        usual = list(_RULES)
+        if outcome.rule.gives_qualities and outcome.contest:  # Judging leaves some of them out.
+            usual = [rule for rule in usual if rule in outcome.contest.beside]
+        shown = dict.fromkeys([*usual, outcome.count.rule] if outcome.rule.model else usual)
         self.columns = [Column(RULES[r], outcome.count.results.get(r), outcome) for r in shown]
 
     @property

@@ -9,8 +9,10 @@ from django.utils.translation import gettext, ngettext
 
 from rules.counts.report import Report
 from rules.election.outcome import ContestOutcome
+from rules.exports.intervals import Axis, Mark
 from rules.methods.borda import PointsResult
 from rules.prose import labels, numbers
+from rules.results.qualities import QualityResult, signed
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
 from rules.wording.restrictions import as_shown
@@ -27,7 +29,7 @@ _LETTERS = 32
 class Placing:
     """`label` is the name as it is shown. `chance` is empty until it is known.
 
-    `length` is that of its bar, out of 100.
+    `length` is that of its bar, out of 100. A quality has a `mark` in place of that.
     """
 
     place: int
@@ -38,6 +40,7 @@ class Placing:
     chance: str
     length: str
     fact: str
+    mark: Mark | None
 
 
 class Standings:
@@ -52,7 +55,8 @@ class Standings:
         if self._count.selection:  # Whoever is passed over keeps the place that they won.
             self._places = places(self._count, self._count.order, (), ())
         else:
-            self._places = places(self._count, result.ranking, self._count.winners, tied)
+            order = outcome.by_quality if outcome.qualities else result.ranking
+            self._places = places(self._count, order, self._count.winners, tied, outcome.qualities)
         self._order = list(self._places)
 
     @cached_property
@@ -61,7 +65,7 @@ class Standings:
 
     @cached_property
     def leaders(self) -> list[Placing]:
-        if len(self._order) <= _ALL_FIT:
+        if len(self._order) <= _ALL_FIT or self._outcome.seeks_order:
             return self.all
         first = self._order[: max(LEADERS, self._count.settings.seats + 1)]
         chances = self.confidence.chances if self.confidence else {}
@@ -87,9 +91,21 @@ class Standings:
                 found.percent_of(name) if found else "",
                 numbers.length(found.chances[name]) if found else "0",
                 self._fact(name),
+                self._mark(name),
             )
             for name in names
         ]
+
+    @cached_property
+    def axis(self) -> Axis | None:
+        """Of the qualities, if the rule gives them."""
+        result = self._outcome.qualities
+        return Axis.over(result.low.values(), result.high.values()) if result else None
+
+    def _mark(self, name: str) -> Mark | None:
+        if not ((result := self._outcome.qualities) and self.axis):
+            return None
+        return self.axis.mark(result.quality[name], result.low[name], result.high[name])
 
     def _tag(self, name: str) -> str:
         if name in self._awaiting_lot:
@@ -110,6 +126,8 @@ class Standings:
         limits = self._count.selection.restrictions if self._count.selection else None
         if limits and name == limits.none and limits.seats > 1:
             return gettext("the chance that a seat stays vacant") if self.confidence else ""
+        if isinstance(self._result, QualityResult) and not passed:
+            return _quality(self._result, name)
         if isinstance(self._result, TransferResult) and self._result.rounds:
             return _in_the_rounds(self._result, name)
         if isinstance(self._result, PointsResult) and not passed:
@@ -158,11 +176,16 @@ def short_names(report: Report) -> dict[str, str]:
 
 
 def places(
-    report: Report, ranking: Sequence[str], winners: Sequence[str], tied: Sequence[str]
+    report: Report,
+    ranking: Sequence[str],
+    winners: Sequence[str],
+    tied: Sequence[str],
+    rated: QualityResult | None = None,
 ) -> dict[str, int]:
     """Each candidate's place from 1, with the winners first, wherever a lot has found them.
 
-    Neighbours share a place if they tie for a seat, or have the same figures.
+    Neighbours share a place if they tie for a seat, or have the same figures: their qualities if
+    they are `rated`, and otherwise their first choices and margins.
     """
 
     def group(name: str) -> int:
@@ -173,12 +196,22 @@ def places(
 
     order = sorted(ranking, key=group)
     rows = zip(report.candidates, report.firsts, report.margins, strict=True)
-    figures = {name: (name in winners, firsts, margins) for name, firsts, margins in rows}
+    figures = {
+        name: (name in winners, round(rated.quality[name], 9) if rated else (firsts, margins))
+        for name, firsts, margins in rows
+    }
     found = {order[0]: 1}
     for place, (above, name) in enumerate(pairwise(order), 2):
         alike = figures[above] == figures[name] or (above in tied and name in tied)
         found[name] = found[above] if alike else place
     return found
+
+
+def _quality(result: QualityResult, name: str) -> str:
+    figures = {"quality": result.quality, "low": result.low, "high": result.high}
+    # Translators: A quality and its interval, as in “quality +1.20 (+0.61 to +1.79)”.
+    fact = gettext("quality %(quality)s (%(low)s to %(high)s)")
+    return fact % {key: signed(figure[name]) for key, figure in figures.items()}
 
 
 def _in_the_rounds(result: TransferResult, name: str) -> str:

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from rules.election.outcome import ContestOutcome
 from rules.election.selection import Selection
-from rules.prose.numbers import decimal
+from rules.prose.numbers import decimal, rough
+from rules.registry import model_for
 from rules.results.probabilities import ProbabilityResult
+from rules.results.qualities import INTERVAL, signed
 from rules.results.result import Result
 from rules.transfers.result import TransferResult
 
@@ -40,6 +43,27 @@ def workings(result: Result, selection: Selection | None = None) -> Workings | N
         return None
     rows = [(name, [column.cells[name] for column in columns]) for name in names]
     return Workings([column.heading.capitalize() for column in columns], rows, [], 1, left_out)
+
+
+def qualities(outcome: ContestOutcome) -> Workings | None:
+    """The leaders', or everyone's where the whole order was sought. None if there are none."""
+    if not (result := outcome.qualities):
+        return None
+    order = outcome.by_quality
+    names = order if outcome.seeks_order else order[: max(_ROWS, len(result.winners) + 1)]
+    best = (
+        f"Chance of being {model_for(outcome.count.rule)[1].heading(outcome.count.settings.seats)}"
+    )
+    rows = [
+        (
+            name,
+            [signed(result.quality[name]), result.interval(name), rough(result.probability[name])],
+        )
+        for name in names
+    ]
+    return Workings(
+        ["Quality", f"{INTERVAL:.0%} interval", best], rows, [], 1, len(order) - len(names)
+    )
 
 
 def _rounds(result: TransferResult, names: tuple[str, ...], left_out: int) -> Workings:

@@ -10,12 +10,11 @@ from elections import visibility
 from elections.counts import outcomes
 from elections.errors import Conflict
 from elections.models import BallotBox, Election
-from rules import Profile
 from rules.ballots.edits import without
+from rules.election import boxes
 from rules.election.outcome import ContestOutcome
 from rules.exports.ballots import WRITERS, Ballots, Outline, Writer
 from rules.exports.results import RESULT_FILES
-from rules.formats import orders
 from rules.settings import Unranked
 
 NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
@@ -92,10 +91,17 @@ class Exports:
             raise Conflict("The count is not done.")
         return self._counted.outcome
 
+    @cached_property
+    def _is_rated(self) -> bool:
+        settings, box = self.contest.settings, BallotBox.objects.filter(contest=self.contest)
+        return settings.is_judged or (
+            boxes.reads_raters(settings) and box.exclude(raters="").exists()
+        )
+
     @property
-    def _settings(self) -> tuple[str, int, Unranked, str, float | None]:
+    def _settings(self) -> tuple[str, int, Unranked, str, float | None, bool]:
         frozen = self.contest.frozen
-        return frozen.title, frozen.seats, frozen.unranked, frozen.rule, frozen.phi
+        return frozen.title, frozen.seats, frozen.unranked, frozen.rule, frozen.phi, self._is_rated
 
     @cached_property
     def _outline(self) -> Outline:
@@ -103,10 +109,9 @@ class Exports:
         return Outline([c.name for c in self.contest.standing], box.traits, *self._settings)
 
     def _read(self) -> Ballots:
-        frozen = self.contest.frozen
-        counts = orders.read_counts(self.contest.box.counts, len(frozen.candidates))
-        profile = without(Profile(tuple(frozen.candidates), counts), frozen.withdrawn)
-        return Ballots(profile, *self._settings)
+        frozen, box = self.contest.frozen, self.contest.box
+        profile = boxes.opened(frozen.candidates, box.counts, box.raters if self._is_rated else "")
+        return Ballots(without(profile, frozen.withdrawn), *self._settings)
 
 
 def _writer(name: str) -> Writer:

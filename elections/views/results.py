@@ -32,8 +32,14 @@ def _visible(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, election_id: str, number: int | None = None) -> HttpResponse:
         election = get_object_or_404(Election, pk=election_id)
+        reader = booth.reader(request, election)
+        if election.is_judged and election.state == Election.State.OPEN:
+            if election.live_results:
+                return redirect("standings", election.pk)
+            if reader.organiser:  # Their own page has the standings.
+                return redirect(election)
         try:
-            shown = ContestResults.each_in(election, booth.reader(request, election))
+            shown = ContestResults.each_in(election, reader)
         except visibility.Hidden as why:
             return hidden(request, election, why)
         if "key" in request.POST:  # It was let in a moment ago, and has come again.

@@ -11,11 +11,13 @@ from rules.ballots.no_opinion import parts
 from rules.ballots.profile import Profile, Ranking
 from rules.ballots.traits import Traits
 from rules.errors import InputError
+from rules.exports import by_rater
 from rules.formats import orders, spreadsheet
 from rules.formats.preflib import BLANKS, DESCRIPTIONS, written_name
 from rules.formats.tables.cells import NO_OPINION
 from rules.formats.tables.headings import COUNT
 from rules.formats.tables.recognisers.exports import OUR_HEADING
+from rules.formats.tables.recognisers.ours import JUDGE
 from rules.prose.words import counted, listed, one_line
 from rules.registry import RULES
 from rules.settings import Unranked
@@ -32,6 +34,7 @@ class Outline:
     unranked: Unranked
     rule: str
     phi: float | None
+    is_rated: bool
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class Ballots:
     rule: str = ""
     """Empty for ballots that come from a file, and so have no rule or φ to lose."""
     phi: float | None = None
+    is_rated: bool = False
+    """Whether their count turns on which came from one judge."""
 
     @cached_property
     def counts(self) -> list[tuple[Ranking, int]]:
@@ -61,9 +66,8 @@ class Ballots:
     @cached_property
     def outline(self) -> Outline:
         traits = Traits.of(self.profile.counts.items(), len(self.names))
-        return Outline(
-            self.names, traits, self.title, self.seats, self.unranked, self.rule, self.phi
-        )
+        settings = self.title, self.seats, self.unranked, self.rule, self.phi
+        return Outline(self.names, traits, *settings, self.is_rated)
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ class Writer:
     holds_seats: bool = False
     holds_no_opinion: bool = False
     caution: Callable[[Outline], list[str]] = lambda ballots: []
+    holds_raters: bool = False
+    """With them, it also holds the seats, and is read back as a file of judging."""
 
     def refusal(self, ballots: Outline) -> str:
         """Why these ballots cannot be written without changing them, if that is so."""
@@ -89,7 +95,11 @@ class Writer:
 
     def notes(self, ballots: Outline) -> list[str]:
         """What whoever counts the file must be told besides. It is ASCII, to fit in a header."""
+        if ballots.is_rated and self.holds_raters:
+            return []
         notes = []
+        if ballots.is_rated:
+            notes.append("The file cannot say which ballots are one judge's. CSV can.")
         if ballots.rule:
             rule = RULES[ballots.rule]
             phi = "learned from the ballots" if ballots.phi is None else f"= {ballots.phi}"
@@ -178,7 +188,7 @@ def _abif(ballots: Ballots) -> Iterator[str]:
 
 
 def _csv(ballots: Ballots) -> Iterator[str]:
-    def row(ranking: Ranking, times: int) -> list[object]:
+    def ranks(ranking: Ranking) -> list[object]:
         places, unranked = parts(ranking)
         absent = NO_OPINION if unranked is not None or ballots.unranked == "ignored" else ""
         cells: list[object] = [absent] * len(ballots.names)
@@ -187,10 +197,15 @@ def _csv(ballots: Ballots) -> Iterator[str]:
         for rank, place in enumerate(places, 1):
             for c in place:
                 cells[c] = rank
-        return [times, *cells]
+        return cells
 
-    header: list[object] = [COUNT, *map(OUR_HEADING.format, ballots.names)]
-    return spreadsheet.pieces(chain([header], (row(*item) for item in ballots.counts)))
+    profile, headings = ballots.profile, list(map(OUR_HEADING.format, ballots.names))
+    if not ballots.is_rated:
+        rows = ([times, *ranks(ranking)] for ranking, times in ballots.counts)
+        return spreadsheet.pieces(chain[Sequence[object]]([[COUNT, *headings]], rows))
+    if ballots.unranked == "ignored" and by_rater.is_of_pairs(profile):
+        return spreadsheet.pieces(by_rater.log(profile, ballots.names, ballots.seats))
+    return spreadsheet.pieces(by_rater.table(profile, [JUDGE, *headings], ranks, ballots.seats))
 
 
 def _about_unranked(ballots: Outline) -> list[str]:
@@ -223,7 +238,9 @@ def _about_blt(ballots: Outline) -> list[str]:
 
 
 WRITERS = {
-    "csv": Writer("CSV", "spreadsheets", lambda _: "csv", _csv, holds_no_opinion=True),
+    "csv": Writer(
+        "CSV", "spreadsheets", lambda _: "csv", _csv, holds_no_opinion=True, holds_raters=True
+    ),
     "preflib": Writer(
         "PrefLib", "research libraries", _preflib_type, _preflib, caution=_about_preflib
     ),

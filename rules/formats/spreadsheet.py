@@ -37,8 +37,13 @@ def unguarded(cell: str) -> str:
     >>> unguarded("'=1+1"), unguarded("'t Hart")
     ('=1+1', "'t Hart")
     """
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+    return cell.removeprefix("'") if _needs_a_guard(cell) else cell
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and _needs_a_guard(cell) else cell
+
+
+def _needs_a_guard(text: str) -> bool:
+    """A text that looks guarded already gets one more, so that it comes back as it was."""
+    return text.lstrip("'").startswith(_FORMULA_STARTS)

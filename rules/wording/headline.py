@@ -41,6 +41,8 @@ def decision(outcome: ContestOutcome) -> str:
         return ""
     if count.motion:
         return motions.answer(count, count.motion)
+    if outcome.kind:
+        return _won(outcome.elected)
     return _joined(_seats_taken("official", outcome.elected), restrictions.vacancies(outcome))
 
 
@@ -57,6 +59,8 @@ def headline(outcome: ContestOutcome, weighing: bool = False) -> Headline | None
     count, result = outcome.count, outcome.count.preferred
     if count.motion:
         return _of_a_motion(outcome, count.motion)
+    if outcome.kind:
+        return _of_judging(outcome, weighing)
     if not count.quorate:
         return Headline(_seats_taken("official", []), missed_quorum(outcome))
     if count.unopposed is not None and count.ballots:
@@ -92,7 +96,9 @@ def winners(outcome: ContestOutcome) -> Winners | None:
     if not names[1:] or _seats(count) == 1:
         return None
     heading = ngettext("%(number)s is elected", "%(number)s are elected", len(names))
-    if count.purpose == "live":
+    if outcome.kind:
+        heading = ngettext("%(number)s winner", "%(number)s winners", len(names))
+    elif count.purpose == "live":
         heading = ngettext("%(number)s is ahead so far", "%(number)s are ahead so far", len(names))
     elif count.purpose == "what-if":
         heading = "%(number)s would be elected"
@@ -101,6 +107,11 @@ def winners(outcome: ContestOutcome) -> Winners | None:
 
 
 def missed_quorum(outcome: ContestOutcome) -> str:
+    if outcome.kind:
+        return gettext("The quorum was missed. Took part: %(people)s. Needed: %(needed)s.") % {
+            "people": whole(outcome.turnout or 0),
+            "needed": whole(outcome.ballots_needed),
+        }
     return ngettext(
         "The quorum was missed: %(cast)s ballot, where %(needed)s were needed.",
         "The quorum was missed: %(cast)s ballots, where %(needed)s were needed.",
@@ -112,6 +123,8 @@ def changes(outcome: ContestOutcome) -> str:
     """Who was left out of the first count and why, and what voters added to it."""
     gone = outcome.contest.withdrawn_by_name if outcome.contest else ()
     barred, added = outcome.excluded, outcome.added
+    if outcome.kind:
+        return _changes_to_entries(gone, added)
     sentences = [
         (gone, ngettext("%(names)s withdrew.", "%(names)s withdrew.", len(gone))),
         (
@@ -140,6 +153,44 @@ def changes(outcome: ContestOutcome) -> str:
         )
         told.append(sentence % {"number": whole(removed)})
     return _joined(*told)
+
+
+def _changes_to_entries(gone: Sequence[str], added: Sequence[str]) -> str:
+    """There may be hundreds, and the log has them all."""
+    withdrawn = ngettext("%(names)s was withdrawn.", "%(names)s were withdrawn.", len(gone))
+    late = ngettext("%(names)s was added later.", "%(names)s were added later.", len(added))
+    told = (
+        text % {"names": listed(names)}
+        for names, text in ((gone, withdrawn), (added, late))
+        if names
+    )
+    return _joined(*told)
+
+
+def _of_judging(outcome: ContestOutcome, weighing: bool) -> Headline | None:
+    """In a jury or a pairwise poll there are no ballots, and nobody is elected."""
+    count, result = outcome.count, outcome.count.official
+    if not count.quorate:
+        return Headline(_won(()), missed_quorum(outcome))
+    if count.unopposed and count.ballots:
+        return Headline(_won(count.unopposed), gettext("All the others were withdrawn."))
+    if count.ballots and count.unopposed is None and result is None:
+        return None
+    if not (result and count.ballots and count.has_preferences):
+        return Headline(_won(()), gettext("Nothing was judged better than anything else."))
+    answer = _won(count.winners)
+    if count.settings.seats == 1 and result.tied:
+        answer = _first_place(count, result)
+    elif count.settings.seats == 1 and outcome.seeks_order:
+        answer = gettext("%(name)s comes first.") % {"name": count.winners[0]}
+    return Headline(answer, sureness(outcome, result, weighing), _lot(count, result))
+
+
+def _won(names: Sequence[str]) -> str:
+    if not names:
+        return gettext("There is no winner.")
+    sentence = gettext("%(names)s win.") if names[1:] else gettext("%(names)s wins.")
+    return sentence % {"names": all_of(names)}
 
 
 def _of_a_motion(outcome: ContestOutcome, motion: Motion) -> Headline:

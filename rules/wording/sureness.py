@@ -3,6 +3,7 @@
 from rules.analyses.confidence import UNSURE, Confidence
 from rules.election.outcome import ContestOutcome
 from rules.prose.language import gettext
+from rules.prose.numbers import whole
 from rules.results.result import Result
 from rules.wording.restrictions import as_shown
 
@@ -22,6 +23,7 @@ def sureness(outcome: ContestOutcome, result: Result, weighing: bool) -> str:
     others = found.likelier or [name for name in result.tied if name != found.least_sure]
     rival = max(others, key=found.chances.__getitem__, default=None)
     facts = {"name": found.least_sure, "chance": found.percent, "grade": found.words}
+    facts["seats"] = whole(count.settings.seats)
     if rival and found.chances[rival] > found.value and found.percent_of(rival) != found.percent:
         behind = gettext("%(name)s is likelier, at %(chance)s.")
         behind %= {
@@ -43,6 +45,8 @@ def _claim(outcome: ContestOutcome, result: Result, found: Confidence, graded: b
     none = selection and selection.restrictions.none
     in_doubt = [name for name in result.tied or result.winners if name != none]
     is_alike = in_doubt[1:] and all(found.percent_of(name) == found.percent for name in in_doubt)
+    if outcome.qualities and not (selection or (is_alike and result.tied and result.outright)):
+        return _of_being_best(outcome.count.settings.seats, bool(is_alike), graded)
     if not graded:
         if is_alike and result.tied and result.outright:
             return gettext(
@@ -63,6 +67,23 @@ def _claim(outcome: ContestOutcome, result: Result, found: Confidence, graded: b
         )
     return gettext(
         "%(grade)s: %(name)s is %(chance)s likely to win with many more voters like these."
+    )
+
+
+def _of_being_best(seats: int, is_alike: bool, graded: bool) -> str:
+    """The same, where the chance is a model's own. It also has a place for the seats."""
+    if seats == 1:
+        if is_alike:
+            return gettext("Each is %(chance)s likely to be the best.")
+        if graded:
+            return gettext("%(grade)s: %(name)s is %(chance)s likely to be the best.")
+        return gettext("%(name)s is %(chance)s likely to be the best.")
+    if not graded:
+        return gettext("%(name)s is %(chance)s likely to be among the best %(seats)s.")
+    if is_alike:
+        return gettext("%(grade)s: each is %(chance)s likely to be among the best %(seats)s.")
+    return gettext(
+        "%(grade)s: the least sure, %(name)s, is %(chance)s likely to be among the best %(seats)s."
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 
 from rules.errors import InputError
@@ -11,12 +12,14 @@ from rules.formats.gathering import Gathering, Place
 from rules.formats.options import Ambiguous, ReadOptions, unknown
 from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
+from rules.formats.spreadsheet import unguarded
 from rules.formats.tables import lists, verdicts
 from rules.formats.tables.body import Body
 from rules.formats.tables.cells import MISSING, NOT_JUDGED, TICKS, UNRANKED, ballots_in, word
 from rules.formats.tables.choices import Choices, candidate_in, given_marks
 from rules.formats.tables.headings import JUDGES, VOTERS
 from rules.formats.tables.mapping import TableMapping, named
+from rules.formats.tables.recognisers import ours
 from rules.formats.tables.rows import Counted, Rows
 from rules.formats.tables.scales import Scale
 from rules.formats.text import at_line, excerpt, quoted
@@ -26,7 +29,6 @@ Placed = Iterable[tuple[float, Place]]
 """Candidates, each after the rank or score that one ballot gives them."""
 
 _SAMPLE = 500
-_SHEETS = ("by-judge", "by-entry")
 _TICK_MEANINGS = {"1": "it is a tick", "empty": "it is no tick"}
 
 
@@ -41,15 +43,15 @@ def read(mapping: TableMapping, layout: str, options: ReadOptions) -> Reading:
         found.remarks.append(Remark("worst-is-first"))
     if not mapping.top.start:
         found.remarks.append(Remark("no-header"))
-    found.remarks += reader.body.remarks()
-    reading = found.reading(layout, mapping.title, unranked=reader.unranked)
+    seats_column, seats = ours.seats_in(mapping.top) or (-1, None)
+    found.remarks += reader.body.remarks([seats_column])
+    reading = found.reading(layout, mapping.title, seats, reader.unranked)
     repeated = sum(sum(own.values()) > 1 for own in reading.raters)
     if repeated and layout not in ("pairwise", "by-judge") and not mapping.having("count"):
         reading = replace(reading, remarks=(*reading.remarks, Remark("repeated-voters", repeated)))
     given = {n: v for n, v in options.given().items() if n not in ("format", "question", "best")}
     best = {"best": reader.best} if reader.best else {}
-    judged = layout == "pairwise" or (layout in _SHEETS and reader.is_of_judges)
-    return replace(reading, mapping=given | mapping.as_options() | best, is_judged=judged)
+    return replace(reading, mapping=given | mapping.as_options() | best, is_judged=reader.is_judged)
 
 
 class _Reader:
@@ -58,6 +60,7 @@ class _Reader:
         self.found, self.body = Gathering(options), Body(mapping, options)
         self.unranked: Unranked | None = None
         self.best: str | None = None
+        self.is_judged = False
         self._marks = given_marks(options)
         self._ranks: Sequence[float] = ()
         """The ranks that a ballot is expected to fill, where the table has a place for each."""
@@ -68,7 +71,7 @@ class _Reader:
         return self.options.first == "worst" and not self.best
 
     @property
-    def is_of_judges(self) -> bool:
+    def _is_of_judges(self) -> bool:
         """Whether a sheet's columns or rows are single judges, and not voters or groups of them."""
         return not self._has_voters and set(self._weights()) <= {1}
 
@@ -183,6 +186,10 @@ class _Reader:
             self._add(zip(values, alone, strict=True), times, voters)
 
         rows.each(take)
+        whose = [self.mapping.top.headings[at] for at in self.mapping.having("voter")]
+        self.is_judged = any(map(JUDGES.within, whose))
+        if self.is_judged and NOT_JUDGED in (used := set(scale.values.values())):
+            self.unranked = None if UNRANKED in used else "ignored"
 
     def _scale(self, rows: Rows, names: Sequence[str], candidates: int) -> Scale:
         """Read every number in the last columns, which have these `names`."""
@@ -256,7 +263,7 @@ class _Reader:
         rows.each(take)
         self._settle(scale, ([n for n, _ in each] for each in islice(ballots.values(), _SAMPLE)))
         self._check_repeats(list(ballots.values()))
-        entries = len(self.found.names)
+        entries, self.is_judged = len(self.found.names), self._is_of_judges
         if any(sum(math.isfinite(n) for n, _ in each) < entries for each in ballots.values()):
             self._settle_gaps()
         for judge in sorted(ballots):
@@ -285,7 +292,7 @@ class _Reader:
             self.found.remarks.append(Remark("gaps-not-judged"))
 
     def _names_down_each_column(self) -> None:
-        judges = self.mapping.having("judge")
+        judges, self.is_judged = self.mapping.having("judge"), self._is_of_judges
         columns = list(
             zip(*([cells[at] for at in judges] for _, cells in self.body.rows()), strict=True)
         )
@@ -296,15 +303,21 @@ class _Reader:
 
     def pairwise(self) -> None:
         rows = self._rows("side", "winner", "loser", "verdict", "number")
-        self.unranked = "ignored"
-        verdict = self._verdict(rows)
+        self.unranked, self.is_judged = "ignored", True
+        verdict, is_ours = self._verdict(rows), ours.is_log(self.mapping.top)
         missing = {text for text in MISSING if self._marks.get(word(text)) != "name"}
 
+        declared = cache(lambda name: self.found.declare(unguarded(name)) if name else ())
+
+        def side(name: str, times: int) -> Place:
+            if is_ours:
+                return declared(name)
+            return () if name in missing else candidate_in(self.found, name, times)
+
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:
-            first, second = (
-                () if name in missing else candidate_in(self.found, name, times)
-                for name in cells[:2]
-            )
+            first, second = side(cells[0], times), side(cells[1], times)
+            if is_ours and first and not (second or cells[2]):
+                return  # It only lists an option that nobody compared.
             if bool(first) != bool(second):
                 raise InputError("A comparison needs two candidates, and one is missing.")
             if (won := verdict(cells)) is None:

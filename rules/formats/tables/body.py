@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
 
@@ -110,15 +110,16 @@ class Body:
         rows = ([row[at] for at in ranks if number(row[at]) is None] for row in top.rows)
         return {name.lower() for names in rows if names[1:] for name in names}
 
-    def remarks(self) -> list[Remark]:
-        """What was not read."""
+    def remarks(self, read_apart: Container[int] = ()) -> list[Remark]:
+        """What was not read, by the mapping or otherwise."""
         top, found = self._top, []
         if self._left_out:
             lines = tuple(sorted(self._left_out)[:MOST_KEPT])
             found.append(Remark("rows-left-out", lines=lines, total=len(self._left_out)))
         if top.start > 1:
             found.append(Remark("rows-above-header", number=top.start - 1))
-        unread = [h for at, h in enumerate(top.headings) if h and at not in self._mapping.columns]
+        unused = (at for at in range(top.width) if at not in self._mapping.columns)
+        unread = [top.headings[at] for at in unused if top.headings[at] and at not in read_apart]
         if unread:
             found.append(about_names("columns-unread", list(map(excerpt, unread))))
         return found

@@ -9,11 +9,11 @@ from rules.formats.tables import top as tops
 from rules.formats.tables.headings import COUNTS, JUDGES, VERDICTS, VOTERS
 from rules.formats.tables.layouts import layout_of
 from rules.formats.tables.mapping import Column, TableMapping
-from rules.formats.tables.recognisers import grids, judges, pairs, rankings, ranks
+from rules.formats.tables.recognisers import grids, judges, ours, pairs, rankings, ranks
 
 RECOGNISERS = (
     # One that is sure of some columns takes them from those after it.
-    grids.ours,
+    ours.tables,
     pairs.logs,
     grids.ticks,
     judges.in_rows,

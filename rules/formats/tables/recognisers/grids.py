@@ -10,17 +10,11 @@ from rules.formats.tables.cells import TICKS, number
 from rules.formats.tables.headings import BOOKKEEPING, MAYBE_COUNTS, NO_CANDIDATE, is_other_data
 from rules.formats.tables.mapping import Column, TableMapping
 from rules.formats.tables.recognisers import judges
-from rules.formats.tables.recognisers.exports import OURS, Label, labels
+from rules.formats.tables.recognisers.exports import Label, labels
 from rules.formats.tables.top import Top
 
 _MOST_GRADES = 12
 _MOST_TO_SPLIT = 100
-
-
-def ours(top: Top) -> Iterator[TableMapping]:
-    """Ballots that Credence exported."""
-    if names := {at: label.name for at, label in labels(top).items() if label.source == OURS}:
-        yield TableMapping(top, _candidates(names), best="lowest")
 
 
 def ticks(top: Top) -> Iterator[TableMapping]:
