@@ -213,6 +213,18 @@ def test_on_a_roll_a_second_device_carries_on(judged):
     assert offered(second.page, "left") == offered(first.page, "left")
 
 
+def test_a_ballots_other_pages_lead_a_judge_nowhere_wrong(smtp, jury, judge):
+    judge.press("place 0")
+    for page in ("receipt/", "replace/"):
+        assert judge.get(page).redirect_chain == [(judge.path, 302)]
+    assert "out of date" in words(judge.post(judge.mark | {"add": 1, "option-1": "Elm"}))
+    judge.post({"contest": jury.contests.get().pk, "name": "Elm"}, "suggest/")
+    assert jury.contests.get().names == tuple(ENTRIES)
+    judge.post({"email": "voter1@example.org"}, "lost-link/")
+    again = Device(jury, smtp.link_to("voter1").split("#")[1])
+    assert "1 Ash" in words(again.page)
+
+
 @pytest.mark.parametrize(("kind", "asks"), [("jury", "Where does Ash"), ("pairs", "Ash, or Birch")])
 def test_a_draft_is_previewed_with_nothing_to_press(judged, organiser, kind, asks):
     page = organiser.get(f"/elections/{judged(kind, opened=False).pk}/preview/")
