@@ -22,7 +22,7 @@ AnyField = s.Field[Any, Any, Any, Any]
 
 def _tidied(given: object, advice: str) -> list[str]:
     """A name or a list of names, as a list."""
-    names = given if isinstance(given, list) else [given]
+    names: list[Any] = given if isinstance(given, list) else [given]
     if len(names) > MAX_ENTRIES or not all(isinstance(name, str) for name in names):
         raise s.ValidationError(advice)
     return [one_line(name[:_LONGEST_NAME]) for name in names]

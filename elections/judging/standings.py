@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.conf import settings
+from celery import current_app
 
 from elections.db import judgements
 from elections.db.judgements import Work
@@ -86,7 +86,7 @@ def read(election: Election) -> Standings:
         listed = entries.of(election)
         looks = [0] * len(listed.names)
     else:
-        if settings.CELERY_TASK_ALWAYS_EAGER:  # There is then no sweep to start a fit that waited.
+        if current_app.conf.task_always_eager:  # No sweep will then start a fit that waited.
             fitting.prompt(election, rested=False)
         table = boards.read(election)
         listed, looks = table.entries, table.looks.tolist()

@@ -24,6 +24,8 @@ _NO |= {"non", "contre", "nein", "dagegen", "en contra"}
 
 def advice(contest: Contest) -> Iterator[str]:
     """A sentence or two for each doubt."""
+    if contest.settings.is_judged:  # It can have none of what is advised here.
+        return
     settings, names = contest.settings, [candidate.name for candidate in contest.nominees]
     for name in filter(_means_nobody, names):
         yield (

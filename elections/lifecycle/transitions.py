@@ -108,12 +108,12 @@ def clear_away(election_id: str) -> None:
             Mail.objects.filter(election=election),
             codes,
             *judgements.rows(election),
-            election.acknowledgements,
-            election.voters,
-            election.trackers,
-            election.detached_codes,
+            election.acknowledgements.all(),
+            election.voters.all(),
+            election.trackers.all(),
+            election.detached_codes.all(),
         ):
-            for batch in giving_way(bulk.batches(rows.all(), _BATCH)):
+            for batch in giving_way(bulk.batches(rows, _BATCH)):
                 with transaction.atomic():
                     bulk.delete(batch)
                     deleted.update(sealing_heartbeat=timezone.now())

@@ -13,6 +13,7 @@ from tests.elections.steps import ENTRIES
 
 @pytest.fixture(autouse=True)
 def _as_with_workers(settings, messages):
+    """Tasks are held back, and reading the standings starts none."""
     settings.CELERY_TASK_ALWAYS_EAGER = False
 
 
