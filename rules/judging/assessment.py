@@ -135,7 +135,11 @@ class Assessor:
         """A look is taken to be worth what those at the contested entries have been."""
         found, looks, spread = self._found, self._looks, self._found.spread.clip(1e-6)
         need = doubt(found.mean, spread, last_seat(found.mean, self.seats))
-        weight = np.ones(len(need)) if self._seeks_the_order else np.exp(need - need.max())
+        weight = np.ones(len(need))
+        if not self._seeks_the_order and len(need) > 1:
+            weight = np.exp((need - need.max()).clip(-10))
+            weight[np.argsort(need, kind="stable")[-2:]] = 1  # It takes two to contest a seat.
+            spread = _spread_among(found.covariance, weight)
         # Five looks are imagined, in case there are none. An answer on a pair tells less than one.
         imagined = 5 * (0.25 if self.pairs else 0.8) / found.noise**2
         worth = (weight @ (spread**-2 - 1).clip(0) + imagined) / (weight @ looks + 5)
@@ -180,6 +184,19 @@ class Assessor:
     @property
     def _is_short(self) -> Mask:
         return (self._looks < self.least_looks) & (self._room > 0)
+
+
+def _spread_among(covariance: Floats, weight: Floats) -> Floats:
+    """Independent deviations that get each entry's gaps to the weighted ones right, on average.
+
+    The leaders are compared mostly with one another. How far they all stand above the rest is then
+    much less sure than their order, and is no reason for another look.
+    """
+    own = covariance.diagonal()
+    gaps, others = own[:, None] + own - 2 * covariance, weight.sum() - weight
+    mean_gap = gaps @ weight / others
+    usual = (weight * others) @ mean_gap / (weight @ others)
+    return np.sqrt(np.maximum(mean_gap - usual / 2, mean_gap / 4).clip(1e-12))
 
 
 def _over_all(guide: Guide, kept: list[int], entries: int) -> Guide:

@@ -1,12 +1,13 @@
 """The framework's rule on Thurstone's model: the candidates likeliest to have the best qualities."""
 
 import math
+from collections.abc import Sequence
 from itertools import accumulate
 
 from rules.arrays import Floats
 from rules.ballots.tally import Tally
 from rules.bayes.thurstone.chances import chances
-from rules.bayes.thurstone.fit import fit
+from rules.bayes.thurstone.fit import Qualities, fit
 from rules.budget import Budget
 from rules.results.qualities import QualityResult
 from rules.settings import Settings
@@ -18,12 +19,17 @@ def thurstone(tally: Tally, settings: Settings, budget: Budget) -> QualityResult
     Its work is bounded by the size of the input and not by the clock, so that it always decides,
     and a recount finds the same. Thurstone (1927).
     """
-    names, seats = tally.candidates, settings.seats
     found = fit(tally.profile, settings.unranked, budget.renewed(math.inf))
+    return decided(found, tally.candidates, settings.seats)
+
+
+def decided(found: Qualities, names: Sequence[str], seats: int) -> QualityResult:
+    """The result that a posterior gives."""
+    seats = min(seats, len(names))
     seated = chances(found, seats, names)
     ends = accumulate(map(len, seated.levels))
     end, last = next(pair for pair in zip(ends, seated.levels, strict=True) if pair[0] >= seats)
-    ranking, (low, high) = tally.names(seated.order), found.interval
+    ranking, (low, high) = tuple(names[c] for c in seated.order), found.interval
 
     def by_name(values: Floats) -> dict[str, float]:
         return dict(zip(names, values.tolist(), strict=True))
@@ -32,7 +38,7 @@ def thurstone(tally: Tally, settings: Settings, budget: Budget) -> QualityResult
         winners=ranking[:end],
         settled=True,
         ranking=ranking,
-        tied=tally.names(last) if end > seats else (),
+        tied=ranking[end - len(last) : end] if end > seats else (),
         probability=by_name(seated.chance),
         risk=by_name(1 - seated.chance),
         quality=by_name(found.mean),

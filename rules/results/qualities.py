@@ -1,15 +1,21 @@
 """Results with a quality for each candidate."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
+from rules.ballots.tally import Tally
+from rules.documents import field_names
 from rules.prose import numbers
+from rules.results.differences import differs
 from rules.results.probabilities import ProbabilityResult
 from rules.results.result import Column
 from rules.settings import StatedSettings
 
 INTERVAL = 0.9
 """The probability that a true quality lies between `low` and `high`."""
+_DRIFT = 1e-5
+"""More than two machines' rounding can grow to, over the rounds of a fit."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,11 @@ class QualityResult(ProbabilityResult):
     def describe(self, settings: StatedSettings) -> str:
         source = "; from the pairwise counts alone" if self.method == "tally" else ""
         return f"noise ≈ {numbers.steady(self.noise):.2g} times the spread, learned{source}"
+
+    def differences(self, found: Self, tally: Tally, seats: int) -> Iterator[str]:
+        for name in field_names(QualityResult):
+            if name not in ("winners", "tied"):
+                yield from differs(f"“{name}”", getattr(self, name), getattr(found, name), _DRIFT)
 
 
 def signed(quality: float) -> str:

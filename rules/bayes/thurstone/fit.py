@@ -1,4 +1,4 @@
-"""The posterior of the qualities, with the panel's noise and each judge's learned from the ballots."""
+"""The posterior of the qualities, with the panel's noise and each judge's learned too."""
 
 import math
 from dataclasses import dataclass
