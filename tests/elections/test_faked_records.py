@@ -14,16 +14,18 @@ import pytest
 from django.utils import timezone
 
 from elections.counts import seats
+from elections.files import uploads
 from elections.files.example import example_for
 from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
 from elections.organisers import team
 from elections.roll import voters
-from rules import InputError
+from rules import InputError, read_bytes
 from rules.documents import plain
 from rules.election.record import read
 from rules.election.seating import Assignment
 from tests.elections.steps import NAMES, audited, close, record_of, vote
+from tests.elections.test_judged_results import LOG, answer, judge
 from tests.elections.test_record import run
 
 pytestmark = [pytest.mark.any_database, pytest.mark.usefixtures("no_analysis")]
@@ -38,7 +40,7 @@ UNPROVABLE = {"version", "time_limit"}
 ADDED_LATER = {"arguments", "steps", "lots", "runoff", "votes", "declined_in", "beside"}
 ADDED_LATER |= {"kind", "threshold", "threshold_of", "none_of_the_above", "cap", "caps", "added"}
 ADDED_LATER |= {"no_opinion", "voters_can_add", "affiliations", "disqualified", "reason"}
-ADDED_LATER |= {"selection", "motion", "votes_needed"}
+ADDED_LATER |= {"selection", "motion", "votes_needed", "goal"}
 """Earlier releases left these out, so a record may lack them."""
 
 
@@ -48,7 +50,7 @@ def _each_count_once(monkeypatch):
     counted, real = {}, Assignment.count
 
     def count(self, profile, *rest):
-        key = str([plain(self.contest), self.terms, profile])
+        key = str([plain(self.contest), self.terms, profile.counts, profile.raters])
         if key not in counted:
             counted[key] = real(self, profile, *rest)
         return counted[key]
@@ -155,6 +157,51 @@ def test_each_altered_field_of_an_election_is_noticed(eventful):
 
 def test_each_altered_field_of_an_upload_is_noticed(owner):
     assert list(unnoticed(record_of(example_for(owner)), seed=2)) == []
+
+
+@pytest.fixture
+def judged(make_roll, owner):
+    def judged(kind):
+        if kind == "upload":
+            reading = read_bytes(LOG.encode())
+            plan = ContestPlan("Log", (), unranked="ignored", phi=0.5)
+            return record_of(uploads.create(owner, reading, "log.csv", plan))
+        election = make_roll(4, [ContestPlan("Prize", FIVE, kind=kind)])
+        return record_of(close(judge(election) if kind == "jury" else answer(election)))
+
+    return judged
+
+
+@pytest.mark.parametrize("kind", ["jury", "pairs"])
+def test_each_altered_field_of_a_judged_election_is_noticed(judged, kind):
+    assert list(unnoticed(judged(kind), seed=4)) == []
+
+
+def regrouped(raters):
+    """The same ballots, with the first two raters as one."""
+    return [raters[0] + raters[1], *raters[2:]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "change", "said"),
+    [
+        ("jury", "raters", regrouped, "a judge has more than one ballot"),
+        ("jury", "raters", lambda raters: raters[::-1], "the raters are not sorted"),
+        ("jury", "unranked", lambda _: "last", "the setting “unranked” is not what it always is"),
+        ("jury", "kind", lambda _: "pairs", "not each on two options"),
+        ("pairs", "raters", lambda raters: raters[1:], "do not add up"),
+        ("pairs", "raters", lambda raters: [[line] for r in raters for line in r], "only 3 took"),
+        ("pairs", "raters", lambda raters: [raters[0] * 2, *raters[1:]], "each on another pair"),
+        ("upload", "raters", lambda raters: [raters[0] * 9, *raters[1:]], "not among the ballots"),
+        ("upload", "raters", regrouped, "digest"),
+        ("upload", "raters", lambda _: [], "digest"),
+        ("upload", "rule", lambda _: "fb1", "it lists raters"),
+    ],
+)
+def test_raters_and_judged_contests_are_held_to_their_shape(judged, kind, field, change, said):
+    record = judged(kind)
+    faked = altered(record, ("contests", 0, field), change(record["contests"][0][field]))
+    assert said in " ".join(audited(faked).differences)
 
 
 def test_in_a_released_record_only_what_changes_no_count_can_be_altered():

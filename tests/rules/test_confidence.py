@@ -30,7 +30,7 @@ def with_shares(profile, elected, draws=10_000, rule="g", tempered=True, **setti
     return confidence_in(rules.count(profile, [rule], **settings).report(), rule, found)
 
 
-@pytest.mark.parametrize("rule", rules.RULES)
+@pytest.mark.parametrize("rule", [r.id for r in rules.RULES.values() if not r.gives_qualities])
 @pytest.mark.parametrize(("ahead", "behind"), [(1, 0), (3, 0), (4, 2), (26, 25), (530, 490)])
 def test_between_two_it_is_the_tail_of_a_beta_distribution(rule, ahead, behind):
     found, wanted = (
