@@ -1,5 +1,6 @@
 """The live standings of a jury or a pairwise poll, arranged for templates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from elections.display.panel import Judge, panel
 from elections.judging import standings
 from elections.judging.standings import Standing
 from elections.models import Election
+from rules.exports.intervals import Axis, Mark
 from rules.prose import numbers
 from rules.prose.words import counted
 from rules.results.qualities import signed
@@ -18,13 +20,14 @@ _FIRST_JUDGES = 30
 
 @dataclass(frozen=True)
 class Row:
-    """`place` is None until the entry has figures. `scale` is the range that drawings share."""
+    """`place` is None until the entry has figures."""
 
     entry: Standing
     place: int | None
     wins: bool
     is_last_winner: bool
-    scale: tuple[float, float]
+    is_behind: bool
+    """Whether it is below the line at the last seat, if there is one."""
 
     @property
     def chance(self) -> str:
@@ -38,18 +41,18 @@ class Row:
     @property
     def figures(self) -> dict[str, str]:
         """The quality and the ends of its interval, to read."""
-        return {name: signed(value) for name, value in self._interval.items()}
+        return {name: signed(getattr(self.entry, name)) for name in ("low", "quality", "high")}
 
-    @property
-    def drawn(self) -> dict[str, str]:
-        """The same, in hundredths of the scale."""
-        least, most = self.scale
-        shares = {name: (v - least) / (most - least or 1) for name, v in self._interval.items()}
-        return {name: numbers.length(share) for name, share in shares.items()}
 
-    @property
-    def _interval(self) -> dict[str, float]:
-        return {name: getattr(self.entry, name) for name in ("low", "quality", "high")}
+def on_one_axis(rows: Sequence[Row]) -> list[tuple[Row, Mark | None]]:
+    """Each row with its interval to draw, on an axis that just holds them all."""
+    spans = {
+        row: (row.entry.quality or 0, row.entry.low or 0, row.entry.high or 0)
+        for row in rows
+        if row.place
+    }
+    axis = Axis.over((low for _, low, _ in spans.values()), (high for *_, high in spans.values()))
+    return [(row, axis.mark(*spans[row]) if row.place else None) for row in rows]
 
 
 class Live:
@@ -89,11 +92,9 @@ class Live:
         entries, seats = self.read.standings, 0 if self.seeks_order else self.read.seats
         placed = [each for each in entries if each.looks and each.quality is not None]
         rest = [each for each in entries if not each.looks or each.quality is None]
-        ends = [end or 0 for each in placed for end in (each.low, each.high)]
-        scale = min(ends, default=0), max(ends, default=0)
         return [
-            *(Row(each, n, n <= seats, n == seats, scale) for n, each in enumerate(placed, 1)),
-            *(Row(each, None, False, False, scale) for each in rest),
+            *(Row(each, n, n <= seats, n == seats, n > seats > 0) for n, each in enumerate(placed, 1)),
+            *(Row(each, None, False, False, True) for each in rest),
         ]
 
     @property

@@ -10,7 +10,7 @@ from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
 from elections.display.link_preview import LinkPreview, preview_of
-from elections.display.live import unit_of
+from elections.display.live import on_one_axis, unit_of
 from elections.forms.terms import worded
 from elections.jobs import health
 from elections.lifecycle.advice import advice
@@ -32,6 +32,7 @@ register.filter("caps", restrictions.caps)
 register.filter("advice", advice)
 register.filter("worded", worded)
 register.filter("unit", unit_of)
+register.filter("on_one_axis", on_one_axis)
 
 
 @register.filter
