@@ -139,7 +139,7 @@ def test_a_jury(server, visit, create):
     chair.goto(address.replace("/v/", "/elections/"))
     record = closed(server, chair, election_id, "judging")
     [ballot] = record["contests"][0]["ballots"]
-    assert ballot["ranking"] == [[first], [fourth], [second]]
+    assert ballot["ranking"] == [[ENTRIES.index(name)] for name in (first, fourth, second)]
     assert "Judge One" not in json.dumps(record)
 
 
