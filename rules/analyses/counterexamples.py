@@ -110,6 +110,11 @@ class Row:
     complexity: str
     cells: Mapping[str, Cell]
 
+    @property
+    def noise(self) -> str:
+        """What is learned, by its name in this rule's model."""
+        return "φ" if RULES[self.rule].reads("phi") else "noise"
+
 
 def _row(
     rule: str,
@@ -123,7 +128,8 @@ def _row(
         example = Counterexample(principle, rule, phi, districts)
         cells[principle] = Cell("no", notes.get(principle, ""), example)
     if phi is None:
-        cells["monotone"] = Cell("unproven", "Raising a candidate also changes what φ is learned.")
+        why = notes.get("monotone", "Raising a candidate also changes what φ is learned.")
+        cells["monotone"] = Cell("unproven", why)
     return Row(rule, phi is None, complexity, cells)
 
 
@@ -175,5 +181,20 @@ TABLE = (
             "consistent": ({"DCBA": 2, "BACD": 3, "ADCB": 2}, {"BACD": 1, "ACBD": 1}),
         },
         {},
+    ),
+    _row(
+        "thurstone",
+        None,
+        "Polynomial",
+        {
+            "majority": (_COMPROMISE,),
+            "condorcet": ({"ABCD": 2, "BCAD": 2, "DABC": 1},),
+            "consistent": ({"ABC": 55, "BCA": 30}, {"ABC": 26, "BCA": 25, "CAB": 25}),
+        },
+        {
+            "anonymous": "But in judging it matters which answers are one person’s.",
+            "monotone": "Raising a candidate also changes the noise that is learned.",
+            "least-risk": "In its own model, as nearly as that is worked out.",
+        },
     ),
 )

@@ -16,6 +16,7 @@ from rules.election import motion
 from rules.election.contest import FrozenContest, Terms
 from rules.election.count import ContestCount, Purpose, Seating
 from rules.election.lot import Lot
+from rules.election.remaining import best_of
 from rules.election.selection import Selection, select
 from rules.registry import RULES
 from rules.results.lottery import LotteryResult
@@ -103,6 +104,11 @@ class Assignment:
         if contest.is_motion or self.unopposed is not None:
             settings = Settings(contest.phi, contest.unranked, float(time_limit), terms.seats)
             return Outcome(Tally.of(profile, contest.unranked), settings, {})
+        known = dict(earlier.results) if earlier else {}
+        is_judging = RULES[contest.rule].is_judging(contest.unranked) and not self.restrictions
+        if is_judging and self.purpose == "recount" and contest.rule not in known:
+            judged = without(profile, contest.withdrawn)
+            known[contest.rule] = best_of(self._left, judged, self._seats_counted)
         outcome = count(
             without(profile, terms.struck),
             self.rules,
@@ -112,7 +118,7 @@ class Assignment:
             seated=terms.seated,
             time_limit=time_limit,
             watch=watch,
-            earlier=earlier.results if earlier else None,
+            earlier=known,
             unfillable=terms.seats - self._seats_counted,
         )
         return replace(outcome, restrictions=self.restrictions)

@@ -164,7 +164,7 @@ def test_an_uploaded_log_has_its_own_rule_and_only_that_publishes_raters(organis
 
 
 def test_the_api_counts_an_uploaded_log_as_the_library_does(script):
-    made = script.post("/api/v1/elections/import/", {"text": LOG}).json()
+    made = script.post("/api/v1/import/", {"text": LOG}).json()
     found = result_of(script, Election.objects.get(pk=made["id"]))
     profile = rules.read_bytes(LOG.encode()).profile
     own = rules.count(profile, ["thurstone"], unranked="ignored").results["thurstone"]

@@ -23,6 +23,7 @@ def test_the_table_is_the_papers_with_the_learned_rules_marked():
         ("fb2", False): "yyynnny",
         ("fb1", True): "yyunnny",
         ("fb2", True): "yyunnny",
+        ("thurstone", True): "yyunnny",
     }
 
 

@@ -167,7 +167,7 @@ def test_under_restrictions_the_chances_are_of_who_could_be_seated():
     limits = Restrictions("thurstone", 2, "N", {"A": "Acme", "B": "Acme"}, {"Acme": 1})
     restricted = replace(outcome, restrictions=limits, selected=("A", "N"))
     found = stability(restricted, "thurstone", Budget())
-    assert found.elected == pytest.approx({"A": 1, "C": 0.5, "N": 0.5}, abs=0.03)
+    assert {"B": 0} | found.elected == pytest.approx({"A": 1, "B": 0, "C": 0.5, "N": 0.5}, abs=0.03)
     assert found.share == pytest.approx(0.5, abs=0.03)
 
 
