@@ -93,7 +93,10 @@ class Live:
         placed = [each for each in entries if each.looks and each.quality is not None]
         rest = [each for each in entries if not each.looks or each.quality is None]
         return [
-            *(Row(each, n, n <= seats, n == seats, n > seats > 0) for n, each in enumerate(placed, 1)),
+            *(
+                Row(each, n, n <= seats, n == seats, n > seats > 0)
+                for n, each in enumerate(placed, 1)
+            ),
             *(Row(each, None, False, False, True) for each in rest),
         ]
 

@@ -7,6 +7,7 @@ from django import forms
 
 from elections.forms.election import ZoneField
 from elections.forms.fields import ClockField, HintedChoice
+from elections.forms.terms import reword
 from elections.limits import MAX_REASON_LENGTH
 from elections.models import Contest, Election
 from rules.prose.words import counted
@@ -52,6 +53,8 @@ class RestoredForm(forms.Form):
         if not (election.paused and election.turnout):
             return
         ballots = counted(election.turnout, "restored ballot")
+        if election.is_judged:
+            ballots = f"restored work of {counted(election.turnout, election.voter_noun)}"
         options = {
             "no": (
                 "No: voting never closed on the lost server",
@@ -71,6 +74,7 @@ class RestoredForm(forms.Form):
             required=True,
             error_messages={"required": "Choose an answer."},
         )
+        reword(self, election.is_jury)
 
     def results_seen(self) -> bool | None:
         return {"yes": True, "no": False}.get(self.cleaned_data.get("results_seen", ""))

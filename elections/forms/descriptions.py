@@ -114,7 +114,7 @@ class DescriptionsForm(forms.Form):
         own = (key for key in self.data if key.startswith(("about-", "group-")))
         if lost := [self.data[k] for k in own if k not in self.fields and self.data[k].strip()]:
             raise forms.ValidationError(
-                "The candidates have changed since this page was opened. Check them and save "
+                "The names have changed since this page was opened. Check them and save "
                 f"again. You wrote this of someone who is no longer listed: {' / '.join(lost)}"
             )
 

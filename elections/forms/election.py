@@ -12,7 +12,8 @@ from django import forms
 from elections import times
 from elections.forms.contest import CandidatesForm, TitledForm
 from elections.forms.fields import ClockField, HintedChoice, Lines
-from elections.forms.kinds import Kind
+from elections.forms.kinds import JURY, Kind
+from elections.forms.terms import reword
 from elections.lifecycle.plans import Plan
 from elections.limits import MAX_DESCRIPTION_LENGTH
 from elections.models import Election
@@ -105,6 +106,7 @@ class DetailsForm(TitledForm):
             if "quorum" in self.fields:
                 self.fields["quorum"].help_text += " It can be a share of the roll, such as 25%."
             results.options = {key: said for key, said in results.options.items() if key != _LIVE}
+        reword(self, kind is JURY)
 
     def _without_ballots(self, results: HintedChoice) -> None:
         results.help_text = "You see the standings all along."

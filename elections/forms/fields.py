@@ -1,6 +1,6 @@
 """Fields that several forms use."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -46,16 +46,6 @@ class HintedChoice(forms.ChoiceField):
 
     def clean(self, value: Any) -> Any:
         return super().clean(value) or self.initial
-
-
-def reword(form: forms.Form, change: Callable[[str], str]) -> None:
-    """Change all that a form's fields say."""
-    for field in form.fields.values():
-        field.label = field.label and change(str(field.label))
-        field.help_text = change(str(field.help_text))
-        if isinstance(field, HintedChoice):
-            options = field.options.items()
-            field.options = {key: (change(name), change(hint)) for key, (name, hint) in options}
 
 
 class ClockField(forms.Field):

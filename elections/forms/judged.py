@@ -8,9 +8,8 @@ from django import forms
 
 from elections.forms.contest import typed_names
 from elections.forms.election import DetailsForm
-from elections.forms.fields import HintedChoice, as_field_error, reword
-from elections.forms.kinds import JURY, Kind, KindForm
-from elections.forms.terms import for_a_jury
+from elections.forms.fields import HintedChoice, as_field_error
+from elections.forms.kinds import Kind, KindForm
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.roll import entries
 from elections.roll.entries import Entry
@@ -89,8 +88,6 @@ class NewJudgedForm(_EntryFields, DetailsForm):
         super().__init__(data, kind)
         self.fields["candidates"].help_text += " Or leave it empty, and import a table next."
         self.fields["time_zone"].initial = self["time_zone"].value()  # It opens no fold.
-        if kind is JURY:
-            reword(self, for_a_jury)
 
     def clean_judges(self) -> list[Entry]:
         if not (typed := self.cleaned_data["judges"]).strip():

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from elections.forms.fields import Lines
 from elections.forms.pictures import PictureField, WithPicture
+from elections.forms.terms import reword
 from elections.lifecycle.plans import Plan
 from elections.limits import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
 from elections.models import Election
@@ -40,6 +41,7 @@ class OrganisationForm(WithPicture):
         if not election.has_roll:  # Only voters on a roll get mail.
             for name in _OF_MAIL:
                 del self.fields[name]
+        reword(self, election.is_jury)
 
     def applied_to(self, plan: Plan) -> Plan:
         typed = {name: value for name, value in self.cleaned_data.items() if name in _TYPED}

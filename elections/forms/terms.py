@@ -2,6 +2,9 @@
 
 import re
 
+from django import forms
+
+from elections.forms.fields import HintedChoice
 from elections.models import Election
 
 _IN_A_JURY = {
@@ -30,3 +33,13 @@ def for_a_jury(text: str) -> str:
 def worded(text: str, election: Election) -> str:
     """One of our sentences, in the words of this kind of vote."""
     return for_a_jury(text) if election.is_jury else text
+
+
+def reword(form: forms.Form, is_jury: bool) -> None:
+    """The same for a form, none of whose labels, hints or options may hold a name."""
+    for field in form.fields.values() if is_jury else ():
+        field.label = field.label and for_a_jury(str(field.label))
+        field.help_text = for_a_jury(str(field.help_text))
+        if isinstance(field, HintedChoice):
+            options = field.options.items()
+            field.options = {key: (for_a_jury(a), for_a_jury(b)) for key, (a, b) in options}

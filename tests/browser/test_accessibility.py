@@ -22,7 +22,7 @@ FAULTS = """async (options) =>
   (await axe.run(options)).violations.map((fault) => [fault.id, fault.nodes[0].html])"""
 NO_PAGE = {"open", "resume", "test-mail", "retry-mail", "remind", "cancel-count", "continue-count"}
 NO_PAGE |= {"leave", "record", "refill", "export", "export-roll", "publish-candidates", "picture"}
-NO_PAGE |= {"collect"}
+NO_PAGE |= {"collect", "export-standings", "lift-bar"}
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
 
 
@@ -60,6 +60,52 @@ def server(browser, tmp_path):
         yield running
 
 
+def under(prefix, paths):
+    return [prefix + path.lstrip("/") for path in paths.split()]
+
+
+def tour_judging(tour, server, token, own, voter):
+    """The chair's pages, and the first of a judge's and a pairwise voter's."""
+
+    def started(kind, judges, **details):
+        contest = {"title": "Trees", "kind": kind, "candidates": [*NAMES, "Elm", "Fir", "Gum"]}
+        made = server.api("elections/", {"title": "Trees", "contests": [contest]} | details, token)
+        api = f"elections/{made[1]['id']}/"
+        listed = judges and server.api(api + "voters/", {"voters": judges}, token)[1]["voters"]
+        server.api(api + "open/", {}, token)
+        return api, contest["candidates"], listed
+
+    def judge(api, **body):
+        assert voter.request.put(f"{server.url}/api/v1/{api}judgement/", data=body).ok
+
+    def fitted(api):
+        eventually(lambda: server.api(api + "standings/", None, token)[1]["fresh"])
+
+    poll, _, _ = started("pairs", [], live_results=True)
+    judge(poll, secret="s" * 43, pair=NAMES[:2])
+    jury, names, judges = started("jury", [{"name": name} for name in NAMES], access="roll")
+    for each, ranking in zip(judges, (names, names, names[:-1], names[::-1]), strict=True):
+        judge(jury, code=each["code"], ranking=ranking)
+    server.api(jury + "bar/", {"judge": judges[0]["id"], "entry": "Ash"}, token)
+    fitted(jury)
+    tour.check(own, *under(f"/{jury}", "/ judges/ bars/ minimum/ projector/ entries/add/"))
+    tour.check(own, *under(f"/{jury}", f"judges/{judges[3]['id']}/ entries/withdraw/"))
+    tour.check(own, *under(f"/{jury}", "entries/one/?name=Ash standings/"))
+
+    # The rows change under the chair, who loses neither the focus nor what they have typed.
+    own.get_by_role("searchbox").fill("Bir")
+    own.get_by_role("link", name="Cedar").focus()
+    server.api(jury + "withdraw/", {"candidate": "Ash"}, token)
+    expect(own.get_by_text("Withdrawn: Ash.")).to_be_visible()
+    expect(own.get_by_role("link", name="Cedar")).to_be_focused()
+    expect(own.get_by_role("searchbox")).to_have_value("Bir")
+
+    fitted(poll)
+    tour.check(own, "/elections/new/?kind=pairs", f"/{poll}projector/")
+    tour.check(voter, *under(poll.replace("elections", "/v"), "/ standings/"))
+    tour.check(voter, jury.replace("elections", "/v") + f"#{judges[2]['code']}")
+
+
 def test_no_page_breaks_wcag_2_2_aa(server, visit):
     tour = Tour(f"http://{HOST}:{server.port}")
     own, voter = (
@@ -89,9 +135,6 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     api, base, public = (f"{start}/{made['id']}/" for start in ("elections", "/elections", "/v"))
     listed = [{"name": str(n)} for n in range(9)] + [{"email": "two@example.org"}]
     voters = server.api(api + "voters/", {"voters": listed}, token)[1]["voters"]
-
-    def under(prefix, paths):
-        return [prefix + path.lstrip("/") for path in paths.split()]
 
     tour.check(own, "/", "/elections/upload/")
     own.locator("textarea").fill("Ash,Birch,wt,Notes\n1,2,20,\n2,1,9,Late")
@@ -181,6 +224,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     tour.check(own, *under(base, "/ decline/ disqualify/ release/ erase-voters/ delete/"))
     button(own, "Delete for good").click()
     tour.check(voter, public + "log/")
+    tour_judging(tour, server, token, own, voter)
 
     assert tour.faults == set()
     pages = {pattern.name for pattern in (*urls.own_election, *urls.public_election)}

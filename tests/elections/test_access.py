@@ -9,6 +9,7 @@ from elections import urls
 from elections.api.urls import router
 from elections.models import Ballot, BallotBox, Code, Count, Organiser, Tracker, Voter
 from elections.organisers import accounts, team
+from elections.views.chairing import urls as chairing
 from tests.elections.steps import close, count_of, everything, vote, words
 
 NO_TOKEN = ("ballot/", "ballots/", "trackers/x/", "results/", "record/", "log/", "download/")
@@ -54,10 +55,23 @@ def test_an_outsider_reaches_none_of_an_elections_own_pages(client, outsider, or
     before = everything()
     for path in paths("elections", urls.own_election, private):
         path = preview if path.endswith("<uuid:key>/") else path
-        assert organiser.get(path).status_code in (200, 302, 405), path
+        is_for_a_chair = path in paths("elections", chairing.own_election, private)
+        assert is_for_a_chair or organiser.get(path).status_code in (200, 302, 405), path
         assert client.post(path).status_code == client.get(path).status_code == 404, path
         assert Client().post(path).url.startswith("/sign-in/"), path
     assert "AGM" not in words(client.get("/"))
+    assert everything() == before
+
+
+def test_only_its_organisers_reach_a_jurys_standings(client, outsider, organiser, make_jury):
+    jury = make_jury()
+    client.force_login(outsider)
+    organiser.get(jury.get_absolute_url())
+    before = everything()
+    for path in paths("elections", chairing.own_election, jury):
+        assert organiser.get(path).status_code in (200, 302, 405), path
+        assert client.post(path).status_code == client.get(path).status_code == 404, path
+        assert Client().get(path).url.startswith("/sign-in/"), path
     assert everything() == before
 
 

@@ -184,6 +184,15 @@ def test_a_jurys_pages_speak_of_judges_and_entries(organiser, make_jury, setting
     assert strays == {}
 
 
+def test_names_that_look_like_those_words_are_left_alone(organiser, make_jury):
+    jury = make_jury(1, ["Voter guide", "Ballot bin"], opened=False)
+    assert "Voter guide" in words(organiser.get(f"{contest_page(jury)}describe/"))
+    transitions.open_voting(jury)
+    rank(jury, ["Voter guide", "Ballot bin"])
+    transitions.close_voting(jury)
+    assert "Voter guide" in words(organiser.get(f"{jury.get_absolute_url()}decline/"))
+
+
 def test_the_room_sees_a_jurys_progress_and_no_entry(organiser, client, jury):
     for query in ("", "?standings=show"):
         said = words(organiser.get(f"{jury.get_absolute_url()}projector/{query}"))

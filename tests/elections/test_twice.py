@@ -48,6 +48,7 @@ ONLY_SHOWN = {
     *("roll", "receipt", "log", "record", "sheet", "candidates", "matrix", "pair", "by-rule"),
     *("contest-urns", "downloads", "export", "export-roll"),
     *("meet-candidates", "candidate", "picture"),
+    *("standings", "chair-standings", "export-standings", "chair-entry", "chair-judges"),
 }
 
 
@@ -245,6 +246,31 @@ class Scenes:
 
     def withdraw(self):
         return self._own(self._roll(), "withdraw/", candidate="1:Ash")
+
+    def _jury(self):
+        self._election = self._get("make_jury")()
+        return self._election
+
+    def create__a_jury(self):
+        return Form.on(self._browser, "/elections/new/?kind=jury"), NEW | {"judges": "Oak"}
+
+    def add_entry(self):
+        return self._own(self._jury(), "entries/add/", name="Fir")
+
+    def withdraw_entry(self):
+        return self._own(self._jury(), "entries/withdraw/", entry="Ash")
+
+    def minimum(self):
+        return self._own(self._jury(), "minimum/", looks=2)
+
+    def chair_judge(self):
+        return self._own(self._jury(), f"judges/{self._election.voters.first().pk}/")
+
+    def bars(self):
+        return self._own(self._jury(), "bars/", entry="Ash", judge=self._election.voters.first().pk)
+
+    def lift_bar(self):
+        return self._next(self.bars(), "Lift")
 
     def close(self):
         return self._own(self._roll(), "close/")

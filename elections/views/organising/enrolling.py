@@ -12,10 +12,9 @@ from elections.db import pending
 from elections.errors import Refused
 from elections.files import previews
 from elections.files.previews import HeldFiles
-from elections.forms.fields import reword
 from elections.forms.reading import Attempt
 from elections.forms.roll import VotersForm
-from elections.forms.terms import worded
+from elections.forms.terms import reword
 from elections.models import Election
 from elections.roll import columns, entries, voters
 from elections.roll.lists import ListOptions, VoterList
@@ -30,6 +29,7 @@ def add(request: HttpRequest, election: Election) -> HttpResponse:
     if request.method == "POST":
         throttles.UPLOADS.spend(organiser(request).pk)
     form = VotersForm(posted(request), request.FILES or None)
+    reword(form, election.is_jury)
 
     def keep() -> HttpResponse:
         ticket = previews.keep([form.source()], ListOptions(), organiser(request), election)
@@ -65,7 +65,7 @@ def _check(request: HttpRequest, election: Election, held: HeldFiles) -> HttpRes
         name, file.options, file.encoding, file.sheet, file.mapping, problem, file.remarks
     )
     again = VotersForm(initial={"text": held.pasted()})
-    reword(again, lambda text: worded(text, election))
+    reword(again, election.is_jury)
     context = {"election": election, "sifted": sifted, "remarks": file.remarks, "again": again}
     shared = previewing.context(held, [attempt], columns.ROLES)
     return render(request, "organise/voters_preview.html", context | shared)

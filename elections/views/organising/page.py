@@ -12,8 +12,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from elections.errors import Refused
-from elections.forms.fields import reword
-from elections.forms.terms import for_a_jury
 from elections.models import Election, Organiser
 
 View = Callable[..., HttpResponseBase]
@@ -58,8 +56,6 @@ def ask(
 ) -> HttpResponse:
     """Show a form or a confirmation, and act once it is sent. A refusal keeps what was typed."""
     form = forms.Form(posted(request)) if form is None else form
-    if (election := context.get("election")) and election.is_jury:
-        reword(form, for_a_jury)
     if form.is_valid():
         try:
             return act() or redirect(context["election"])
