@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bylaws, exact, kemeny, limits, reading, sampling, tournaments
+from benchmarks import bylaws, exact, judging, kemeny, limits, reading, sampling, tournaments
 
 BENCHMARKS = {
     "kemeny": kemeny.against_peers,
@@ -21,6 +21,8 @@ BENCHMARKS = {
     "transfers": bylaws.speed,
     "limits": limits.sweep,
     "tournaments": tournaments.solutions,
+    "held-out": judging.held_out,
+    "comparisons": judging.comparisons,
     "urns": tournaments.urns,
 }
 

@@ -1,56 +1,96 @@
 """Made-up juries and pairwise polls with a known truth: how much of it each method finds."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import astuple, dataclass
+from functools import partial
 from itertools import count
-from typing import Literal
+from multiprocessing import get_context
+from statistics import fmean
+from typing import Literal, get_args
 
 import numpy as np
 
 from rules.arrays import Floats
 from rules.experiments.crowd_bt import CrowdBT
 from rules.judging.jury import Jury, Pairing
+from rules.kernels import THREADS
 
 ENTRIES, SEATS, OPTIONS = 100, 5, 40
 NOISE = 0.7
 NOISES = (NOISE,) * 17 + (3.0,) * 3
 """Of the judges, who take turns."""
 
-Flaw = Literal["none", "heavy tails", "faulty memory", "one backwards"]
-JuryMethod = Literal["Credence", "Dealt evenly", "Crowd-BT"]
-PAIRINGS: dict[str, Pairing] = {
+Flaw = Literal["", "heavy tails", "faulty memory", "one backwards"]
+_PAIRINGS: dict[str, Pairing] = {
     "Credence": "posterior",
     "Three-draw urn": "urn",
     "Random pairs": "random",
 }
 
-_ASK_ADVICE = 50
+_JURY_MARKS = {
+    "Credence": (200, 300, 400, 800),
+    "Dealt evenly": (200, 300, 400, 800),
+    "Crowd-BT": (200, 300, 400, 800, 1600),
+}
+_FLAWED_MARKS = dict.fromkeys(("Credence", "Crowd-BT"), (200, 400))
+_POLL_MARKS = {
+    "Credence": (100, 200, 400, 800),
+    "Three-draw urn": (100, 200, 400, 800),
+    "Random pairs": (100, 200, 400, 800, 3200),
+}
+_FEW_RUNS = 8
+"""So few are not worth starting processes for."""
+_MOST = 1600
+_ASK_ADVICE = 100
 """The looks or answers between one reading of the advice and the next."""
 
 
 @dataclass(frozen=True)
 class Score:
-    """After so much `work`, the share of the true winners that was `found`, and that `claimed`.
-
-    The advice had `promised` that share for 100 looks or answers later.
-    """
+    """After so much `work`, the share of the true winners that was `found`, and that `claimed`."""
 
     work: float
     found: float
     claimed: float = np.nan
-    promised: float = np.nan
 
 
 @dataclass(frozen=True)
-class Run:
-    """A score at each of the marks, and one where the advice said to stop, or at the last mark."""
+class Series:
+    """A method's score at each of some marks, and where its advice said to `stop`."""
 
+    name: str
     scores: list[Score]
     stop: Score | None = None
 
 
-def mean_of(scores: Sequence[Score]) -> Score:
-    return Score(*np.mean([list(vars(each).values()) for each in scores], axis=0).tolist())
+def measure(juries: int, polls: int, seed: int = 0) -> tuple[list[Series], ...]:
+    """Mean scores of sound juries, of flawed ones and of polls. All methods meet the same truths."""
+    sound = [partial(jury_run, method, "", marks) for method, marks in _JURY_MARKS.items()]
+    flawed = [
+        partial(jury_run, method, flaw, marks)
+        for flaw in get_args(Flaw)[1:]
+        for method, marks in _FLAWED_MARKS.items()
+    ]
+    polled = [partial(pairs_run, method, marks) for method, marks in _POLL_MARKS.items()]
+    with ExitStack() as stack:
+        each: Callable[..., Iterator[Series]] = map
+        if juries + polls > _FEW_RUNS:
+            each = stack.enter_context(ProcessPoolExecutor(THREADS, get_context("spawn"))).map
+        return tuple(
+            [_mean(list(each(run, range(seed, seed + runs)))) for run in group if runs]
+            for group, runs in ((sound, juries), (flawed, juries), (polled, polls))
+        )
+
+
+def _mean(runs: Sequence[Series]) -> Series:
+    def mean(scores: Sequence[Score]) -> Score:
+        return Score(*np.mean([astuple(each) for each in scores], axis=0).tolist())
+
+    stops = [run.stop for run in runs if run.stop]
+    at_marks = zip(*(run.scores for run in runs), strict=True)
+    return Series(runs[0].name, list(map(mean, at_marks)), mean(stops) if stops else None)
 
 
 class _Panel:
@@ -75,11 +115,11 @@ class _Panel:
         return int((recalled > self._impressions[judge, entry]).sum())
 
 
-def jury_run(method: JuryMethod, flaw: Flaw, marks: Sequence[int], seed: int) -> Run:
+def jury_run(method: str, flaw: Flaw, marks: Sequence[int], seed: int) -> Series:
     """One jury, scored after each of some numbers of looks."""
-    panel = _Panel(flaw, seed)
+    panel, name = _Panel(flaw, seed), f"{method}, {flaw}" if flaw else method
     if method == "Crowd-BT":
-        return _crowd_bt_run(panel, marks, seed)
+        return Series(name, _crowd_bt_run(panel, marks, seed))
     least = len(NOISES) if method == "Dealt evenly" else 1
     jury = Jury(map(str, range(ENTRIES)), SEATS, seed, least_looks=least)
 
@@ -91,14 +131,14 @@ def jury_run(method: JuryMethod, flaw: Flaw, marks: Sequence[int], seed: int) ->
             jury.record(judge, ranking)
             yield
 
-    return _scored(jury, looks(), panel.truth, marks, advised=method == "Credence")
+    return _scored(name, jury, looks(), panel.truth, marks)
 
 
-def pairs_run(method: str, marks: Sequence[int], seed: int) -> Run:
+def pairs_run(method: str, marks: Sequence[int], seed: int) -> Series:
     """One poll, with a fresh voter for each answer."""
     rng = np.random.default_rng(seed)
     truth = rng.standard_normal(OPTIONS)
-    jury = Jury(map(str, range(OPTIONS)), 1, seed, pairing=PAIRINGS[method])
+    jury = Jury(map(str, range(OPTIONS)), 1, seed, pairing=_PAIRINGS[method])
 
     def answers() -> Iterator[None]:
         for voter in count():
@@ -106,26 +146,30 @@ def pairs_run(method: str, marks: Sequence[int], seed: int) -> Run:
             jury.compare(voter, *sorted(pair, key=lambda c: -rng.normal(truth[int(c)], NOISE)))
             yield
 
-    return _scored(jury, answers(), truth, marks, advised=method == "Credence")
+    return _scored(method, jury, answers(), truth, marks)
 
 
 def _scored(
-    jury: Jury, steps: Iterator[None], truth: Floats, marks: Sequence[int], advised: bool
-) -> Run:
+    name: str, jury: Jury, steps: Iterator[None], truth: Floats, marks: Sequence[int]
+) -> Series:
+    """Credence goes on until it advises stopping, which it is asked every so often."""
     scores, stop = [], None
-    for work, _ in zip(range(1, marks[-1] + 1), steps, strict=False):
-        asks = advised and stop is None and (work % _ASK_ADVICE == 0 or work == marks[-1])
+    for work, _ in enumerate(steps, 1):
+        waits = name.startswith("Credence") and stop is None
+        asks = waits and work % _ASK_ADVICE == 0
         if asks or work in marks:
-            advice, top = jury.advice(), [int(each.name) for each in jury.standings()[: jury.seats]]
-            score = Score(work, _found(top, truth), advice.share, advice.expected_after / len(top))
-            if work in marks:
-                scores.append(score)
-            if asks and (advice.verdict == "enough" or work == marks[-1]):
+            top = jury.standings()[: jury.seats]
+            found = _found([int(each.name) for each in top], truth)
+            score = Score(work, found, fmean(each.chance for each in top))
+            scores += [score] * (work in marks)
+            if asks and (work >= _MOST or jury.advice().verdict == "enough"):
                 stop = score
-    return Run(scores, stop)
+        if work >= marks[-1] and not waits:
+            break
+    return Series(name, scores, stop)
 
 
-def _crowd_bt_run(panel: _Panel, marks: Sequence[int], seed: int) -> Run:
+def _crowd_bt_run(panel: _Panel, marks: Sequence[int], seed: int) -> list[Score]:
     model = CrowdBT(ENTRIES, len(NOISES), np.random.default_rng([seed, 1]))
     lasts: list[int | None] = [None] * len(NOISES)
     scores = []
@@ -139,7 +183,7 @@ def _crowd_bt_run(panel: _Panel, marks: Sequence[int], seed: int) -> Run:
         if work in marks:
             top = np.argsort(-model.scores[:, 0])[:SEATS].tolist()
             scores.append(Score(work, _found(top, panel.truth)))
-    return Run(scores)
+    return scores
 
 
 def _found(top: list[int], truth: Floats) -> float:

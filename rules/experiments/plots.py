@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from rules.calibration import WHOSE, Reliability
 from rules.experiments import figures
 from rules.experiments.asymptotics import PAIRS, PHIS, Disagreement
+from rules.experiments.judging import Series
 from rules.experiments.polling import TARGET, Progression
 from rules.registry import RULES
 from rules.tournaments.urns import Trajectory
@@ -43,6 +44,32 @@ def calibration(found: Mapping[str, Reliability]) -> Figure:
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     figures.percentages(panel, "Came true", top=1.02)
     panel.legend(frameon=False)
+    return figure
+
+
+def judging(sound: list[Series], flawed: list[Series], polled: list[Series]) -> Figure:
+    """A panel for each that was measured. Crosses are what Credence claimed."""
+    kinds = [
+        ("A jury", "Looks", "True top five found", sound),
+        ("A jury with flawed judges", "Looks", "True top five found", flawed),
+        ("A pairwise poll", "Answers", "Polls that find the best", polled),
+    ]
+    kinds = [kind for kind in kinds if kind[-1]]
+    figure, axes = figures.panels(1, len(kinds))
+    for panel, (title, work, found, measured) in zip(axes, kinds, strict=True):
+        for each in measured:
+            marks = [score.work for score in each.scores]
+            (line,) = panel.plot(marks, [s.found for s in each.scores], marker=".", label=each.name)
+            if each.stop:
+                panel.plot(marks, [s.claimed for s in each.scores], "x", color=line.get_color())
+        ticks = sorted({round(score.work) for each in measured for score in each.scores})
+        panel.set(title=title, xscale="log", xlabel=f"{work}. Crosses are the chances claimed")
+        panel.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+        panel.minorticks_off()
+        figures.percentages(panel, found)
+        panel.legend(
+            frameon=False, fontsize="x-small", ncols=1 + len(measured) // 4, loc="lower right"
+        )
     return figure
 
 

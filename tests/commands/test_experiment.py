@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from credence.cli.experiment import experiment
+from rules.experiments import judging
 
 
 def run(line, *more):
@@ -30,9 +32,23 @@ def test_urns_prints_the_gaps_and_the_polls_and_draws_them(tmp_path):
     assert all(title in (tmp_path / "u.svg").read_text() for title in ("Scissors", "50 options"))
 
 
+def test_judging_prints_each_method_beside_its_claims_and_draws_them(tmp_path, monkeypatch):
+    monkeypatch.setattr("rules.experiments.judging.ENTRIES", 30)
+    monkeypatch.setattr("rules.experiments.judging._MOST", 100)
+    for marks in ("_JURY_MARKS", "_FLAWED_MARKS", "_POLL_MARKS"):
+        monkeypatch.setattr(judging, marks, dict.fromkeys(getattr(judging, marks), (60,)))
+    done = run("judging --juries 1 --polls 1 --plot", tmp_path / "j.svg")
+    text = " ".join(done.stdout.split())
+    assert re.search(r"Credence \d+ \(\d+\) \d+ \(\d+\) at 100 Dealt evenly", text)
+    assert re.search(r"Crowd-BT, one backwards \d+ How often", text)
+    assert re.search(r"Three-draw urn \d+ \(\d+\) Random pairs", text)
+    assert "A pairwise poll" in (tmp_path / "j.svg").read_text()
+
+
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
+        ("judging --juries 0 --polls 0", "nothing to measure"),
         ("urns --plot figure.txt", "must end in one of"),
         ("asymptotics --plot nowhere/figure.png", "no folder nowhere"),
         ("urns --steps 1000000000", "can run 1 to 100,000,000 steps"),

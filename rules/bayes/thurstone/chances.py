@@ -50,7 +50,7 @@ def chances(found: Qualities, seats: int, names: Sequence[str]) -> Chances:
         return Chances(np.ones(m), quality_levels(found), 0.0, 1.0)
     grade = _grades(-found.mean, found.spread)
     kind = np.unique(grade * m + _grades(found.spread, found.spread), return_inverse=True)[1]
-    by_quality = np.lexsort((np.array(names), kind))
+    by_quality = np.lexsort((np.array(list(names)), kind))
     mean, covariance = found.mean[by_quality], found.covariance[np.ix_(by_quality, by_quality)]
     factor = np.linalg.cholesky(covariance)
     normal = np.random.RandomState(0).standard_normal((np.clip(_CELLS // m, _FEWEST, _MOST), m))
