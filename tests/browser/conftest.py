@@ -12,7 +12,8 @@ HOST = "vote.test"
 """Not localhost, so that pages lack what browsers withhold from plain http, as under --share."""
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The shell is the same engine without the browser's own windows, at half the cost."""
 _FEATURES_OFF = [
     # Each window would load these two pages of Chromium's own, at thrice the cost of the window.
     "WebUIOmniboxPopup",

@@ -1,7 +1,6 @@
 """The page for the wall: it fits, it can be read from afar, and it says when it is out of date."""
 
 import re
-from itertools import count
 
 import pytest
 from playwright.sync_api import expect
@@ -49,19 +48,27 @@ FAULTS = """() => {
   return faults;
 }"""
 
-_organisers = count()
+_signed_in = {}
+"""For each server, an organiser's cookies and API token."""
+
+
+def _sign_in(server, visit):
+    email = "projectionist@example.org"
+    page = visit(server.url + re.search(r"/welcome/\S+", server.run("organiser", email))[0])
+    page.get_by_label("Choose a password").fill("a long phrase")
+    button(page, "Save and sign in").click()
+    button(page, "Save and sign in").wait_for(state="detached")
+    return page.context.storage_state(), server.run("organiser", email, "--api-token")
 
 
 class Room:
-    """A new organiser, signed in on the computer that drives the projector."""
+    """An organiser, signed in on the computer that drives the projector."""
 
     def __init__(self, server, visit):
-        email = f"projectionist{next(_organisers)}@example.org"
-        welcome = re.search(r"/welcome/\S+", server.run("organiser", email))[0]
-        self.server, self.wall = server, visit(server.url + welcome)
-        self.wall.get_by_label("Choose a password").fill("a long phrase")
-        button(self.wall, "Save and sign in").click()
-        self.token = server.run("organiser", email, "--api-token")
+        if server not in _signed_in:
+            _signed_in[server] = _sign_in(server, visit)
+        cookies, self.token = _signed_in[server]
+        self.server, self.wall = server, visit("about:blank", storage_state=cookies)
 
     def show(self, contests=1, names=("Ash", "Birch", "Cedar"), title="Chair", seats=1, **details):
         contest = {"candidates": names, "rule": "borda", "seats": seats}
