@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
@@ -17,6 +18,8 @@ from pathlib import Path
 
 import psycopg
 import pytest
+
+from credence import paths
 
 ROOT = Path(__file__).resolve().parent.parent
 CREDENCE = [sys.executable, "-m", "credence"]
@@ -65,12 +68,26 @@ def _services(folder):
     }
 
 
+@cache
+def _empty_database():
+    """The bytes of an SQLite database that is migrated and has never been used."""
+    with tempfile.TemporaryDirectory() as folder:
+        manage = Server(Path(folder), [sys.executable, "manage.py"], DATABASE_URL="")
+        manage.run("migrate", "--skip-checks")
+        return manage.database.read_bytes()
+
+
 class Server:
-    def __init__(self, folder, command=CREDENCE, cwd=ROOT, host=None, **environment):
+    """It starts on a copy of an empty database, or `from_nothing`, as on the very first day."""
+
+    def __init__(
+        self, folder, command=CREDENCE, cwd=ROOT, host=None, from_nothing=False, **environment
+    ):
         folder.mkdir(exist_ok=True)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.command, self.cwd, self.log = command, cwd, folder / "server.log"
+        self.database, self.from_nothing = folder / "data" / paths.DATABASE, from_nothing
         inherited = {k: v for k, v in os.environ.items() if k not in _NOT_INHERITED}
         own = {"CREDENCE_DATA": str(folder / "data"), **_services(folder)}
         self.environment = inherited | own | environment
@@ -84,8 +101,16 @@ class Server:
     def __exit__(self, *error):
         return self._serving.__exit__(*error)
 
+    def lay_empty_database(self):
+        """Saves migrating one. Does nothing if there is a database already."""
+        if not (self.environment.get("DATABASE_URL") or self.database.exists()):
+            self.database.parent.mkdir(exist_ok=True)
+            self.database.write_bytes(_empty_database())
+
     @contextmanager
     def started(self, *arguments, until="Ctrl-C"):
+        if not self.from_nothing:
+            self.lay_empty_database()
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*self.command, *arguments],

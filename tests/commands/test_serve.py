@@ -45,7 +45,7 @@ def run_an_election(server):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_stopping_the_server_stops_every_worker_and_keeps_the_data(tmp_path, stop):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, from_nothing=True) as server:
         election = run_an_election(server)
         started = descendants(server.process.pid)
         assert len(started) >= 4

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from tests.elections.steps import audited
-from tests.server import Server
+from tests.server import EQUAL_PRIORITY, Server
 
 RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())
 
@@ -61,12 +61,13 @@ def check_what_0_6_added(server, keys, nominating, growing, whole):
 @pytest.mark.parametrize(("release", "way"), WAYS, ids=named)
 def test_its_database_opens_whole(release, way, tmp_path):
     keys = json.loads((release / "keys.json").read_text())
-    server = Server(tmp_path, CREDENCE_SECRET_KEY=keys["secret_key"])
+    server = Server(tmp_path, CREDENCE_SECRET_KEY=keys["secret_key"], **EQUAL_PRIORITY)
     (tmp_path / "data").mkdir()
     file = tmp_path / ("backup" if way == "restored" else "data/credence.sqlite3")
     with closing(sqlite3.connect(file)) as database:
         database.executescript((release / "database.sql").read_text())
     if way == "restored":
+        server.lay_empty_database()
         server.run("restore", file)
     with server:
         listed = server.api("elections/", None, keys["token"])[1]

@@ -18,7 +18,7 @@ def test_the_wheel_serves_and_counts_outside_the_checkout(tmp_path):
     python("pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
     (tmp_path / "trees.soi").write_text(FILE)
     command = [sys.executable, site / "bin" / "credence"]
-    with Server(tmp_path, command, cwd=tmp_path, PYTHONPATH=str(site)) as server:
+    with Server(tmp_path, command, cwd=tmp_path, from_nothing=True, PYTHONPATH=str(site)) as server:
         assert json.loads(server.run("count", "trees.soi", "--json", "--rule", "g"))["ballots"] == 4
         assert "Usage: credence" in server.run("--help")
         results = run_an_election(server)["results_url"]
