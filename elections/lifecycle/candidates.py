@@ -62,7 +62,10 @@ def _write(contest: Contest, old: list[Candidate], new: list[Candidate]) -> None
     # Indexes are unique after each row's change, so all first move past both old and new ones.
     moving = contest.candidates.filter(pk__in=[candidate.pk for candidate in changed])
     moving.update(index=F("index") + max(len(old), len(new)))
-    Candidate.objects.bulk_update(changed, _WRITTEN)
+    # `bulk_update` would take seconds to build its query for 1,000 entries.
+    Candidate.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=_WRITTEN
+    )
     Candidate.objects.bulk_create(candidate for candidate in new if not candidate.pk)
 
 

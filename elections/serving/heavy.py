@@ -61,6 +61,12 @@ def _many_candidates(_: HttpRequest, address: dict[str, Any]) -> bool:
     return _more_than(_CANDIDATES, Candidate.objects.filter(contest__election=_election(address)))
 
 
+def _many_on_one_page(_: HttpRequest, address: dict[str, Any]) -> bool:
+    """A judged contest's entries are shown a page at a time."""
+    own = Candidate.objects.filter(contest__election=_election(address))
+    return _more_than(_CANDIDATES, own.filter(contest__election__judged_as=""))
+
+
 def _traits(address: dict[str, Any]) -> list[dict[str, int] | None]:
     boxes = BallotBox.objects.filter(contest__election=_election(address))
     return list(boxes.values_list("stored_traits", flat=True))
@@ -99,7 +105,7 @@ _TESTS: dict[str, Test] = {
     **dict.fromkeys(("describe-one", "import-candidates", "organisation"), _any_file),
     **{f"api-candidates-{each}": _any_file for each in ("import-candidates", "picture", "logo")},
     "api-chairing-add-entry": _any_file,
-    "meet-candidates": _many_candidates,
+    "meet-candidates": _many_on_one_page,
     "upload-preview": _held_files,
     "voters-preview": _either(_held_files, _roll_of(_VOTERS)),
     "api-roll-voters": _either(_posted_files, _changing_a_roll),
