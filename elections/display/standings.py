@@ -9,7 +9,7 @@ from django.utils.translation import gettext, ngettext
 
 from rules.counts.report import Report
 from rules.election.outcome import ContestOutcome
-from rules.exports.intervals import Axis, Mark
+from rules.exports.intervals import Mark, marks_of
 from rules.methods.borda import PointsResult
 from rules.prose import labels, numbers
 from rules.results.qualities import QualityResult, signed
@@ -81,6 +81,7 @@ class Standings:
 
     def _rows(self, names: Sequence[str]) -> list[Placing]:
         outcome, found = self._outcome, self.confidence
+        marks = marks_of(outcome.qualities, names) if outcome.qualities else {}
         return [
             Placing(
                 self._places[name],
@@ -91,21 +92,10 @@ class Standings:
                 found.percent_of(name) if found else "",
                 numbers.length(found.chances[name]) if found else "0",
                 self._fact(name),
-                self._mark(name),
+                marks.get(name),
             )
             for name in names
         ]
-
-    @cached_property
-    def axis(self) -> Axis | None:
-        """Of the qualities, if the rule gives them."""
-        result = self._outcome.qualities
-        return Axis.over(result.low.values(), result.high.values()) if result else None
-
-    def _mark(self, name: str) -> Mark | None:
-        if not ((result := self._outcome.qualities) and self.axis):
-            return None
-        return self.axis.mark(result.quality[name], result.low[name], result.high[name])
 
     def _tag(self, name: str) -> str:
         if name in self._awaiting_lot:

@@ -8,7 +8,7 @@ from html import escape
 from rules.election.outcome import ContestOutcome
 from rules.errors import InputError
 from rules.exports import graph_layout
-from rules.exports.intervals import Axis
+from rules.exports.intervals import marks_of
 from rules.prose import labels, words
 from rules.results.qualities import INTERVAL, signed
 from rules.wording import headline
@@ -102,10 +102,11 @@ def qualities(outcome: ContestOutcome) -> str:
     result = outcome.qualities
     if result is None:
         raise InputError(why_no_qualities(outcome))
-    axis, order = Axis.over(result.low.values(), result.high.values()), outcome.by_quality
+    order = outcome.by_quality
+    marks = marks_of(result, _leaders(outcome, order))
 
     def interval(name: str, y: int) -> list[str]:
-        mark = axis.mark(result.quality[name], result.low[name], result.high[name])
+        mark = marks[name]
         at, low, high, zero = (round(float(x) * _BAR_WIDTH / 100, 1) for x in astuple(mark))
         return [
             f'<path d="M{low} {y + 5}H{high}" stroke="{_ACCENT}" stroke-width="6" opacity=".35"/>',
@@ -141,8 +142,7 @@ def _rows(
     letters: int = 51,
 ) -> str:
     """The leaders, each with a figure as text, and under it what is `drawn` at that height."""
-    names = [name for at, name in enumerate(rows) if at < _BARS or name in (outcome.elected or ())]
-    shapes = []
+    names, shapes = _leaders(outcome, rows), []
     for row, (name, label) in enumerate(labels.short(names, letters).items()):
         y = row * _BAR_ROW + 14
         shapes += [
@@ -153,6 +153,10 @@ def _rows(
     if len(names) < len(rows):
         caption += f" These are the first {len(names)} of {len(rows):,}."
     return _file(outcome, heading, caption, _BAR_WIDTH, len(names) * _BAR_ROW, shapes)
+
+
+def _leaders(outcome: ContestOutcome, order: Iterable[str]) -> list[str]:
+    return [name for at, name in enumerate(order) if at < _BARS or name in (outcome.elected or ())]
 
 
 def _context(outcome: ContestOutcome, contest: str) -> Iterator[str]:

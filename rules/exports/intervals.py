@@ -1,10 +1,11 @@
 """Where qualities and their intervals stand on a shared axis, for pages and drawings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from rules.prose import numbers
+from rules.results.qualities import QualityResult
 
 _MARGIN = 0.02
 """The share of the axis that is left free at each end, so that no dot is cut off."""
@@ -37,3 +38,9 @@ class Axis:
         """
         shares = ((value - self.low) / (self.high - self.low) for value in (quality, low, high, 0))
         return Mark(*(numbers.length(_MARGIN + (1 - 2 * _MARGIN) * share) for share in shares))
+
+
+def marks_of(result: QualityResult, names: Sequence[str]) -> dict[str, Mark]:
+    """Of some candidates, on an axis that just holds them."""
+    axis = Axis.over((result.low[name] for name in names), (result.high[name] for name in names))
+    return {n: axis.mark(result.quality[n], result.low[n], result.high[n]) for n in names}
