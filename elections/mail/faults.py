@@ -25,8 +25,9 @@ class Fault(Exception):
         self.blame = blame
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+def _any_of(*patterns: str) -> str:
+    """Not compiled until a refusal comes, since that would slow the start of every process."""
+    return "(?i)" + "|".join(patterns)
 
 
 def _status(subject_and_detail: str) -> str:
@@ -83,4 +84,4 @@ def blame_for(code: int, text: str, address_taken: bool) -> Blame:
         (_LIKELY_THE_SERVER, Blame.PROBABLY_SERVER),
     )
     unexplained = Blame.PROBABLY_SERVER if address_taken and code >= 500 else own
-    return next((blame for clue, blame in clues if clue.search(reply)), unexplained)
+    return next((blame for clue, blame in clues if re.search(clue, reply)), unexplained)
