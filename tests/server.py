@@ -19,8 +19,6 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from credence import paths
-
 ROOT = Path(__file__).resolve().parent.parent
 CREDENCE = [sys.executable, "-m", "credence"]
 EQUAL_PRIORITY = {"CREDENCE_EQUAL_PRIORITY": "1"}
@@ -87,7 +85,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.command, self.cwd, self.log = command, cwd, folder / "server.log"
-        self.database, self.from_nothing = folder / "data" / paths.DATABASE, from_nothing
+        self.database, self.from_nothing = folder / "data" / "credence.sqlite3", from_nothing
         inherited = {k: v for k, v in os.environ.items() if k not in _NOT_INHERITED}
         own = {"CREDENCE_DATA": str(folder / "data"), **_services(folder)}
         self.environment = inherited | own | environment

@@ -55,6 +55,7 @@ def box(poll, **context):
     return render_to_string("suggestions/parts/add_option.html", context)
 
 
+@pytest.mark.any_database
 def test_names_are_tidied_and_unseen_ones_refused():
     for typed, name in (
         ("  Elm\t\x1b[2J\r\ntree\0", "Elm [2J tree"),
@@ -123,6 +124,7 @@ def test_an_option_that_nobody_prefers_cannot_win(client, make, rule, seats):
     assert "Elm was added during the vote." in words(client.get(f"/v/{poll.pk}/results/"))
 
 
+@pytest.mark.any_database
 def test_a_late_option_that_wins_on_few_ballots_is_said_to(client, poll, owner):
     vote(poll, "40: Ash Birch")
     for name in ("Elm", "Rude"):
@@ -246,6 +248,7 @@ def test_the_api_adds_with_no_token_and_stops_with_one(script, poll):
     assert script.post(base + "stop-additions/", {"contest": 2}).status_code == 400
 
 
+@pytest.mark.any_database
 def test_markup_formulas_and_escapes_stay_text(client, organiser, poll):
     markup, formula = '"><script>alert(1)</script>', "=HYPERLINK(1)"
     names = [add(poll, typed) for typed in (markup, formula, "@SUM(1)\x1b[2J")]

@@ -54,6 +54,7 @@ def test_a_draft_has_none(organiser, draft):
     assert len(on_the_page(organiser, transitions.open_voting(draft))) == 2
 
 
+@pytest.mark.any_database
 def test_the_documented_procedure_gives_it(client, election):
     def sha256(*lines):
         return hashlib.sha256("".join(line + "\n" for line in lines).encode()).hexdigest()

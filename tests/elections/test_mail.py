@@ -91,6 +91,7 @@ def test_a_message_whose_worker_died_is_sent_later(smtp, invite, monkeypatch, la
     assert smtp.recipients() == ["voter1"]
 
 
+@pytest.mark.any_database
 def test_loopback_links_are_never_mailed(smtp, invite, settings, owner, later):
     waiting, election = invite(opened=False), invite(1)
     settings.PUBLIC_URL = ""
@@ -217,6 +218,7 @@ def test_fetching_every_link_in_every_message_changes_nothing(
     assert len({m["Subject"] for m in smtp.messages}) == len(set(Mail.Kind) - {Mail.Kind.SIGN_IN})
 
 
+@pytest.mark.any_database
 def test_an_organisers_text_stays_text_in_mail(smtp, invite):
     election = invite(1, opened=False, description="<b>Trés</b> & more")
     Election.objects.update(title="Ünï “AGM” Bcc: spy@example.org")

@@ -44,6 +44,7 @@ def secure(smtp, settings, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("way", [{}, {"without": ["PLAIN"]}, {"implicit": True}], ids=str)
+@pytest.mark.any_database
 def test_mail_goes_over_tls_after_one_sign_in(smtp, secure, invite, way):
     secure(**way)
     invite(3)
@@ -66,6 +67,7 @@ def test_a_wrong_password_is_tried_eight_times_in_two_hours(smtp, secure, invite
 
 @pytest.mark.parametrize("implicit", [False, True])
 @pytest.mark.parametrize("flaw", [{"address": "127.0.0.2"}, {"days": -1}, {}], ids=str)
+@pytest.mark.any_database
 def test_a_server_with_a_bad_certificate_is_given_no_password(
     smtp, secure, invite, tmp_path, flaw, implicit
 ):
@@ -86,6 +88,7 @@ def test_a_server_with_a_bad_certificate_is_given_no_password(
         ("DEFAULT_FROM_EMAIL", "nobody", "The sender in EMAIL_FROM cannot be used"),
     ],
 )
+@pytest.mark.any_database
 def test_settings_that_cannot_work_pause_the_mail(smtp, invite, settings, setting, value, why):
     settings.EMAIL_HOST_USER = "vote"
     setattr(settings, setting, value)
@@ -94,6 +97,7 @@ def test_settings_that_cannot_work_pause_the_mail(smtp, invite, settings, settin
     assert (smtp.offers, election.mail.filter(state="queued", attempts=0).count()) == (0, 2)
 
 
+@pytest.mark.any_database
 def test_a_server_that_wants_a_password_pauses_the_mail(secure, invite, settings):
     secure()
     settings.EMAIL_HOST_PASSWORD = ""
@@ -101,12 +105,14 @@ def test_a_server_that_wants_a_password_pauses_the_mail(secure, invite, settings
     assert "530 5.7.0 Authentication required" in pauses.current().reason
 
 
+@pytest.mark.any_database
 def test_a_limit_on_one_connection_is_met_with_another(smtp, invite):
     smtp.per_connection = 2
     invite(5)
     assert (len(smtp.messages), pauses.current()) == (5, None)
 
 
+@pytest.mark.any_database
 def test_each_step_may_take_as_long_as_rfc_5321_asks(smtp, invite, monkeypatch):
     waits = []
 

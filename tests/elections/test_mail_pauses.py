@@ -93,16 +93,19 @@ def standing(election):
 
 
 @pytest.mark.parametrize("reply", THE_SERVERS)
+@pytest.mark.any_database
 def test_a_refusal_that_any_message_would_get_is_the_servers_fault(reply):
     assert blames(reply) == [Blame.PROBABLY_SERVER] * 2
 
 
 @pytest.mark.parametrize("reply", THE_MESSAGES)
+@pytest.mark.any_database
 def test_a_refusal_of_one_address_or_text_is_that_messages_fault(reply):
     expected = {"4": Blame.MESSAGE_FOR_NOW, "5": Blame.MESSAGE_FOR_GOOD}[reply[0]]
     assert blames(reply) == [expected] * 2
 
 
+@pytest.mark.any_database
 def test_a_refusal_with_no_clue_is_the_servers_fault_once_the_address_is_taken():
     assert blames("554 Abgelehnt") == [Blame.MESSAGE_FOR_GOOD, Blame.PROBABLY_SERVER]
 

@@ -53,10 +53,12 @@ def test_a_closed_election_shows_each_contests_winners(organiser, make_roll):
 @pytest.mark.parametrize(
     ("rule", "phi", "shown"), [("fb2", None, True), ("kemeny", None, False), ("kemeny", 0.5, True)]
 )
+@pytest.mark.any_database
 def test_phi_is_shown_where_the_rule_reads_it_or_it_was_set(organiser, make, rule, phi, shown):
     assert ("φ" in organiser.get(make(rule=rule, phi=phi).get_absolute_url()).text) == shown
 
 
+@pytest.mark.any_database
 def test_a_polls_link_previews_with_its_words_as_text(client, election, settings):
     settings.PUBLIC_URL = "https://vote.example.org"
     title = '"><script>alert(1)</script>'
@@ -75,6 +77,7 @@ def test_a_polls_link_previews_with_its_words_as_text(client, election, settings
 
 
 @pytest.mark.parametrize("audience", ["public", "voters", "held"])
+@pytest.mark.any_database
 def test_a_preview_tells_no_result_and_nothing_that_needs_a_code(
     client, organiser, make_roll, audience
 ):
@@ -89,6 +92,7 @@ def test_a_preview_tells_no_result_and_nothing_that_needs_a_code(
     assert preview(organiser.get(election.get_absolute_url())) == {}
 
 
+@pytest.mark.any_database
 def test_a_drafts_preview_keeps_its_note_back(client, draft):
     Election.objects.update(description="Not yet announced")
     assert preview(client.get(f"/v/{draft.pk}/"))["description"] == "Voting has not opened yet."

@@ -24,6 +24,7 @@ def ranks(browser, path):
     return [fields[name][0] for name in sorted(fields) if name.startswith("rank-")]
 
 
+@pytest.mark.any_database
 def test_going_back_to_the_ballot_shows_what_was_reviewed(client, election):
     path = f"/v/{election.pk}/"
     review = Form.on(client, path, "Review").send(filled(2, "", 1), follow=True)
@@ -38,6 +39,7 @@ def test_going_back_to_the_ballot_shows_what_was_reviewed(client, election):
     assert (stored(), client.cookies["draft"].value) == ([[[[0, 1]]]], "")
 
 
+@pytest.mark.any_database
 def test_a_ranking_too_long_for_a_cookie_still_comes_back(client, election, monkeypatch):
     monkeypatch.setattr(booth, "_LONGEST_DRAFT", 10)
     review = Form.on(client, f"/v/{election.pk}/", "Review").send(filled(2, "", 1), follow=True)
@@ -79,6 +81,7 @@ def test_a_replacement_that_the_close_overtakes_says_that_the_earlier_ballot_sta
     assert "not counted" not in words(page)
 
 
+@pytest.mark.any_database
 def test_a_script_may_fill_in_the_zone_only_until_one_is_chosen_or_sent(organiser, draft):
     def is_guessed(page):
         return "data-unchosen" in re.search(r'<select name="time_zone"[^>]*', page.text)[0]
@@ -173,6 +176,7 @@ def test_a_renamed_copy_has_its_new_title_on_the_ballot(organiser, script, elect
 
 
 @pytest.mark.parametrize(("chosen", "kept"), [("", ""), ("fb1", "fb1"), ("borda", "borda")])
+@pytest.mark.any_database
 def test_a_draft_that_moves_to_a_roll_asks_for_a_rule_that_nobody_chose(organiser, chosen, kept):
     new = {"title": "T", "candidates": "A\nB", "rule": chosen}
     base = Form.on(organiser, "/elections/new/?kind=poll", "Save as a draft").send(new).url

@@ -54,6 +54,7 @@ def test_more_options_are_stored_and_shown_again_for_editing(organiser, phi, sto
         ({"rule": "plurality"}, "plurality is not one of the available choices"),
     ],
 )
+@pytest.mark.any_database
 def test_bad_input_is_explained_and_what_was_typed_is_kept(organiser, change, message):
     page = organiser.post("/elections/new/", FORM | change)
     assert message in words(page)
@@ -137,6 +138,7 @@ def test_the_example_is_made_once_and_says_that_it_is_made_up(organiser):
         ("1. FC Ash\nBirch", ("1. FC Ash", "Birch")),
     ],
 )
+@pytest.mark.any_database
 def test_a_pasted_lists_marks_are_dropped(organiser, pasted, names):
     organiser.post("/elections/new/", FORM | {"candidates": pasted})
     assert Election.objects.get().contests.get().names == names

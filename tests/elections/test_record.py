@@ -94,6 +94,7 @@ def test_every_alteration_is_named(election):
 @pytest.mark.parametrize(
     ("text", "cause"), [("{\n,", "Line 2: This is not JSON"), ("[]", "not an election's record")]
 )
+@pytest.mark.any_database
 def test_another_file_is_refused_with_the_cause(text, cause):
     assert cause in run(text)[1]
 

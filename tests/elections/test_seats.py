@@ -106,6 +106,7 @@ def test_only_a_winner_can_decline_and_only_between_counts(agm, owner, request):
         seats.decline(election, 2, "Cedar", owner)
 
 
+@pytest.mark.any_database
 def test_a_tie_is_reported_and_the_documented_lot_decides(client, make_roll):
     election = make_roll(2)
     trackers = sorted(r.tracker for r in vote(election, "1: Ash Birch", "1: Birch Ash"))
@@ -125,6 +126,7 @@ def test_a_tie_is_reported_and_the_documented_lot_decides(client, make_roll):
     assert holders(election) == [[winner]]
 
 
+@pytest.mark.any_database
 def test_a_tie_across_the_last_seat_is_reported(client, make_roll):
     election = make_roll(2, [ContestPlan("Committee", FIVE, rule="fb1", seats=2)])
     close(election, "1: Ash Birch Cedar", "1: Ash Cedar Birch")
@@ -204,12 +206,14 @@ def test_contests_are_added_edited_and_removed_on_the_page(organiser, draft):
         ({"quorum": "half"}, "Give a whole number"),
     ],
 )
+@pytest.mark.any_database
 def test_settings_that_cannot_work_are_refused(organiser, fields, message):
     page = organiser.post("/elections/new/", {"title": "T", "candidates": "A\nB\nC"} | fields)
     assert message in words(page)
     assert not Election.objects.exists()
 
 
+@pytest.mark.any_database
 def test_a_tie_within_a_runoff_is_drawn_there_and_the_rounds_agree(client, make_roll):
     election = make_roll(7, [ContestPlan("Chair", NAMES, rule="irv")])
     close(election, "3: Ash", "2: Birch Cedar", "2: Cedar Birch")

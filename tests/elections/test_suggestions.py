@@ -334,6 +334,7 @@ def test_a_deleted_poll_leaves_no_proposer_on_disk(owner, draft):
     assert b"Gorse Hawthorn" not in on_disk()
 
 
+@pytest.mark.any_database
 def test_markup_in_a_suggestion_stays_text(client, organiser, make):
     draft = make([f"{SCRIPT}!", "Ash"], opened=False)
     found, own = suggest(draft, SCRIPT, SCRIPT, SCRIPT), draft.get_absolute_url()

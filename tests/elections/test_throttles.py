@@ -45,6 +45,7 @@ def test_guessing_a_password_is_stopped_without_locking_its_owner_out(owner, lat
     assert sign_in("a long phrase", **AWAY).status_code == 302
 
 
+@pytest.mark.any_database
 def test_the_admin_has_no_sign_in_page_of_its_own(client, owner):
     answer = client.post("/admin/login/", {"username": owner.email, "password": "a long phrase"})
     assert (answer.url, "_auth_user_id" in client.session) == ("/sign-in/?next=/admin/", False)
@@ -116,6 +117,7 @@ def test_an_organisers_uploads_share_one_limit(organiser, script, make_roll, mon
         (1, "::ffff:198.51.100.7", "198.51.100.7"),
     ],
 )
+@pytest.mark.any_database
 def test_only_our_own_proxies_are_believed(settings, proxies, forwarded, address):
     settings.PROXIES = proxies
     request = RequestFactory().get("/", HTTP_X_FORWARDED_FOR=forwarded, **HOME)

@@ -87,6 +87,7 @@ def test_a_repair_from_the_first_release_is_shown_as_written(organiser, client):
     assert "1 ballot was torn." in words(client.get(results.wsgi_request.path))
 
 
+@pytest.mark.any_database
 def test_which_number_is_best_is_asked_however_its_note_is_worded(organiser, monkeypatch):
     assert "Which number is best?" not in words(preview(organiser, TREES))
     page = preview(organiser, "Ash,Birch\n1,2\n")
@@ -99,6 +100,7 @@ def test_which_number_is_best_is_asked_however_its_note_is_worded(organiser, mon
     assert "Small is good." not in text
 
 
+@pytest.mark.any_database
 def test_the_first_ballots_are_those_at_the_top_of_the_file(organiser):
     text = words(preview(organiser, text="Cy = Bo\n2:\nAl > Bo\n"))
     assert "Read as: ABIF or typed rankings, from pasted text." in text
@@ -125,6 +127,7 @@ def test_the_page_asks_which_question_and_never_stores_who_voted(organiser, cont
     assert not re.search(rb"quill@|Vexley|19:07:11", on_disk())
 
 
+@pytest.mark.any_database
 def test_a_files_own_settings_are_the_start_and_can_be_changed(organiser):
     ballots = "#/Number of Seats: 2\n#/Implicit Ranking: false\nA > B\nB > C"
     page = preview(organiser, ballots)
@@ -140,6 +143,7 @@ def test_a_files_own_settings_are_the_start_and_can_be_changed(organiser):
     assert stored == {(2, "ignored"), (1, "last")}
 
 
+@pytest.mark.any_database
 def test_files_that_disagree_on_seats_need_an_answer(organiser):
     page = preview(organiser, "{seats: 1}\nA > B > C", "{seats: 2}\nC > B > A")
     assert "different numbers of seats" in words(page)
@@ -147,6 +151,7 @@ def test_files_that_disagree_on_seats_need_an_answer(organiser):
     assert not Election.objects.exists()
 
 
+@pytest.mark.any_database
 def test_write_ins_are_merged_and_dropped_in_the_preview(organiser):
     page = preview(organiser, "2: Jo > UWI > Bo\n1: Joanna")
     changes = {changing(page, "Jo")[0]: "Joanna", changing(page, "UWI")[1]: "on"}
@@ -156,6 +161,7 @@ def test_write_ins_are_merged_and_dropped_in_the_preview(organiser):
     assert BallotBox.objects.get().counts == "1: 1\n2: 1,2"
 
 
+@pytest.mark.any_database
 def test_files_that_agree_alone_and_not_together_are_warned_of(organiser):
     warning = "each file alone elects A, but together they elect C."
     page = preview(organiser, NORTH, SOUTH)
@@ -250,6 +256,7 @@ def test_a_script_counts_in_one_request_and_nothing_is_stored(client, script, ba
     ],
 )
 @pytest.mark.parametrize("path", ["count", "import"])
+@pytest.mark.any_database
 def test_a_scripts_mistake_names_the_field(script, path, body, field):
     answer = script.post(f"/api/v1/{path}/", body)
     assert (answer.status_code, list(answer.json())) == (400, [field])
@@ -283,6 +290,7 @@ def test_roles_are_changed_in_the_preview_and_outlast_a_reload(organiser):
     )
 
 
+@pytest.mark.any_database
 def test_nothing_is_counted_in_a_way_that_the_page_did_not_show(organiser):
     page = preview(organiser, "Ash,Birch\n1,2\n")
     turned = send(organiser, page, confirm="", **{"file0-best": "highest"})
@@ -293,6 +301,7 @@ def test_nothing_is_counted_in_a_way_that_the_page_did_not_show(organiser):
     assert BallotBox.objects.get().counts == "1: 1,2"
 
 
+@pytest.mark.any_database
 def test_a_setting_that_was_left_alone_follows_the_file_when_it_is_read_another_way(organiser):
     page = preview(organiser, "Rank 1,Rank 2\nAsh,Birch\nCedar,Ash\n")
     page = send(organiser, page, **{"file0-role-1": "winner", "file0-role-2": "loser"})
@@ -300,6 +309,7 @@ def test_a_setting_that_was_left_alone_follows_the_file_when_it_is_read_another_
     assert Election.objects.get().contests.get().settings.unranked == "ignored"
 
 
+@pytest.mark.any_database
 def test_a_mistake_is_shown_by_the_button_and_keeps_every_other_edit(organiser):
     page = preview(organiser, "2: Jo > UWI > Bo\n1: Joanna")
     merged, dropped = changing(page, "Jo")[0], changing(page, "UWI")[1]
@@ -328,6 +338,7 @@ def test_only_the_browser_that_began_a_preview_can_open_its_file(client, organis
     assert cookie.value.encode() not in on_disk()
 
 
+@pytest.mark.any_database
 def test_files_with_one_header_share_their_answers_and_the_us_rules_hold_for_all(organiser):
     north, south = (
         "Rank 1,Rank 2,Rank 3,wt\n" + row for row in ("A,B|C,D,2\nB,C,D,1", "B,A,C,4\nC,B,A,1")
@@ -340,12 +351,14 @@ def test_files_with_one_header_share_their_answers_and_the_us_rules_hold_for_all
     assert "part1: 2 ballots ended at an overvote" in words(page)
 
 
+@pytest.mark.any_database
 def test_the_encoding_is_shown_with_its_names_and_can_be_changed(organiser):
     page = preview(organiser, "2: Dvořák > Bo".encode("cp1250"))
     assert "Change this if a name is misspelt: Dvoøák." in words(page)
     assert "Dvořák, then Bo." in words(send(organiser, page, **{"file0-encoding": "cp1250"}))
 
 
+@pytest.mark.any_database
 def test_cells_and_headings_stay_text_in_the_preview(organiser):
     table = '"<i,>",<b\n<script>1</script>,<u\n<u,<script>1</script>'
     page = preview(organiser, table, format="by-rank")
@@ -362,6 +375,7 @@ def test_a_judges_ballots_are_stored_together_with_no_name_and_no_order(organise
     assert b"Vexley" not in on_disk()
 
 
+@pytest.mark.any_database
 def test_a_script_is_asked_by_option_and_answers_with_the_same_mapping(script):
     def post(**fields):
         return script.post("/api/v1/count/", {"text": UNKNOWN, "rules": ["g"], **fields}).json()
@@ -372,6 +386,7 @@ def test_a_script_is_asked_by_option_and_answers_with_the_same_mapping(script):
     assert script.post("/api/v1/import/", form, format="multipart").json()["ballots"] == 2
 
 
+@pytest.mark.any_database
 def test_an_answer_reaches_only_the_files_that_it_is_about(organiser):
     north, south = "Vote\nGold,Silver\nAnn,Bo\nBo,Ann\nAnn,Bo", "Vote\nSilver,Gold\nBo,Ann\nAnn,Bo"
     page = preview(organiser, north, south, north + "\nBo,Ann")
@@ -387,6 +402,7 @@ def test_an_answer_reaches_only_the_files_that_it_is_about(organiser):
     assert (box.counts, box.source) == ("4: 1,2\n4: 2,1", "part1, part2 and part3")
 
 
+@pytest.mark.any_database
 def test_an_encoding_that_is_given_leaves_a_unicode_file_alone(script):
     both = files("Dvořák > Bo".encode("cp1250"), "Bo > Dvořák")
     form = {"file": both, "encoding": "cp1250", "preview": True}

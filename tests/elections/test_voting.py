@@ -29,6 +29,7 @@ def review(client, election, *ranks):
     return client.post(f"/v/{election.pk}/", filled(*ranks), follow=True)
 
 
+@pytest.mark.any_database
 def test_the_ballot_starts_empty_shuffled_for_each_voter_and_stable_on_reload(client, make):
     election = make([f"Tree {n}" for n in range(20)])
 
@@ -46,6 +47,7 @@ def test_the_ballot_starts_empty_shuffled_for_each_voter_and_stable_on_reload(cl
     ("ranks", "ranking"),
     [((2, 3, 1), [[2], [0], [1]]), ((3, 1, 3), [[1], [0, 2]]), (("", 3, ""), [[1]])],
 )
+@pytest.mark.any_database
 def test_numbers_give_places_with_ties_and_gaps(client, election, ranks, ranking):
     assert "Your ballot is in" in words(send(client, election, *ranks))
     assert stored() == [[ranking]]
@@ -74,6 +76,7 @@ def test_the_review_shows_the_ballot_in_words_and_stores_nothing(client, make):
     assert (typed_into(changing, "rank-1-1"), stored()) == ("1", [])
 
 
+@pytest.mark.any_database
 def test_a_blank_ballot_must_be_meant(client, election):
     assert "Left blank" in words(page := review(client, election))
     assert "Send a blank ballot" in words(page)
@@ -82,6 +85,7 @@ def test_a_blank_ballot_must_be_meant(client, election):
 
 
 @pytest.mark.parametrize("rank", ["0", "4", "first", "1.5"])
+@pytest.mark.any_database
 def test_a_bad_rank_is_explained_and_the_rest_kept(client, election, rank):
     page = review(client, election, 1, rank)
     assert "Birch: Give a whole number from 1 to 3" in words(page)
@@ -115,6 +119,7 @@ def test_a_vote_outside_the_open_period_is_refused(client, draft):
         ({"live": True}, "This ballot is not secret"),
     ],
 )
+@pytest.mark.any_database
 def test_the_ballot_says_how_it_will_be_read(client, make, options, said):
     assert said in words(client.get(f"/v/{make(**options).pk}/"))
 
@@ -143,5 +148,6 @@ def test_a_cast_racing_the_close_is_counted_or_refused(election):
     assert count_of(election).document["ballots"] == len(acknowledged)
 
 
+@pytest.mark.any_database
 def test_one_name_is_queried_where_unranked_means_no_opinion(client, make):
     assert "This compares nobody" in words(review(client, make(unranked="ignored"), 1))

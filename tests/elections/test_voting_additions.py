@@ -99,6 +99,7 @@ def test_an_option_that_is_taken_off_leaves_no_trace_of_who_voted_before_it(poll
 
 
 @pytest.mark.parametrize("fits_a_cookie", [True, False])
+@pytest.mark.any_database
 def test_adding_keeps_the_ranking_and_shows_the_option(client, poll, monkeypatch, fits_a_cookie):
     monkeypatch.setattr(booth, "_LONGEST_DRAFT", 3_000 if fits_a_cookie else 0)
     typed = filled(2, 1) | filled(1, contest=2) | {"add": "2", "option-2": "<Wed>"}
@@ -114,6 +115,7 @@ def test_adding_keeps_the_ranking_and_shows_the_option(client, poll, monkeypatch
     assert sent(client, review) == [[[[1], [0]], [[0]]]]
 
 
+@pytest.mark.any_database
 def test_enter_adds_what_is_typed_and_never_reviews(client, poll):
     assert "Review my ballot" in words(reviewed(client, poll, {"add": ""}))
     assert "“Wed” is on" in words(reviewed(client, poll, {"add": "", "option-2": "Wed"}))
@@ -122,6 +124,7 @@ def test_enter_adds_what_is_typed_and_never_reviews(client, poll):
     assert [each.name for each in Candidate.objects.filter(added=True)] == ["Wed"]
 
 
+@pytest.mark.any_database
 def test_nothing_typed_is_lost_by_adding(client, poll, monkeypatch):
     page = reviewed(client, poll, filled(1) | {"add": "1", "option-1": "Oak", "option-2": "Wed"})
     assert [typed_into(page, name) for name in ("rank-1-0", "option-2")] == ["1", "Wed"]

@@ -71,6 +71,7 @@ def test_a_motion_shows_its_text_refuses_another_choice_and_can_be_replaced(clie
     assert sent(phone, reviewed(phone, election, {"motion-1": "Against"}, "replace/")) == [[[[1]]]]
 
 
+@pytest.mark.any_database
 def test_the_ballot_gives_each_threshold_and_cap_in_words(organiser, make_roll):
     said = {
         "at least 2/3 of those voting": {"threshold": "2/3"},
@@ -97,6 +98,7 @@ def test_the_ballot_gives_each_threshold_and_cap_in_words(organiser, make_roll):
         assert sentence in words(page)
 
 
+@pytest.mark.any_database
 def test_the_api_takes_only_a_motions_three_rankings(make):
     election = make([], kind="motion")
     for wrong in ([["For"], ["Against"]], [["For", "Against"]], [["Abstain"]], [[]], [["for"]]):
@@ -116,6 +118,7 @@ def test_the_api_takes_only_a_motions_three_rankings(make):
         ({"rule": "stv", "seats": 2}, "that seat and any later ones stay empty."),
     ],
 )
+@pytest.mark.any_database
 def test_none_of_the_above_is_last_explained_and_ranked(client, make, contest, means):
     election = make(none_of_the_above=True, no_opinion=True, **contest)
     for page in (Client().get(path_of(election)) for _ in range(5)):
@@ -159,6 +162,7 @@ def test_no_opinion_is_ticked_reviewed_kept_and_sent(client, make):
     assert sent(client, review) == [[[[0], [], [2]]]]
 
 
+@pytest.mark.any_database
 def test_one_name_and_no_opinion_on_the_rest_is_queried(client, make):
     typed = filled(1) | {"no-opinion-1-1": "on", "no-opinion-1-2": "on"}
     assert "compares nobody" in words(reviewed(client, make(no_opinion=True), typed))
@@ -168,6 +172,7 @@ def test_one_name_and_no_opinion_on_the_rest_is_queried(client, make):
     assert "No opinion:" not in words(reviewed(client, make(), typed))
 
 
+@pytest.mark.any_database
 def test_the_api_refuses_no_opinion_where_it_makes_no_sense(make):
     offers = make(no_opinion=True, none_of_the_above=True)
     for election, no_opinion, reason in [

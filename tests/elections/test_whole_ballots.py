@@ -80,6 +80,7 @@ def created(script, access="roll", **contest):
         ({"threshold": "1/2", "threshold_of": "roll"}, {}, (5, 0, 1), True, 5),
     ],
 )
+@pytest.mark.any_database
 def test_a_motion_is_carried_or_not(make_roll, settings, details, votes, carried, needed):
     lines = [f"{n}: {side}" for n, side in zip(votes, ["For", "Against", ""], strict=True)]
     election = close(make_roll(10, [motion(**settings)], **details), *lines)
@@ -94,6 +95,7 @@ def test_a_motion_is_carried_or_not(make_roll, settings, details, votes, carried
     assert "elected" not in sheet + words(page(election))
 
 
+@pytest.mark.any_database
 def test_a_motion_reads_as_one_on_every_page_and_in_every_file(make_roll, organiser):
     election = close(make_roll(5, [motion(threshold="2/3")]), "3: For", "2: Against")
     for path in ("/", election.get_absolute_url(), election.get_absolute_url() + "projector/"):
@@ -133,6 +135,7 @@ def test_a_live_motion_says_how_it_stands(make):
         ({"candidates": PEOPLE, "voters_can_add": True}, "roll", "only in a poll"),
     ],
 )
+@pytest.mark.any_database
 def test_a_contest_that_cannot_be_decided_is_refused(script, contest, access, refusal):
     answer = created(script, access, **contest)
     assert answer.status_code == 400
@@ -162,6 +165,7 @@ def test_an_answer_can_be_sent_back_and_a_copy_is_the_same(script, contest):
         (["Ron Ash", "Noel Yesterday", "Nobody's Fool"], None),
     ],
 )
+@pytest.mark.any_database
 def test_an_organiser_who_types_them_as_candidates_is_warned(script, organiser, names, warning):
     found = created(script, candidates=names).json()["warnings"]
     assert [warning in each for each in found] == [True] * bool(warning)
@@ -180,12 +184,14 @@ def test_an_organiser_who_types_them_as_candidates_is_warned(script, organiser, 
         (["Acme", "ACME", "Bolt"], None),
     ],
 )
+@pytest.mark.any_database
 def test_affiliations_that_a_cap_would_misread_are_pointed_out(script, affiliations, warning):
     named = dict(zip(PEOPLE, affiliations, strict=False))
     found = created(script, candidates=PEOPLE, cap=1, affiliations=named).json()["warnings"]
     assert [warning in each for each in found] == [True] * bool(warning)
 
 
+@pytest.mark.any_database
 def test_no_caution_names_winners_whom_the_restrictions_forbid(make_roll):
     groups = dict.fromkeys(["Ash", "Birch"], "Acme")
     capped = ContestPlan("A", PEOPLE[:3], seats=2, rule="fb1", cap=1, affiliations=groups)
@@ -222,6 +228,7 @@ def board(make_roll):
     return close(make_roll(9, [committee()]), *lines)
 
 
+@pytest.mark.any_database
 def test_the_result_names_who_was_passed_over_and_why(board):
     (found,) = results(board)
     assert (found["elected"], found["vacant"]) == (["Ash", "Birch", "Damson"], 1)
@@ -245,6 +252,7 @@ def test_the_result_names_who_was_passed_over_and_why(board):
 
 
 @pytest.mark.parametrize("rule", ["fb1", "stv", "irv", "markov"])
+@pytest.mark.any_database
 def test_nothing_ever_says_that_none_of_the_above_is_elected(make_roll, rule):
     chair = ContestPlan("Chair", ["Ash"], rule=rule, none_of_the_above=True)
     election = close(make_roll(9, [chair]), "5: - Ash", "2: Ash")
