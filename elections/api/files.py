@@ -47,7 +47,7 @@ class Posted(ElectionRequests):
         throttles.UPLOADS.spend(self.organiser.pk)
         given = self.given(file_bodies.Import)
         combined, reading = given["combined"], given["reading"]
-        counting = {"rule": defaults.rule_for(reading)} | settings_among(given)
+        counting = settings_among(given)
         contest = ContestPlan(given.get("title", ""), reading.profile.candidates, **counting)
         warning = uploads.inconsistency(combined, contest)
         report = _report(given, warning)

@@ -125,6 +125,12 @@ def test_an_export_is_read_back_with_no_options_to_the_same_result(each, length,
     assert after.probability == pytest.approx(before.probability, abs=1e-9)
 
 
+def test_an_export_survives_what_spreadsheets_do_to_spaces_digits_and_headings():
+    log = read("Voter,Preferred option,Other option,Tie\n1,A a,B,0\n\uff11,B,A\xa0a,1")
+    assert (log.profile.candidates, len(log.raters)) == (("A a", "B"), 1)
+    assert read("JUDGE,RANK OF [A],RANK OF [B],RANK OF [C],SEATS\n1,1,2,3,2").seats == 2
+
+
 def test_other_formats_say_that_they_lose_the_raters():
     outline = Ballots(judged("ABCD", 2, 2, 2), unranked="ignored", is_rated=True).outline
     assert WRITERS["csv"].notes(outline) == []

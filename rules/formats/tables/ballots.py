@@ -23,6 +23,7 @@ from rules.formats.tables.recognisers import ours
 from rules.formats.tables.rows import Counted, Rows
 from rules.formats.tables.scales import Scale
 from rules.formats.text import at_line, excerpt, quoted
+from rules.prose.words import one_line
 from rules.settings import Unranked
 
 Placed = Iterable[tuple[float, Place]]
@@ -307,11 +308,13 @@ class _Reader:
         verdict, is_ours = self._verdict(rows), ours.is_log(self.mapping.top)
         missing = {text for text in MISSING if self._marks.get(word(text)) != "name"}
 
-        declared = cache(lambda name: self.found.declare(unguarded(name)) if name else ())
+        # Our own names are exact: “3” is not “3.0”, and “None” is a name.
+        tidied = cache(lambda name: one_line(unguarded(name)))
+        declared = cache(lambda name: self.found.declare(name) if name else ())
 
         def side(name: str, times: int) -> Place:
             if is_ours:
-                return declared(name)
+                return declared(tidied(name))
             return () if name in missing else candidate_in(self.found, name, times)
 
         def take(cells: Sequence[str], times: int, voters: Sequence[int]) -> None:

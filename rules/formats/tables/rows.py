@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rules import limits
 from rules.formats.gathering import NOBODY
@@ -75,7 +76,7 @@ class Rows:
     def _voter(self, cells: str | tuple[str, ...]) -> int:
         """“Jo” and “JO.” are one voter. In an id, letter case may matter."""
         parts = [cells] if isinstance(cells, str) else cells
-        key = tuple(part if any(map(str.isdigit, part)) else word(part) for part in parts)
+        key = tuple(normalize("NFKC", p) if any(map(str.isdigit, p)) else word(p) for p in parts)
         return self._voters.setdefault(key, len(self._voters))
 
     def _voter_if_named(self, cells: str | tuple[str, ...]) -> int:

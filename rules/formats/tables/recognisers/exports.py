@@ -23,7 +23,7 @@ class Export:
 
 
 EXPORTS = (
-    Export(OURS, r"Rank of \[(?P<name>.*)\]"),
+    Export(OURS, r"(?i)Rank of \[(?P<name>.*)\]"),
     Export(
         "Clear Ballot",
         r"Choice_\d+_\d+:(?P<question>.*?):(?P<rank>\d{1,4}):[^:]*Winners[^:]*:(?P<name>.*):[^:]*",
