@@ -1,11 +1,26 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 import urllib.request
+from pathlib import Path
 
 from tests.commands.test_count import FILE
 from tests.commands.test_serve import run_an_election
 from tests.server import ROOT, Server
+
+
+def lend_kernels(site, cache):
+    """numba files kernels under their source's path, and takes one only if the source is alike."""
+    from numba.core.caching import UserProvidedCacheLocator
+
+    place = UserProvidedCacheLocator.get_suitable_cache_subpath
+    for package in site.glob("rules/**/__init__.py"):
+        compiled = Path(os.environ["NUMBA_CACHE_DIR"], place(ROOT / package.relative_to(site)))
+        if compiled.exists():
+            half_written = shutil.ignore_patterns("*.tmp.*")
+            shutil.copytree(compiled, cache / place(package), ignore=half_written)
 
 
 def test_the_wheel_serves_and_counts_outside_the_checkout(tmp_path):
@@ -18,7 +33,9 @@ def test_the_wheel_serves_and_counts_outside_the_checkout(tmp_path):
     python("pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
     (tmp_path / "trees.soi").write_text(FILE)
     command = [sys.executable, site / "bin" / "credence"]
-    with Server(tmp_path, command, cwd=tmp_path, from_nothing=True, PYTHONPATH=str(site)) as server:
+    lend_kernels(site, tmp_path / "kernels")
+    own = {"PYTHONPATH": str(site), "NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    with Server(tmp_path, command, cwd=tmp_path, from_nothing=True, **own) as server:
         assert json.loads(server.run("count", "trees.soi", "--json", "--rule", "g"))["ballots"] == 4
         assert "Usage: credence" in server.run("--help")
         results = run_an_election(server)["results_url"]
