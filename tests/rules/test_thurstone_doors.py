@@ -235,3 +235,21 @@ def test_the_command_leads_with_it_for_a_log_unless_rules_are_named(tmp_path):
     assert (tmp_path / "log-qualities.svg").exists()
     assert "90% interval" in count()
     assert list(json.loads(count("--json", "--rule", "g"))["results"]) == ["g"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_however_small_an_export_is_no_question_is_asked_of_it(seed):
+    rng = random.Random(seed)
+    names = rng.sample(
+        [*AWKWARD, "1", "2", "0", "Voter", "Tie", "Seats", "-"][1:], rng.randint(4, 8)
+    )
+    length = rng.choice([2, 2, 3])
+    profile = judged(
+        names, rng.randint(1, 5), rng.randint(1, 3) if length == 2 else 1, length, seed
+    )
+    ballots = Ballots(profile, "", rng.randint(1, 3), "ignored", is_rated=True)
+    back = read("".join(WRITERS["csv"].write(ballots)))
+    assert (sorted(back.profile.candidates), back.seats or 1) == (sorted(names), ballots.seats)
+    again = back.renamed({name: name for name in names}, names).profile
+    assert (Tally.of(again, "ignored").wins == Tally.of(profile, "ignored").wins).all()
+    assert (len(back.raters), back.is_judged, back.repairs) == (len(profile.raters), True, ())

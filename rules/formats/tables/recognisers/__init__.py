@@ -30,7 +30,7 @@ def proposals(sheet: Sheet, options: ReadOptions) -> list[TableMapping]:
     for top in tops.possible(sheet, options):
         found: list[TableMapping] = []
         for recognise in RECOGNISERS if top.start else ():
-            taken = {at for each in found if each.sure for at in each.columns}
+            taken = {at for each in found if each.sure for at in (*each.columns, *each.given)}
             new = [each for each in recognise(top) if taken.isdisjoint(each.columns)]
             found += [each for each in new if options.format in (None, layout_of(each))]
             limits.check_questions(len(found))

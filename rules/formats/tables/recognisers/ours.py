@@ -21,12 +21,13 @@ def tables(top: Top) -> Iterator[TableMapping]:
     """A row for each ranking, or for each answer on a pair."""
     if names := {at: label.name for at, label in labels(top).items() if label.source == OURS}:
         roles = {at: Column("candidate", detail=name) for at, name in names.items()}
-        yield TableMapping(top, roles, best="lowest", given=frozenset(_seats_column(top)))
+        roles |= dict.fromkeys(_headed(top, JUDGE), Column("voter"))
+        yield TableMapping(top, roles, best="lowest", given=frozenset(_headed(top, SEATS)))
     elif is_log(top):
         roles = {
             at: _OF_A_LOG[word(h)] for at, h in enumerate(top.headings) if word(h) in _OF_A_LOG
         }
-        yield TableMapping(top, roles, given=frozenset([*roles, *_seats_column(top)]))
+        yield TableMapping(top, roles, given=frozenset([*roles, *_headed(top, SEATS)]))
 
 
 def is_log(top: Top) -> bool:
@@ -37,11 +38,11 @@ def is_log(top: Top) -> bool:
 def seats_in(top: Top) -> tuple[int, int] | None:
     """The column that gives the seats on each row of a table of ours, and their number."""
     is_ours = is_log(top) or any(label.source == OURS for label in labels(top).values())
-    for at in _seats_column(top) if is_ours else ():
+    for at in _headed(top, SEATS) if is_ours else ():
         if len(stated := set(top.numbers.get(at, ())) - {None}) == 1:
             return at, int(stated.pop() or 0)
     return None
 
 
-def _seats_column(top: Top) -> list[int]:
-    return [at for at, heading in enumerate(top.headings) if word(heading) == word(SEATS)]
+def _headed(top: Top, text: str) -> list[int]:
+    return [at for at, heading in enumerate(top.headings) if word(heading) == word(text)]
