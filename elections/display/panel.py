@@ -13,6 +13,8 @@ _FEWEST_JUDGES = 3
 """Of two who differ, neither is the odd one."""
 _HARDLY_AGREES = 0.55
 """A coin agrees half the time."""
+_BEYOND_LUCK = 2.5
+"""Deviations. With fewer, a panel of 15 would often have a sound judge flagged early on."""
 
 
 @dataclass(frozen=True)
@@ -50,4 +52,4 @@ def _differs(judge: Progress, usual: float) -> bool:
         return False
     n = judge.looks
     luck = sqrt((2 * n + 5) / (18 * n * (n - 1)))  # The share's deviation in a random order.
-    return share < min(_HARDLY_AGREES, usual - 2 * luck)
+    return share < min(_HARDLY_AGREES, usual - _BEYOND_LUCK * luck)

@@ -76,14 +76,17 @@ class Table:
         return contest
 
 
-def read(data: bytes) -> Table:
-    """A spreadsheet, or text with any usual separator. Raises `BadTable`."""
+def read(data: bytes, with_pictures: bool = False) -> Table:
+    """A spreadsheet, or text with any usual separator. Raises `BadTable`.
+
+    A column of pictures is used only `with_pictures`, where their files can come too.
+    """
     try:
         limits.check_file_size(len(data))
         if workbooks.is_workbook(data):
-            return _table(_worksheet(data))
+            return _table(_worksheet(data), with_pictures)
         text, encoding = encodings.text_of(data, None)
-        table = _table(_separated(text))
+        table = _table(_separated(text), with_pictures)
     except Ambiguous as doubt:
         raise BadTable(f"{doubt.doubt} Save it as .xlsx, or as CSV in UTF-8.") from None
     except InputError as error:
@@ -151,7 +154,7 @@ def _worksheet(data: bytes) -> Sheet:
     return best[0]
 
 
-def _table(sheet: Sheet) -> Table:
+def _table(sheet: Sheet, with_pictures: bool) -> Table:
     kinds, *_, at = _header(sheet)
     if not kinds:
         raise BadTable(_NO_HEADER)
@@ -159,6 +162,8 @@ def _table(sheet: Sheet) -> Table:
     rows = list(islice(chain(sheet.sample[at + 1 :], sheet.rest), _MOST_ROWS))
     rows = [(line, cells) for line, cells in rows if cells != header and not is_filler(cells)]
     columns, table = headings.chosen(header), Table()
+    if not with_pictures:
+        columns.pop("picture", None)
     if at:
         table.notes.append(
             f"What stands above the headings in row {sheet.sample[at][0]} is not used."

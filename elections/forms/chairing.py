@@ -8,7 +8,7 @@ from django import forms
 from elections.forms.descriptions import AboutForm
 from elections.lifecycle.about import NOTHING
 from elections.limits import MAX_LEAST_LOOKS, MAX_NAME_LENGTH
-from elections.models import Election
+from elections.models import Election, Voter
 from rules.ballots.names import as_seen
 from rules.formats.text import quoted
 from rules.prose.words import one_line
@@ -53,7 +53,7 @@ class WhichEntryForm(forms.Form):
 
 class BarForm(WhichEntryForm):
     judge = forms.ModelChoiceField(
-        None,
+        Voter.objects.none(),
         empty_label="",
         error_messages={"required": "Choose a judge.", "invalid_choice": "Choose a listed judge."},
     )

@@ -194,7 +194,9 @@ class TableForm(forms.Form):
             raise forms.ValidationError("Either paste a table or choose a file.")
         try:
             data = file[1] if file else text.encode()
-            self.table = candidate_tables.read(data) if has_table else candidate_tables.Table()
+            self.table = candidate_tables.Table()
+            if has_table:
+                self.table = candidate_tables.read(data, with_pictures=True)
         except candidate_tables.BadTable as error:
             raise forms.ValidationError([*error.problems, "Nothing was changed."]) from None
         self.album = Album(pictures, self.table.pictures)

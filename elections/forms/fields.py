@@ -68,6 +68,10 @@ class Lines(forms.Textarea):
         return text and text.replace("\r\n", "\n")
 
 
+class SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
 class BytesField(forms.FileField):
     """A file within the size limit, as its name and its content."""
 

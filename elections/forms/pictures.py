@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from elections.files import candidate_pictures, images
-from elections.forms.fields import as_field_error
+from elections.forms.fields import SeveralFiles, as_field_error
 from elections.lifecycle import pictures
 from elections.limits import MAX_PICTURE_BYTES
 from elections.models import Picture
@@ -30,14 +30,10 @@ class PictureField(forms.FileField):
             return images.reencoded(file) if (file := super().clean(data, initial)) else None
 
 
-class _SeveralFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
 class PicturesField(PictureField):
     """Several at once, by the names of their files."""
 
-    widget = _SeveralFiles(
+    widget = SeveralFiles(
         {
             "accept": _KINDS,
             "data-max-bytes": MAX_FILE_BYTES,

@@ -36,7 +36,7 @@ def describe(request: HttpRequest, election: Election, contest_id: int) -> HttpR
     found = search.names(contest.candidates, words)
     size = _PAGE if contest.is_judged else MAX_CANDIDATES
     page = Paginator(found, size).get_page(request.GET.get("page"))
-    form = DescriptionsForm(posted(request), contest, spare, election.is_poll, page.object_list)
+    form = DescriptionsForm(posted(request), contest, spare, election.is_poll, list(page))
 
     def save() -> HttpResponse | None:
         _revise(request, election, contest_id, form.applied_to)

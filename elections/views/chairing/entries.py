@@ -11,8 +11,8 @@ from elections.forms.chairing import MinimumForm, NewEntryForm, WhichEntryForm
 from elections.judging import chair
 from elections.lifecycle import amendments
 from elections.models import Election
-from elections.views.chairing.page import ask, own_judged
-from elections.views.organising.page import organiser, posted
+from elections.views.chairing.page import own_judged
+from elections.views.organising.page import ask, organiser, posted
 from rules.prose.words import counted
 
 
@@ -50,7 +50,7 @@ def add(request: HttpRequest, election: Election) -> HttpResponse:
         messages.success(request, f"Added “{added}”.")
         return redirect(request.path if "another" in request.POST else election)
 
-    return ask(request, "add_entry", save, form, election=election)
+    return ask(request, "chair/add_entry", save, form, election=election)
 
 
 @own_judged
@@ -61,7 +61,7 @@ def withdraw(request: HttpRequest, election: Election) -> HttpResponse:
         amendments.withdraw(election, 1, form.cleaned_data["entry"], organiser(request))
         messages.success(request, f"“{form.cleaned_data['entry']}” is withdrawn.")
 
-    return ask(request, "withdraw", take_off, form, election=election)
+    return ask(request, "chair/withdraw", take_off, form, election=election)
 
 
 @own_judged
@@ -73,4 +73,4 @@ def minimum(request: HttpRequest, election: Election) -> HttpResponse:
         least = counted(looks, unit_of(election))
         messages.success(request, f"Each {election.noun} gets at least {least}.")
 
-    return ask(request, "minimum", save, form, election=election)
+    return ask(request, "chair/minimum", save, form, election=election)

@@ -10,8 +10,8 @@ from elections.display.live import Live
 from elections.forms.chairing import BarForm
 from elections.judging import chair
 from elections.models import Bar, Election
-from elections.views.chairing.page import ask, own_jury
-from elections.views.organising.page import organiser, posted
+from elections.views.chairing.page import own_jury
+from elections.views.organising.page import ask, organiser, posted
 
 _PAGE = 100
 
@@ -39,7 +39,7 @@ def judge(request: HttpRequest, election: Election, voter_id: int) -> HttpRespon
 
     places = enumerate(found.progress.ranking, 1)
     ranking = [(number, live.row(name)) for number, place in places for name in place]
-    return ask(request, "judge", act, election=election, judge=found, ranking=ranking)
+    return ask(request, "chair/judge", act, election=election, judge=found, ranking=ranking)
 
 
 @own_jury
@@ -54,7 +54,9 @@ def bars(request: HttpRequest, election: Election) -> HttpResponse:
 
     held = Bar.objects.filter(voter__election=election, candidate__withdrawn=False)
     held = held.select_related("voter", "candidate").defer("candidate__description")
-    return ask(request, "bars", add, form, election=election, bars=held.order_by("voter", "pk"))
+    return ask(
+        request, "chair/bars", add, form, election=election, bars=held.order_by("voter", "pk")
+    )
 
 
 @own_jury

@@ -1,14 +1,11 @@
 """What the chair's pages share."""
 
-from functools import partial, wraps
+from functools import wraps
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 
 from elections.models import Election
-from elections.views.organising import page
 from elections.views.organising.page import View, own_election
-
-ask = partial(page.ask, folder="chair")
 
 
 def _only(kinds: tuple[str, ...], view: View) -> View:

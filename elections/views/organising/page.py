@@ -51,7 +51,6 @@ def ask(
     template: str,
     act: Callable[[], HttpResponse | None],
     form: forms.Form | None = None,
-    folder: str = "organise",
     **context: Any,
 ) -> HttpResponse:
     """Show a form or a confirmation, and act once it is sent. A refusal keeps what was typed."""
@@ -62,4 +61,5 @@ def ask(
         except Refused as error:
             field = _FORM_FIELDS.get(error.field or "", error.field)
             form.add_error(field if field in form.fields else None, str(error))
-    return render(request, f"{folder}/{template}.html", context | {"form": form})
+    path = template if "/" in template else f"organise/{template}"
+    return render(request, f"{path}.html", context | {"form": form})

@@ -50,6 +50,6 @@ def projector(request: HttpRequest, election: Election) -> HttpResponse:
 
 
 def _shows_standings(request: HttpRequest, election: Election) -> bool:
-    """Judges are in the room, and never see a jury's. Held results are shown only when asked for."""
+    """Judges are in the room, and never see a jury's. Held results must be asked for."""
     usual = "hide" if election.is_held else "show"
     return election.is_pairs and request.GET.get("standings", usual) == "show"
