@@ -50,7 +50,7 @@ def columns(headings: Sequence[str]) -> dict[str, list[int]]:
     for at, heading in enumerate(headings):
         if heading and (kind := kind_of(heading)):
             found.setdefault(kind, []).append(at)
-    used = {kind: found[kind] for kind in ("statement", "affiliation", "link") if kind in found}
+    used = {kind: at for kind, at in found.items() if kind in ("statement", "affiliation", "link")}
     if "text" in found:
         used.setdefault("statement", found["text"])
     if "picture" in found:

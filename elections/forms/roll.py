@@ -26,9 +26,9 @@ class VotersForm(forms.Form):
     def clean(self) -> None:
         text, file = self.cleaned_data.get("text", "").strip(), self.cleaned_data.get("file")
         if text and file:
-            raise forms.ValidationError("Paste voters or upload a list, one at a time.")
+            raise forms.ValidationError("Paste a list or upload one, but not both.")
         if not (text or file or self.errors):
-            raise forms.ValidationError("Paste some voters, or choose a file.")
+            raise forms.ValidationError("Paste a list, or choose a file.")
 
     def source(self) -> tuple[str, bytes]:
         """The list's name and content."""

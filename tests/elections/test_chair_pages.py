@@ -216,6 +216,7 @@ def test_a_pairwise_polls_standings_are_public_only_with_live_results(
     assert (page.status_code, "Birch" in page.text) == ((200, True) if live else (403, False))
     if live:
         assert queries(lambda: client.get(public)) == 1
+        assert client.get(f"/v/{poll.pk}/results/").url == public
     transitions.close_voting(poll)
     assert client.get(public).url == f"/v/{poll.pk}/results/"
 
