@@ -66,7 +66,7 @@ class Series:
 
 
 def measure(juries: int, polls: int, seed: int = 0) -> tuple[list[Series], ...]:
-    """Mean scores of sound juries, of flawed ones and of polls. All methods meet the same truths."""
+    """Mean scores of sound juries, of flawed ones and of polls. Methods meet the same truths."""
     sound = [partial(jury_run, method, "", marks) for method, marks in _JURY_MARKS.items()]
     flawed = [
         partial(jury_run, method, flaw, marks)

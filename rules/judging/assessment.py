@@ -177,9 +177,7 @@ class Assessor:
     def _room(self) -> Floats:
         """The further looks that each entry could get. A poll can always find more voters."""
         able = len(self.judges) - len(set(self.aside))
-        return (
-            np.inf + self._looks if self.pairs or not able else (able - self._looks).astype(float)
-        )
+        return np.subtract(able if able and not self.pairs else np.inf, self._looks, dtype=float)
 
     @property
     def _is_short(self) -> Mask:

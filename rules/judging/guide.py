@@ -34,7 +34,7 @@ class Guide:
         return cls(np.zeros(0), np.zeros(0), np.zeros(0), 1.0)
 
     def to_bytes(self) -> bytes:
-        rows = [[self.worth], self.quality, self.spread, self.looks]
+        rows = [np.array([self.worth]), self.quality, self.spread, self.looks]
         return np.concatenate(rows).astype("<f8").tobytes()
 
     @classmethod

@@ -111,7 +111,7 @@ class Jury:
         if places != own.ranking:
             self._change(own.ranking, places)
             own.ranking = places
-        if own.held in chain(*places):
+        if own.held in set(chain(*places)):
             own.held = None
 
     def compare(self, judge: Judge, winner: str, loser: str, *, tie: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""The framework's rule on Thurstone's model: the candidates likeliest to have the best qualities."""
+"""The framework's rule on Thurstone's model: those likeliest to have the best qualities."""
 
 import math
 from collections.abc import Sequence

@@ -1,5 +1,6 @@
 """Results with a quality for each candidate."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -40,6 +41,12 @@ class QualityResult(ProbabilityResult):
     @property
     def error_bound(self) -> float:
         return self.error
+
+    def _logarithms(self, name: str) -> tuple[float, float]:
+        """No sample shows that something cannot happen."""
+        least = math.log(1e-15) if self.error else -math.inf
+        log_probability, log_risk = super()._logarithms(name)
+        return max(log_probability, least), max(log_risk, least)
 
     def interval(self, name: str) -> str:
         """Of a candidate's quality."""

@@ -26,7 +26,7 @@ def judge_rounds(jury, rounds, rankings, noises=(3, 3, 3, 3), first=0):
         if entry := jury.next_entry(judge):
             seen = rankings.setdefault(judge, [])
             seen.append(entry)
-            seen.sort(key=lambda name: sign * int(name) + noises[judge] * errors[int(name)])  # noqa: B023
+            seen.sort(key=lambda name: sign * int(name) + noises[judge] * errors[int(name)])
             jury.record(judge, seen)
         asked.append(entry)
     return asked

@@ -1,6 +1,6 @@
 """A profile as arrays for fitting: answers on pairs, and longer ballots grouped by their shape."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -16,8 +16,8 @@ from rules.bayes.thurstone.shapes import THRESHOLD, Shape
 from rules.budget import Budget
 from rules.settings import Unranked
 
-MOST_WORK = 150_000_000
-"""Past this many steps in a round of fitting, the ballots are read only as pairwise counts."""
+MOST_WORK = 60_000_000
+"""If the squares of the different ballots' lengths add up to more, only their tally is read."""
 
 _FREE_ANSWERS = 2
 """So many of one voter's answers about an option always count in full."""
@@ -59,21 +59,37 @@ class Evidence:
     @classmethod
     def of(cls, profile: Profile, unranked: Unranked, budget: Budget) -> Self:
         m, raters, work = len(profile.candidates), len(profile.raters), 0
-        answers: list[int] = []
-        by_sizes: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for judge, own in enumerate(_by_judge(profile)):
-            for ranking, count in budget.paced(own.items()):
-                places = _places(ranking, m, unranked == "last")
-                if len(places) == 2 and len(places[0]) == len(places[1]) == 1:
-                    answers += places[0][0], places[1][0], count, judge
-                elif len(places) > 1:
-                    sizes = tuple(map(len, places))
-                    by_sizes[sizes] += *chain.from_iterable(places), THRESHOLD, count, judge
-                    if (work := work + 2 * sum(sizes) ** 2) > MOST_WORK:
-                        return cls._of_tally(Tally.of(profile, unranked, budget=budget))
-        winner, loser, counts, judges = np.array(answers, np.int64).reshape(-1, 4).T.copy()
-        pairs = Pairs(winner, loser, counts.astype(float), judges)
-        rankings = [_rankings(sizes, rows) for sizes, rows in by_sizes.items()]
+        owners = list(_by_judge(profile))
+        sizes = list(map(len, owners))
+        numbers = {ranking: number for number, ranking in enumerate(profile.counts)}
+        # A row for each ballot of each judge. Many may say the same, which is then read only once.
+        which = np.fromiter(map(numbers.__getitem__, chain(*owners)), np.int64, sum(sizes))
+        weight = np.fromiter(chain(*(own.values() for own in owners)), float, sum(sizes))
+        judge, rows = np.repeat(np.arange(len(owners)), sizes), np.bincount(which).tolist()
+        shapes: dict[tuple[int, ...], int] = {}
+        shape_of, starts, members = [], [], list[int]()
+        for number, ranking in enumerate(budget.paced(profile.counts)):
+            places = _places(ranking, m, unranked == "last")
+            shape_of.append(shapes.setdefault(tuple(map(len, places)), len(shapes)))
+            starts.append(len(members))
+            members += chain(*places)
+            if (length := len(members) - starts[-1]) > 2:
+                work += rows[number] * length**2
+            if work > MOST_WORK:
+                return cls._of_tally(Tally.of(profile, unranked, budget=budget))
+        listed, first = np.array(members, np.int64), np.array(starts, np.int64)[which]
+        kind = np.array(shape_of, np.int64)[which]
+        groups = np.split(np.argsort(kind, kind="stable"), np.cumsum(np.bincount(kind))[:-1])
+        by_shape = dict(zip(shapes, groups, strict=False))
+        at = by_shape.pop((1, 1), np.zeros(0, np.int64))
+        pairs = Pairs(listed[first[at]], listed[first[at] + 1], weight[at], judge[at])
+        rankings = []
+        for place_sizes, at in by_shape.items():
+            if len(place_sizes) > 1:
+                shape = Shape.of(place_sizes)
+                table = listed[first[at, None] + shape.position]
+                table[:, shape.position == THRESHOLD] = THRESHOLD
+                rankings.append(Rankings(shape, table, weight[at], judge[at]))
         return cls(m, raters, _reined_in(pairs, m, raters), rankings)
 
     @property
@@ -112,12 +128,6 @@ def _places(ranking: Ranking, candidates: int, last: bool) -> Ranking:
     if rest is None:
         rest = tuple(sorted(set(range(candidates)).difference(*places)))
     return (*places, rest) if rest else places
-
-
-def _rankings(sizes: tuple[int, ...], rows: list[int]) -> Rankings:
-    shape, table = Shape.of(sizes), np.array(rows).reshape(-1, sum(sizes) + 3)
-    members = np.ascontiguousarray(table[:, :-2][:, shape.position])
-    return Rankings(shape, members, table[:, -2].astype(float), table[:, -1].copy())
 
 
 def _reined_in(pairs: Pairs, candidates: int, raters: int) -> Pairs:

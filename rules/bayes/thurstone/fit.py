@@ -170,7 +170,7 @@ class _Fitting:
             propagation.add_pairs(self._pairs, self._pair_sites, precision, pull)
         for links, ballots, sites in self._rankings:
             propagation.add_rankings(links, ballots, sites, noises, precision, pull)
-        self.covariance: Floats = np.linalg.inv(precision)
+        self.covariance: Floats = np.linalg.inv(precision).astype(float, copy=False)
         self.mean: Floats = self.covariance @ pull
 
 

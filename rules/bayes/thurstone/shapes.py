@@ -54,9 +54,3 @@ class Shape:
         np.minimum.at(first, np.maximum(upper, lower), np.minimum(upper, lower))
         spans = [len(a) + len(b) for a, b in pairwise(levels) for _ in range(len(a) * len(b))]
         return cls(np.array(position)[order], upper, lower, first, np.array(spans) / sum(sizes))
-
-    @property
-    def cost(self) -> int:
-        """The steps that one ballot takes in each round of fitting."""
-        nodes = len(self.first)
-        return nodes * int((np.arange(nodes) + 1 - self.first).sum())
