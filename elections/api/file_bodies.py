@@ -123,7 +123,7 @@ class CountRequest(PostedBallots):
 
 
 class WhichFile(s.Serializer[Any]):
-    file = s.ChoiceField(exports.NAMES)
+    file = s.ChoiceField(exports.ALL_NAMES)
     contest = s.IntegerField(default=1, min_value=1, help_text="Its number, from 1.")
     phi = s.CharField(required=False, help_text="That of a stored what-if, for its results.")
 

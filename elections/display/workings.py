@@ -13,6 +13,7 @@ from rules.transfers.result import TransferResult
 
 _ROUNDS = 30
 _ROWS = 25
+_RUNNERS_UP = 7
 _NONE_WINS = "“None of the above” wins a place, so that seat and any later ones stay vacant."
 
 
@@ -50,7 +51,7 @@ def qualities(outcome: ContestOutcome) -> Workings | None:
     if not (result := outcome.qualities):
         return None
     order = outcome.by_quality
-    names = order if outcome.seeks_order else order[: max(_ROWS, len(result.winners) + 1)]
+    names = order if outcome.seeks_order else order[: len(result.winners) + _RUNNERS_UP]
     best = (
         f"Chance of being {model_for(outcome.count.rule)[1].heading(outcome.count.settings.seats)}"
     )

@@ -17,7 +17,9 @@ from rules.exports.ballots import WRITERS, Ballots, Outline, Writer
 from rules.exports.results import RESULT_FILES
 from rules.settings import Unranked
 
-NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
+ALL_NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
+NAMES = tuple(n for n in ALL_NAMES if n not in RESULT_FILES or RESULT_FILES[n].is_offered(""))
+"""Those that are offered whatever the rule."""
 _STILL_RANKED = "Winners of earlier contests, who could not win here, are still ranked."
 _UNRESTRICTED = (
     "The file has no place for caps, and None of the above is a candidate like any other."
@@ -51,7 +53,7 @@ class Exports:
         self.contest, self._counted = counted.contest, counted
 
     def notes(self, name: str) -> list[str]:
-        """What one of `NAMES` has no place for. It reads no ballots.
+        """What one of `ALL_NAMES` has no place for. It reads no ballots.
 
         Raises `Conflict` if there is no such file for this contest.
         """
@@ -71,7 +73,7 @@ class Exports:
         return notes
 
     def file(self, name: str) -> File:
-        """One of `NAMES`, if `notes` does not refuse it."""
+        """One of `ALL_NAMES`, if `notes` does not refuse it."""
         notes = self.notes(name)
         stem = f"credence-{self.contest.election_id}-{self.contest.number}"
         if kind := RESULT_FILES.get(name):

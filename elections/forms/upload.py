@@ -9,7 +9,7 @@ from django import forms
 from elections.files import uploads
 from elections.files.previews import PASTED
 from elections.forms.contest import CountingForm
-from elections.forms.fields import BytesField, HintedChoice, WithFolds, as_field_error
+from elections.forms.fields import BytesField, HintedChoice, SeveralFiles, WithFolds, as_field_error
 from elections.limits import MAX_NAME_LENGTH
 from rules import InputError, limits
 from rules.election.settings import DEFAULT_RULE, JUDGING_RULE
@@ -18,12 +18,8 @@ from rules.formats.options import OPTIONS, Ambiguous, ReadOptions
 from rules.formats.registry import FORMATS
 
 
-class _SeveralFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
 class _FilesField(BytesField):
-    widget = _SeveralFiles({"data-total-bytes": limits.MAX_FILE_BYTES})
+    widget = SeveralFiles({"data-total-bytes": limits.MAX_FILE_BYTES})
 
     def clean(self, data: Any, initial: Any = None) -> Any:
         with as_field_error():

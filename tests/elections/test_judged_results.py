@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from django.test import Client
@@ -155,7 +156,10 @@ def test_a_recount_still_learns_from_comparisons_with_those_who_are_out(make_pai
 
 @pytest.mark.parametrize(("chosen", "rule"), [({}, "thurstone"), ({"rule": "fb1"}, "fb1")])
 def test_an_uploaded_log_has_its_own_rule_and_only_that_publishes_raters(organiser, chosen, rule):
-    shown = send(organiser, preview(organiser, LOG), confirm="", **chosen)
+    form = preview(organiser, LOG)
+    ticked = re.search(r'name="rule"[^>]* checked.*?</label>', form.text, re.S)[0]
+    assert "Highest quality" in ticked
+    shown = send(organiser, form, confirm="", **chosen)
     election = Election.objects.get()
     (contest,) = record_of(election)["contests"]
     assert (contest["rule"], len(contest.get("raters", []))) == (rule, 0 if chosen else 3)

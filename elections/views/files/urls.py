@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from elections.files.exports import NAMES
+from elections.files.exports import ALL_NAMES
 from elections.views.files import exporting, uploading
 
 uploads = [
@@ -13,5 +13,8 @@ uploads = [
 _DOWNLOADS = "results/<int:number>/downloads/"
 exports = [
     path(_DOWNLOADS, exporting.downloads, name="downloads"),
-    *(path(_DOWNLOADS + name, exporting.download, {"name": name}, name="export") for name in NAMES),
+    *(
+        path(_DOWNLOADS + name, exporting.download, {"name": name}, name="export")
+        for name in ALL_NAMES
+    ),
 ]
