@@ -20,6 +20,7 @@ from tests.elections.steps import (
     listed_winners,
     record_of,
     standings,
+    vote,
     words,
 )
 from tests.elections.test_uploads import preview, send
@@ -115,6 +116,31 @@ def test_where_the_whole_order_was_sought_the_page_lists_everyone_by_quality(mak
     listed = standings(shown.text)
     assert f"{listed[0][0]} comes first." in words(shown)
     assert (len(listed), listed[-1][0]) == (len(names), "Damson")
+
+
+def test_the_final_chances_are_those_of_the_last_live_standings(make_jury, script, owner):
+    election = judge(make_jury(4, seats=2))
+    amendments.withdraw(election, 1, "Cedar", owner)
+    live = script.get(f"/api/v1/elections/{election.pk}/standings/").json()["standings"]
+    final = result_of(script, close(election))["confidence"]["chances"]
+    assert final == pytest.approx({row["name"]: row["chance"] for row in live}, abs=0.002)
+
+
+def test_equal_entries_tie_and_the_lot_decides(make_jury):
+    election = close(judge(make_jury(2), ["Ash Birch Cedar", "Birch Ash Cedar"]))
+    for said in ("Ash and Birch tie for first place. The lot elects", "likely to be the best."):
+        assert said in words(page(election))
+    for path in ("1/candidates/", "1/pair/", "1/matrix/", "1/by-rule/", "sheet/"):
+        assert "Ash" in words(page(election, path))
+    assert audit_of(election).differences == ()
+
+
+def test_a_ranked_poll_under_it_has_live_results_and_what_ifs(make, client):
+    election = make(live=True, rule="thurstone")
+    vote(election, "3: Ash Birch", "1: Cedar")
+    assert "Ash is ahead so far. Ash is " in words(page(election))
+    path = f"/v/{close(election).pk}/results/1/what-if/"
+    assert "changes only the models" in words(client.post(path, {"phi": "0.5"}, follow=True))
 
 
 def test_the_quorum_counts_voters_and_not_answers(make_pairs):
