@@ -12,20 +12,23 @@ from rules.formats.gathering import Gathering, Place
 from rules.formats.options import Ambiguous, ReadOptions
 from rules.formats.reading import Reading
 from rules.formats.remarks import Remark
-from rules.formats.text import excerpt, feed, lines, quoted, whole
+from rules.formats.text import OR_STOP, excerpt, feed, lines, quoted, whole
 from rules.prose.words import one_line
 from rules.settings import UNRANKED, Unranked
 
-_ENCLOSED = r'\[[^\]]*+\]|"(?:[^"\\]|\\.)*+"|“[^”]*+”'
+_QUOTED = rf'"(?:[^"\\]|\\.{OR_STOP})*+"'
+_ENCLOSED = rf"\[[^\]]*+\]|{_QUOTED}|“[^”]*+”"
 _COMMENT = r"(?:##|(?<![^\s\]\"])#(?!\d)).*"
 """Not every “#” starts a comment: “C#” and “Option #1” are names."""
-_ENTRY = re.compile(rf"\s*+({_ENCLOSED})?+((?:(?!{_COMMENT})[^>=,])*+)(?:([>=,])|{_COMMENT}|$)")
+_ENTRY = re.compile(
+    rf"\s*+({_ENCLOSED}{OR_STOP})?+((?:(?!{_COMMENT})[^>=,]{OR_STOP})*+)(?:([>=,])|{_COMMENT}|$)"
+)
 _SCORED = re.compile(r"(.*)/\s*+(-?\d{1,15}(?:\.\d{1,15})?)")
-_COUNT = re.compile(r"(\d++(?:\.0)?|\d{1,3}(?:,\d{3})++)\s*+[:*]")
+_COUNT = re.compile(rf"(\d++(?:\.0)?|\d{{1,3}}(?:,\d\d\d{OR_STOP})++)\s*+[:*]")
 _NUMBERED = re.compile(r"\d++ ?[x×.)]? (.+)")
 _DECLARED = re.compile(rf"=([^:]++):\s*+({_ENCLOSED}|[^#]*+)\s*+(?:#.*)?")
 _DECLARED_BEFORE = re.compile(rf"({_ENCLOSED})\s*+:\s*+(\w++)\s*+(?:#.*)?")
-_METADATA = re.compile(r'"?(title|seats|unranked)"?\s*:\s*("(?:[^"\\]|\\.)*+"|[^,}]*)', re.I)
+_METADATA = re.compile(rf'"?(title|seats|unranked)"?\s*:\s*({_QUOTED}|[^,}}]*)', re.I)
 _SURELY = re.compile(
     r"\{.*:|=[^:,;]+:|\d+\s*:(?!\d\d\b[^>=]*$)|[^,;\t>]*>[^,;\t]*$|[^\W\d]+/\d+\s*,"
 )

@@ -10,14 +10,14 @@ from itertools import chain
 
 from rules.errors import InputError
 from rules.formats import sheets
-from rules.formats.text import FENCE, Line, quoted
+from rules.formats.text import FENCE, OR_STOP, Line, quoted
 from rules.prose.words import one_line
 
 _NUMBER = r'"?\d++(?:\.0)?"?'
 _NO_DATA = re.compile(rf"sep=|{FENCE}\w*+")
 """The start of Excel's line that names the separator, or the fence of text copied from a chat."""
 _HEAD = re.compile(
-    rf"(?:[\s,;]|{_NO_DATA.pattern})*+"
+    rf"(?:[\s,;]|{_NO_DATA.pattern}{OR_STOP})*+"
     rf'{_NUMBER} *+(?P<separator>[,;\t]) *+{_NUMBER}[ ,;\t"]*+[\r\n][\s,;"]*+\d'
 )
 _NAME_ROW = re.compile(r'[\r\n] *+"?candidate \d++ *+"? *+[,;\t] *+[^\s,;]', re.IGNORECASE)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from rules.errors import InputError
-from rules.formats.text import Line, lines
+from rules.formats.text import OR_STOP, Line, lines
 from rules.prose.words import counted
 
 NOT_A_BALLOT = "A ballot is a count, candidates' numbers and 0 on one line, as in “3 2 1 0”."
@@ -16,11 +16,12 @@ _AFTER_HEAD = re.compile(r'$|[#\[]|.*?\s0\s++0\s++"')
 """Nothing, a comment, an option, or all the ballots on the same line."""
 
 _ID = r"\([^()]*+\)"
-_BEFORE_NAMES_OR_COMMENT = re.compile(rf'(?:{_ID}|[^#"]|(?<=[^\W\d])#)*+')
+_BEFORE_NAMES_OR_COMMENT = re.compile(rf'(?:{_ID}|[^#"]|(?<=[^\W\d])#{OR_STOP})*+')
 _STATEMENT = re.compile(
     rf"""  \[ [^\]]*+ \]?                                   # an option, which may be left open
          | -\d++ (?!\S)                                     # a withdrawal
-         | (?:{_ID} \s*+ | \S++ \s++) (?:(?!0(?!\S)) \S++ \s*+)*+ 0?  # a ballot, up to its 0
+         | (?:{_ID} \s*+ | \S++ \s++)                       # a ballot,
+           (?:(?!0(?!\S)) \S++ \s*+ {OR_STOP})*+ 0?         # up to its 0
          | \S++""",
     re.VERBOSE,
 )
@@ -29,8 +30,8 @@ _OUTSIDE_COMMENT = re.compile(r'"[^"]*+"|(?<!\S)#.*|(?<!\S)(?P<opens>/\*)')
 _INSIDE_COMMENT = re.compile(r"(?<!\S)(?P<opens>/\*)|\*/(?!\S)")
 
 _LABELLED = re.compile(r"#\s*alternative\s+name\s*\d+\s*:(.*)", re.IGNORECASE)
-_STRING = re.compile(r'"((?:[^"]|"")*+)"')
-_STRINGS = re.compile(rf"((?:{_STRING.pattern}[\s,]*+)++)(#.*)?")
+_STRING = re.compile(rf'"((?:[^"]|""{OR_STOP})*+)"')
+_STRINGS = re.compile(rf"((?:{_STRING.pattern}[\s,]*+{OR_STOP})++)(#.*)?")
 _WRAPPED_STRING = re.compile(r'^"[^"]*+"$', re.MULTILINE)
 
 

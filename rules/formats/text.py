@@ -19,6 +19,12 @@ Item = TypeVar("Item")
 _LINE = re.compile(rf"(?!\Z)[^\r\n]{{0,{MAX_LINE}}}+(\r\n?|\n)?")
 _EXCERPT_LETTERS = 60
 FENCE = "```"
+OR_STOP = "|(?!)"
+"""Ends a group that repeats possessively, and matches nothing.
+
+Without it, Python before 3.11.5, such as Debian 12's, goes on from where the group's last try
+failed, and not from where that try began.
+"""
 
 ENCODINGS = {
     "cp1252": "Western European, Windows-1252",
