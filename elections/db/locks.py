@@ -38,6 +38,11 @@ def casting(election: Election, tracker: str) -> Iterator[Election]:
         yield Election.for_casting(election.pk)
 
 
+def also(subject: str) -> None:
+    """Within `casting`, wait for others who have named this subject too."""
+    _advise(_EXCLUSIVE, subject)
+
+
 def draft(election: Election) -> Election:
     """Lock an election whose ballot may still change."""
     election = exclusive(election)

@@ -1,22 +1,23 @@
 """The running totals that each step reads and writes, and the lock under which it does.
 
-The steps of one election take turns, so no two judges are dealt an entry in ignorance of each
-other. Like casts, they hold the election's lock shared, and so are either counted or refused.
+Like casts, steps hold the election's lock shared, and so are either counted or refused. One
+person's take turns. Different people's do so only at the end, when they `hold` the board.
 """
 
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils.translation import gettext
 from numpy.typing import NDArray
 
-from elections.db import bulk, judgements, locks
+from elections import codes
+from elections.db import bulk, judgements, locks, loose
 from elections.db.judgements import Work
 from elections.errors import Conflict
 from elections.judging import entries, fitting, raters
@@ -29,6 +30,7 @@ _SELECT = (
     "SELECT b.edition, b.looks, f.edition, f.state, f.rests_until FROM elections_board b "
     "JOIN elections_fit f ON f.board_id = b.election_id WHERE b.election_id = %s"
 )
+_HOLD = "SELECT looks FROM elections_board WHERE election_id = %s FOR NO KEY UPDATE"
 _UPDATE = "UPDATE elections_board SET looks = %s, revision = revision + 1 WHERE election_id = %s"
 
 
@@ -47,14 +49,22 @@ class Table:
         """What the last fit says to ask."""
         return _guide(self.election.pk, self.fit_edition)
 
+    def hold(self) -> None:
+        """Keep others from the board until the commit, and bring the `looks` up to date."""
+        if connection.vendor == "postgresql":  # On SQLite, the transaction has the only write lock.
+            with connection.cursor() as cursor:
+                (looks,) = cursor.execute(_HOLD, [self.election.pk]).fetchone()
+            self.looks = np.frombuffer(looks, _LOOKS).astype(np.int64)
+
     def count(self, gained: Iterable[int] = (), lost: Iterable[int] = ()) -> None:
         """Note that a judgement has changed, with the entries that gained or lost a look."""
+        self.hold()
         self.looks[list(gained)] += 1
         self.looks[list(lost)] -= 1
         with connection.cursor() as cursor:
             cursor.execute(_UPDATE, [self.looks.astype(_LOOKS).tobytes(), self.election.pk])
         if self.fit_may_start:
-            fitting.prompt(self.election)
+            transaction.on_commit(partial(fitting.prompt, self.election), robust=True)
 
     def require_voting(self) -> None:
         """Refuse a step that would change something, unless judging is open."""
@@ -81,10 +91,18 @@ def read(election: Election) -> Table:
 
 
 @contextmanager
-def turn(election: Election) -> Iterator[Table]:
-    """The transaction of one step."""
-    with locks.casting(election, f"judging {election.pk}") as current:
+def turn(election: Election, key: str) -> Iterator[Table]:
+    """The transaction of one step, by the holder of a code or a secret."""
+    with locks.casting(election, loose.tracker_for(election, ascii(key))) as current:
         yield read(current)
+
+
+def holder(election: Election, code: str) -> int:
+    """Whose a code is. Within a `turn`, this waits for steps that they took with other codes."""
+    voter_id = codes.holders_id(election, code)
+    if connection.in_atomic_block:
+        locks.also(f"voter {voter_id}")
+    return voter_id
 
 
 def lay_out(election: Election) -> None:

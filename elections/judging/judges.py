@@ -14,7 +14,6 @@ import numpy as np
 from django.db import connection
 from django.utils.translation import gettext
 
-from elections import codes
 from elections.db import judgements
 from elections.db.judgements import Work
 from elections.errors import Conflict, Refused
@@ -89,15 +88,15 @@ class Desk:
 def read(election: Election, code: str) -> Desk:
     """A judge's desk, from the opening until the voters are erased. It changes nothing."""
     _require_jury(election)
-    work = judgements.load(codes.holders_id(election, code))
+    work = judgements.load(boards.holder(election, code))
     return Desk(boards.read(election).entries, work)
 
 
 def next_entry(election: Election, code: str) -> Desk:
     """Deal an entry, unless they hold one. The desk's `entry` is None if none is left for them."""
     _require_jury(election)
-    with boards.turn(election) as table:
-        work = judgements.load(codes.holders_id(election, code))
+    with boards.turn(election, code) as table:
+        work = judgements.load(boards.holder(election, code))
         if not table.election.takes_votes:
             raise Conflict(f"{table.election.why_not_voting}.")
         before, now = (work.holding, work.dealt_at), fitting.now()
@@ -193,8 +192,8 @@ def submit(
 
 def _step(election: Election, code: str, change: Callable[[Table, Work], None]) -> Desk:
     _require_jury(election)
-    with boards.turn(election) as table:
-        old = judgements.load(codes.holders_id(election, code))
+    with boards.turn(election, code) as table:
+        old = judgements.load(boards.holder(election, code))
         work = Work(**{name: copy(value) for name, value in vars(old).items()})
         change(table, work)
         work.skipped -= work.placed
@@ -266,10 +265,11 @@ def _unseen(entries: Entries, work: Work) -> np.ndarray:
 
 
 def _choose(table: Table, unseen: np.ndarray, now: float) -> int | None:
-    entries = table.entries
+    entries, guide = table.entries, table.guide
+    table.hold()  # So that no two judges are dealt an entry in ignorance of each other.
     held = np.array(judgements.held_since(table.election, now - HOLD_SECONDS), np.intp)
     busy = np.bincount(held, minlength=len(unseen))
-    chosen = table.guide.next_entry(
+    chosen = guide.next_entry(
         entries.seats,
         table.looks,
         entries.standing,

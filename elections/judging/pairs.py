@@ -71,7 +71,7 @@ def read(election: Election, key: str) -> Turn:
 def next_pair(election: Election, key: str) -> Turn:
     """Deal a pair, unless they hold one. The turn's `pair` is None if they are done."""
     _require_pairs(election)
-    with boards.turn(election) as table:
+    with boards.turn(election, key) as table:
         election, entries = table.election, table.entries
         if not (election.takes_votes and election.ballot_key):
             raise Conflict(f"{election.why_not_voting}.")
@@ -100,7 +100,7 @@ def answer(election: Election, key: str, first: str, second: str, said: Answer =
     answer about an option that has been withdrawn is dropped.
     """
     _require_pairs(election)
-    with boards.turn(election) as table:
+    with boards.turn(election, key) as table:
         election, entries = table.election, table.entries
         pair, verdict = _verdict(entries.index(first, "pair"), entries.index(second, "pair"), said)
         digest = _digest(election, key, pair, verdict)
@@ -132,7 +132,7 @@ def answer(election: Election, key: str, first: str, second: str, said: Answer =
 def undo(election: Election, key: str, left: str, right: str) -> Turn:
     """Take back an answer or a skip, and hold that pair again."""
     _require_pairs(election)
-    with boards.turn(election) as table:
+    with boards.turn(election, key) as table:
         table.require_voting()
         election, entries = table.election, table.entries
         sides = entries.index(left, "pair"), entries.index(right, "pair")
@@ -164,7 +164,7 @@ def _sheet(election: Election, locker: loose.Key | None, key: str) -> Sheet:
     is_over = election.has_roll and not election.is_under_way
     if is_over and not codes.find(election, key) and codes.is_known(election, key):
         return Sheet("")  # Sealing forgets whose each reminder's code was.
-    voter_id = codes.holders_id(election, key) if election.has_roll else None
+    voter_id = boards.holder(election, key) if election.has_roll else None
     if locker is None:
         return Sheet("")
     tracker = locker.tracker_of(voter_id) if voter_id else loose.tracker_for(election, key)

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from elections import throttles
+from elections import codes, throttles
 from elections.ballots import sealing
 from elections.errors import Conflict, Refused
 from elections.judging import chair as chairing
@@ -122,7 +122,7 @@ def test_a_thousand_entries_are_dealt_in_a_few_small_queries(script, make_jury, 
     first.next()
     with CaptureQueriesContext(connection) as queries:
         assert second.next().status_code == 200
-    assert len(queries) <= 13
+    assert len(queries) <= 15
     assert "at most 1,000" in Chair(script, jury).post("add-entry", name="One more").text
 
 
@@ -166,8 +166,10 @@ def test_a_ranking_never_loses_an_acknowledged_entry(jury, chair, messages, sent
 def test_steps_from_two_devices_all_survive_and_may_come_twice(jury, chair, messages):
     code = jury.codes[0]
     judges.place(jury, code, "Ash")
-    at_once(*(partial(judges.place, jury, code, name, "Ash") for name in 2 * ENTRIES[1:]))
-    assert chair.looks() == dict.fromkeys(ENTRIES, 1)
+    both = code, *codes.mint(jury, [jury.voters.first()], "reminder")
+    steps = [partial(judges.place, jury, c, name, "Ash") for name in ENTRIES[1:] for c in both]
+    at_once(*steps, *(partial(judges.submit, jury, other, ENTRIES) for other in jury.codes[2:]))
+    assert chair.looks() == dict.fromkeys(ENTRIES, 2)
     judges.move(jury, code, "Birch")
     assert judges.place(jury, code, "Birch", "Ash").ranking[-2:] == (("Ash",), ("Birch",))
     with pytest.raises(Conflict, match="not in your ranking"):
