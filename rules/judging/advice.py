@@ -48,7 +48,9 @@ class Advice:
             "starting": "It is too early to tell",
             "continue": "Keep going",
             "enough": "You can stop now",
-            "exhausted": "The judges have seen everything",
+            "exhausted": "Every pair is answered"
+            if self.pairs
+            else "The judges have seen everything",
         }[self.verdict]
 
     @property
@@ -69,7 +71,7 @@ class Advice:
             some = counted(self.short, "option" if self.pairs else "entry")
             found.append(f"{some} {'has' if self.short == 1 else 'have'} too few {work}s so far.")
         elif self.verdict == "exhausted":
-            found.append("Only more judges would make it surer.")
+            found.append(f"Only more {'voters' if self.pairs else 'judges'} would make it surer.")
         elif self.verdict == "enough" and self.share < SURE:
             found.append("The rest is so close that twice the work would add little.")
         return tuple(found)
@@ -90,9 +92,9 @@ def advise(
 ) -> Advice:
     """`share` of the answer is expected to be right, and each entry has `room` for more looks."""
     looks_in_one = 2 if pairs else 1
-    more, whole = int(min(MORE, room.sum())), 1 if goal == "order" else seats
+    more, whole = int(min(MORE, room.sum() / looks_in_one)), 1 if goal == "order" else seats
     verdict: Verdict = "enough"
-    if short or guide.looks.sum() < min(2 * len(room), guide.looks.sum() + room.sum()):
+    if short or (more and guide.looks.sum() < 2 * len(room)):
         verdict = "starting"
     elif share < SURE and not more:
         verdict = "exhausted"

@@ -1,7 +1,7 @@
 """Where judging stands: the entries, the judges, and whether to go on."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -65,17 +65,20 @@ def assess(
     pairs: bool = False,
     goal: Goal = "best",
     least_looks: int = 1,
+    room: Sequence[float] | None = None,
 ) -> tuple[Assessment, Guide]:
     """Fit every judgement so far. The figures are those that `thurstone` would give at a close now.
 
     `judges` has each one's ballots, by index into the `entries`. List those who have yet to begin
     too, since the advice allows for them. The `withdrawn` are names or indexes, and those set
-    `aside` are indexes into `judges`.
+    `aside` are indexes into `judges`. `room` has the further looks that each entry could still get.
+    Without it, every judge could see every entry, and a poll could always find more voters.
     """
     kept = [c for c, name in enumerate(entries) if not (c in withdrawn or name in withdrawn)]
     names = [entries[c] for c in kept]
     everyone = list(map(renaming(entries, dict(zip(names, names, strict=True)), names), judges))
     now = Assessor(names, everyone, min(seats, len(names)), aside, pairs, goal, least_looks)
+    now = replace(now, room=None if room is None else [room[c] for c in kept])
     return Assessment(now.standings, now.reports, now.advice), _over_all(
         now.guide, kept, len(entries)
     )
@@ -92,6 +95,7 @@ class Assessor:
     pairs: bool
     goal: Goal
     least_looks: int
+    room: Sequence[float] | None = None
     tolerance: float = TOLERANCE
 
     @cached_property
@@ -175,7 +179,8 @@ class Assessor:
 
     @cached_property
     def _room(self) -> Floats:
-        """The further looks that each entry could get. A poll can always find more voters."""
+        if self.room is not None:
+            return np.array(self.room, float)
         able = len(self.judges) - len(set(self.aside))
         return np.subtract(able if able and not self.pairs else np.inf, self._looks, dtype=float)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Annotated, Any, Literal, Self, cast, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 import msgspec
 import numpy as np
 
-from rules.ballots.arguments import is_collection, label
+from rules.ballots.arguments import is_collection, label, places_of
 from rules.ballots.profile import GivenRanking, Profile, Ranking, encode_ranking
 from rules.errors import InputError
 from rules.judging.advice import Advice
@@ -130,6 +130,7 @@ class Jury:
         """Do not offer this entry to this judge again."""
         own = self._own(judge)
         own.skipped += chain(*self._encoded([[entry]]))
+        self._assessor = None
         if own.held in own.skipped:
             own.held = None
 
@@ -201,9 +202,7 @@ class Jury:
         return self._panel[key]
 
     def _encoded(self, ranking: GivenRanking) -> Ranking:
-        if not is_collection(ranking):
-            raise InputError(f"A ranking is a list of entries, not {described(ranking)}.")
-        places = (place if is_collection(place) else [place] for place in cast(Any, ranking))
+        places = (place if is_collection(place) else [place] for place in places_of(ranking))
         named = [[name if type(name) is str else str(label(name)) for name in p] for p in places]
         return encode_ranking(named, self._index)
 
@@ -232,8 +231,13 @@ class Jury:
         if self._assessor is None:
             judges = [own.ballots for own in self._panel.values()]
             terms = self._takes_pairs, self.goal, self.least_looks
-            self._assessor = Assessor(self.entries, judges, self.seats, (), *terms)
+            room = None if self._takes_pairs else self._room()
+            self._assessor = Assessor(self.entries, judges, self.seats, (), *terms, room)
         return self._assessor
+
+    def _room(self) -> list[int]:
+        done = [c for own in self._panel.values() for c in {*chain(*own.ranking), *own.skipped}]
+        return (len(self._panel) - np.bincount(done, minlength=len(self.entries))).tolist()
 
 
 @dataclass

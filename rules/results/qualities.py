@@ -15,7 +15,7 @@ from rules.settings import StatedSettings
 
 INTERVAL = 0.9
 """The probability that a true quality lies between `low` and `high`."""
-_DRIFT = 1e-5
+_DRIFT = 1e-3
 """More than two machines' rounding can grow to, over the rounds of a fit."""
 
 

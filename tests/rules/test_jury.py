@@ -160,6 +160,17 @@ def test_judges_who_have_seen_everything_are_not_asked_for_more():
     assert not any(each.needs_look for each in jury.standings())
 
 
+def test_what_nobody_can_still_be_asked_is_not_waited_for():
+    jury = Jury("ABC", least_looks=2)
+    jury.record("x", ["A", "B", "C"])
+    jury.record("y", ["A", "B"])
+    assert jury.advice().verdict == "starting"
+    jury.skip("y", "C")
+    assert jury.advice().verdict == "exhausted"
+    found, _ = assess("AB", [{((0,), (1,)): 1}], 1, pairs=True, room=[0, 0])
+    assert found.advice.headline == "Every pair is answered"
+
+
 def test_the_withdrawn_and_judges_set_aside_play_no_part():
     judges = [{((0,), (1,), (2,)): 1}, {((2,), (1,)): 1}, {}]
     found, guide = assess("ABC", judges, 1, withdrawn=["A"], aside=[1])
@@ -188,7 +199,8 @@ def test_a_stale_guide_shares_the_looks_among_the_contenders_and_takes_in_new_en
         (lambda: Jury("AB", goal="all"), "best, order"),
         (lambda: Jury(range(1001)), "limit"),
         (lambda: Jury("AB").record("x", ["A", "Z"]), "“Z”"),
-        (lambda: Jury("AB").record("x", "AB"), "list of entries"),
+        (lambda: Jury("AB").record("x", "AB"), "list"),
+        (lambda: Jury("AB").record("x", {"A", "B"}), "set"),
         (lambda: Jury("AB").compare("x", "A", "A"), "more than once"),
         (lambda: Jury("AB").next_entry(None), "name or a whole number"),
         (lambda: Jury.resume("{}"), "not a saved jury"),

@@ -175,6 +175,18 @@ def test_keen_voters_cannot_swamp_the_rest(keen):
     )
 
 
+@pytest.mark.parametrize(("passers_by", "lost"), [(1, 0), (2, 0.05), (4, 0.2)])
+def test_a_few_passers_by_do_not_wipe_out_one_voters_work(passers_by, lost):
+    own = {((a,), (b,)): 1 for a in range(10) for b in range(a + 1, 10)}
+    others = [{((c,), (c + 5,)): 1} for c in range(passers_by)]
+    alone, joined = (
+        counted(Profile.of_raters(map(str, range(10)), raters), unranked="ignored")
+        for raters in ([own], [own, *others])
+    )
+    assert joined.ranking[:3] == ("0", "1", "2")
+    assert joined.probability["0"] > alone.probability["0"] - lost - 0.01
+
+
 def test_a_sole_rater_and_equal_raters_count_in_full():
     own = {((0,), (1,)): 60, ((1,), (0,)): 40}
     for raters in ([own], [own] * 3):

@@ -157,6 +157,7 @@ class _Fitting:
     def _learn_noises(self, slope: Floats, curve: Floats) -> None:
         """The same for each judge who has made enough comparisons."""
         own, prior = self.log_noises[:-1], self._prior_variances
+        curve = curve + 2 * slope.clip(0)  # The fit of one who is wrong bends more than it would.
         reach = prior / (1 + prior * curve)
         strides = (prior * slope - own) / (1 + prior * curve)
         if self._floats:
