@@ -31,7 +31,7 @@ class Row:
 
     @property
     def chance(self) -> str:
-        return numbers.rough(self.entry.chance or 0)
+        return numbers.nearest(self.entry.chance or 0)
 
     @property
     def length(self) -> str:
@@ -88,17 +88,22 @@ class Live:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Best first, and then those that nobody has seen or that no fit has."""
+        """Best first, and then those that nobody has seen or that no fit has.
+
+        Equal entries share a place. There is no line under the last winner while a lot would
+        decide a seat, or an entry that nobody has seen would take one.
+        """
         entries, seats = self.read.standings, 0 if self.seeks_order else self.read.seats
-        placed = [each for each in entries if each.looks and each.quality is not None]
+        fitted = [each for each in entries if each.quality is not None]
+        first_out = [_level(each) for each in fitted[seats : seats + 1]]
+        winners = {e.name for e in fitted[:seats] if e.looks and _level(e) not in first_out}
+        rows: list[Row] = []
+        for n, each in enumerate((each for each in fitted if each.looks), 1):
+            place = rows[-1].place if rows and _level(rows[-1].entry) == _level(each) else n
+            is_last, is_behind = n == seats == len(winners), (place or n) > seats > 0
+            rows.append(Row(each, place, each.name in winners, is_last, is_behind))
         rest = [each for each in entries if not each.looks or each.quality is None]
-        return [
-            *(
-                Row(each, n, n <= seats, n == seats, n > seats > 0)
-                for n, each in enumerate(placed, 1)
-            ),
-            *(Row(each, None, False, False, True) for each in rest),
-        ]
+        return [*rows, *(Row(each, None, False, False, True) for each in rest)]
 
     @property
     def leaders(self) -> list[Row]:
@@ -135,6 +140,11 @@ class Live:
     @cached_property
     def _by_name(self) -> dict[str, Row]:
         return {row.entry.name: row for row in self.rows}
+
+
+def _level(entry: Standing) -> tuple[float, ...]:
+    """What equal entries have in common."""
+    return tuple(round(figure or 0, 9) for figure in (entry.quality, entry.low))
 
 
 def unit_of(election: Election) -> str:

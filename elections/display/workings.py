@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.election.outcome import ContestOutcome
 from rules.election.selection import Selection
-from rules.prose.numbers import decimal, rough
+from rules.prose.numbers import decimal, nearest
 from rules.registry import model_for
 from rules.results.probabilities import ProbabilityResult
 from rules.results.qualities import INTERVAL, signed
@@ -58,7 +58,11 @@ def qualities(outcome: ContestOutcome) -> Workings | None:
     rows = [
         (
             name,
-            [signed(result.quality[name]), result.interval(name), rough(result.probability[name])],
+            [
+                signed(result.quality[name]),
+                result.interval(name),
+                nearest(result.probability[name]),
+            ],
         )
         for name in names
     ]

@@ -75,6 +75,15 @@ def rough(probability: float) -> str:
     return percentage(">99" if value > 0.99 else "<1" if value < 0.01 else share(value, 0))
 
 
+def nearest(probability: float) -> str:
+    """The same, but rounded first, as the chances at the top of a result are.
+
+    >>> nearest(0.007), nearest(0.993), nearest(0.996)
+    ('1%', '99%', '>99%')
+    """
+    return rough(round(steady(100 * probability)) / 100)
+
+
 def weight(value: float) -> str:
     """A lottery's weight, in which 0 and 1 are exact."""
     return rough(value) if 0 < value < 1 else percentage(f"{100 * value:.0f}")

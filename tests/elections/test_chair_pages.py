@@ -72,6 +72,16 @@ def test_the_chair_reads_the_advice_then_the_standings_then_the_judges(organiser
     assert rows(organiser.get(own), "judges")[0] == odd
 
 
+def test_no_line_promises_a_seat_that_a_lot_or_an_unseen_entry_would_take(organiser, make_jury):
+    tied, sparse = make_jury(2, TREES), make_jury(1, TREES, seats=2)
+    rank(tied, ["Ash", "Birch", "Cedar"], ["Birch", "Ash", "Cedar"])
+    rank(sparse, ["Ash", "Birch"])
+    for jury, places in ((tied, ["1", "1", "3"]), (sparse, ["1", "2"])):
+        listed = rows(organiser.get(jury.get_absolute_url()))
+        assert [row.split()[0] for row in listed[: len(places)]] == places
+        assert not any(" win" in row for row in listed)
+
+
 def test_only_a_judge_who_differs_by_more_than_luck_is_flagged():
     def flagged(*shares, looks):
         judge = Progress(1, "", "", (("Ash",),) * looks, 0, (), (), False, None, None)
