@@ -67,6 +67,11 @@ class Evidence:
     def graph(self) -> graph_layout.Graph:
         return graph_layout.of_leaders(self.outcome)
 
+    @property
+    def has_graph(self) -> bool:
+        """In a sparse log the leaders may never have met, which leaves nothing to draw."""
+        return len(self.order) > 1 and bool(self.graph.edges or not self.outcome.qualities)
+
     @cached_property
     def matrix(self) -> Matrix:
         leaders = Paginator(self.order, MATRIX_LEADERS).page(1)

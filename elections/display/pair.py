@@ -28,10 +28,14 @@ class Pair:
     def answer(self) -> str:
         margin = self.votes[0] - self.votes[1]
         ahead, behind = (self.a, self.b) if margin >= 0 else (self.b, self.a)
+        if not self.compared and self.outcome.qualities:  # They may have been called a tie.
+            return f"Nobody put {self.a} above {self.b}, or the reverse."
         if not self.compared:
             return f"Nobody compared {self.a} with {self.b}."
         if not margin:
             return f"{ahead} and {behind} are level."
+        if self.outcome.qualities:
+            return f"{ahead} beats {behind} by {max(self.votes):,} to {min(self.votes):,}."
         return f"{ahead} beats {behind} by {counted(abs(margin), 'vote')}."
 
     @property

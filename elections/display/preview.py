@@ -31,6 +31,8 @@ class Preview:
     """The first rankings in words, each after its number of ballots."""
     repairs: tuple[str, ...]
     notes: tuple[str, ...]
+    unit: str
+    """What one ballot is called."""
 
 
 def preview(combined: Combined) -> Preview:
@@ -44,15 +46,18 @@ def preview(combined: Combined) -> Preview:
         if ranking and len(ranking[0]) == 1:
             firsts[ranking[0][0]] += times
     candidates = [(name, firsts[c], ranked[c]) for c, name in enumerate(profile.candidates)]
+    is_log = reading.is_judged and all(sum(map(len, parts(r)[0])) <= 2 for r in profile.counts)
+    first = islice(profile.counts.items(), _FIRST_BALLOTS)
     return Preview(
         [(p.source, FORMATS[p.reading.format], p.reading.profile.ballots) for p in combined.parts],
         profile.ballots,
         profile.counts.get((), 0),
         len(reading.raters),
         sorted(candidates, key=lambda candidate: -candidate[1]),
-        [(n, in_words(r, profile)) for r, n in islice(profile.counts.items(), _FIRST_BALLOTS)],
+        [(n, in_words(parts(r)[0] if is_log else r, profile)) for r, n in first],
         reading.repairs,
         reading.notes,
+        "comparison" if is_log else "ballot",
     )
 
 
