@@ -6,6 +6,8 @@ from math import sqrt
 from statistics import median
 
 from elections.judging.standings import Progress
+from elections.models import Election
+from rules.election.events import SetAside, TookBack
 from rules.prose import numbers
 
 _FEWEST_LOOKS = 5
@@ -53,3 +55,11 @@ def _differs(judge: Progress, usual: float) -> bool:
     n = judge.looks
     luck = sqrt((2 * n + 5) / (18 * n * (n - 1)))  # The share's deviation in a random order.
     return share < min(_HARDLY_AGREES, usual - _BEYOND_LUCK * luck)
+
+
+def number_aside(election: Election) -> int:
+    """How many judges are set aside. The log knows it even after their data has been deleted."""
+    if not election.is_jury:
+        return 0
+    actions = list(election.log.values_list("action", flat=True))
+    return actions.count(SetAside.action) - actions.count(TookBack.action)

@@ -197,6 +197,8 @@ class ContestResults:
         official = self.outcome.count.official if self.outcome else None
         if not (self.outcome and official and self.outcome.rule.model):
             return ""
+        if self.outcome.qualities and not self.outcome.count.has_preferences:
+            return ""  # There was nothing to learn from.
         return self.outcome.rule.model.stated(self.outcome.count.settings, official)
 
     @cached_property

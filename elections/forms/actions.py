@@ -24,7 +24,10 @@ class CandidateForm(forms.Form):
 
     def __init__(self, data: Any, label: str, names: Iterable[tuple[Contest, str]]) -> None:
         super().__init__(data)
-        options = {f"{contest.number}:{name}": (name, contest.title) for contest, name in names}
+        options = {
+            f"{contest.number}:{name}": (name, "" if contest.settings.is_judged else contest.title)
+            for contest, name in names
+        }
         errors = {"required": "Choose someone.", "invalid_choice": "Choose someone who is listed."}
         self.fields["candidate"] = HintedChoice(
             label, options, required=True, error_messages=errors

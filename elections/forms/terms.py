@@ -6,6 +6,8 @@ from django import forms
 
 from elections.forms.fields import HintedChoice
 from elections.models import Election
+from rules.election import events
+from rules.election.log import LoggedEvent
 
 _IN_A_JURY = {
     "voter": "judge",
@@ -16,9 +18,24 @@ _IN_A_JURY = {
     "voting": "judging",
     "election": "jury",
     "ballot": "judging page",
+    "ballots": "rankings",
 }
 _IN_A_JURY |= {word.capitalize(): own.capitalize() for word, own in _IN_A_JURY.items()}
 _WORD = re.compile(rf"\b({'|'.join(_IN_A_JURY)})\b")
+_NAMELESS = (
+    events.Created,
+    events.AddedVoters,
+    events.RemovedVoters,
+    events.ShownCodes,
+    events.ReplacedCode,
+    events.Reminded,
+    events.Erased,
+    events.Opened,
+    events.MissedOpening,
+    events.Resumed,
+    events.Closed,
+    events.Sealed,
+)
 
 
 def for_a_jury(text: str) -> str:
@@ -33,6 +50,11 @@ def for_a_jury(text: str) -> str:
 def worded(text: str, election: Election) -> str:
     """One of our sentences, in the words of this kind of vote."""
     return for_a_jury(text) if election.is_jury else text
+
+
+def logged_for_a_jury(entry: LoggedEvent) -> str:
+    """An entry of the log. One that may hold a name is left as the record has it."""
+    return for_a_jury(entry.text) if isinstance(entry.event, _NAMELESS) else entry.text
 
 
 def reword(form: forms.Form, is_jury: bool) -> None:

@@ -95,6 +95,31 @@ def test_a_jurys_results_give_qualities_and_speak_of_judges_and_entries(make_jur
     assert audit_of(election).differences == ()
 
 
+def test_a_jurys_pages_and_log_use_its_own_words_and_own_up_to_a_judge_set_aside(make_jury, owner):
+    election = judge(make_jury(4))
+    assert "hidden from everyone" not in words(page(election))
+    chair.add_entry(election, "Voting app", owner)
+    chair.set_aside(election, election.voters.first().pk, owner)
+    sheet = words(page(close(election), "sheet/"))
+    for said in ("Set aside 1 other judge", "a roll of 4 judges", "Sealed the rankings", "Winner"):
+        assert said in sheet
+    assert "Added “Voting app”" in sheet
+
+
+def test_a_pair_that_was_only_tied_is_not_said_to_be_uncompared(make_pairs):
+    election = close(answer(make_pairs()))
+    assert "Nobody put Birch above Cedar" in words(page(election, "1/pair/?a=Birch&b=Cedar"))
+    assert "or that was only ever tied" in words(page(election))
+
+
+def test_an_uploaded_log_whose_leaders_never_met_has_no_empty_graph(organiser):
+    form = preview(organiser, "winner,loser\n" + "".join(f"A{n},B{n}\n" for n in range(12)))
+    assert "12 comparisons for 24 candidates" in words(form)
+    assert "No opinion on the rest" not in words(form)
+    shown = words(send(organiser, form, confirm=""))
+    assert ("The models’ figures" in shown, "Head to head" in shown) == (True, False)
+
+
 def test_a_pairwise_polls_export_has_each_answer_and_gives_the_same_result(make_pairs, script):
     election = close(answer(make_pairs()))
     assert "3 voters · 7 answers" in words(page(election))

@@ -57,11 +57,13 @@ def downloads(request: HttpRequest, exports: Exports) -> HttpResponseBase:
         except Conflict as why:
             return Download(label, "", [str(why)])
 
+    election = exports.contest.election
+    noun = election.noun if election.is_judged else "candidate"
     context = {
-        "election": exports.contest.election,
+        "election": election,
         "contest": exports.contest,
         "results": [
-            offer(name, kind.name)
+            offer(name, kind.name.replace("candidate", noun))
             for name, kind in RESULT_FILES.items()
             if kind.is_offered(exports.contest.settings.rule)
         ],
