@@ -29,6 +29,8 @@ _FEW = 4
 """After so many more comparisons than one, a judge's log noise has half of its prior variance."""
 _STEP = 0.7
 """Sites move only part of the way, since all move at once."""
+_FURTHEST = 2.0
+"""Of a judge's log noise from the panel's. One who repeats a ballot would else seem flawless."""
 _LONGEST_STRIDE = 0.4
 """The most that a log noise changes in a round."""
 
@@ -163,6 +165,7 @@ class _Fitting:
         if self._floats:
             strides -= reach * (strides.sum() + own.sum()) / reach.sum()
         own += self._step * strides.clip(-_LONGEST_STRIDE, _LONGEST_STRIDE)
+        own.clip(-_FURTHEST, _FURTHEST, out=own)
 
     def _add_up(self) -> None:
         m, noises = self.evidence.candidates, np.exp(self.log_noises)
