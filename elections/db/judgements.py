@@ -54,6 +54,11 @@ class Work:
         """Every entry that they have ever ranked."""
         return {entry for place in self.places for entry in place}
 
+    @property
+    def done_with(self) -> set[int]:
+        """The entries that are not dealt to them."""
+        return self.placed | self.skipped | self.conflicts | self.barred
+
     def hidden(self, withdrawn: Collection[int]) -> set[int]:
         """The entries that they may not rank."""
         return self.conflicts.union(self.barred, withdrawn)
@@ -92,12 +97,18 @@ def save(election: Election, work: Work) -> None:
         cursor.execute(_SAVE, [*own, election.pk])
 
 
+def bars(election: Election) -> defaultdict[int, set[int]]:
+    """The entries from which each judge is barred, whether or not they have begun."""
+    barred = defaultdict(set)
+    own = Bar.objects.filter(voter__election=election)
+    for voter_id, index in own.values_list("voter", "candidate__index"):
+        barred[voter_id].add(index)
+    return barred
+
+
 def everyones(election: Election) -> list[Work]:
     """The work of each judge who has any, in the order of the roll."""
-    barred = defaultdict(set)
-    bars = Bar.objects.filter(voter__election=election)
-    for voter_id, index in bars.values_list("voter", "candidate__index"):
-        barred[voter_id].add(index)
+    barred = bars(election)
     rows = election.judgements.order_by("pk").values_list(*_COLUMNS)
     return [_parsed(row, barred[row[0]]) for row in rows]
 

@@ -18,8 +18,6 @@ from rules.exports.results import RESULT_FILES
 from rules.settings import Unranked
 
 ALL_NAMES = (*RESULT_FILES, *(f"ballots.{format}" for format in WRITERS))
-NAMES = tuple(n for n in ALL_NAMES if n not in RESULT_FILES or RESULT_FILES[n].is_offered(""))
-"""Those that are offered whatever the rule."""
 _STILL_RANKED = "Winners of earlier contests, who could not win here, are still ranked."
 _UNRESTRICTED = (
     "The file has no place for caps, and None of the above is a candidate like any other."

@@ -18,8 +18,7 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from elections import queue
-from elections.judging import entries, raters
-from elections.judging.raters import Rater
+from elections.judging import entries, raters, room
 from elections.models import BallotBox, Board, Election, Fit
 from rules.ballots.profile import Ranking
 from rules.documents import plain
@@ -36,7 +35,6 @@ _REST_PER_WORK = 2
 _SHORTEST_REST, _LONGEST_REST = 0.25, 120
 """Seconds. The longest is also the most that is waited before a lost or crashed fit's next try."""
 _MOST_SETBACKS = 7
-_MOST_WAITING = 1_000
 
 
 def now() -> float:
@@ -121,19 +119,16 @@ def _task(election_id: str) -> Callable[[], dict[str, Any]]:
     revision = Board.objects.values_list("revision", flat=True).get(pk=election_id)
     election = Election.objects.get(pk=election_id)
     everyone = list(raters.of(election, entries.of(election)))
-    if election.is_jury:  # The advice allows for the looks that these could still add.
-        begun = {each.voter_id for each in everyone}
-        aside = set(election.judgements.filter(aside=True).values_list("pk", flat=True))
-        waiting = election.voters.filter(has_voted=False).values_list("pk", flat=True)
-        everyone += [
-            Rater({}, "", pk, pk in aside) for pk in waiting[:_MOST_WAITING] if pk not in begun
-        ]
     listed = entries.of(election)  # After the judgements, which may name one that was just added.
     ballots: Sequence[Mapping[Ranking, int]] = [each.ballots for each in everyone]
     election = Election.objects.get(pk=election_id)
     if election.erased_at or (election.is_pairs and election.sealed_ballots is not None):
         sealed = BallotBox.objects.values_list("raters", flat=True).get(contest__election=election)
         everyone, ballots = [], orders.read_raters(sealed, len(listed.names))
+    if election.is_pairs:
+        further = room.in_a_poll(election, listed, ballots)
+    else:
+        further = None if election.erased_at else room.in_a_jury(election, listed)
 
     def task() -> dict[str, Any]:
         found, guide = assess(
@@ -145,6 +140,7 @@ def _task(election_id: str) -> Callable[[], dict[str, Any]]:
             pairs=election.is_pairs,
             goal=listed.settings.goal,
             least_looks=listed.least_looks,
+            room=further,
         )
         judges = [each.voter_id for each in everyone if each.voter_id]
         return {

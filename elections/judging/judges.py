@@ -156,11 +156,6 @@ def declare_conflict(election: Election, code: str, name: str) -> Desk:
     return submit(election, code, conflicts=[name])
 
 
-def undo_conflict(election: Election, code: str, name: str) -> Desk:
-    """If they had ranked the entry, it is back where it was."""
-    return submit(election, code, no_conflicts=[name])
-
-
 def write_note(election: Election, code: str, name: str, text: str) -> Desk:
     """Replace their private note on an entry. An empty text removes it."""
     return submit(election, code, notes={name: text})
@@ -175,7 +170,10 @@ def submit(
     no_conflicts: Iterable[str] = (),
     notes: Mapping[str, str] | None = None,
 ) -> Desk:
-    """Several changes, all or none. `ranking` is given whole, and never removes an entry."""
+    """Several changes, all or none. `ranking` is given whole, and never removes an entry.
+
+    A ranked entry whose conflict is taken back is where it was.
+    """
 
     def change(table: Table, work: Work) -> None:
         index = table.entries.index
@@ -212,7 +210,7 @@ def _store(table: Table, old: Work, work: Work) -> None:
     if work.places and not old.places:
         with connection.cursor() as cursor:
             cursor.execute(_BEGIN, [work.voter_id])
-    if after != before:
+    if after != before or work.done_with != old.done_with:  # The advice allows for a skip too.
         had, has = ({e for tie in each for e in tie if not work.aside} for each in (before, after))
         table.count(has - had, had - has)
 
@@ -260,7 +258,7 @@ def _note(table: Table, work: Work, entry: int, typed: str) -> None:
 
 def _unseen(entries: Entries, work: Work) -> np.ndarray:
     unseen = entries.standing.copy()
-    unseen[list(work.placed | work.skipped | work.conflicts | work.barred)] = False
+    unseen[list(work.done_with)] = False
     return unseen
 
 

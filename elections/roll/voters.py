@@ -69,7 +69,7 @@ def add(election: Election, sound: Sequence[Entry], by: Organiser) -> QuerySet[V
             log.write(election, by, events.AddedVoters(voters=number))
             if election.state == Election.State.OPEN:
                 outbox.post(election, Mail.Kind.INVITATION, added)
-            _jury_changed(election)
+            _refit(election)
     return added
 
 
@@ -87,12 +87,12 @@ def remove(election: Election, voter_id: int, by: Organiser) -> None:
         raise Conflict(f"{voter} has voted, so cannot be removed.")
     voter.delete()
     log.write(election, by, events.RemovedVoters(voters=-1))
-    _jury_changed(election)
+    _refit(election)
 
 
-def _jury_changed(election: Election) -> None:
+def _refit(election: Election) -> None:
     """The advice on stopping turns on who could still judge, so the sweep must have it refitted."""
-    if election.is_jury:
+    if election.is_judged:
         Board.objects.filter(pk=election.pk).update(revision=F("revision") + 1)
 
 

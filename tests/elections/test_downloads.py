@@ -7,10 +7,15 @@ from elections.counts import queueing, seats
 from elections.files import exports, uploads
 from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
+from rules.exports.results import RESULT_FILES
 from tests.elections.steps import close, vote, words
 from tests.rules.files import ballots, read
 
 pytestmark = pytest.mark.any_database
+
+OFFERED = [
+    n for n in exports.ALL_NAMES if n not in RESULT_FILES or RESULT_FILES[n].is_offered("fb1")
+]
 
 
 def page(election, name=""):
@@ -25,7 +30,7 @@ def test_the_page_and_the_api_give_the_same_files(client, election):
     close(election, "1: Cedar", "3: Birch Ash=Cedar")
     assert page(election) in client.get(f"/v/{election.pk}/results/").text
     listing = client.get(page(election)).text
-    for name in exports.NAMES:
+    for name in OFFERED:
         content = client.get(page(election, name)).getvalue()
         assert f'href="{name}"' in listing
         assert content == client.get(api(election, name)).getvalue()
@@ -44,7 +49,7 @@ def test_the_page_and_the_api_give_the_same_files(client, election):
 def test_live_results_give_no_ballots_before_the_close(client, make):
     live = make(live=True)
     vote(live, "1: Birch")
-    for name in exports.NAMES:
+    for name in OFFERED:
         for path in (page(live, name), api(live, name)):
             answer = client.get(path)
             assert (answer.status_code, "Birch" in answer.text) == (409, False)

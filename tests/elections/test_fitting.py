@@ -6,7 +6,10 @@ from django.db import connection
 from elections.ballots import sealing
 from elections.jobs import health
 from elections.judging import fitting
+from elections.lifecycle.plans import ContestPlan
 from elections.models import Fit
+from elections.roll import voters
+from elections.roll.entries import Entry
 from tests.elections.judging_steps import Chair, Person, people
 from tests.elections.steps import ENTRIES
 
@@ -104,3 +107,35 @@ def test_a_poll_that_was_sealed_first_is_fitted_from_its_box(make, script):
     fitting.run(poll.pk)
     found = chair.get()
     assert (found["fresh"], found["standings"][0]["name"]) == (True, "Elm")
+
+
+def advice(election, chair, later):
+    later(minutes=5)
+    fitting.run(election.pk)
+    found = chair.get()
+    assert found["fresh"]
+    return found["advice"]["verdict"], found["advice"]["more"]
+
+
+def test_the_advice_asks_only_for_looks_that_a_judge_could_still_take(make_jury, script, later):
+    jury = make_jury(names=["Ash", "Birch", "Cedar"])
+    chair, (first, second, _) = Chair(script, jury), people(jury)
+    third = jury.voters.last().pk
+    first.ranks("Ash Birch Cedar")
+    second.ranks("Birch", conflicts=["Cedar"])
+    chair.do("bar", judge=third, entry="Ash")
+    assert advice(jury, chair, later) == ("starting", 3)
+    chair.do("set-aside", judge=third)
+    assert advice(jury, chair, later) == ("starting", 1)
+    second.put(skip="Ash")
+    assert advice(jury, chair, later) == ("exhausted", 0)
+
+
+def test_a_poll_on_a_roll_runs_out_of_answers_until_a_voter_is_added(make_roll, script, later):
+    poll = make_roll(2, [ContestPlan("Tree", ["Ash", "Birch"], kind="pairs")])
+    chair, (first, second) = Chair(script, poll), people(poll)
+    first.prefers("Ash Birch")
+    second.prefers("Birch Ash")
+    assert advice(poll, chair, later) == ("exhausted", 0)
+    voters.add(poll, [Entry("Voter 3", "")], poll.owner)
+    assert advice(poll, chair, later)[1] == 1
