@@ -121,6 +121,11 @@ class Live:
         return sum(bool(row.entry.looks) for row in self.rows)
 
     @property
+    def unseen(self) -> list[str]:
+        """The names of the rest."""
+        return [row.entry.name for row in self.rows if not row.entry.looks]
+
+    @property
     def begun(self) -> int:
         """How many judges have. One who is set aside counts, since they are not told of it."""
         return sum(bool(judge.looks) for judge in self.read.judges)
@@ -144,7 +149,7 @@ class Live:
 
 def _level(entry: Standing) -> tuple[float, ...]:
     """What equal entries have in common."""
-    return tuple(round(figure or 0, 9) for figure in (entry.quality, entry.low))
+    return tuple(round(figure or 0, 9) for figure in (entry.quality, entry.chance))
 
 
 def unit_of(election: Election) -> str:

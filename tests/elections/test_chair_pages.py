@@ -80,6 +80,7 @@ def test_no_line_promises_a_seat_that_a_lot_or_an_unseen_entry_would_take(organi
         listed = rows(organiser.get(jury.get_absolute_url()))
         assert [row.split()[0] for row in listed[: len(places)]] == places
         assert not any(" win" in row for row in listed)
+    assert "Nobody has judged Cedar" in words(organiser.get(f"{sparse.get_absolute_url()}close/"))
 
 
 def test_only_a_judge_who_differs_by_more_than_luck_is_flagged():
