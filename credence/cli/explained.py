@@ -21,7 +21,8 @@ def explained(outcome: ContestOutcome, found: Explanation) -> Iterator[Renderabl
     """What `--explain` adds to the report of the count."""
     yield Text(f"How sure is {outcome.rule.label}?", style="bold")
     if outcome.confidence:
-        yield _chances(outcome.confidence, outcome.count.settings.seats)
+        basis = "under the model" if outcome.qualities else "with many more voters"
+        yield _chances(outcome.confidence, outcome.count.settings.seats, basis)
     yield _confidence(outcome, found)
     if found.truth:
         yield _places(found.truth)
@@ -32,10 +33,10 @@ def explained(outcome: ContestOutcome, found: Explanation) -> Iterator[Renderabl
     yield Text()
 
 
-def _chances(sure: Confidence, seats: int) -> Table:
+def _chances(sure: Confidence, seats: int, basis: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD)
     table.add_column("Candidate", overflow="fold")
-    table.add_column("Chance with many more voters", justify="right")
+    table.add_column(f"Chance {basis}", justify="right")
     by_chance = sorted(sure.chances, key=sure.chances.__getitem__, reverse=True)
     for name in by_chance[: seats + _LEADERS - 1]:
         table.add_row(Text(name), sure.percent_of(name))

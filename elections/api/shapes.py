@@ -151,7 +151,8 @@ class Confidence(s.Serializer[Any]):
     stability = s.FloatField(help_text="The chance of the very same winners.")
     chances = s.DictField(
         child=s.FloatField(),
-        help_text="Each candidate's chance of a seat if many more voters like these were asked.",
+        help_text="Each candidate's chance of a seat if many more voters like these were asked. "
+        "Under `thurstone` it is the model's probability of deserving one.",
     )
     least_sure = s.CharField(help_text="The winner whose chance is `value`.")
     likelier = _names(help_text="The losers whose chance is above `value`.")

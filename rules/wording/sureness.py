@@ -45,7 +45,7 @@ def _claim(outcome: ContestOutcome, result: Result, found: Confidence, graded: b
     none = selection and selection.restrictions.none
     in_doubt = [name for name in result.tied or result.winners if name != none]
     is_alike = in_doubt[1:] and all(found.percent_of(name) == found.percent for name in in_doubt)
-    if outcome.qualities and not (selection or (is_alike and result.tied and result.outright)):
+    if outcome.qualities and not selection:
         return _of_being_best(outcome.count.settings.seats, bool(is_alike), graded)
     if not graded:
         if is_alike and result.tied and result.outright:

@@ -160,6 +160,16 @@ def test_equal_entries_tie_and_the_lot_decides(make_jury):
     assert audit_of(election).differences == ()
 
 
+def test_a_tie_for_the_last_seat_gives_the_models_chance_and_not_that_with_more_voters(
+    make_jury, organiser
+):
+    rankings = ["Ash Birch Cedar Damson Elm", "Ash Cedar Birch Damson Elm"]
+    election = close(judge(make_jury(2, seats=2), rankings))
+    for shown in (page(election), organiser.get(f"{election.get_absolute_url()}projector/")):
+        said = words(shown)
+        assert ("among the best 2" in said, "more voters" in said) == (True, False)
+
+
 def test_a_ranked_poll_under_it_has_live_results_and_what_ifs(make, client):
     election = make(live=True, rule="thurstone")
     vote(election, "3: Ash Birch", "1: Cedar")
