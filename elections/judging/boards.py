@@ -68,6 +68,10 @@ class Table:
 
     def require_voting(self) -> None:
         """Refuse a step that would change something, unless judging is open."""
+        if self.election.is_jury and self.election.paused:
+            raise Conflict(gettext("Judging is paused, so this was not saved."))
+        if self.election.is_jury and not self.election.takes_votes:
+            raise Conflict(gettext("Judging has closed, so this was not saved."))
         if self.election.paused:
             raise Conflict(gettext("Voting is paused, so this was not saved."))
         if not self.election.takes_votes:

@@ -96,7 +96,9 @@ def winners(outcome: ContestOutcome) -> Winners | None:
     if not names[1:] or _seats(count) == 1:
         return None
     heading = ngettext("%(number)s is elected", "%(number)s are elected", len(names))
-    if outcome.kind:
+    if outcome.kind == "jury":
+        heading = ngettext("%(number)s winning entry", "%(number)s winning entries", len(names))
+    elif outcome.kind:
         heading = ngettext("%(number)s winner", "%(number)s winners", len(names))
     elif count.purpose == "live":
         heading = ngettext("%(number)s is ahead so far", "%(number)s are ahead so far", len(names))

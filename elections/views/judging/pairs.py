@@ -42,7 +42,9 @@ class PairsPage(DeskPage):
                 raise Refused(out_of_date())
         sides = [turn.entries.indexes[name] for name in names]
         if not turn.entries.withdrawn.isdisjoint(sides):
-            raise Conflict(gettext("One of those two has been withdrawn, so they do not count."))
+            raise Conflict(
+                gettext("One of those two has been withdrawn, so that pair does not count.")
+            )
         self._last = "-".join(map(str, sides))
         return {}
 
