@@ -175,6 +175,13 @@ def test_keen_voters_cannot_swamp_the_rest(keen):
     )
 
 
+def test_a_keen_voter_cannot_overturn_the_one_pair_that_the_rest_have_answered():
+    backwards = {((b,), (a,)): 1 for a in range(40) for b in range(a + 1, 40)}
+    profile = Profile.of_raters(map(str, range(40)), [backwards] + [{((0,), (39,)): 1}] * 20)
+    quality = counted(profile, unranked="ignored").quality
+    assert quality["0"] > quality["39"]
+
+
 @pytest.mark.parametrize(("passers_by", "lost"), [(1, 0), (2, 0.05), (4, 0.2)])
 def test_a_few_passers_by_do_not_wipe_out_one_voters_work(passers_by, lost):
     own = {((a,), (b,)): 1 for a in range(10) for b in range(a + 1, 10)}

@@ -147,17 +147,11 @@ def _reined_in(pairs: Pairs, candidates: int, raters: int) -> Pairs:
         kept, before = np.where(is_rater, np.minimum(given, most), given), kept
         if np.array_equal(kept, before):
             break
-    scale = (kept / given)[cell_of].reshape(2, -1).min(axis=0) ** _crowd(pairs, candidates, raters)
+    # One other voter is no crowd that could be swamped, and three are, if they have said enough.
+    made = np.bincount(pairs.judge, pairs.weight, raters + 1)
+    crowd = np.clip((np.count_nonzero(made[:-1]) + made[-1] - 2) / 2, 0, 1)
+    on_average = 2 * (made.sum() - made[judge]) / candidates
+    on_this = np.bincount(option, given)[option] - given
+    enough = np.maximum(on_average / _FREE_ANSWERS, on_this / (2 * _FREE_ANSWERS)).clip(0, 1)
+    scale = ((kept / given) ** (crowd * enough))[cell_of].reshape(2, -1).min(axis=0)
     return Pairs(pairs.winner, pairs.loser, pairs.weight * scale, pairs.judge)
-
-
-def _crowd(pairs: Pairs, candidates: int, raters: int) -> Floats:
-    """For each answer, from 0 to 1, how far the other voters are a crowd that could be swamped.
-
-    One other voter is none, and three are. They must also have said enough to go on.
-    """
-    given = np.bincount(pairs.judge, pairs.weight, raters + 1)
-    others = np.count_nonzero(given[:-1]) + given[-1] - 1
-    on_each_option = 2 * (given.sum() - given) / candidates
-    crowd = np.clip((others - 1) / 2, 0, 1) * (on_each_option / _FREE_ANSWERS).clip(0, 1)
-    return crowd[pairs.judge]
