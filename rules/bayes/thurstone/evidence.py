@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rules.arrays import Floats, Ints
 from rules.ballots.no_opinion import parts
@@ -53,6 +54,8 @@ class Evidence:
     raters: int
     pairs: Pairs
     rankings: list[Rankings]
+    is_reined: NDArray[np.bool_]
+    """For each rater, whether their answers have lost much of their weight."""
     is_whole: bool = True
     """False if the ballots were too many and too long, and only their tally is here."""
 
@@ -90,7 +93,9 @@ class Evidence:
                 table = listed[first[at, None] + shape.position]
                 table[:, shape.position == THRESHOLD] = THRESHOLD
                 rankings.append(Rankings(shape, table, weight[at], judge[at]))
-        return cls(m, raters, _reined_in(pairs, m, raters), rankings)
+        reined = _reined_in(pairs, m, raters)
+        given, kept = (np.bincount(pairs.judge, p.weight, raters)[:raters] for p in (pairs, reined))
+        return cls(m, raters, reined, rankings, is_reined=kept < 0.8 * given)
 
     @property
     def comparisons(self) -> Floats:
@@ -107,7 +112,8 @@ class Evidence:
         lengths = np.arange(m + 1)
         scale = 3 * (tally.compared @ lengths) / (tally.compared @ (lengths * (lengths + 1)))
         weight = scale * tally.wins[winner, loser]
-        return cls(m, 0, Pairs(winner, loser, weight, np.zeros_like(winner)), [], is_whole=False)
+        pairs = Pairs(winner, loser, weight, np.zeros_like(winner))
+        return cls(m, 0, pairs, [], np.zeros(0, bool), is_whole=False)
 
 
 def _by_judge(profile: Profile) -> Iterator[Mapping[Ranking, int]]:

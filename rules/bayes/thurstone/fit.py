@@ -165,7 +165,8 @@ class _Fitting:
         if self._floats:
             strides -= reach * (strides.sum() + own.sum()) / reach.sum()
         own += self._step * strides.clip(-_LONGEST_STRIDE, _LONGEST_STRIDE)
-        own.clip(-_FURTHEST, _FURTHEST, out=own)
+        # A keen voter mostly agrees with themselves, which must not win their weight back.
+        own.clip(np.where(self.evidence.is_reined, 0, -_FURTHEST), _FURTHEST, out=own)
 
     def _add_up(self) -> None:
         m, noises = self.evidence.candidates, np.exp(self.log_noises)
