@@ -73,4 +73,7 @@ def warm_up(candidates: int, analyses: bool = False) -> None:
     outcome = rules.count(profile, phi=0.9)
     if analyses:
         rules.explain(outcome, REFERENCE_RULE)
+        # A jury's first fit. The short ballot is a pair, which has kernels of its own.
+        judged = rules.Profile.from_rankings(names, [names, names[:2]])
+        rules.count(judged, ["thurstone"], unranked="ignored")
         urns.run(CYCLES["three"].game, "three-draw", 10)

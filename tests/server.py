@@ -141,16 +141,16 @@ class Server:
             [*self.command, *arguments], cwd=self.cwd, env=self.environment, text=True, **options
         ).strip()
 
-    def api(self, path, body=None, token=None):
+    def api(self, path, body=None, token=None, method=None):
         """POST the body if there is one. Gives the status and the JSON answer."""
         headers = {"Content-Type": "application/json"}
         if token:
             headers["Authorization"] = f"Token {token}"
         data = None if body is None else json.dumps(body).encode()
-        return self.get(f"/api/v1/{path}", data, headers)
+        return self.get(f"/api/v1/{path}", data, headers, method)
 
-    def get(self, path, data=None, headers=()):
-        request = urllib.request.Request(self.url + path, data, dict(headers))
+    def get(self, path, data=None, headers=(), method=None):
+        request = urllib.request.Request(self.url + path, data, dict(headers), method=method)
         try:
             with urllib.request.urlopen(request) as answer:
                 return answer.status, json.load(answer)

@@ -14,4 +14,5 @@ if __name__ == "__main__":
         able = [rule.id for rule in rules.RULES.values() if rule.can_fill(seats)]
         outcome = rules.count(profile, able, seats=seats, time_limit=1)
         rules.explain(outcome, "fb1", time_limit=2)
+    rules.count(rules.Profile.from_rankings(2, [[0, 1]]), ["thurstone"])
     urns.run(CYCLES["three"].game, "three-draw", 10)

@@ -16,7 +16,7 @@ MORE = 100
 """The further looks, or answers on pairs, whose effect the advice states."""
 SURE = 0.95
 """A share of the answer that is right, past which more work is not asked for."""
-WORTH_DOUBLING = 0.04
+WORTH_DOUBLING = 0.03
 """Nor is it, if as much work again would add less than this share."""
 
 _CELLS = 40_000
@@ -94,8 +94,10 @@ def advise(
     looks_in_one = 2 if pairs else 1
     more, whole = int(min(MORE, room.sum() / looks_in_one)), 1 if goal == "order" else seats
     verdict: Verdict = "enough"
-    if short or (more and guide.looks.sum() < 2 * len(room)):
+    if more and guide.looks.sum() < 2 * len(room):
         verdict = "starting"
+    elif short:
+        verdict = "continue"
     elif share < SURE and not more:
         verdict = "exhausted"
     elif share < SURE:

@@ -21,6 +21,8 @@ _CONTESTED = 0.1
 """An entry needs another look while its chance is further than this from both 0 and 1."""
 _WIDE = 1.25
 """For the whole order, it does while its interval is so many times the usual one."""
+_TOLD_BY_A_LOOK, _TOLD_BY_AN_ANSWER = 1.0, 0.1
+"""About an entry, as a share of what the judge's impression would. From simulations."""
 
 
 @dataclass(frozen=True)
@@ -136,18 +138,14 @@ class Assessor:
 
     @cached_property
     def guide(self) -> Guide:
-        """A look is taken to be worth what those at the contested entries have been."""
-        found, looks, spread = self._found, self._looks, self._found.spread.clip(1e-6)
-        need = doubt(found.mean, spread, last_seat(found.mean, self.seats))
-        weight = np.ones(len(need))
-        if not self._seeks_the_order and len(need) > 1:
+        found, spread = self._found, self._found.spread.clip(1e-6)
+        if not self._seeks_the_order and len(spread) > 1:
+            need = doubt(found.mean, spread, last_seat(found.mean, self.seats))
             weight = np.exp((need - need.max()).clip(-10))
             weight[np.argsort(need, kind="stable")[-2:]] = 1  # It takes two to contest a seat.
             spread = _spread_among(found.covariance, weight)
-        # Five looks are imagined, in case there are none. An answer on a pair tells less than one.
-        imagined = 5 * (0.25 if self.pairs else 0.8) / found.noise**2
-        worth = (weight @ (spread**-2 - 1).clip(0) + imagined) / (weight @ looks + 5)
-        return Guide(found.mean, spread, looks.astype(float), worth)
+        worth = (_TOLD_BY_AN_ANSWER if self.pairs else _TOLD_BY_A_LOOK) / found.noise**2
+        return Guide(found.mean, spread, self._looks.astype(float), worth)
 
     @cached_property
     def profile(self) -> Profile:

@@ -58,6 +58,26 @@ def check_what_0_6_added(server, keys, nominating, growing, whole):
     assert server.results(growing)[0]["wins"] == [[0, 1, 0], [0, 0, 0], [1, 0, 0]]
 
 
+def check_what_0_7_added(server, keys, comparing, judging, *closed):
+    token, bases = keys["token"], [f"elections/{each['id']}/" for each in (judging, comparing)]
+    assert [each["state"] for each in closed] == ["closed", "closed"]
+    for base in bases:
+        server.api(base + "resume/", {"results_seen": False}, token)
+    nothing_new = {"code": keys["judges_code"], "notes": {}}
+    desk = server.api(bases[0] + "judgement/", nothing_new, method="PUT")[1]
+    assert (desk["ranking"], desk["notes"]) == (["Ash", "Birch", "Fir"], {"Ash": "Sound roots"})
+    assert (desk["skipped"], desk["conflicts"]) == (["Damson"], ["Elm"])
+    judges = server.api(bases[0] + "standings/", None, token)[1]["judges"]
+    assert [(each["looks"], each["barred"], each["aside"]) for each in judges[1:3]] == [
+        (4, ["Elm"], False),
+        (3, [], True),
+    ]
+    assert server.api(bases[1] + "next/", {"secret": keys["pairs_secret"]})[1]["answered"] == 4
+    for base, election, ballots in zip(bases, (judging, comparing), (2, 7), strict=True):
+        server.api(base + "close/", {}, token)
+        assert server.results(election)[0]["ballots"] == ballots
+
+
 @pytest.mark.parametrize(("release", "way"), WAYS, ids=named)
 def test_its_database_opens_whole(release, way, tmp_path):
     keys = json.loads((release / "keys.json").read_text())
@@ -71,6 +91,8 @@ def test_its_database_opens_whole(release, way, tmp_path):
         server.run("restore", file)
     with server:
         listed = server.api("elections/", None, keys["token"])[1]
+        if "judges_code" in keys:
+            check_what_0_7_added(server, keys, *(listed.pop(0) for _ in range(4)))
         if "whole" in keys:
             check_what_0_6_added(server, keys, *(listed.pop(0) for _ in range(3)))
         if "poll" in keys:

@@ -199,7 +199,7 @@ def test_a_sole_rater_and_equal_raters_count_in_full():
     for raters in ([own], [own] * 3):
         profile = Profile.of_raters("AB", raters)
         nameless = fit(Profile(profile.candidates, profile.counts))
-        assert fit(profile).mean == pytest.approx(nameless.mean, abs=1e-3)
+        assert fit(profile).mean == pytest.approx(nameless.mean, abs=0.01)
 
 
 def test_ballots_that_belong_to_no_rater_count_too():

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,8 @@ TOLERANCE = 1e-3
 """Fitting ends when a round moves no quality by this share of its deviation."""
 
 _MOST_ROUNDS = 80
+_TEMPER = 1.3
+"""A judge's log weight falls by this times the variance of their log noise. From simulations."""
 _WARMING = 2
 """Rounds before the sites are good enough to learn a noise from."""
 _FEW = 4
@@ -91,6 +94,7 @@ def fit(
             and rounds > _WARMING + 1
         ):
             break
+    fitting.allow_for_doubt()
     spread, evidence = math.exp(fitting.log_spread), fitting.evidence
     noises = np.exp(fitting.log_noises[: evidence.raters]) / spread
     mean, covariance = fitting.mean / spread, fitting.covariance / spread**2
@@ -122,6 +126,8 @@ class _Fitting:
         ]
         self._step, self._moves = _STEP, np.zeros(2 * evidence.candidates)
         self._gain, self._stride = 1.0, 0.0
+        self._doubts = np.zeros(evidence.raters)
+        """The posterior variance of each judge's log noise."""
         self._add_up()
 
     def improve(self, learning: bool) -> float:
@@ -144,6 +150,11 @@ class _Fitting:
         self._moves = moves
         return float(abs(moves).max())
 
+    def allow_for_doubt(self) -> None:
+        """Count a judge for less while their noise is unsure, or the chances would be too high."""
+        if self._doubts.any():
+            self._add_up(np.exp(-_TEMPER * np.append(self._doubts, 0)))
+
     def _learn_spread(self) -> None:
         """A step of Newton's method, which lengthens while the steps go the same way."""
         prior = math.exp(-2 * self.log_spread)
@@ -160,7 +171,7 @@ class _Fitting:
         """The same for each judge who has made enough comparisons."""
         own, prior = self.log_noises[:-1], self._prior_variances
         curve = curve + 2 * slope.clip(0)  # The fit of one who is wrong bends more than it would.
-        reach = prior / (1 + prior * curve)
+        self._doubts = reach = prior / (1 + prior * curve)
         strides = (prior * slope - own) / (1 + prior * curve)
         if self._floats:
             strides -= reach * (strides.sum() + own.sum()) / reach.sum()
@@ -168,16 +179,24 @@ class _Fitting:
         # A keen voter mostly agrees with themselves, which must not win their weight back.
         own.clip(np.where(self.evidence.is_reined, 0, -_FURTHEST), _FURTHEST, out=own)
 
-    def _add_up(self) -> None:
+    def _add_up(self, trust: Floats | None = None) -> None:
         m, noises = self.evidence.candidates, np.exp(self.log_noises)
         precision, pull = math.exp(-2 * self.log_spread) * np.eye(m), np.zeros(m)
         if len(self._pair_sites):
-            propagation.add_pairs(self._pairs, self._pair_sites, precision, pull)
+            propagation.add_pairs(_weighed(self._pairs, trust), self._pair_sites, precision, pull)
         for links, ballots, sites in self._rankings:
-            propagation.add_rankings(links, ballots, sites, noises, precision, pull)
+            propagation.add_rankings(
+                links, _weighed(ballots, trust), sites, noises, precision, pull
+            )
         self.covariance: Floats = np.linalg.inv(precision).astype(float, copy=False)
         self.mean: Floats = self.covariance @ pull
 
 
 def _first_sites(gap: Floats) -> Floats:
     return np.stack([0.25 / gap**2, 0.5 / gap], axis=1)
+
+
+def _weighed(ballots: Any, trust: Floats | None) -> Any:
+    """Ballots as the kernels take them, with each weight times its judge's `trust`."""
+    *said, weight, judge = ballots
+    return ballots if trust is None else (*said, weight * trust[judge], judge)
