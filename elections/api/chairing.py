@@ -24,12 +24,12 @@ def _standings(election: Election) -> Response:
 
 class Chairing(ElectionRequests):
     def get_permissions(self) -> Sequence[Any]:
-        is_public = self.action == "standings" and self._watched_by_all()
+        is_public = self.action == "standings" and "pk" in self.kwargs and self._watched_by_all()
         return () if is_public else super().get_permissions()
 
     def _watched_by_all(self) -> Election | None:
         live = Election.objects.filter(judged_as="pairs", live_results=True)
-        return live.exclude(state=Election.State.DRAFT).filter(pk=self.kwargs.get("pk")).first()
+        return live.exclude(state=Election.State.DRAFT).filter(pk=self.kwargs["pk"]).first()
 
     @extend_schema(
         summary="Read the live standings of a jury or a pairwise poll",

@@ -14,7 +14,7 @@ from credence.cli.verify import verify
 from elections import log
 from elections.counts import attempts
 from elections.errors import Conflict, Refused
-from elections.files.exports import NAMES as FILES
+from elections.files.exports import ALL_NAMES as FILES
 from elections.lifecycle import additions, amendments, drafts, restoration, transitions, typed_names
 from elections.models import Election
 from elections.throttles import Throttled

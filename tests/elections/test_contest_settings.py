@@ -30,6 +30,7 @@ def test_a_new_setting_takes_one_line(make):
 def test_the_rules_beside_are_those_of_the_time_of_saving(make, owner, monkeypatch):
     earlier = make()
     monkeypatch.setattr(drafts, "DEFAULT_RULES", ("borda",))
+    monkeypatch.setattr("rules.election.defaults.DEFAULT_RULES", ("borda",))  # For an upload.
     elections = close(earlier, "1: Ash"), close(make(), "1: Ash"), example_for(owner)
     assert [set(count_of(each).document["results"]) for each in elections] == [
         {"kemeny", "fb1", "fb2", "g"},

@@ -22,6 +22,8 @@ MOST_WORK = 60_000_000
 
 _FREE_ANSWERS = 2
 """So many of one voter's answers about an option always count in full."""
+_REINED = 0.799
+"""A voter with less of their weight is reined in. At a round share, rounding would decide."""
 _LARGEST_SHARE = 0.1
 """Of the weight on an option, for one voter among many. Among n, it is at least 2 in n + 2."""
 
@@ -95,7 +97,7 @@ class Evidence:
                 rankings.append(Rankings(shape, table, weight[at], judge[at]))
         reined = _reined_in(pairs, m, raters)
         given, kept = (np.bincount(pairs.judge, p.weight, raters)[:raters] for p in (pairs, reined))
-        return cls(m, raters, reined, rankings, is_reined=kept < 0.8 * given)
+        return cls(m, raters, reined, rankings, is_reined=kept < _REINED * given)
 
     @property
     def comparisons(self) -> Floats:

@@ -50,7 +50,6 @@ class Qualities:
     noise: float
     noises: Floats
     is_whole: bool = True
-    rounds: int = 0
 
     @cached_property
     def spread(self) -> Floats:
@@ -89,16 +88,14 @@ def fit(
     for rounds in range(1, _MOST_ROUNDS + 1):
         budget.check()
         budget.advance(rounds / _MOST_ROUNDS)
-        if (
-            fitting.improve(noise is None and rounds > _WARMING) < tolerance
-            and rounds > _WARMING + 1
-        ):
+        moved = fitting.improve(learning=noise is None and rounds > _WARMING)
+        if moved < tolerance and rounds > _WARMING + 1:
             break
     fitting.allow_for_doubt()
     spread, evidence = math.exp(fitting.log_spread), fitting.evidence
     noises = np.exp(fitting.log_noises[: evidence.raters]) / spread
     mean, covariance = fitting.mean / spread, fitting.covariance / spread**2
-    return Qualities(mean - mean.mean(), covariance, 1 / spread, noises, evidence.is_whole, rounds)
+    return Qualities(mean - mean.mean(), covariance, 1 / spread, noises, evidence.is_whole)
 
 
 class _Fitting:
