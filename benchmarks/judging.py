@@ -33,23 +33,24 @@ def held_out(folder: Path) -> None:
     heading("File", "Method", "Log loss", "Same curve", "Pairs right", "Milliseconds")
     for path in sorted([*folder.rglob("00034-*"), *folder.glob("pairwise/*.csv")]):
         profile = rules.read(path).profile
+        m = len(profile.candidates)
         owners = enumerate(profile.raters) if profile.raters else [(-1, profile.counts)]
         ballots = [(who, b) for who, own in owners for b in Counter(own).elements()]
         scores: dict[str, list[Floats]] = {}
         for train, test in _splits(ballots):
             (who, above, below), (_, *trained) = _table(test), _table(train)
-            for name, method in _methods(len(profile.candidates), train).items():
-                strength, predict = method()
+            fits = {name: fitted() for name, fitted in _methods(m, train).items()}
+            if failed := [name for name, (strength, _) in fits.items() if not np.ptp(strength) > 0]:
+                row(path.name, f"A split is left out for all, since {failed[0]} fails on it")
+                continue
+            for name, (strength, predict) in fits.items():
                 gaps = strength[above] - strength[below]
                 scale = _best_scale(np.subtract(*strength[trained]))
                 each = -np.log(predict(who, above, below)), np.logaddexp(0, -scale * gaps), gaps > 0
                 scores.setdefault(name, []).append(np.mean(each, axis=1))
-        for name, method in _methods(len(profile.candidates), ballots).items():
-            fitted = [each for each in scores[name] if np.isfinite(each).all()]
-            loss, same, right = np.mean(fitted, axis=0)
-            lost = len(scores[name]) - len(fitted)
-            label, seconds = name + f" (failed {lost})" * bool(lost), timed_if_quick(method)[0]
-            row(path.name, label, f"{loss:.4f}", f"{same:.4f}", f"{right:.2%}", 1000 * seconds)
+        for name, method in _methods(m, ballots).items():
+            (loss, same, right), seconds = np.mean(scores[name], axis=0), timed_if_quick(method)[0]
+            row(path.name, name, f"{loss:.4f}", f"{same:.4f}", f"{right:.2%}", 1000 * seconds)
 
 
 def comparisons(folder: Path) -> None:
