@@ -146,12 +146,23 @@ def _gain(guide: Guide, share: float, room: Floats, looks: float, seats: int, go
         need = 4 * np.log(spread)
         if goal == "best":
             need = 2 * doubt(quality, spread, last_seat(quality, seats))
-        weight = np.exp((need - need.max(axis=1, keepdims=True)).clip(-30)) * (left > 0)
-        dealt = looks / _ROUNDS * weight / weight.sum(axis=1, keepdims=True).clip(1e-300)
-        dealt = np.minimum(dealt, left)
+        weight = np.exp((need - need.max(axis=1, keepdims=True)).clip(-30))
+        dealt = _shared_out(looks / _ROUNDS, weight, left)
         added, left = guide.worth * dealt, left - dealt
         pull = quality / spread**2 + added * truths + added**0.5 * rng.standard_normal(size)
         spread = (spread**-2 + added) ** -0.5
         quality = pull * spread**2
     # As a part of what is still wrong, since these futures treat the entries as independent.
     return (1 - share) * max(0.0, right() - before) / max(1 - before, 1e-9)
+
+
+def _shared_out(looks: float, weight: Floats, room: Floats) -> Floats:
+    """In each row, by weight. What an entry has no room for goes to the others."""
+    dealt = np.zeros_like(weight)
+    for _ in range(_ROUNDS):
+        weight, spare = weight * (dealt < room), looks - dealt.sum(axis=1, keepdims=True)
+        if spare.max() < 1e-6:
+            break
+        share = weight / weight.sum(axis=1, keepdims=True).clip(1e-300)
+        dealt = np.minimum(dealt + spare * share, room)
+    return dealt
