@@ -130,9 +130,9 @@ def _methods(m: int, ballots: list[Ballot]) -> dict[str, Method]:
 
 def _probit(found: Qualities, raters: Iterable[int]) -> tuple[Floats, Predictor]:
     def predict(who: Ints, a: Ints, b: Ints) -> Floats:
-        own, covariance = dict(zip(raters, found.noises, strict=True)), found.covariance
+        own = dict(zip(raters, found.noises, strict=True))
         noise = np.array([own.get(each, found.noise) for each in who])
-        variance = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b] + 2 * noise**2
+        variance = found.gap_variance[a, b] + 2 * noise**2
         return np.vectorize(math.erfc)((found.mean[b] - found.mean[a]) / (2 * variance) ** 0.5) / 2
 
     return found.mean, predict

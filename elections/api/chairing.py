@@ -1,6 +1,7 @@
 """Watching and steering a jury or a pairwise poll. Each change answers with the standings."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django.db import transaction
@@ -24,9 +25,10 @@ def _standings(election: Election) -> Response:
 
 class Chairing(ElectionRequests):
     def get_permissions(self) -> Sequence[Any]:
-        is_public = self.action == "standings" and "pk" in self.kwargs and self._watched_by_all()
+        is_public = self.action == "standings" and "pk" in self.kwargs and self._watched_by_all
         return () if is_public else super().get_permissions()
 
+    @cached_property
     def _watched_by_all(self) -> Election | None:
         live = Election.objects.filter(judged_as="pairs", live_results=True)
         return live.exclude(state=Election.State.DRAFT).filter(pk=self.kwargs["pk"]).first()
@@ -43,7 +45,7 @@ class Chairing(ElectionRequests):
     )
     @action(detail=True)
     def standings(self, request: Request, pk: str) -> Response:
-        return _standings(self._watched_by_all() or self.get_object())
+        return _standings(self._watched_by_all or self.get_object())
 
     @upload(
         "Add an entry while judging goes on", "add-entry", bodies.NewEntry, bodies.Standings, True

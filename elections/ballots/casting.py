@@ -16,10 +16,9 @@ from elections.ballots import marking
 from elections.ballots.marking import NoOpinion, Rankings
 from elections.counts import queueing
 from elections.db import locks, loose
+from elections.db.loose import SECRET, tracker_for
 from elections.errors import Conflict, Refused
 from elections.models import Ballot, Election, Tracker
-
-SECRET, tracker_for = loose.SECRET, loose.tracker_for
 
 _INSERT = (
     "INSERT INTO elections_ballot (content, slot, election_id) VALUES (%s, %s, %s) "

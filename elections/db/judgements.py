@@ -97,7 +97,7 @@ def save(election: Election, work: Work) -> None:
         cursor.execute(_SAVE, [*own, election.pk])
 
 
-def bars(election: Election) -> defaultdict[int, set[int]]:
+def _bars(election: Election) -> defaultdict[int, set[int]]:
     """The entries from which each judge is barred, whether or not they have begun."""
     barred = defaultdict(set)
     own = Bar.objects.filter(voter__election=election)
@@ -108,7 +108,17 @@ def bars(election: Election) -> defaultdict[int, set[int]]:
 
 def everyones(election: Election) -> list[Work]:
     """The work of each judge who has any, in the order of the roll."""
-    barred = bars(election)
+    return _saved(election, _bars(election))
+
+
+def by_judge(election: Election) -> dict[int, Work]:
+    """The same by voter's id, and also for those who are barred and have done nothing."""
+    barred = _bars(election)
+    only_barred = {pk: Work(pk, barred=entries) for pk, entries in barred.items()}
+    return only_barred | {work.voter_id: work for work in _saved(election, barred)}
+
+
+def _saved(election: Election, barred: defaultdict[int, set[int]]) -> list[Work]:
     rows = election.judgements.order_by("pk").values_list(*_COLUMNS)
     return [_parsed(row, barred[row[0]]) for row in rows]
 

@@ -23,6 +23,7 @@ from elections.errors import Conflict
 from elections.judging import entries, fitting, raters
 from elections.judging.entries import Entries
 from elections.models import Board, Election, Fit
+from rules.judging.assessment import looks_in
 from rules.judging.guide import Guide
 
 _LOOKS = np.dtype("<i4")
@@ -112,9 +113,8 @@ def holder(election: Election, code: str) -> int:
 def lay_out(election: Election) -> None:
     """Make the board anew from the entries and judgements, under the election's exclusive lock."""
     listed = entries.of(election)
-    counting = (each for each in raters.of(election, listed) if not each.aside)
-    seen = [e for each in counting for ranking in each.ballots for place in ranking for e in place]
-    looks = np.bincount(np.array(seen, np.intp), minlength=len(listed.names))
+    counting = (each.ballots for each in raters.of(election, listed) if not each.aside)
+    looks = looks_in(counting, len(listed.names))
     fresh = {"edition": secrets.token_hex(16), "looks": looks.astype(_LOOKS).tobytes()}
     if not Board.objects.filter(pk=election.pk).update(revision=F("revision") + 1, **fresh):
         Fit.objects.create(board=Board.objects.create(election=election, revision=1, **fresh))

@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from elections.db import judgements
-from elections.db.judgements import Work
 from elections.judging.entries import Entries
 from elections.models import Election
 from rules.ballots.profile import Ranking
+from rules.judging.assessment import looks_in
 
 
 def in_a_jury(election: Election, entries: Entries) -> list[int]:
     """One from each judge who counts, and who could still be dealt it."""
-    works = {pk: Work(pk, barred=barred) for pk, barred in judgements.bars(election).items()}
-    works |= {work.voter_id: work for work in judgements.everyones(election)}
+    works = judgements.by_judge(election)
     able = election.voters.count() - sum(work.aside for work in works.values())
     done = Counter(chain(*(work.done_with for work in works.values() if not work.aside)))
     return [max(0, able - done[entry]) for entry in range(len(entries.names))]
@@ -27,5 +26,4 @@ def in_a_poll(
     if not election.has_roll:
         return None
     most = election.voters.count() * (int(entries.standing.sum()) - 1)
-    done = Counter(option for own in answers for pair in own for option in chain(*pair))
-    return [max(0, most - done[option]) for option in range(len(entries.names))]
+    return [max(0, most - done) for done in looks_in(answers, len(entries.names)).tolist()]

@@ -3,7 +3,6 @@
 Looks, progress and the list of entries are always up to date. The figures are the last fit's.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,7 +13,7 @@ from elections.db.judgements import Work
 from elections.errors import Conflict
 from elections.judging import boards, entries, fitting
 from elections.judging.entries import Entries
-from elections.models import Bar, Election, Fit
+from elections.models import Election, Fit
 from rules.documents import parse
 from rules.judging.advice import Advice
 from rules.judging.assessment import Assessment
@@ -128,12 +127,7 @@ def _judges(
     election: Election, listed: Entries, assessed: list[int], found: Assessment | None
 ) -> list[Progress]:
     figures = dict(zip(assessed, found.judges, strict=False)) if found else {}
-    works = {work.voter_id: work for work in judgements.everyones(election)}
-    barred = defaultdict(list)
-    bars = Bar.objects.filter(voter__election=election, candidate__withdrawn=False)
-    for pk, entry in bars.order_by("candidate__index").values_list("voter", "candidate__name"):
-        barred[pk].append(entry)
-    judges = []
+    works, judges = judgements.by_judge(election), []
     for pk, name, email in election.voters.values_list("pk", "name", "email"):
         work, own = works.get(pk) or Work(pk), figures.get(pk)
         judges.append(
@@ -144,7 +138,7 @@ def _judges(
                 ranking=listed.places(work.ranking(listed.withdrawn)),
                 skipped=len(work.skipped - work.hidden(listed.withdrawn)),
                 conflicts=listed.named(work.conflicts),
-                barred=tuple(barred[pk]),
+                barred=listed.named(work.barred),
                 aside=work.aside,
                 agreement=own.agreement if own else None,
                 noise=own.noise if own else None,

@@ -55,6 +55,15 @@ class Profile:
         """The number of ballots, blank ones included."""
         return sum(self.counts.values())
 
+    @property
+    def unrated(self) -> Mapping[Ranking, int]:
+        """The ballots that are none of the raters'."""
+        if not self.raters:
+            return self.counts
+        if sum(sum(own.values()) for own in self.raters) == self.ballots:
+            return {}
+        return Counter(self.counts) - Counter(self.of_raters(self.candidates, self.raters).counts)
+
     @classmethod
     def of_raters(cls, candidates: Iterable[str], raters: Iterable[Mapping[Ranking, int]]) -> Self:
         """Build a profile from each judge's own ballots, which are checked already."""

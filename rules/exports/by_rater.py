@@ -1,6 +1,5 @@
 """Judged ballots as rows that keep each rater's together, under a number that means nothing."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rules.ballots.no_opinion import parts
@@ -54,5 +53,4 @@ def table(
 def _numbered(profile: Profile) -> list[tuple[int | None, Mapping[Ranking, int]]]:
     """In the order of their ballots. Those that are nobody's come last, with no number."""
     raters = sorted(filter(None, profile.raters), key=lambda own: sorted(own.items()))
-    theirs = Profile.of_raters(profile.candidates, raters).counts
-    return [*enumerate(raters, 1), (None, Counter(profile.counts) - Counter(theirs))]
+    return [*enumerate(raters, 1), (None, profile.unrated)]

@@ -8,7 +8,7 @@ import numpy as np
 from rules.arrays import Floats
 from rules.ballots.likeness import evened
 from rules.ballots.tally import Tally
-from rules.bayes.thurstone.chances import chances
+from rules.bayes.thurstone.chances import STANDARD_ERRORS, chances, kinds
 from rules.bayes.thurstone.fit import Qualities, fit
 from rules.budget import Budget
 from rules.framework.beliefs import Belief, Noise, Truths
@@ -16,7 +16,6 @@ from rules.framework.beliefs import Belief, Noise, Truths
 _CELLS = 2_000_000
 _FEWEST, _MOST = 2_000, 20_000
 """Draws. Between these, draws times candidates is `_CELLS`."""
-_STANDARD_ERRORS = 2.58
 
 
 def thurstone(tally: Tally, budget: Budget | None = None) -> Belief:
@@ -27,14 +26,13 @@ def thurstone(tally: Tally, budget: Budget | None = None) -> Belief:
     found, names = fit(tally.profile, tally.unranked, budget), tally.candidates
     truths = true_orders(found)
     places = truths.places(np.arange(len(names)))
-    # The sample's noise must not part candidates whom the ballots treat alike.
-    kinds = np.unique(np.round([found.mean, found.spread], 9) + 0.0, axis=1, return_inverse=True)[1]
     return Belief(
         names,
-        np.apply_along_axis(evened, 0, places, kinds.ravel()),
+        # The sample's noise must not part candidates whom the ballots treat alike.
+        np.apply_along_axis(evened, 0, places, kinds(found)),
         _above(found),
         Noise(np.array([-math.log(found.noise)]), np.ones(1)),
-        _STANDARD_ERRORS / 2 / math.sqrt(len(truths.orders)),
+        STANDARD_ERRORS / 2 / math.sqrt(len(truths.orders)),
         lambda: truths,
         cache(lambda seats: chances(found, seats, names).chance),
     )
@@ -48,8 +46,7 @@ def true_orders(found: Qualities) -> Truths:
 
 def _above(found: Qualities) -> Floats:
     """[a, b]: the probability that a's quality is above b's."""
-    own = found.covariance.diagonal()
-    variance = (own[:, None] + own - 2 * found.covariance).clip(1e-300)
+    variance = found.gap_variance.clip(1e-300)
     gaps = (found.mean - found.mean[:, None]) / np.sqrt(2 * variance)
     pairs: Floats = np.vectorize(math.erfc)(gaps) / 2
     np.fill_diagonal(pairs, 0)

@@ -1,6 +1,6 @@
 """Where judging stands: the entries, the judges, and whether to go on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -9,7 +9,7 @@ import numpy as np
 
 from rules.arrays import Floats, Ints
 from rules.ballots.edits import renaming
-from rules.ballots.profile import Profile
+from rules.ballots.profile import Profile, Ranking
 from rules.bayes.thurstone.chances import Chances, chances, quality_levels
 from rules.bayes.thurstone.fit import TOLERANCE, Qualities, fit
 from rules.judging import agreement
@@ -62,7 +62,7 @@ def assess(
     judges: Judges,
     seats: int,
     *,
-    withdrawn: Collection[str | int] = (),
+    withdrawn: Collection[str] = (),
     aside: Collection[int] = (),
     pairs: bool = False,
     goal: Goal = "best",
@@ -71,12 +71,11 @@ def assess(
 ) -> tuple[Assessment, Guide]:
     """Fit every judgement so far. The figures are those that `thurstone` would give at a close now.
 
-    `judges` has each one's ballots, by index into the `entries`. List those who have yet to begin
-    too, since the advice allows for them. The `withdrawn` are names or indexes, and those set
-    `aside` are indexes into `judges`. `room` has the further looks that each entry could still get.
-    Without it, every judge could see every entry, and a poll could always find more voters.
+    `judges` has each one's ballots, by index into the `entries`. Those set `aside` are indexes into
+    `judges`. `room` has the further looks that each entry could still get. Without it, each of the
+    `judges` could see every entry, and a poll could always find more voters.
     """
-    kept = [c for c, name in enumerate(entries) if not (c in withdrawn or name in withdrawn)]
+    kept = [c for c, name in enumerate(entries) if name not in withdrawn]
     names = [entries[c] for c in kept]
     everyone = list(map(renaming(entries, dict(zip(names, names, strict=True)), names), judges))
     now = Assessor(names, everyone, min(seats, len(names)), aside, pairs, goal, least_looks)
@@ -143,7 +142,7 @@ class Assessor:
             need = doubt(found.mean, spread, last_seat(found.mean, self.seats))
             weight = np.exp((need - need.max()).clip(-10))
             weight[np.argsort(need, kind="stable")[-2:]] = 1  # It takes two to contest a seat.
-            spread = _spread_among(found.covariance, weight)
+            spread = _spread_among(found.gap_variance, weight)
         worth = (_TOLD_BY_AN_ANSWER if self.pairs else _TOLD_BY_A_LOOK) / found.noise**2
         return Guide(found.mean, spread, self._looks.astype(float), worth)
 
@@ -169,11 +168,7 @@ class Assessor:
 
     @cached_property
     def _looks(self) -> Ints:
-        looks = [0] * len(self.names)
-        for ranking, times in self.profile.counts.items():
-            for c in chain(*ranking):
-                looks[c] += times
-        return np.array(looks)
+        return looks_in([self.profile.counts], len(self.names))
 
     @cached_property
     def _room(self) -> Floats:
@@ -187,14 +182,23 @@ class Assessor:
         return (self._looks < self.least_looks) & (self._room > 0)
 
 
-def _spread_among(covariance: Floats, weight: Floats) -> Floats:
+def looks_in(judges: Iterable[Mapping[Ranking, int]], entries: int) -> Ints:
+    """How many of these judges' ballots each entry is on."""
+    looks = [0] * entries
+    for own in judges:
+        for ranking, times in own.items():
+            for c in chain(*ranking):
+                looks[c] += times
+    return np.array(looks, np.int64)
+
+
+def _spread_among(gaps: Floats, weight: Floats) -> Floats:
     """Independent deviations that get each entry's gaps to the weighted ones right, on average.
 
     The leaders are compared mostly with one another. How far they all stand above the rest is then
     much less sure than their order, and is no reason for another look.
     """
-    own = covariance.diagonal()
-    gaps, others = own[:, None] + own - 2 * covariance, weight.sum() - weight
+    others = weight.sum() - weight
     mean_gap = gaps @ weight / others
     usual = (weight * others) @ mean_gap / (weight @ others)
     return np.sqrt(np.maximum(mean_gap - usual / 2, mean_gap / 4).clip(1e-12))

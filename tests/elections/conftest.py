@@ -18,6 +18,7 @@ from elections.organisers import accounts
 from elections.roll import voters
 from elections.roll.entries import Entry
 from rules.analyses import stability
+from tests.elections.judging_steps import Chair
 from tests.elections.steps import ENTRIES, NAMES
 from tests.mail_server import MailServer
 
@@ -84,6 +85,16 @@ def make_roll(owner):
         return election
 
     return make_roll
+
+
+@pytest.fixture
+def jury(make_jury):
+    return make_jury()
+
+
+@pytest.fixture
+def chair(script, jury):
+    return Chair(script, jury)
 
 
 @pytest.fixture

@@ -20,16 +20,6 @@ def _as_with_workers(settings, messages):
     settings.CELERY_TASK_ALWAYS_EAGER = False
 
 
-@pytest.fixture
-def jury(make_jury):
-    return make_jury()
-
-
-@pytest.fixture
-def chair(script, jury):
-    return Chair(script, jury)
-
-
 def fits(messages):
     """Take the fits that have been sent."""
     sent = [each for each in messages if each[0] == "fit"]

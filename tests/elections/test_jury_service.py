@@ -28,16 +28,6 @@ pytestmark = pytest.mark.usefixtures("no_analysis")
 API = "/api/v1/elections/"
 
 
-@pytest.fixture
-def jury(make_jury):
-    return make_jury()
-
-
-@pytest.fixture
-def chair(script, jury):
-    return Chair(script, jury)
-
-
 def ids(election):
     return list(election.voters.values_list("pk", flat=True))
 

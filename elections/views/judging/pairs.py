@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext
 
 from elections.ballots import casting
+from elections.db.loose import tracker_for
 from elections.errors import Conflict, Refused
 from elections.judging import pairs
 from elections.models import Candidate
@@ -73,4 +74,4 @@ class PairsPage(DeskPage):
     def _sealed_tracker(self) -> str:
         election, secret = self.election, self.sitting.secret
         is_listed = not election.takes_votes and casting.has_cast(election, secret)
-        return casting.tracker_for(election, secret) if is_listed else ""
+        return tracker_for(election, secret) if is_listed else ""

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from elections import codes, throttles
 from elections.ballots import casting
+from elections.db.loose import tracker_for
 from elections.errors import Refused
 from elections.models import Election
 from elections.views import booth
@@ -89,7 +90,7 @@ def replace(request: HttpRequest, election: Election) -> HttpResponse:
         return _take_up(request, election, request.POST["key"].rpartition("#")[2].strip())
     if "receipt" in request.POST:
         for secret in (last_cast(request, election), booth.held(request, REPLACING)):
-            if request.POST["receipt"] == casting.tracker_for(election, secret):
+            if request.POST["receipt"] == tracker_for(election, secret):
                 return _take_up(request, election, secret)
         return show(request, election, "secret")
     sitting = Sitting(booth.held(request, REPLACING), replacing=True)

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from elections import links
 from elections.ballots import casting
+from elections.db.loose import tracker_for
 from elections.models import Election
 from elections.views import booth
 from elections.views.booth import BALLOT, RECEIPT, Sitting
@@ -41,7 +42,7 @@ def show_receipt(
     request: HttpRequest, election: Election, secret: str, refusal: str = ""
 ) -> HttpResponse:
     link = links.absolute(request, reverse("replace", args=[election.pk])).with_key(secret)
-    tracker, lasts = casting.tracker_for(election, secret), booth.RECEIPT_LASTS.seconds
+    tracker, lasts = tracker_for(election, secret), booth.RECEIPT_LASTS.seconds
     return show(request, election, "receipt", refusal, tracker=tracker, link=link, lasts=lasts)
 
 

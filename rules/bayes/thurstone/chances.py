@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from rules.arrays import Floats, Ints
+from rules.ballots.likeness import evened
 from rules.bayes.thurstone.fit import Qualities
 from rules.kernels import kernel
 
 _CELLS = 500_000
 _FEWEST, _MOST = 2_000, 10_000
 """Draws, each with its mirror image. Between these, draws times candidates is `_CELLS`."""
-_STANDARD_ERRORS = 2.58
+STANDARD_ERRORS = 2.58
+"""For 99% confidence."""
 _HOPELESS = 6
 """Deviations below a seat, from which the chance is a billionth."""
 _NEGLIGIBLE = 0.001
@@ -48,8 +50,7 @@ def chances(found: Qualities, seats: int, names: Sequence[str]) -> Chances:
     m = len(names)
     if seats >= m:
         return Chances(np.ones(m), quality_levels(found), 0.0, 1.0)
-    grade = _grades(-found.mean, found.spread)
-    kind = np.unique(grade * m + _grades(found.spread, found.spread), return_inverse=True)[1]
+    grade, kind = _grades(-found.mean, found.spread), kinds(found)
     by_quality = np.lexsort((np.array(list(names)), kind))
     mean, covariance = found.mean[by_quality], found.covariance[np.ix_(by_quality, by_quality)]
     factor = np.linalg.cholesky(covariance)
@@ -60,19 +61,25 @@ def chances(found: Qualities, seats: int, names: Sequence[str]) -> Chances:
     sums, squares = _sampled(mean, offsets, expected, precision**0.5, seats) / len(normal)
     chance, errors = np.empty((2, m))
     chance[by_quality] = sums
-    errors[by_quality] = _STANDARD_ERRORS * np.sqrt((squares - sums**2).clip(0) / len(normal))
-    chance = _summing_to(seats, _evened(chance, kind))
-    margin = _evened(errors, kind) + _NEGLIGIBLE / 2
+    errors[by_quality] = STANDARD_ERRORS * np.sqrt((squares - sums**2).clip(0) / len(normal))
+    chance = _summing_to(seats, evened(chance, kind))
+    margin = evened(errors, kind) + _NEGLIGIBLE / 2
     order = _ordered(chance, margin, kind)
     is_apart = (np.diff(grade[order]) != 0) | (-np.diff(chance[order]) > 2 * margin[order[1:]])
     level = np.concatenate([[0], np.cumsum(is_apart)])
-    chance[order] = _evened(np.sort(chance)[::-1], level)
+    chance[order] = evened(np.sort(chance)[::-1], level)
     won = np.isin(by_quality, order[:seats])
     drawn = mean + offsets
     same = float((drawn[:, won].min(axis=1) > drawn[:, ~won].max(axis=1)).mean())
     levels = [sorted(each.tolist()) for each in np.split(order, np.flatnonzero(is_apart) + 1)]
     same = float(chance[order[0]]) if seats == 1 else min(same, float(chance[order[seats - 1]]))
     return Chances(chance, levels, float(margin.max()), same)
+
+
+def kinds(found: Qualities) -> Ints:
+    """A number for each candidate, from the best quality down. Equal candidates share one."""
+    grade, width = _grades(-found.mean, found.spread), _grades(found.spread, found.spread)
+    return np.unique(grade * len(grade) + width, return_inverse=True)[1]
 
 
 def quality_levels(found: Qualities) -> list[list[int]]:
@@ -86,10 +93,6 @@ def _grades(values: Floats, spread: Floats) -> Ints:
     order, grades = np.argsort(values), np.zeros(len(values), np.int64)
     grades[order[1:]] = np.cumsum(np.diff(values[order]) > _EQUAL * spread[order[1:]] + 1e-12)
     return grades
-
-
-def _evened(values: Floats, groups: Ints) -> Floats:
-    return (np.bincount(groups, values) / np.bincount(groups))[groups]
 
 
 def _summing_to(seats: int, chance: Floats) -> Floats:

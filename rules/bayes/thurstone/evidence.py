@@ -1,7 +1,5 @@
 """A profile as arrays for fitting: answers on pairs, and longer ballots grouped by their shape."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Self
@@ -64,7 +62,7 @@ class Evidence:
     @classmethod
     def of(cls, profile: Profile, unranked: Unranked, budget: Budget) -> Self:
         m, raters, work = len(profile.candidates), len(profile.raters), 0
-        owners = list(_by_judge(profile))
+        owners = [*profile.raters, profile.unrated]
         sizes = list(map(len, owners))
         numbers = {ranking: number for number, ranking in enumerate(profile.counts)}
         # A row for each ballot of each judge. Many may say the same, which is then read only once.
@@ -116,16 +114,6 @@ class Evidence:
         weight = scale * tally.wins[winner, loser]
         pairs = Pairs(winner, loser, weight, np.zeros_like(winner))
         return cls(m, 0, pairs, [], np.zeros(0, bool), is_whole=False)
-
-
-def _by_judge(profile: Profile) -> Iterator[Mapping[Ranking, int]]:
-    """Each rater's ballots, and then the rest."""
-    yield from profile.raters
-    if not profile.raters:
-        yield profile.counts
-    elif sum(sum(own.values()) for own in profile.raters) < profile.ballots:
-        theirs = Profile.of_raters(profile.candidates, profile.raters).counts
-        yield Counter(profile.counts) - Counter(theirs)
 
 
 def _places(ranking: Ranking, candidates: int, last: bool) -> Ranking:

@@ -58,6 +58,12 @@ class Qualities:
         return np.sqrt((self.covariance.diagonal() - 2 * shared + shared.mean()).clip(0))
 
     @property
+    def gap_variance(self) -> Floats:
+        """[a, b]: the variance of a's quality minus b's."""
+        own = self.covariance.diagonal()
+        return own[:, None] + own - 2 * self.covariance
+
+    @property
     def interval(self) -> tuple[Floats, Floats]:
         """The low and the high end for each quality."""
         reach = NormalDist().inv_cdf((1 + INTERVAL) / 2) * self.spread
