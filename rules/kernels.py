@@ -1,4 +1,4 @@
-"""Compiling kernels, and keeping the time that it takes off the clock."""
+"""Compiling kernels when they are worth it, and keeping the time that it takes off the clock."""
 
 import os
 import sys
@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, update_wrapper
 from pathlib import Path
-from threading import Lock
-from time import monotonic, sleep
+from threading import Lock, local
+from time import monotonic, sleep, thread_time
 from typing import Any, TypeVar, cast
+
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-THREADS = min(4, os.cpu_count() or 1)
+THREADS = min(4, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
 """How many threads one solver runs kernels in."""
 
 _PATIENCE = 30
@@ -26,20 +28,67 @@ def kernel(function: Function) -> Function:
     survive a fork. A kernel calls only kernels of its own file, because the cache notices a
     change to that file alone.
     """
-    return cast(Function, update_wrapper(_Kernel(function), function))
+    return kernel_beyond(0)(function)
+
+
+def kernel_beyond(cells: int) -> Callable[[Function], Function]:
+    """A kernel that may run as plain Python while its arrays hold fewer than so many numbers.
+
+    Compiling takes seconds, and even loading numba takes longer than all of a small count. Both
+    ways must give the same answer. So the function, and any kernel that it calls, must not draw
+    from `np.random`'s global generator or overflow an integer of under 64 bits. Its work must be
+    bounded by the size of its arrays.
+    """
+    return lambda function: cast(Function, update_wrapper(_Kernel(function, cells), function))
+
+
+class _Uncompiled:
+    """Runs kernels as plain Python, until that has cost about as much as loading numba would."""
+
+    def __init__(self) -> None:
+        self.seconds_left = 0.4
+        self.thread = local()
+
+    def suits(self, arguments: tuple[object, ...], cells: int) -> bool:
+        return self.seconds_left > 0 and _cells(arguments) < cells
+
+    def run(self, function: Callable[..., object], arguments: tuple[object, ...]) -> object:
+        self.thread.is_inside, start = True, thread_time()
+        try:
+            with np.errstate(all="ignore"):  # As in compiled code.
+                return function(*arguments)
+        finally:
+            self.thread.is_inside = False
+            self.seconds_left -= thread_time() - start
+
+
+_uncompiled = _Uncompiled()
+
+
+def always_compile() -> None:
+    """From now on, run no kernel of this process as plain Python."""
+    _uncompiled.seconds_left = 0
+
+
+def _cells(value: object) -> int:
+    return sum(map(_cells, value)) if isinstance(value, tuple) else getattr(value, "size", 0)
 
 
 class _Kernel:
-    """Goes to numba when first used, since importing numba is much of a command's start-up."""
+    """Goes to numba when first needed, since importing numba is much of a command's start-up."""
 
     _handing_over = Lock()
 
-    def __init__(self, function: Callable[..., object]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., object], cells: int) -> None:
+        self._function, self._cells = function, cells
         self._dispatcher: Any = None
 
-    def __call__(self, *arguments: object, **named: object) -> object:
-        return (self._dispatcher or self._hand_over())(*arguments, **named)
+    def __call__(self, *arguments: object) -> object:
+        if getattr(_uncompiled.thread, "is_inside", False):
+            return self._function(*arguments)
+        if _uncompiled.suits(arguments, self._cells):
+            return _uncompiled.run(self._function, arguments)
+        return (self._dispatcher or self._hand_over())(*arguments)
 
     @property
     def _numba_type_(self) -> object:
@@ -47,6 +96,7 @@ class _Kernel:
         return self._hand_over()._numba_type_
 
     def _hand_over(self) -> Any:
+        always_compile()  # Each further kernel loads in milliseconds.
         with self._handing_over:
             if self._dispatcher is None:
                 self._dispatcher = _dispatcher(self._function)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rules.arrays import Ints
 from rules.ballots.profile import Profile, check_profile
 from rules.budget import Budget
-from rules.kernels import kernel
+from rules.kernels import kernel, kernel_beyond
 from rules.prose.values import Brief
 from rules.settings import Unranked, check_unranked
 
@@ -128,7 +128,7 @@ class Tally(Brief):
         return tuple(self.candidates[c] for c in candidates)
 
 
-@kernel
+@kernel_beyond(10_000)
 def _add_ballots(
     counts: Ints,
     places: Ints,

@@ -12,7 +12,7 @@ from rules.arrays import Ints
 from rules.ballots import majority
 from rules.ballots.tally import Tally
 from rules.budget import Budget
-from rules.kernels import kernel
+from rules.kernels import kernel_beyond
 from rules.prose.sentence import sentence
 from rules.results.tiers import TierResult
 from rules.settings import Settings, StatedSettings
@@ -57,7 +57,7 @@ def schulze(tally: Tally, settings: Settings, budget: Budget) -> PathsResult:
     return PathsResult.of(tiers, tally, settings.seats, by_paths=len(groups[0]) > 1)
 
 
-@kernel
+@kernel_beyond(1_000)
 def _through(paths: NDArray[np.int32], via: int) -> None:
     """Strengthen each path by going through one more candidate."""
     onward = paths[via].copy()

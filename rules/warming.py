@@ -1,0 +1,52 @@
+"""Compiling the usual kernels ahead of need: `python -m rules.warming`."""
+
+import hashlib
+import os
+import random
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import rules
+from rules import kernels
+from rules.registry import REFERENCE_RULE
+from rules.tournaments import urns
+from rules.tournaments.games import CYCLES
+
+
+def compile_all() -> None:
+    """Fill numba's cache by counting made-up elections, with the commonest kinds first."""
+    kernels.always_compile()
+    for size, seats in ((4, 1), (4, 2), (14, 1), (30, 1)):
+        names = [str(number) for number in range(size)]
+        rankings = [random.Random(seed).sample(names, size) for seed in range(3)]
+        profile = rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1])
+        outcome = rules.count(profile, seats=seats, time_limit=1)
+        rules.explain(outcome, REFERENCE_RULE, time_limit=2)
+        able = [rule.id for rule in rules.RULES.values() if rule.can_fill(seats)]
+        outcome = rules.count(profile, able, seats=seats, time_limit=1)
+        if seats > 1:
+            rules.explain(outcome, "stv", time_limit=2)
+    # A pair has kernels of its own.
+    rules.count(rules.Profile.from_rankings(3, [[0, 1]]), ["thurstone"], unranked="ignored")
+    urns.run(CYCLES["three"].game, "three-draw", 10)
+
+
+def _stamp(cache: Path) -> Path:
+    """A file whose name changes with whatever makes numba compile again."""
+    sources = sorted(Path(rules.__file__).parent.rglob("*.py"))
+    state = sys.version, version("numba"), [(path, path.stat().st_mtime) for path in sources]
+    return cache / f"warm-{hashlib.sha256(repr(state).encode()).hexdigest()[:16]}"
+
+
+def main() -> None:
+    """Compile at the lowest priority, unless that has been done for this code."""
+    stamp = _stamp(Path(os.environ["NUMBA_CACHE_DIR"]))
+    if not stamp.exists():
+        os.nice(19)
+        compile_all()
+        stamp.touch()
+
+
+if __name__ == "__main__":
+    main()
