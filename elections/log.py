@@ -15,6 +15,7 @@ from rules.documents import parse, plain
 from rules.election.events import Event
 from rules.election.log import CREDENCE, Fingerprints, LoggedEvent
 from rules.prose.language import english
+from rules.prose.parlance import USUAL, Parlance
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,13 @@ class Line:
 
     entry: LoggedEvent
     organiser: Organiser | None
+    words: Parlance = USUAL
+
+    @property
+    def text(self) -> str:
+        """For a page. An entry's own text may be all that release 0.1.0 stored of it."""
+        with english():
+            return self.entry.text if self.words == USUAL else self.entry.event.say(self.words)
 
 
 @dataclass(frozen=True)
@@ -93,4 +101,4 @@ def _lines(election: Election) -> Iterator[Line]:
         label = labels.setdefault(row.by_id, f"Organiser {len(labels)}")
         with english():
             text = str(row)
-        yield Line(LoggedEvent(row.at, label, row.action, text, row.facts), row.by)
+        yield Line(LoggedEvent(row.at, label, row.action, text, row.facts), row.by, election.words)

@@ -75,7 +75,7 @@ class PostedList(Strict):
 
 
 class RollQuery(Strict):
-    show = s.ChoiceField([name for name in voters.FILTERS if name], required=False)
+    show = s.ChoiceField(list(voters.FILTERS), required=False)
     after = s.IntegerField(
         default=0, min_value=0, max_value=2**62, help_text="From the last page's answer."
     )

@@ -7,7 +7,6 @@ from django import forms
 
 from elections.forms.election import ZoneField
 from elections.forms.fields import ClockField, HintedChoice
-from elections.forms.terms import reword
 from elections.limits import MAX_REASON_LENGTH
 from elections.models import Contest, Election
 from rules.prose.words import counted
@@ -55,18 +54,18 @@ class RestoredForm(forms.Form):
         super().__init__(data)
         if not (election.paused and election.turnout):
             return
-        ballots = counted(election.turnout, "restored ballot")
+        words, ballots = election.words, counted(election.turnout, "restored ballot")
         if election.is_judged:
-            ballots = f"restored work of {counted(election.turnout, election.voter_noun)}"
+            ballots = f"restored work of {counted(election.turnout, words.voter)}"
         options = {
             "no": (
-                "No: voting never closed on the lost server",
+                f"No: {words.voting} never closed on the lost server",
                 f"Keep the {ballots}. The public log shows that you said so.",
             ),
             "yes": (
                 "Yes, or I am not sure",
-                f"Discard the {ballots}, since a second result would show how those who voted "
-                f"after the backup voted. {if_discarded}",
+                f"Discard the {ballots}, since a second result would show how those who "
+                f"{words.voted} after the backup {words.voted}. {if_discarded}",
             ),
         }
         if election.may_have_closed:
@@ -77,16 +76,23 @@ class RestoredForm(forms.Form):
             required=True,
             error_messages={"required": "Choose an answer."},
         )
-        reword(self, election.is_jury)
 
     def results_seen(self) -> bool | None:
         return {"yes": True, "no": False}.get(self.cleaned_data.get("results_seen", ""))
 
 
 class CopyForm(forms.Form):
-    with_roll = forms.BooleanField(
-        label="Copy the roll too", help_text="Voters get new codes.", required=False, initial=True
-    )
+    """It has a field only if there is a roll to copy."""
+
+    def __init__(self, data: Any, election: Election) -> None:
+        super().__init__(data)
+        if election.has_roll and not election.erased_at:
+            self.fields["with_roll"] = forms.BooleanField(
+                label="Copy the roll too",
+                help_text=f"{election.words.voters.capitalize()} get new codes.",
+                required=False,
+                initial=True,
+            )
 
 
 class OrganiserForm(forms.Form):

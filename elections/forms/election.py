@@ -12,8 +12,7 @@ from django import forms
 from elections import times
 from elections.forms.contest import CandidatesForm, TitledForm
 from elections.forms.fields import ClockField, HintedChoice, Lines
-from elections.forms.kinds import JURY, Kind
-from elections.forms.terms import reword
+from elections.forms.kinds import Kind
 from elections.lifecycle.plans import Plan
 from elections.limits import MAX_DESCRIPTION_LENGTH
 from elections.models import Election
@@ -40,10 +39,7 @@ class ZoneField(forms.ChoiceField):
 
 class DetailsForm(TitledForm):
     description = forms.CharField(
-        label="Note to voters (optional)",
-        required=False,
-        max_length=MAX_DESCRIPTION_LENGTH,
-        widget=Lines({"rows": 2}),
+        required=False, max_length=MAX_DESCRIPTION_LENGTH, widget=Lines({"rows": 2})
     )
     access = HintedChoice(
         "Who can vote?",
@@ -73,18 +69,10 @@ class DetailsForm(TitledForm):
         required=False,
         widget=forms.TextInput({"size": 6}),
     )
-    opens_at = ClockField(
-        label="Open voting at (optional)",
-        help_text="It then opens by itself, if it is ready.",
-        required=False,
-    )
+    opens_at = ClockField(help_text="It then opens by itself, if it is ready.", required=False)
     closes_at = ClockField(label="Deadline (optional)", required=False)
     time_zone = ZoneField()
-    no_reminders = forms.BooleanField(
-        label="Send no automatic reminder",
-        help_text="Otherwise, those who have not voted get one by mail.",
-        required=False,
-    )
+    no_reminders = forms.BooleanField(label="Send no automatic reminder", required=False)
 
     always_shown: tuple[str, ...] = ("title", "description", "closes_at", "time_zone", "access")
     folded: Mapping[str, Mapping[str, str]] = {
@@ -99,20 +87,23 @@ class DetailsForm(TitledForm):
 
     def __init__(self, data: Any, kind: Kind, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, kind, initial)
-        results = cast(HintedChoice, self.fields["results"])
+        words, results = kind.words, cast(HintedChoice, self.fields["results"])
+        self.fields["description"].label = f"Note to {words.voters} (optional)"
+        self.fields["opens_at"].label = f"Open {words.voting} at (optional)"
+        if reminders := self.fields.get("no_reminders"):
+            reminders.help_text = f"Otherwise, those who have not {words.voted} get one by mail."
         if kind.is_judged:
             self._without_ballots(results)
         if kind.access == Access.ROLL:
             if "quorum" in self.fields:
                 self.fields["quorum"].help_text += " It can be a share of the roll, such as 25%."
             results.options = {key: said for key, said in results.options.items() if key != _LIVE}
-        reword(self, kind is JURY)
 
     def _without_ballots(self, results: HintedChoice) -> None:
         results.help_text = "You see the standings all along."
         results.options = {
             **results.options,
-            Audience.VOTERS: (results.options[Audience.VOTERS][0], ""),
+            Audience.VOTERS: (f"{self.kind.words.voters.capitalize()} only, after the close", ""),
             _LIVE: (results.options[_LIVE][0], "What voters see may sway them."),
         }
         if "quorum" in self.fields:

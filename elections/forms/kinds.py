@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from elections.forms.fields import WithFolds
 from elections.models import Election
+from rules.prose.parlance import OF_A_JURY, USUAL, Parlance
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Kind:
     """How it ranks what it lists: the setting `kind` of such a contest."""
     noun: str = "candidate"
     """The reader's word for what is ranked."""
+    words: Parlance = USUAL
 
     @property
     def is_judged(self) -> bool:
@@ -83,6 +85,7 @@ JURY = Kind(
     unusual=("quorum",),
     ranks="jury",
     noun="entry",
+    words=OF_A_JURY,
 )
 PAIRS = Kind(
     "pairs",

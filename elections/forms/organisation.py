@@ -8,7 +8,6 @@ from django.conf import settings
 
 from elections.forms.fields import Lines
 from elections.forms.pictures import PictureField, WithPicture
-from elections.forms.terms import reword
 from elections.lifecycle.plans import Plan
 from elections.limits import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH
 from elections.models import Election
@@ -23,14 +22,12 @@ class OrganisationForm(WithPicture):
     remove_picture = forms.BooleanField(label="Remove the logo", required=False)
     invitation_message = forms.CharField(
         label="Message in the invitation",
-        help_text="A few words of your own. Each voter’s link is added for you.",
         max_length=MAX_DESCRIPTION_LENGTH,
         required=False,
         widget=Lines({"rows": 4}),
     )
     language = forms.ChoiceField(
         label="Language of the mail",
-        help_text="The ballot follows each voter’s browser.",
         choices=settings.LANGUAGES,
         required=False,
     )
@@ -38,10 +35,13 @@ class OrganisationForm(WithPicture):
     def __init__(self, data: Any, files: Any, election: Election) -> None:
         initial = {name: getattr(election, name) for name in _TYPED}
         super().__init__(data, files, initial, bool(election.logo_id))
+        voter, ballot = election.words.voter, election.words.ballot
+        message, language = (self.fields[name] for name in _OF_MAIL)
+        message.help_text = f"A few words of your own. Each {voter}’s link is added for you."
+        language.help_text = f"The {ballot} follows each {voter}’s browser."
         if not election.has_roll:  # Only voters on a roll get mail.
             for name in _OF_MAIL:
                 del self.fields[name]
-        reword(self, election.is_jury)
 
     def applied_to(self, plan: Plan) -> Plan:
         typed = {name: value for name, value in self.cleaned_data.items() if name in _TYPED}

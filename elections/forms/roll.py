@@ -1,14 +1,16 @@
 """Adding voters, and asking for their codes."""
 
+from typing import Any
+
 from django import forms
 
 from elections.files.previews import PASTED
 from elections.forms.fields import BytesField, HintedChoice
+from rules.prose.parlance import Parlance
 
 
 class VotersForm(forms.Form):
     text = forms.CharField(
-        label="Paste the voters",
         help_text="Addresses as you have them: one on each line, or with commas between, with or "
         "without names. A name with no address gets a printed code.",
         required=False,
@@ -22,6 +24,10 @@ class VotersForm(forms.Form):
         help_text="A spreadsheet or a .csv file with a column of addresses, of names, or both.",
         required=False,
     )
+
+    def __init__(self, data: Any, files: Any, words: Parlance, text: str = "") -> None:
+        super().__init__(data, files, initial={"text": text})
+        self.fields["text"].label = f"Paste the {words.voters}"
 
     def clean(self) -> None:
         text, file = self.cleaned_data.get("text", "").strip(), self.cleaned_data.get("file")

@@ -2,9 +2,6 @@
 
 import re
 
-from django import forms
-
-from elections.forms.fields import HintedChoice
 from elections.models import Election
 from rules.election import events
 from rules.election.log import LoggedEvent
@@ -55,13 +52,3 @@ def worded(text: str, election: Election) -> str:
 def logged_for_a_jury(entry: LoggedEvent) -> str:
     """An entry of the log. One that may hold a name is left as the record has it."""
     return for_a_jury(entry.text) if isinstance(entry.event, _NAMELESS) else entry.text
-
-
-def reword(form: forms.Form, is_jury: bool) -> None:
-    """The same for a form, none of whose labels, hints or options may hold a name."""
-    for field in form.fields.values() if is_jury else ():
-        field.label = field.label and for_a_jury(str(field.label))
-        field.help_text = for_a_jury(str(field.help_text))
-        if isinstance(field, HintedChoice):
-            options = field.options.items()
-            field.options = {key: (for_a_jury(a), for_a_jury(b)) for key, (a, b) in options}

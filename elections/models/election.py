@@ -20,6 +20,7 @@ from rules.election.contest import FrozenContest
 from rules.election.events import Frozen
 from rules.election.record import ballots_needed
 from rules.election.settings import ContestSettings
+from rules.prose.parlance import OF_A_JURY, USUAL, Parlance
 from rules.prose.words import plural
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -222,9 +223,14 @@ class Election(models.Model):
         return plural(self.noun)
 
     @property
+    def words(self) -> Parlance:
+        """For English sentences that a jury has too."""
+        return OF_A_JURY if self.is_jury else USUAL
+
+    @property
     def voter_noun(self) -> str:
         """The reader's word for someone who takes part."""
-        return "judge" if self.is_jury else "voter"
+        return self.words.voter
 
     @property
     def kind_name(self) -> str:
@@ -237,6 +243,13 @@ class Election(models.Model):
     def contest_noun(self) -> str:
         """The reader's word for one part of the ballot."""
         return "question" if self.is_poll else "contest"
+
+    @property
+    def audience(self) -> str:
+        """Who sees the results, in words."""
+        if self.results_for == self.Audience.VOTERS:
+            return f"{self.words.voters.capitalize()} only"
+        return self.get_results_for_display()
 
     @property
     def has_roll(self) -> bool:

@@ -22,16 +22,15 @@ _BATCH = 250
 _TROUBLED = Mail.seen_by_organisers.exclude(error="")
 
 FILTERS = {
-    "": ("Everyone", Q()),
-    "waiting": ("Yet to vote", Q(has_voted=False)),
-    "voted": ("Voted", Q(has_voted=True)),
-    "trouble": ("Mail problems", Q(pk__in=_TROUBLED.values("voter"))),
+    "waiting": Q(has_voted=False),
+    "voted": Q(has_voted=True),
+    "trouble": Q(pk__in=_TROUBLED.values("voter")),
 }
 
 
 def matching(election: Election, shown: str) -> QuerySet[Voter]:
-    """The voters whom one of the `FILTERS` shows."""
-    return election.voters.filter(FILTERS.get(shown, FILTERS[""])[1])
+    """The voters whom one of the `FILTERS` shows, or else everyone."""
+    return election.voters.filter(FILTERS.get(shown, Q()))
 
 
 def listed(election: Election) -> list[Entry]:

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from rules.documents import Moment
 from rules.election.contest import FrozenContest
+from rules.prose.parlance import USUAL, Parlance
 from rules.prose.times import stated
 from rules.prose.words import all_of, counted
 
@@ -23,15 +24,16 @@ class Event:
     tells_result: ClassVar[bool] = False
     """Whether only those who may see the results may read it."""
 
-    def say(self) -> str:
-        return self.text.format_map(vars(self))
+    def say(self, words: Parlance = USUAL) -> str:
+        """The record and the API have the usual `words`. Only a page has a jury's."""
+        return self.text.format(words=words, **vars(self))
 
 
 # Preparing, and the roll.
 
 
 class Created(Event):
-    action, text = "created", "Created the election."
+    action, text = "created", "Created the {words.election}."
 
 
 class AddedOrganiser(Event):
@@ -47,8 +49,8 @@ class AddedVoters(Event):
     action = "added-voters"
     voters: int
 
-    def say(self) -> str:
-        return f"Added {counted(self.voters, 'voter')} to the roll."
+    def say(self, words: Parlance = USUAL) -> str:
+        return f"Added {counted(self.voters, words.voter)} to the roll."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,11 +61,11 @@ class RemovedVoters(Event):
     voters: int
     whole_roll: bool = False
 
-    def say(self) -> str:
-        voters = counted(-self.voters, "voter")
+    def say(self, words: Parlance = USUAL) -> str:
+        voters = counted(-self.voters, words.voter)
         if self.whole_roll:
             return f"Removed {voters}: the whole roll."
-        return f"Removed {voters}, who had not voted, from the roll."
+        return f"Removed {voters}, who had not {words.voted}, from the roll."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,12 +73,15 @@ class ShownCodes(Event):
     action, released = "shown-codes", ()
     codes: int = 0
 
-    def say(self) -> str:
-        return f"Was shown {counted(self.codes, 'voting code')}."
+    def say(self, words: Parlance = USUAL) -> str:
+        return f"Was shown {counted(self.codes, f'{words.voting} code')}."
 
 
 class ReplacedCode(Event):
-    action, text = "replaced-code", "Replaced the code of 1 voter, who had not voted."
+    action, text = (
+        "replaced-code",
+        "Replaced the code of 1 {words.voter}, who had not {words.voted}.",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +89,7 @@ class RetriedMail(Event):
     action, released = "retried-mail", ()
     messages: int = 0
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         return f"Tried {counted(self.messages, 'message')} again."
 
 
@@ -93,12 +98,13 @@ class Reminded(Event):
     action, released = "reminded", ()
     voters: int = 0
 
-    def say(self) -> str:
-        return f"Queued a reminder to {counted(self.voters, 'voter')} who had not voted."
+    def say(self, words: Parlance = USUAL) -> str:
+        voters = counted(self.voters, words.voter)
+        return f"Queued a reminder to {voters} who had not {words.voted}."
 
 
 class Erased(Event):
-    action, text = "erased", "Deleted the voters' names and addresses."
+    action, text = "erased", "Deleted the {words.voters}' names and addresses."
 
 
 # Voting.
@@ -128,12 +134,14 @@ class Opened(Frozen):
     opened_at: Moment | None = None
     closes_at: Moment | None = None
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         who = (
-            f"a roll of {counted(self.voters, 'voter')}" if self.voters else "anyone with the link"
+            f"a roll of {counted(self.voters, words.voter)}"
+            if self.voters
+            else "anyone with the link"
         )
         until = f", until {stated(self.closes_at, self.time_zone)}" if self.closes_at else ""
-        return f"Opened voting to {who}{until}. The lot's commitment is {self.commitment}."
+        return f"Opened {words.voting} to {who}{until}. The lot's commitment is {self.commitment}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,7 +152,7 @@ class Uploaded(Frozen):
     digest: str = ""
     closed_at: Moment | None = None
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         return f"Uploaded {counted(self.ballots, 'ballot')} that were cast elsewhere."
 
 
@@ -153,10 +161,10 @@ class MissedOpening(Event):
     action, released = "missed-opening", ()
     restored: bool = False
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         if self.restored:
             return "Restored a backup from before the opening."
-        return "Did not open on time: the election was not ready."
+        return f"Did not open on time: the {words.election} was not ready."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,7 +174,7 @@ class Extended(Event):
     closes_at: Moment | None = None
     time_zone: str = "UTC"
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         before, after = (t and stated(t, self.time_zone) for t in (self.before, self.closes_at))
         if before:
             return f"Extended the deadline from {before} to {after}."
@@ -182,7 +190,7 @@ class Restored(Event):
     commitment: str = ""
     """To a new seed. Empty where a release before 0.4.0 kept the old one."""
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         reseeded = f" The lot's new commitment is {self.commitment}." if self.commitment else ""
         return (
             f"Restored a backup from {self.made_at and stated(self.made_at, self.time_zone)}, "
@@ -196,7 +204,7 @@ class KeptBallots(Event):
     action = "kept-ballots"
     ballots: int
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         return (
             "Declared that nobody had seen the results since the backup, and kept its "
             f"{counted(self.ballots, 'ballot')}."
@@ -209,7 +217,7 @@ class StartedAfresh(Event):
     ballots: int
     commitment: str
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         return (
             f"Discarded the backup's {counted(self.ballots, 'ballot')}, since the results may have "
             f"been seen. The lot's new commitment is {self.commitment}."
@@ -217,7 +225,7 @@ class StartedAfresh(Event):
 
 
 class Resumed(Event):
-    action, text = "resumed", "Resumed voting."
+    action, text = "resumed", "Resumed {words.voting}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,16 +234,16 @@ class Closed(Event):
     closed_at: Moment | None = None
     closes_at: Moment | None = None
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         if not (self.closed_at and self.closes_at):
-            return "Closed voting."
+            return f"Closed {words.voting}."
         early = self.closed_at < self.closes_at
-        return f"Closed voting {'before the deadline' if early else 'on time'}."
+        return f"Closed {words.voting} {'before the deadline' if early else 'on time'}."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sealed(Event):
-    action, text = "sealed", "Sealed the ballots."
+    action, text = "sealed", "Sealed the {words.ballots}."
     digest: str
 
 
@@ -254,7 +262,7 @@ class Deleted(Event):
     action = "deleted"
     held: bool
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         unseen = " Its results were never released, and organisers could see them."
         return f"Deleted the election, with its ballots and results.{unseen if self.held else ''}"
 
@@ -314,7 +322,7 @@ class Recounted(InContest):
     elected: tuple[str, ...] = ()
     passed_over: tuple[str, ...] = ()
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         found = f"elected {all_of(self.elected)}" if self.elected else "left the seat empty"
         text = f"The recount of “{self.title}” {found}."
         if self.passed_over:
@@ -363,7 +371,7 @@ class SetMinimum(Event):
     action = "set-minimum"
     looks: int
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         return f"Asked for at least {counted(self.looks, 'look')} at each entry."
 
 
@@ -372,7 +380,7 @@ class SetAside(Event):
     action = "set-aside"
     looks: int
 
-    def say(self) -> str:
+    def say(self, words: Parlance = USUAL) -> str:
         ranked = counted(self.looks, "entry")
         return f"Set aside a judge who had ranked {ranked}. Their ranking does not count."
 

@@ -10,7 +10,6 @@ from elections.display.live import live_standings
 from elections.display.overview import overview_of
 from elections.display.roll import RollSummary
 from elections.forms.actions import CopyForm, OrganiserForm
-from elections.forms.terms import reword
 from elections.lifecycle import drafts, readiness, transitions
 from elections.models import Election
 from elections.organisers import team
@@ -38,10 +37,7 @@ def manage(request: HttpRequest, election: Election) -> HttpResponse:
 
 @own_election
 def copy(request: HttpRequest, election: Election) -> HttpResponse:
-    form = CopyForm(posted(request))
-    reword(form, election.is_jury)
-    if not election.has_roll or election.erased_at:
-        del form.fields["with_roll"]
+    form = CopyForm(posted(request), election)
 
     def make() -> HttpResponse:
         with_roll = form.cleaned_data.get("with_roll", False)

@@ -14,7 +14,6 @@ from elections.files import previews
 from elections.files.previews import HeldFiles
 from elections.forms.reading import Attempt
 from elections.forms.roll import VotersForm
-from elections.forms.terms import reword
 from elections.models import Election
 from elections.roll import columns, entries, voters
 from elections.roll.lists import ListOptions, VoterList
@@ -28,8 +27,7 @@ from rules.prose.words import counted
 def add(request: HttpRequest, election: Election) -> HttpResponse:
     if request.method == "POST":
         throttles.UPLOADS.spend(organiser(request).pk)
-    form = VotersForm(posted(request), request.FILES or None)
-    reword(form, election.is_jury)
+    form = VotersForm(posted(request), request.FILES or None, election.words)
 
     def keep() -> HttpResponse:
         ticket = previews.keep([form.source()], ListOptions(), organiser(request), election)
@@ -64,8 +62,7 @@ def _check(request: HttpRequest, election: Election, held: HeldFiles) -> HttpRes
     attempt = Attempt(
         name, file.options, file.encoding, file.sheet, file.mapping, problem, file.remarks
     )
-    again = VotersForm(initial={"text": held.pasted()})
-    reword(again, election.is_jury)
+    again = VotersForm(None, None, election.words, held.pasted())
     context = {"election": election, "sifted": sifted, "remarks": file.remarks, "again": again}
     shared = previewing.context(held, [attempt], columns.ROLES)
     return render(request, "organise/voters_preview.html", context | shared)

@@ -12,7 +12,6 @@ from elections.display.roll import RollSummary
 from elections.errors import Refused
 from elections.files import rolls
 from elections.forms.roll import CodesForm
-from elections.forms.terms import worded
 from elections.mail import outbox, reminders
 from elections.models import Election
 from elections.roll import handouts, voters
@@ -34,7 +33,12 @@ def roll(request: HttpRequest, election: Election) -> HttpResponse:
         "roll": RollSummary(election, organiser(request)),
         "page": page,
         "voters": found.filter(pk__in=list(page)).prefetch_related("mail"),
-        "filters": {key: [worded(name, election)] for key, (name, _) in voters.FILTERS.items()},
+        "filters": {
+            "": ["Everyone"],
+            "waiting": [f"Yet to {election.words.vote}"],
+            "voted": [election.words.voted.capitalize()],
+            "trouble": ["Mail problems"],
+        },
         "shown": shown,
         "words": words,
     }

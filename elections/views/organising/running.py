@@ -30,7 +30,7 @@ def open_voting(request: HttpRequest, election: Election) -> HttpResponse:
 def resume(request: HttpRequest, election: Election) -> HttpResponse:
     if not election.paused:
         return redirect(election)
-    form = RestoredForm(posted(request), election, "Everyone then votes again.")
+    form = RestoredForm(posted(request), election, f"Everyone then {election.words.votes} again.")
 
     def go_on() -> None:
         restoration.resume(election, organiser(request), form.results_seen())
