@@ -19,7 +19,9 @@ class SuggestForm(forms.Form):
     """What is typed is checked by `suggestions.suggest`, which the API shares."""
 
     def __init__(self, data: Any, election: Election, contests: Sequence[Contest]) -> None:
-        super().__init__(data)
+        # The language switch sends the form too, but only to have it back as it stands.
+        is_switch = data and data.get("step") == "change"
+        super().__init__(None if is_switch else data, initial=data.dict() if is_switch else None)
         is_poll, choices = election.is_poll, [(str(each.pk), each.title) for each in contests]
         # A stale page may be for a contest that has stopped collecting, while another goes on.
         must_choose = len(choices) > 1 or (

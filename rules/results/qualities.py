@@ -3,7 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Literal, Self
+
+import numpy as np
 
 from rules.ballots.tally import Tally
 from rules.documents import field_names
@@ -51,6 +54,23 @@ class QualityResult(ProbabilityResult):
     def interval(self, name: str) -> str:
         """Of a candidate's quality."""
         return f"{signed(self.low[name])} to {signed(self.high[name])}"
+
+    @property
+    def pairs_in_order(self) -> float:
+        """The share of pairs that the qualities are expected to have the right way round.
+
+        A result has no covariances. So the m errors are taken as independent but for summing to
+        zero, which makes the variance of a difference m / (m − 1) times the sum of the two.
+        """
+        m = len(self.ranking)
+        if m < 2:
+            return 1.0
+        mean = np.array([self.quality[name] for name in self.ranking])
+        reach = np.array([self.high[name] for name in self.ranking]) - mean
+        variance = (reach / NormalDist().inv_cdf((1 + INTERVAL) / 2)) ** 2 * m / (m - 1)
+        a, b = np.triu_indices(m, 1)
+        gaps = abs(mean[a] - mean[b]) / np.sqrt(2 * (variance[a] + variance[b]))
+        return (1 + sum(map(math.erf, gaps.tolist())) / len(gaps)) / 2
 
     @property
     def columns(self) -> list[Column]:

@@ -13,7 +13,7 @@ from rules.registry import RULES
 from rules.results.lottery import LotteryResult
 from rules.results.result import Result
 from rules.wording import motions, restrictions
-from rules.wording.sureness import sureness
+from rules.wording.sureness import sureness, sureness_of_order
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,8 @@ def _of_judging(outcome: ContestOutcome, weighing: bool) -> Headline | None:
         answer = _first_place(count, result)
     elif count.settings.seats == 1 and outcome.seeks_order:
         answer = gettext("%(name)s comes first.") % {"name": count.winners[0]}
-    return Headline(answer, sureness(outcome, result, weighing), _lot(count, result))
+    sure = _joined(sureness(outcome, result, weighing), sureness_of_order(outcome))
+    return Headline(answer, sure, _lot(count, result))
 
 
 def _won(names: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from rules.analyses.confidence import UNSURE, Confidence
 from rules.election.outcome import ContestOutcome
 from rules.prose.language import gettext
-from rules.prose.numbers import whole
+from rules.prose.numbers import nearest, whole
 from rules.results.result import Result
 from rules.wording.restrictions import as_shown
 
@@ -85,6 +85,15 @@ def _of_being_best(seats: int, is_alike: bool, graded: bool) -> str:
     return gettext(
         "%(grade)s: the least sure, %(name)s, is %(chance)s likely to be among the best %(seats)s."
     )
+
+
+def sureness_of_order(outcome: ContestOutcome) -> str:
+    """Empty unless the whole order was sought, and there is more to it than first place."""
+    result = outcome.qualities
+    if not (result and outcome.seeks_order and len(result.ranking) > 2):
+        return ""
+    sentence = gettext("About %(share)s of all pairs are probably in the right order.")
+    return sentence % {"share": nearest(min(result.pairs_in_order, 0.99))}
 
 
 def reassurance(outcome: ContestOutcome) -> str:

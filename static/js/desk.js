@@ -1,6 +1,7 @@
 // What a jury's page and a pairwise poll's share. Each is a plain form, whose buttons name a step.
 // This sends the step through the outbox, and swaps in the desk that the server answers with.
 
+import "./recent.js";
 import { announce } from "./announce.js";
 import { Outbox } from "./outbox.js";
 import { showStatement } from "./statements.js";

@@ -16,7 +16,7 @@ if (input) {
       if (type !== "drop") return;
       input.files = event.dataTransfer.files;
       checkSize();
-      input.form.requestSubmit();
+      input.form.requestSubmit?.(); // Before Safari 16, its button sends it.
     });
   }
 }

@@ -4,11 +4,20 @@ import shutil
 import subprocess
 import sys
 import urllib.request
+import zipfile
 from pathlib import Path
+
+import pytest
 
 from tests.commands.test_count import FILE
 from tests.commands.test_serve import run_an_election
 from tests.server import ROOT, Server
+
+CONTENTS = {
+    "": ["credence/**/*.py", "elections/**/*.py", "rules/**/*.py", "elections/locale/**/*.[mp]o"],
+    "credence/": ["templates/**/*", "static/**/*"],
+}
+"""The checkout's files, by the folder that they go under."""
 
 
 def lend_kernels(site, cache):
@@ -23,12 +32,32 @@ def lend_kernels(site, cache):
             shutil.copytree(compiled, cache / place(package), ignore=half_written)
 
 
-def test_the_wheel_serves_and_counts_outside_the_checkout(tmp_path):
-    def python(*arguments):
-        subprocess.run([sys.executable, "-m", *arguments], check=True, cwd=ROOT)
+def python(*arguments):
+    subprocess.run([sys.executable, "-m", *arguments], check=True, cwd=ROOT)
 
-    python("hatchling", "build", "--target", "wheel", "--directory", tmp_path / "dist")
-    (wheel,) = (tmp_path / "dist").iterdir()
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    python("hatchling", "build", "--target", "wheel", "--directory", folder)
+    (built,) = folder.iterdir()
+    return built
+
+
+def test_the_wheel_holds_the_code_pages_and_translations_and_nothing_else(wheel):
+    wanted = {
+        f"{place}{file.relative_to(ROOT).as_posix()}"
+        for place, patterns in CONTENTS.items()
+        for pattern in patterns
+        for file in ROOT.glob(pattern)
+        if file.is_file()
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
+    assert "elections/locale/fr/LC_MESSAGES/django.mo" in wanted
+
+
+def test_the_wheel_serves_and_counts_outside_the_checkout(wheel, tmp_path):
     site = tmp_path / "site"
     python("pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
     (tmp_path / "trees.soi").write_text(FILE)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import re
 
 import pytest
@@ -13,6 +14,7 @@ from elections.judging import chair, judges, pairs
 from elections.lifecycle import amendments
 from elections.lifecycle.plans import ContestPlan
 from elections.models import Count, Election
+from rules.judging import Jury
 from tests.elections.steps import (
     ENTRIES,
     audit_of,
@@ -141,6 +143,18 @@ def test_where_the_whole_order_was_sought_the_page_lists_everyone_by_quality(mak
     listed = standings(shown.text)
     assert f"{listed[0][0]} comes first." in words(shown)
     assert (len(listed), listed[-1][0]) == (len(names), "Damson")
+    assert re.search(r"About \d\d% of all pairs are probably in the right order", words(shown))
+
+
+@pytest.mark.parametrize(("size", "answers"), [(3, 6), (8, 40), (20, 300)])
+def test_the_share_of_pairs_in_order_is_what_the_chair_was_told(size, answers):
+    rng = random.Random(size)
+    jury = Jury([f"Entry {number}" for number in range(size)], goal="order")
+    for voter in range(answers):
+        pair = sorted(rng.sample(range(size), 2), key=lambda c: c + rng.gauss(0, size / 3))
+        jury.compare(voter % 10, *(f"Entry {number}" for number in pair))
+    result = rules.count(jury.profile(), ["thurstone"], unranked="ignored").results["thurstone"]
+    assert result.pairs_in_order == pytest.approx(jury.advice().expected, abs=0.02)
 
 
 def test_the_final_chances_are_those_of_the_last_live_standings(make_jury, script, owner):

@@ -57,6 +57,16 @@ def api(election):
     return f"/api/v1/elections/{election.pk}/"
 
 
+def test_the_language_switch_keeps_what_is_typed_and_sends_nothing(client, draft):
+    form = public_form(client, draft)
+    typed = form.fields | {"name": "Elm", "words": "Tall", "step": "change"}
+    page = client.post(f"{form.path}?language=fr", typed)
+    assert (page["Content-Language"], states()) == ("fr", {})
+    assert 'form="suggestion" formaction="?language=de"' in page.text
+    Form(client, page).send()
+    assert Suggestion.objects.get(name="Elm").statement() == "Tall"
+
+
 def test_a_poll_is_made_from_nothing_but_suggestions(client, organiser, make):
     poll = make([], opened=False, takes_suggestions=True)
     assert "Suggest an option" in words(client.get(f"/v/{poll.pk}/"))
