@@ -12,7 +12,6 @@ from django.utils.safestring import SafeString
 from elections.display.link_preview import LinkPreview, preview_of
 from elections.display.live import on_one_axis, unit_of
 from elections.display.panel import number_aside
-from elections.forms.terms import logged_for_a_jury, worded
 from elections.jobs import health
 from elections.lifecycle.advice import advice
 from elections.models import Contest, Count, Election
@@ -31,8 +30,6 @@ register.filter("whole", numbers.whole)
 register.filter("threshold", motions.threshold)
 register.filter("caps", restrictions.caps)
 register.filter("advice", advice)
-register.filter("worded", worded)
-register.filter("logged_for_a_jury", logged_for_a_jury)
 register.filter("number_aside", number_aside)
 register.filter("unit", unit_of)
 register.filter("on_one_axis", on_one_axis)
