@@ -6,7 +6,6 @@ an empty one. Here a message is written aside and renamed into place, and is cla
 
 import time
 import uuid
-from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -57,14 +56,3 @@ class Transport(virtual.Transport):  # type: ignore[misc]
     Channel = Channel
     driver_type = driver_name = "folder"
     default_port = 0
-    # Otherwise Celery's pool reads its tasks from one pipe under one lock, and a process that is
-    # killed while it waits there takes the lock with it: the worker lives on and does nothing.
-    implements = virtual.Transport.implements.extend(asynchronous=True)
-
-    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
-        loop.call_repeatedly(self.polling_interval, self._deliver_waiting)
-
-    def _deliver_waiting(self) -> None:
-        with suppress(Empty):
-            while True:
-                self.cycle.get(self._deliver)

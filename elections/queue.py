@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import translation
 
 QUICK, LONG, SPARE = NAMES = ("quick", "long", "spare")
-"""The queues, each with a worker of its own.
+"""The queues, each with processes of its own.
 
 A long count therefore never delays a small task, and analyses and what-ifs never delay the count
 that finds the winners.

@@ -1,19 +1,13 @@
 """Celery tasks. They take ids and delegate."""
 
-import random
-
 from celery import shared_task
 
-import rules
 from elections.ballots import sealing
 from elections.counts import attempts
 from elections.jobs import health
 from elections.judging import fitting
 from elections.lifecycle import transitions
 from elections.mail import lost_links, sending, sign_in
-from rules.registry import REFERENCE_RULE
-from rules.tournaments import urns
-from rules.tournaments.games import CYCLES
 
 
 @shared_task
@@ -62,18 +56,3 @@ def send_lost_link(election_id: str, email: str) -> None:
 def pulse(queue: str) -> None:
     """Show that this queue's worker is alive."""
     health.pulse(queue)
-
-
-@shared_task
-def warm_up(candidates: int, analyses: bool = False) -> None:
-    """Compile the kernels for a contest of this size, so that a real one need not wait."""
-    names = [str(number) for number in range(candidates)]
-    rankings = [random.Random(seed).sample(names, candidates) for seed in range(3)]
-    profile = rules.Profile.from_rankings(names, [names, *rankings], [2, 1, 1, 1])
-    outcome = rules.count(profile, phi=0.9)
-    if analyses:
-        rules.explain(outcome, REFERENCE_RULE)
-        # A jury's first fit. The short ballot is a pair, which has kernels of its own.
-        judged = rules.Profile.from_rankings(names, [names, names[:2]])
-        rules.count(judged, ["thurstone"], unranked="ignored")
-        urns.run(CYCLES["three"].game, "three-draw", 10)

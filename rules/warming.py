@@ -32,20 +32,31 @@ def compile_all() -> None:
     urns.run(CYCLES["three"].game, "three-draw", 10)
 
 
-def _stamp(cache: Path) -> Path:
-    """A file whose name changes with whatever makes numba compile again."""
-    sources = sorted(Path(rules.__file__).parent.rglob("*.py"))
-    state = sys.version, version("numba"), [(path, path.stat().st_mtime) for path in sources]
-    return cache / f"warm-{hashlib.sha256(repr(state).encode()).hexdigest()[:16]}"
+def start_numba() -> None:
+    """Load what numba needs for its first kernel: half a second's work that forks can share."""
+    kernels.load_numba().core.registry.cpu_target.target_context.refresh()
+
+
+def is_done() -> bool:
+    """Whether the cache has been filled for this code."""
+    return _stamp().exists()
 
 
 def main() -> None:
-    """Compile at the lowest priority, unless that has been done for this code."""
-    stamp = _stamp(Path(os.environ["NUMBA_CACHE_DIR"]))
+    """Compile at the lowest priority, unless that has been done."""
+    stamp = _stamp()
     if not stamp.exists():
         os.nice(19)
         compile_all()
         stamp.touch()
+
+
+def _stamp() -> Path:
+    """A file whose name changes with whatever makes numba compile again."""
+    sources = sorted(Path(rules.__file__).parent.rglob("*.py"))
+    state = sys.version, version("numba"), [(path, path.stat().st_mtime) for path in sources]
+    digest = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+    return Path(os.environ["NUMBA_CACHE_DIR"], f"warm-{digest}")
 
 
 if __name__ == "__main__":

@@ -11,11 +11,12 @@ import tempfile
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -43,6 +44,26 @@ def eventually(condition, seconds=120):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.1)
     return value
+
+
+def children(pid, *names):
+    """The living processes with these names, among all that a command has started."""
+    found = []
+    with suppress(psutil.NoSuchProcess):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                # A forked one has its name only as a title, and a spawned one as an argument.
+                called = {process.name().removeprefix("credence "), *process.cmdline()[4:5]}
+                if called & set(names) and not has_ended(process):
+                    found.append(process)
+    return found
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        # Until its last thread is gone, its parent cannot tell.
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+    return True
 
 
 def free_port():
@@ -127,6 +148,9 @@ class Server:
                 self.process.wait(120)
             finally:
                 self.process.kill()  # One that hangs fails the test, and must not outlive it.
+
+    def children(self, *names):
+        return children(self.process.pid, *names)
 
     @property
     def output(self):

@@ -12,12 +12,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 from benchmarks.trials.client import Client
 from tests.mail_server import MailServer
-from tests.server import ROOT, eventually, free_port
+from tests.server import ROOT, children, eventually, free_port
 from tests.services import Postgres, Redis
 
 SET_UPS = SQLITE, POSTGRESQL = ("sqlite", "postgresql")
+QUEUES = ("quick", "long", "spare")
 ORGANISER = "trial@example.org"
 
 
@@ -33,7 +36,7 @@ class Installation:
         self.commands = {"serve": ["serve", f"--port={self.port}"]}
         self.environment = {
             "PATH": os.environ["PATH"],
-            "NUMBA_CACHE_DIR": str(ROOT / ".venv" / "numba"),
+            "NUMBA_CACHE_DIR": os.environ.get("NUMBA_CACHE_DIR", str(ROOT / ".venv" / "numba")),
             "CREDENCE_DATA": str(disk / "data"),
             "CREDENCE_URL": f"http://127.0.0.1:{self.port}",
             "TRIAL_FOLDER": str(folder),
@@ -74,20 +77,19 @@ class Installation:
             os.killpg(self.processes[name].pid, signal.SIGKILL)
         self.processes[name].wait()
 
-    def celery_workers(self) -> list[int]:
-        """The process of each queue's worker, which leads a group of its own."""
-        return children((self.processes.get("worker") or self.processes["serve"]).pid)
+    def children(self, *names: str) -> list[psutil.Process]:
+        """The processes with these names, such as "worker", "helper" or a queue's."""
+        return [child for each in self.processes.values() for child in children(each.pid, *names)]
 
     def settle(self) -> None:
-        """Wait until the workers have started and warmed up, and so have gone quiet."""
+        """Wait until the kernels are compiled, and the workers have gone quiet."""
         eventually(lambda: self.client.send("GET", "/health/").status == 200)
 
         def idle() -> bool:
             time.sleep(0.1)
-            pools = [pid for worker in self.celery_workers() for pid in (worker, *children(worker))]
-            return not any(map(_is_running, pools))
+            return not any(map(_is_running, self.children("parent", "warmer", *QUEUES)))
 
-        eventually(lambda: sum(idle() for _ in range(10)) >= 6, 600)
+        eventually(lambda: sum(idle() for _ in range(10)) >= 9, 1_800)
 
 
 @contextmanager
@@ -121,17 +123,12 @@ def installed(
                 made.kill(name)
 
 
-def children(pid: int) -> list[int]:
-    """The processes that a process has started."""
-    found: list[int] = []
-    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            found += map(int, listed.read_text().split())
-    return found
-
-
-def _is_running(pid: int) -> bool:
-    return "State:\tR" in Path(f"/proc/{pid}/status").read_text()
+def _is_running(process: psutil.Process) -> bool:
+    """In any of its threads."""
+    with suppress(OSError):
+        threads = Path(f"/proc/{process.pid}/task").glob("*/status")
+        return any("State:\tR" in status.read_text() for status in threads)
+    return False
 
 
 def _python_with_probes(folder: Path) -> str:

@@ -1,6 +1,5 @@
 """SIGKILL during voting, closing and counting: at seeded moments, and at chosen points."""
 
-import os
 import random
 import signal
 import threading
@@ -11,9 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 
+import psutil
+
 from benchmarks.measuring import heading, row
 from benchmarks.trials.client import NO_ANSWER, Answer, require
-from benchmarks.trials.installation import Installation, children, installed
+from benchmarks.trials.installation import QUEUES, Installation, installed
 from benchmarks.trials.polls import Poll, Voter
 from tests.server import eventually
 
@@ -21,7 +22,6 @@ ROUNDS = 100
 _PHASES = ("voting", "closing", "counting")
 _QUICK_START = {
     "NUMBA_DISABLE_JIT": "1",
-    "CELERY_SKIP_CHECKS": "1",
     "GUNICORN_CMD_ARGS": "--preload",
 }
 _KILLS_A_PASS = 3
@@ -59,23 +59,18 @@ def at_points(set_up: str) -> None:
 
 
 def _victims(site: Installation) -> dict[str, Callable[[], None]]:
-    def celery_worker() -> None:
-        for pid in site.celery_workers():
-            with suppress(ProcessLookupError):
-                os.killpg(pid, signal.SIGKILL)
-
-    def pool() -> None:
-        for pid in (child for worker in site.celery_workers() for child in children(worker)):
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+    def kill(*names: str) -> None:
+        for process in site.children(*names):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
     victims: dict[str, Callable[[], None]]
     victims = {f"`{name}`": partial(site.kill, name) for name in site.commands}
     if site.redis:
         victims["Redis"] = partial(site.redis.stop, signal.SIGKILL)
     else:
-        victims["The Celery worker"] = celery_worker
-    return victims | {"The worker's pool": pool}
+        victims["The Celery worker"] = partial(kill, "worker")
+    return victims | {"The worker's pool": partial(kill, *QUEUES)}
 
 
 def _round(site: Installation, seed: int, kill: Callable[[], None]) -> Counter[str]:

@@ -1,8 +1,6 @@
 """A full disk, and the database or the mail server away."""
 
-import os
 import secrets
-import signal
 import sqlite3
 import subprocess
 import tempfile
@@ -13,10 +11,12 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from benchmarks.measuring import heading, row, timed
 from benchmarks.trials.browser import Browser, fields_of
 from benchmarks.trials.client import Answer, require
-from benchmarks.trials.installation import Installation, children, installed
+from benchmarks.trials.installation import Installation, installed
 from benchmarks.trials.polls import Poll, Voter
 from credence import paths
 from tests.server import eventually
@@ -156,9 +156,10 @@ def _filled(disk: Path) -> Iterator[None]:
 @contextmanager
 def _database_away(site: Installation) -> Iterator[None]:
     if site.postgres:
-        for pid in (site.postgres.process.pid, *children(site.postgres.process.pid)):
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+        server = psutil.Process(site.postgres.process.pid)
+        for process in (server, *server.children()):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         site.postgres.process.wait()
         yield
         return

@@ -42,14 +42,16 @@ def bare_view() -> None:
 
 
 def hurry() -> None:
-    """Make a restart cheap: one queue, a forked pool, and shorter waits for what has stalled."""
+    """Make a restart cheap: one queue, no compiling, and shorter waits for what has stalled."""
 
     from elections import queue
     from elections.jobs import sweep
     from elections.mail import pauses, sending, turns
+    from rules import warming
 
     publish = queue.publish
-    queue.publish = lambda task, *ids, **_: None if task == "warm_up" else publish(task, *ids)
+    queue.publish = lambda task, *ids, **_: publish(task, *ids)
+    warming.is_done = lambda: True
     queue.NAMES = (queue.QUICK,)  # type: ignore[assignment]
     sweep.INTERVAL, sweep.STALE = timedelta(seconds=0.5), timedelta(seconds=3)
     sending.FIRST_WAIT = pauses.FIRST_WAIT = timedelta(seconds=1)
@@ -69,7 +71,7 @@ def queries() -> None:
     from django.core.signals import request_finished, request_started
     from django.db.backends.utils import CursorWrapper
 
-    from credence.aside.pool import Pool
+    from credence.aside.pool import Helpers
 
     own = threading.local()
 
@@ -89,7 +91,7 @@ def queries() -> None:
         own.name = "waiting"  # The helper notes the request itself.
         return nullcontext()
 
-    _wrap(Pool, "run", hand_over)
+    _wrap(Helpers, "run", hand_over)
     _wrap(CursorWrapper, "_execute_with_wrappers", count)
     for began, ended in ((request_started, request_finished), (task_prerun, task_postrun)):
         began.connect(start, weak=False)

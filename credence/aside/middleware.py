@@ -10,7 +10,9 @@ from django.db import DatabaseError, InterfaceError
 from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext, gettext_noop
 
-from credence.aside.pool import IN_HELPER, Busy, HelperEnded, Pool
+from credence.aside.helper import IN_HELPER
+from credence.aside.pool import Busy, Helpers
+from credence.processes.child import Ended
 from elections.serving import heavy
 from elections.serving.later import try_again, unavailable
 from elections.throttles import Throttled
@@ -25,7 +27,7 @@ class AsideMiddleware:
     """Must come before anything that reads the request's body."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self.get_response, self._pool = get_response, Pool()
+        self.get_response, self._helpers = get_response, Helpers()
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         return self.get_response(request)
@@ -39,7 +41,7 @@ class AsideMiddleware:
             return self._hand_over(request)
         except Busy:
             return try_again(request, Throttled(gettext_noop("large requests at once"), seconds=5))
-        except (HelperEnded, OSError):
+        except (Ended, OSError):
             return unavailable(request, gettext(_CUT_SHORT))
         except (DatabaseError, InterfaceError) as error:
             return try_again(request, error)
@@ -47,12 +49,12 @@ class AsideMiddleware:
     def _hand_over(self, request: HttpRequest) -> FileResponse:
         """Files with no name carry the request and its answer, so a crash leaves neither behind."""
         environ = {key: value for key, value in request.environ.items() if isinstance(value, str)}  # type: ignore[attr-defined]
-        with self._pool.place(), tempfile.TemporaryFile() as asked:
+        with self._helpers.place(), tempfile.TemporaryFile() as asked:
             pickle.dump(environ, asked)
             shutil.copyfileobj(request, asked)
             asked.seek(0)
             answer = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (the response closes it)
-            self._pool.run(asked.fileno(), answer.fileno())
+            self._helpers.run(asked.fileno(), answer.fileno())
         answer.seek(0)
         status, headers = pickle.load(answer)
         response = FileResponse(answer, status=status)

@@ -29,10 +29,11 @@ def serve(port: int, share: bool) -> None:
     start_django()
     from credence import web_server, workers
 
-    server = web_server.create(listener)
+    os.register_at_fork(after_in_child=listener.close)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with workers.running():
+        server = web_server.create(listener)
         _announce(f"http://127.0.0.1:{port}", share)
         server.run()
     click.echo("Stopped.")

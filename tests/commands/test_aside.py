@@ -4,10 +4,9 @@ import json
 import random
 import shutil
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from urllib.request import urlopen
 
-import psutil
 import pytest
 from django.http import HttpResponse
 from django.urls import get_resolver, resolve
@@ -15,22 +14,7 @@ from django.urls import get_resolver, resolve
 from credence.aside.middleware import AsideMiddleware
 from credence.aside.pool import PLACES
 from elections.serving import heavy
-from tests.server import EQUAL_PRIORITY, Server, eventually
-
-
-def helpers(server):
-    found = []
-    for process in psutil.Process(server.process.pid).children(recursive=True):
-        with suppress(psutil.Error):
-            found += [process] * ("credence.aside.helper" in process.cmdline())
-    return found
-
-
-def has_ended(process):
-    with suppress(psutil.NoSuchProcess):
-        # Until its last thread is gone, its parent cannot tell.
-        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
-    return True
+from tests.server import EQUAL_PRIORITY, Server, eventually, has_ended
 
 
 def rankings(candidates, ballots):
@@ -44,12 +28,12 @@ def test_large_files_go_in_and_out_through_a_helper_that_can_be_lost(tmp_path):
         small = server.api("import/", {"text": rankings(3, 9), "rule": "borda"}, token)[1]
         server.results(small)
         assert server.api(f"elections/{small['id']}/record/")[0] == 200
-        assert helpers(server) == []
+        assert server.children("helper") == []
 
         status, large = server.api("import/", {"text": rankings(8, 2_000), "rule": "borda"}, token)
         assert (status, large["turnout"]) == (201, 2_000)
         assert large["results_url"].startswith(server.url)
-        (helper,) = helpers(server)
+        (helper,) = server.children("helper")
 
         server.results(large)
         helper.kill()  # While it is idle, which nobody notices.
@@ -59,7 +43,7 @@ def test_large_files_go_in_and_out_through_a_helper_that_can_be_lost(tmp_path):
             assert record.headers["Content-Type"].startswith("application/json")
             assert json.load(record)["election"]["ballots"] == 2_000
 
-        (last,) = helpers(server)
+        (last,) = server.children("helper")
         server.process.kill()
         assert eventually(lambda: has_ended(last))
 
@@ -80,7 +64,7 @@ def middleware(rf):
 def test_with_every_place_taken_a_heavy_request_is_put_off_and_a_ballot_is_not(middleware):
     with ExitStack() as others:
         for _ in range(PLACES):
-            others.enter_context(middleware._pool.place())
+            others.enter_context(middleware._helpers.place())
         busy = middleware.answer("/api/v1/count/")
         assert (busy.status_code, busy["Retry-After"]) == (429, "5")
         assert middleware.answer("/api/v1/elections/abc/ballots/") is None

@@ -48,7 +48,7 @@ def test_stopping_the_server_stops_every_worker_and_keeps_the_data(tmp_path, sto
     with Server(tmp_path, from_nothing=True) as server:
         election = run_an_election(server)
         started = descendants(server.process.pid)
-        assert len(started) >= 4
+        assert len(started) >= 3
         server.process.send_signal(stop)
         eventually(lambda: not started & set(processes()))
         server.process.wait(120)  # Leaving the block would interrupt it again as it exits.

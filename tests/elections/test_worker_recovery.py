@@ -1,30 +1,22 @@
 """A real worker, after things that leave it running."""
 
 import os
-import signal
-import subprocess
 
 import psycopg
 import pytest
 
-from tests.server import Server, eventually
+from tests.server import Server, eventually, has_ended
 
 ON_POSTGRESQL = "TEST_DATABASE_URL" in os.environ
-POOL_PROCESS = "credence.worker|spawn_main"
 
 
-# Linux forks its pools. Other systems spawn them, which changes how connections are renewed.
+# Linux forks its processes, and other systems spawn them.
 @pytest.fixture(scope="module", params=["fork", "spawn"] if ON_POSTGRESQL else ["fork"])
 def server(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("recovery")
     with Server(folder, CREDENCE_START_METHOD=request.param) as server:
         server.token = server.run("organiser", "script@example.org", "--api-token")
         yield server
-
-
-def started_by(pid, command):
-    found = subprocess.run(["pgrep", "-P", str(pid), "-f", command], capture_output=True)
-    return list(map(int, found.stdout.split()))
 
 
 def sealed_ballots(server):
@@ -36,14 +28,14 @@ def sealed_ballots(server):
     return server.api(f"{path}results/")[1]["contests"][0]["ballots"]
 
 
-def test_it_carries_on_after_its_idle_processes_are_killed(server):
+@pytest.mark.parametrize("victim", ["quick", "worker"])
+def test_it_carries_on_after_a_process_is_killed(server, victim):
     assert sealed_ballots(server) == 1
-    (worker,) = started_by(server.process.pid, "credence.worker quick")
-    pool = started_by(worker, POOL_PROCESS)
-    assert len(pool) == 2
-    for pid in pool:
-        os.kill(pid, signal.SIGKILL)
-    eventually(lambda: len(set(started_by(worker, POOL_PROCESS)) - set(pool)) == 2)
+    doomed = server.children(victim, "quick")
+    assert doomed
+    for process in server.children(victim):
+        process.kill()
+    eventually(lambda: all(map(has_ended, doomed)))
     assert sealed_ballots(server) == 1
 
 
