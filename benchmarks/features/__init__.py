@@ -1,0 +1,1 @@
+"""Every feature through every interface, small and large: `python -m benchmarks.features`."""
