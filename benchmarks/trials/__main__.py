@@ -2,7 +2,7 @@
 
 import click
 
-from benchmarks.trials import judging, kills, load, neighbours, outages, size
+from benchmarks.trials import footprint, judging, kills, load, neighbours, outages, size
 from benchmarks.trials.installation import SET_UPS
 
 TRIALS = {
@@ -13,6 +13,7 @@ TRIALS = {
     "outages": outages.each,
     "growth": size.growth,
     "neighbours": neighbours.each,
+    "footprint": footprint.memory,
 }
 
 
