@@ -3,11 +3,11 @@
 import secrets
 from collections.abc import Sequence
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 
-from elections.db import bulk
+from elections.db import bulk, plain
 from elections.errors import Refused
 from elections.models import Code, Election, Voter
 
@@ -17,16 +17,16 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 """Crockford's base 32: five bits a character, with no I, L, O or U."""
 _LENGTH = 12
 _LOOKALIKES = str.maketrans("OIL", "011")
-_HOLDER = (
-    "SELECT v.* FROM elections_code c JOIN elections_voter v ON v.id = c.voter_id "
-    "WHERE c.digest = %s AND v.election_id = %s"
-)
 _HOLDERS_ID = "SELECT voter_id FROM elections_code WHERE digest = %s"
+_VOTERS_FIELDS = [field.attname for field in Voter._meta.fields]
+_HOLDER = (
+    f"SELECT {', '.join(f'v.{name}' for name in _VOTERS_FIELDS)} FROM elections_voter v "
+    f"WHERE id = ({_HOLDERS_ID}) AND election_id = %s"
+)
 _SPEND = (
     "UPDATE elections_voter SET has_voted = TRUE "
     "WHERE id = (SELECT voter_id FROM elections_code WHERE digest = %s) AND NOT has_voted"
 )
-"""These are plain SQL for speed, as `elections.ballots.casting` explains."""
 
 
 class Batch:
@@ -62,14 +62,13 @@ def specimen() -> str:
 
 def spend(election: Election, typed: str) -> bool:
     """Mark a code's holder as having voted. False if it has none, or they already have."""
-    with connection.cursor() as cursor:
-        cursor.execute(_SPEND, [_digest(election, typed)])
-        return bool(cursor.rowcount)
+    return plain.changes(_SPEND, _digest(election, typed))
 
 
 def find(election: Election, typed: str) -> Voter | None:
     """The voter whom a code was given to."""
-    return next(iter(Voter.objects.raw(_HOLDER, [_digest(election, typed), election.pk])), None)
+    found = plain.row(_HOLDER, _digest(election, typed), election.pk)
+    return Voter.from_db(DEFAULT_DB_ALIAS, _VOTERS_FIELDS, found) if found else None
 
 
 def is_known(election: Election, typed: str) -> bool:
@@ -96,8 +95,7 @@ def holder(election: Election, typed: str) -> Voter:
 
 def holders_id(election: Election, typed: str) -> int:
     """The primary key of the `holder`, in a fraction of the time."""
-    with connection.cursor() as cursor:
-        found = cursor.execute(_HOLDERS_ID, [_digest(election, typed)]).fetchone()
+    found = plain.row(_HOLDERS_ID, _digest(election, typed))
     return int(found[0]) if found else holder(election, typed).pk
 
 

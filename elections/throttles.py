@@ -21,7 +21,7 @@ from elections.models import Allowance
 logger = logging.getLogger(__name__)
 
 _SPENT = 'SELECT 1 FROM elections_allowance WHERE "key" = %s AND used >= %s'
-"""Plain SQL for speed, since every cast runs it. See `elections.ballots.casting`."""
+"""Plain SQL for speed, since every cast runs it. See `elections.db.plain`."""
 
 
 class Throttled(Exception):
@@ -65,11 +65,11 @@ class Rate:
 
     def check(self, *subject: object) -> None:
         """Raise `Throttled` if none is left. It only reads."""
-        key, now = self._key(subject), timezone.now()
+        key = self._key(subject)
         with connection.cursor() as cursor:
             is_spent = cursor.execute(_SPENT, [key, self.most]).fetchone()
         found = Allowance.objects.filter(key=key).first() if is_spent else None
-        if found and found.expires > now:
+        if found and found.expires > (now := timezone.now()):
             logger.info("Throttled: too many %s.", self.what)
             raise Throttled(self.what, int((found.expires - now).total_seconds()) + 1)
 
@@ -104,13 +104,14 @@ COMPUTING = Rate("downloads and simulations from your network", 600, 5)
 def address(request: HttpRequest) -> str:
     """The client's IP address. For IPv6 it is the /64 network, since one customer has all of it."""
     peer = request.META.get("REMOTE_ADDR", "")
-    hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
+    hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(","), peer]
     # Each of our proxies appends the address that it got the request from. Earlier entries come
     # from the client, and may be forged.
     heard: str = hops[-1 - settings.PROXIES :][0].strip()
-    with suppress(ValueError):
-        parsed = ipaddress.IPv6Address(heard)
-        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((parsed, 64), strict=False))
+    if ":" in heard:
+        with suppress(ValueError):
+            parsed = ipaddress.IPv6Address(heard)
+            return str(parsed.ipv4_mapped or ipaddress.IPv6Network((parsed, 64), strict=False))
     return heard
 
 

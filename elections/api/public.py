@@ -1,4 +1,4 @@
-"""The requests that need no token: voting, and reading what is published."""
+"""Reading what is published, which needs no token."""
 
 from functools import partial
 from statistics import fmean
@@ -6,17 +6,16 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework import status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elections import log, throttles, visibility
-from elections.api import bodies, shapes
-from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, VotersRequests, problem
-from elections.api.serializers import BallotPaper
-from elections.ballots import casting, trackers
+from elections.api import shapes
+from elections.api.base import MISSING, TOKEN, ElectionRequests, problem
+from elections.ballots import casting
 from elections.counts import outcomes
 from elections.errors import Conflict, Forbidden, Refused
 from elections.files.downloads import record_response
@@ -30,75 +29,6 @@ VOTER_KEY = OpenApiParameter(
     description="Where results are for voters only: a code, or a ballot's secret.",
 )
 HIDDEN = {403: problem("The results are hidden from you, or from everyone until the close.")}
-_CAST = bodies.Cast()
-"""Checking keeps no state in it, and building its fields anew would be a tenth of a cast's work."""
-_A_TIE = {"rankings": [[["Coast"], ["Hills", "River"]]]}
-
-
-def _receipt(receipt: casting.Receipt) -> dict[str, str]:
-    keys = {"tracker": receipt.tracker, "secret": receipt.secret}
-    return keys | ({"detail": receipt.detail} if receipt.detail else {})
-
-
-class Voting(VotersRequests):
-    def _taking_ballots(self) -> Election:
-        casting.require_ballots(election := self.voting_in())
-        return election
-
-    @extend_schema(
-        summary="Read the contests and candidates",
-        responses={200: BallotPaper, **MISSING, 409: problem("Voting has not opened.")},
-    )
-    @action(detail=True)
-    def ballot(self, request: Request, pk: str) -> Response:
-        election = self.any_election()
-        if election.state == Election.State.DRAFT:
-            raise Conflict(f"{election.why_not_voting}.")
-        return Response(BallotPaper(election, context={"request": request}).data)
-
-    @extend_schema(
-        summary="Cast a ballot",
-        request=bodies.Cast,
-        responses={
-            201: OpenApiResponse(shapes.Receipt, "The ballot is stored."),
-            200: OpenApiResponse(shapes.Receipt, "A ballot with this secret was already in."),
-            **INVALID,
-            **MISSING,
-            409: problem(
-                "Voting is not open, the code is used, or the secret is another ballot's."
-            ),
-        },
-        examples=[OpenApiExample("A tie", _A_TIE, request_only=True)],
-    )
-    @action(detail=True, methods=["post"])
-    def ballots(self, request: Request, pk: str) -> Response:
-        election = self._taking_ballots()
-        given = _CAST.run_validation({} if request.data is None else request.data)
-        secret = given.get("secret") or casting.new_secret()
-        with throttles.guessing(request):
-            receipt = casting.cast(election, **given | {"secret": secret})
-        code = status.HTTP_201_CREATED if receipt.new else status.HTTP_200_OK
-        return Response(_receipt(receipt), code)
-
-    @extend_schema(
-        summary="Replace a ballot",
-        request=bodies.Replace,
-        responses={200: shapes.Receipt, **INVALID, **MISSING, 409: problem("Voting is not open.")},
-    )
-    @ballots.mapping.put
-    def replace_ballot(self, request: Request, pk: str) -> Response:
-        with throttles.guessing(request):
-            receipt = casting.replace(self._taking_ballots(), **self.given(bodies.Replace))
-        return Response(_receipt(receipt))
-
-    @extend_schema(
-        summary="Look a tracker up",
-        parameters=[OpenApiParameter("tracker", location=OpenApiParameter.PATH)],
-        responses={200: shapes.Listed, **INVALID, **MISSING, 409: problem("Voting is not closed.")},
-    )
-    @action(detail=True, url_path="trackers/(?P<tracker>[^/]+)")
-    def tracker(self, request: Request, pk: str, tracker: str) -> Response:
-        return Response({"listed": trackers.is_listed(self.any_election(), tracker)})
 
 
 class Published(ElectionRequests):

@@ -14,19 +14,19 @@ from elections.api import (
     files,
     judging,
     lost_links,
-    public,
     roll,
     suggestions,
+    voting,
 )
 
 router = SimpleRouter()
 for requests in (
+    voting.Voting,  # Addresses are tried in turn, and most requests are casts.
     elections.Elections,
     candidates.Candidates,
     suggestions.Suggesting,
     suggestions.Shortlisting,
     roll.Roll,
-    public.Voting,
     judging.Judging,
     chairing.Chairing,
     lost_links.LostLinks,

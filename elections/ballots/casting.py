@@ -1,31 +1,27 @@
-"""Casting a ballot, and replacing one.
-
-The queries that every cast makes are in plain SQL: Django takes several times longer to build one
-than the database takes to answer it.
-"""
+"""Casting a ballot, and replacing one."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db import connection
 from django.utils.translation import gettext as _
 
 from elections import codes
 from elections.ballots import marking
 from elections.ballots.marking import NoOpinion, Rankings
 from elections.counts import queueing
-from elections.db import locks, loose
+from elections.db import locks, loose, plain
 from elections.db.loose import SECRET, tracker_for
 from elections.errors import Conflict, Refused
-from elections.models import Ballot, Election, Tracker
+from elections.models import Election
 
 _INSERT = (
     "INSERT INTO elections_ballot (content, slot, election_id) VALUES (%s, %s, %s) "
     "ON CONFLICT DO NOTHING"
 )
-_SELECT = "SELECT * FROM elections_ballot WHERE slot = %s"
 _UPDATE = "UPDATE elections_ballot SET content = %s WHERE slot = %s"
+_LISTED = "SELECT 1 FROM elections_tracker WHERE tracker = %s"
 
 
 @dataclass(frozen=True)
@@ -50,7 +46,9 @@ def has_cast(election: Election, secret: str) -> bool:
     # Sealing lists every tracker before it deletes any ballot, so looking in this order cannot miss
     # a ballot that is being sealed.
     tracker = tracker_for(election, secret)
-    return loose.holds(election, tracker) or Tracker.objects.filter(pk=tracker).exists()
+    key = loose.Key(election.ballot_key) if election.ballot_key else loose.key_of(election)
+    is_loose = key is not None and loose.marks_under(key, tracker) is not None
+    return is_loose or plain.row(_LISTED, tracker) is not None
 
 
 def require_voters_key(election: Election, key: str) -> None:
@@ -77,12 +75,11 @@ def cast(
     no_opinion: NoOpinion | None = None,
 ) -> Receipt:
     """Store one ballot. Sending it again changes nothing and succeeds, even after the close."""
-    marks, tracker = _marks(election, rankings, no_opinion), tracker_for(election, secret)
-    row = _encrypting(election, tracker, marks)
-    with locks.casting(election, tracker) as election:
+    tracker = tracker_for(election, secret)
+    with _marked(election, tracker, rankings, no_opinion) as (election, marks):
         key = election.ballot_key
         if key and election.takes_votes and (not election.has_roll or codes.spend(election, code)):
-            if _changes(_INSERT, *row(key), election.pk):
+            if plain.changes(_INSERT, *_row(key, tracker, marks), election.pk):
                 queueing.ballots_changed(election)
                 return Receipt(tracker, secret, new=True)
             if election.has_roll:
@@ -93,7 +90,7 @@ def cast(
         # refused: the secret is proof enough.
         look_up = codes.find if sealed else codes.holder
         voter = look_up(election, code) if election.has_roll else None
-        earlier = _stored(loose.Key(key), tracker) if key else None
+        earlier = loose.marks_under(loose.Key(key), tracker) if key else None
         if earlier or sealed:
             if voter and not voter.has_voted:
                 raise _anothers_secret()
@@ -112,12 +109,11 @@ def replace(
     election: Election, rankings: Rankings, secret: str, no_opinion: NoOpinion | None = None
 ) -> Receipt:
     """Put other rankings in place of those that a secret has cast."""
-    marks, tracker = _marks(election, rankings, no_opinion), tracker_for(election, secret)
-    row = _encrypting(election, tracker, marks)
-    with locks.casting(election, tracker) as election:
+    tracker = tracker_for(election, secret)
+    with _marked(election, tracker, rankings, no_opinion) as (election, marks):
         if not (election.takes_votes and election.ballot_key):
             raise Conflict(not_replaced(election))
-        if not _changes(_UPDATE, *row(election.ballot_key)):
+        if not plain.changes(_UPDATE, *_row(election.ballot_key, tracker, marks)):
             raise Refused(_("No ballot was cast with this secret."), "secret")
         queueing.ballots_changed(election)
     return Receipt(tracker, secret, new=False)
@@ -139,39 +135,31 @@ def not_replaced(election: Election) -> str:
     return _("Voting has closed, so the ballot was not replaced. The earlier one stands.")
 
 
+@contextmanager
+def _marked(
+    election: Election, tracker: str, rankings: Rankings, no_opinion: NoOpinion | None
+) -> Iterator[tuple[Election, bytes]]:
+    """The voter's transaction, with the election as it then is and the ballot's marks."""
+    # Other voters queue for the lock, so marking comes before it. That is sound only because the
+    # contests are frozen. An option that is added meanwhile is missing from the marks, which is to
+    # have no opinion on it.
+    marks = _marks(election, rankings, no_opinion)
+    with locks.casting(election, tracker) as current:
+        if current.seed != election.seed:  # It was restored as a draft, and may have been changed.
+            marks = _marks(current, rankings, no_opinion)
+        yield current, marks
+
+
 def _marks(election: Election, rankings: Rankings, no_opinion: NoOpinion | None) -> bytes:
     require_ballots(election)
-    # Contests are read outside the lock, which is sound only once they are frozen. An option that
-    # is added meanwhile is missing from the marks, which is to have no opinion on it.
     if election.state == Election.State.DRAFT:
         _require_voting(election)
     return marking.marks(election, rankings, no_opinion)
 
 
-def _encrypting(
-    election: Election, tracker: str, marks: bytes
-) -> Callable[[str], tuple[bytes, str]]:
-    """A function from a key to the ballot's content and slot.
-
-    Other voters queue for the lock, so the work is done before it if the key is known by then.
-    """
-
-    def under(key: str) -> tuple[bytes, str]:
-        return (locker := loose.Key(key)).lock(tracker, marks), locker.slot(tracker)
-
-    ready = {election.ballot_key: under(election.ballot_key)} if election.ballot_key else {}
-    return lambda key: ready.get(key) or under(key)
-
-
-def _changes(statement: str, *values: str | bytes) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return bool(cursor.rowcount)
-
-
-def _stored(key: loose.Key, tracker: str) -> bytes | None:
-    ballot = next(iter(Ballot.objects.raw(_SELECT, [key.slot(tracker)])), None)
-    return key.unlock(ballot.content)[1] if ballot else None
+def _row(key: str, tracker: str, marks: bytes) -> tuple[bytes, str]:
+    """A ballot's content and slot."""
+    return (locker := loose.Key(key)).lock(tracker, marks), locker.slot(tracker)
 
 
 def _same(election: Election, stored: bytes, sent: bytes) -> bool:

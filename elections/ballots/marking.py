@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from django.db import connection
-
-from elections.db import loose
+from elections.db import loose, plain
 from elections.errors import Refused
 from elections.models import Candidate, Contest, Election
 from rules import InputError
@@ -108,8 +106,7 @@ def _questions(election: Election) -> tuple[list[_Question], list[tuple[int, int
     questions = _as_opened(election.pk, election.seed)
     if not any(question.settings.voters_can_add for question in questions):
         return questions, []
-    with connection.cursor() as cursor:
-        added = cursor.execute(_ADDED, [election.pk]).fetchall()
+    added = plain.rows(_ADDED, election.pk)
     questions = [replace(question, indexes=dict(question.indexes)) for question in questions]
     for number, index, name in added:
         questions[number - 1].indexes[name] = index

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
-from elections.db import right_of_way
+from elections.db import keyed, right_of_way
 from elections.errors import Conflict
 from elections.models import Election
 
@@ -32,10 +32,13 @@ def shared(election: Election, subject: str) -> Election:
 
 @contextmanager
 def casting(election: Election, tracker: str) -> Iterator[Election]:
-    """A voter's transaction, under the shared lock."""
+    """A voter's transaction, under the shared lock. Gives the election as it is then."""
     with right_of_way.as_voter(), transaction.atomic():
-        _advise(_SHARED_WITH_SUBJECT, election.pk, tracker)
-        yield Election.for_casting(election.pk)
+        if connection.vendor == "postgresql":
+            lock = f"SELECT {_SHARED_WITH_SUBJECT}"
+            yield keyed.for_casting.after(lock, election.pk, tracker, pk=election.pk)
+        else:
+            yield keyed.for_casting(election.pk)
 
 
 def also(subject: str) -> None:

@@ -16,9 +16,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
+from typing import Protocol, TypeVar
 
+from elections.db import plain
 from elections.db.cipher import Cipher, new_key
-from elections.models import Ballot, BallotKey, Candidate, Contest, Election
+from elections.models import BallotKey, Contest, Election
 from rules.ballots.no_opinion import among
 from rules.ballots.profile import Ranking
 
@@ -26,6 +28,18 @@ SECRET = re.compile(r"^[A-Za-z0-9_-]{22,128}$")
 """Room for 128 random bits or more, in hex or base64url."""
 NO_OPINION = 255
 _TRACKER_BYTES = 32
+_KEY = 'SELECT "key" FROM elections_ballotkey WHERE election_id = %s'
+_CONTENT = "SELECT content FROM elections_ballot WHERE slot = %s"
+
+
+class _Candidate(Protocol):
+    @property
+    def pk(self) -> int: ...
+    @property
+    def added(self) -> bool: ...
+
+
+Standing = TypeVar("Standing", bound=_Candidate)
 
 
 class Key:
@@ -63,14 +77,14 @@ def make_key(election: Election) -> None:
 
 def key_of(election: Election) -> Key | None:
     """None before the opening, and once the ballots are sealed."""
-    stored = BallotKey.objects.filter(election=election).values_list("key", flat=True).first()
-    return Key(stored) if stored else None
+    stored = plain.row(_KEY, election.pk)
+    return Key(*stored) if stored else None
 
 
-def holds(election: Election, tracker: str) -> bool:
-    """Whether this tracker's ballot is among the loose ones."""
-    key = key_of(election)
-    return key is not None and Ballot.objects.filter(pk=key.slot(tracker)).exists()
+def marks_under(key: Key, tracker: str) -> bytes | None:
+    """Those of this tracker's ballot, if it is among the loose ones."""
+    stored = plain.row(_CONTENT, key.slot(tracker))
+    return key.unlock(*stored)[1] if stored else None
 
 
 def opened(election: Election) -> Iterator[tuple[str, bytes]]:
@@ -94,10 +108,9 @@ def marks_of(ranking: Ranking, candidates: int, no_opinion: Iterable[int] = ()) 
     return bytes(marks)
 
 
-def layout(contests: Sequence[Contest]) -> list[Candidate]:
-    """Whom each byte of a ballot is about."""
-    everyone = [candidate for contest in contests for candidate in contest.candidates.all()]
-    return sorted(everyone, key=lambda candidate: candidate.pk if candidate.added else 0)
+def in_layout(candidates: Iterable[Standing]) -> list[Standing]:
+    """Whom each byte of a ballot is about. Give the candidates contest by contest."""
+    return sorted(candidates, key=lambda candidate: candidate.pk if candidate.added else 0)
 
 
 def counts(ballots: Iterable[bytes], contests: Sequence[Contest], number: int) -> Counter[Ranking]:
@@ -105,7 +118,8 @@ def counts(ballots: Iterable[bytes], contests: Sequence[Contest], number: int) -
 
     The withdrawn are left out. They would mark the ballots that were cast before they withdrew.
     """
-    contest, laid_out = contests[number - 1], layout(contests)
+    contest = contests[number - 1]
+    laid_out = in_layout(each for own in contests for each in own.candidates.all())
     alone = [(candidate.index,) for candidate in contest.standing]
     position = {candidate.pk: at for at, candidate in enumerate(laid_out)}
     own = [position[candidate.pk] for candidate in contest.standing]

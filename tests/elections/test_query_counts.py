@@ -20,7 +20,7 @@ def queries(action):
 
 
 @pytest.mark.parametrize("contests", [1, 12])
-def test_a_cast_makes_five_queries_however_many_contests_there_are(make_roll, contests):
+def test_a_cast_makes_four_queries_however_many_contests_there_are(make_roll, contests):
     election = make_roll(
         2, [ContestPlan(f"Post {n}", NAMES, rule="kemeny") for n in range(contests)]
     )
@@ -31,8 +31,8 @@ def test_a_cast_makes_five_queries_however_many_contests_there_are(make_roll, co
         assert answer.status_code == 201
 
     cast()
-    begin_and_commit, advisory_lock = 2, connection.vendor == "postgresql"
-    assert queries(cast) == 5 + begin_and_commit + advisory_lock
+    begin_and_commit = 2
+    assert queries(cast) == 4 + begin_and_commit
 
 
 def test_pages_make_as_many_queries_for_a_large_election_as_for_a_small(make_roll, organiser):

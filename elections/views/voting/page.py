@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from elections.db import keyed
 from elections.models import Election
 
 
@@ -18,7 +19,10 @@ def voters_page(
     @never_cache
     @wraps(view)
     def page(request: HttpRequest, election_id: str) -> HttpResponse:
-        election = get_object_or_404(Election, pk=election_id.lower())
+        try:
+            election = keyed.for_pages(election_id.lower())
+        except Election.DoesNotExist:
+            raise Http404 from None
         if election_id != election.pk:
             return redirect("ballot", election.pk)
         return view(request, election)
