@@ -108,6 +108,7 @@ TEMPLATES = [
                 "elections.templatetags.candidates",
                 "elections.templatetags.credence",
                 "elections.templatetags.language",
+                "elections.templatetags.stencil",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -187,7 +188,6 @@ CELERY_WORKER_POOL_START_METHOD = environment.choice(
     "CREDENCE_START_METHOD", "fork" if sys.platform == "linux" else "spawn", ("fork", "spawn")
 )
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 EQUAL_PRIORITY = environment.flag("CREDENCE_EQUAL_PRIORITY")
 
 # Mail

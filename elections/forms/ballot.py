@@ -1,20 +1,25 @@
 """The ballot as a form. Scripts on the page only fill its fields in."""
 
-import hashlib
 from collections.abc import Mapping
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from django import forms
-from django.db.models.functions import Left
 from django.http import QueryDict
 
-from elections.db import loose
-from elections.forms.ballot_rows import SHORT_DESCRIPTION, UNSEEN, Row, field_name
-from elections.forms.ballot_sections import MotionSection, RankedSection
-from elections.models import Candidate, Election
+from elections.forms.ballot_paper import Line, paper_of
+from elections.forms.ballot_rows import UNSEEN
+from elections.forms.ballot_sections import MotionSection, RankedSection, shown_name
+from elections.models import Election
 
-_MOST_STATEMENTS_HELD = 20
-_MOST_CHARACTERS_HELD = 8_000
-"""Statements within both limits come with the page. Otherwise each is fetched when it is opened."""
+_MOST_ERRORS_LISTED = 50
+"""At the top of the page. Each is also shown at its box."""
+
+
+class Carried(NamedTuple):
+    name: str
+    value: str
 
 
 class BallotForm(forms.Form):
@@ -37,47 +42,35 @@ class BallotForm(forms.Form):
         `draft` is what `as_draft` gave for an earlier form. It is filled in, or taken `as_sent`.
         """
         super().__init__({} if as_sent else data)
-        contests = election.contests_in_brief(opening=Left("description", SHORT_DESCRIPTION + 1))
-        self._layout = [candidate.pk for candidate in loose.layout(contests)]
+        paper = paper_of(election)
+        self._layout = paper.layout
         marks = dict(zip(self._layout, draft, strict=False))
 
-        def lot(candidate: Candidate) -> bytes:
-            return hashlib.sha256(f"{shuffle}:{candidate.pk}".encode()).digest()
-
-        def is_new(candidate: Candidate) -> bool:
+        def is_new(line: Line) -> bool:
             if data is not None:
-                return field_name(candidate) not in data
-            return bool(draft) and marks.get(candidate.pk, UNSEEN) == UNSEEN
+                return line.key not in data
+            return bool(draft) and marks.get(line.pk, UNSEEN) == UNSEEN
 
         self.sections: list[MotionSection | RankedSection] = []
         self._ranked: dict[int, RankedSection] = {}
-        for contest in contests:
-            if contest.settings.is_motion:
-                self.sections.append(MotionSection(self, contest))
+        for question in paper.questions:
+            if question.contest.settings.is_motion:
+                self.sections.append(MotionSection(self, question))
                 continue
-            rows = [Row(self, c, c.added and is_new(c)) for c in sorted(contest.standing, key=lot)]
-            rows.sort(key=lambda row: row.is_none_of_the_above)
-            barred_by = [contests[number - 1].title for number in contest.settings.excludes]
-            self._ranked[contest.number] = RankedSection(contest, rows, barred_by)
-            self.sections.append(self._ranked[contest.number])
-        self._rows = [row for section in self._ranked.values() for row in section.rows]
+            new = {line.pk for line in question.standing if line.added and is_new(line)}
+            section = RankedSection(election, question, paper.held, shuffle, new)
+            self._ranked[question.contest.number] = section
+            self.sections.append(section)
         self.initial = self._values(marks)
         if as_sent:
             self.data = self.initial
+        boxes = self.initial if data is None else data.dict()
+        for section in self._ranked.values():
+            section.boxes = boxes
 
     @property
     def takes_options(self) -> bool:
         return any(section.contest.settings.voters_can_add for section in self.sections)
-
-    def holds_statements(self) -> bool:
-        """Whether the statements are small enough to come with the page. If so, they are read."""
-        told = {row.candidate.pk: row.candidate for row in self._rows if row.has_more}
-        if len(told) > _MOST_STATEMENTS_HELD:
-            return False
-        texts = dict(Candidate.objects.filter(pk__in=told).values_list("pk", "description"))
-        for pk, text in texts.items():
-            told[pk].description = text
-        return sum(map(len, texts.values())) <= _MOST_CHARACTERS_HELD
 
     def keep_options(self, typed: Mapping[int, str], problems: Mapping[int, str]) -> None:
         """Show, by contest number, what is typed in the boxes for adding, and what was refused."""
@@ -87,12 +80,21 @@ class BallotForm(forms.Form):
 
     def key_of(self, number: int, name: str) -> str:
         """The key of a candidate's row, or nothing."""
-        rows = self._ranked[number].rows if number in self._ranked else []
-        return next((row.key for row in rows if row.candidate.name == name), "")
+        lines = self._ranked[number].lines if number in self._ranked else []
+        return next((line.key for line in lines if line.name == name), "")
 
     def clean(self) -> None:
-        for row in self._rows:
-            row.clean()
+        """A box becomes a field only to carry its error into the list of them."""
+        wrong = (
+            (line, section.errors[line.pk])
+            for section in self._ranked.values()
+            if section.errors
+            for line in section.lines
+            if line.pk in section.errors
+        )
+        for line, error in islice(wrong, _MOST_ERRORS_LISTED):
+            self.fields[line.key] = forms.Field(label=shown_name(line))
+            self.add_error(line.key, error)
 
     def rankings(self) -> list[list[list[str]]]:
         """Once the form is valid: for each contest, places of names from best to worst."""
@@ -104,17 +106,17 @@ class BallotForm(forms.Form):
 
     def as_draft(self) -> bytes:
         """A byte for each candidate, laid out as a stored ballot's are."""
-        marks = self._marks()
-        return bytes(marks.get(pk, 0) for pk in self._layout)
+        return bytes(self._marks.get(pk, 0) for pk in self._layout)
 
-    def carried(self) -> list[tuple[str, str]]:
+    def carried(self) -> list[Carried]:
         """The hidden fields with which a review sends this ballot on."""
-        return list(self._values(self._marks()).items())
+        return list(map(Carried._make, self._values(self._marks).items()))
 
     def is_blank(self) -> bool:
         """Whether the voter has marked nothing. To choose to abstain is to mark something."""
-        return set(self._marks().values()) <= {0, UNSEEN}
+        return set(self._marks.values()) <= {0, UNSEEN}
 
+    @cached_property
     def _marks(self) -> dict[int, int]:
         return {pk: mark for section in self.sections for pk, mark in section.marks().items()}
 

@@ -1,6 +1,7 @@
 // Turns each contest's numbered boxes into two lists. The boxes stay in the form, hidden, and are
 // what is sent, so the server sees the same ballot with or without this script.
 
+import "./recent.js";
 import { announce } from "./announce.js";
 import { restoreDraft, saveDraft } from "./drafts.js";
 import { enableDragging } from "./drag.js";

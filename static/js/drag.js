@@ -21,7 +21,7 @@ export function enableDragging(area, { hover, drop }) {
       const beyond = Math.min(0, y - EDGE_PIXELS) + Math.max(0, y - innerHeight + EDGE_PIXELS);
       const bounds = area.getBoundingClientRect();
       if (beyond < 0 ? bounds.top < 0 : bounds.bottom > innerHeight) scrollBy(0, beyond / 4);
-      row.style.translate = `0 ${y + scrollY - down.pageY}px`;
+      row.style.transform = `translateY(${y + scrollY - down.pageY}px)`;
       hover(row, y);
       requestAnimationFrame(follow);
     }
@@ -39,7 +39,7 @@ export function enableDragging(area, { hover, drop }) {
       listening.abort();
       if (!dragging) return;
       row.classList.remove("dragged");
-      row.style.translate = "";
+      row.style.transform = "";
       drop(row, at);
     }
 

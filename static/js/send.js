@@ -26,6 +26,6 @@ form.addEventListener("submit", async (event) => {
     location.replace(answer.url); // So that going back does not show the ranking.
   } else {
     state = "refused"; // Resubmit as a plain form, to get the page that explains the refusal.
-    form.requestSubmit(button);
+    button.click();
   }
 });
