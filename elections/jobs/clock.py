@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from elections.jobs import health
-from elections.mail import sending
+from elections.mail import sending, turns
 from elections.models import Allowance, Count, Election, Lease, Mail
 
 _SETTLING_SECONDS = 30
-_NOW, _MINUTE = timedelta(), timedelta(minutes=1)
+_NOW = timedelta()
 
 
 class Watch:
@@ -41,14 +41,13 @@ def mend() -> None:
 
 def _waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield Lease.objects.filter(name__in=("sweep", "pulse")), "expires", _NOW
-    yield Lease.objects.all(), "expires", _MINUTE
-    yield Allowance.objects.all(), "expires", 60 * _MINUTE
+    yield Lease.objects.all(), "expires", max(health.ALIVE_FOR, turns.HOLD, sending.LONGEST_REST)
+    yield Allowance.objects.all(), "expires", timedelta(hours=1)
     yield Count.objects.filter(state__in=Count.UNFINISHED), "heartbeat", _NOW
     yield Election.with_deleted.all(), "sealing_heartbeat", _NOW
     waiting = Mail.objects.filter(state=Mail.State.QUEUED, due__gt=timezone.now())
     for attempts in waiting.order_by().values_list("attempts", flat=True).distinct():
-        longest = max(_MINUTE, sending.FIRST_WAIT * 2 ** (attempts - 1)) if attempts else _NOW
-        yield waiting.filter(attempts=attempts), "due", longest
+        yield waiting.filter(attempts=attempts), "due", sending.longest_wait(attempts)
 
 
 def _offset() -> float:

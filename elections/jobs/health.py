@@ -1,4 +1,4 @@
-"""Whether each queue's worker is alive: it answers a pulse, or is busy with a count or a fit."""
+"""Whether each queue has a worker: one answers a pulse, or is busy with a count or a fit."""
 
 from datetime import timedelta
 

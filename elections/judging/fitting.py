@@ -8,16 +8,15 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from elections import queue
+from elections.db import claims
 from elections.judging import entries, raters, room
 from elections.models import BallotBox, Board, Election, Fit
 from rules.ballots.profile import Ranking
@@ -72,12 +71,9 @@ def forget(election: Election) -> None:
 
 def run(election_id: str) -> None:
     """Claim a queued fit, do it and store what it finds. A repeated message does nothing."""
-    own = Fit.objects.filter(pk=election_id)
-    with transaction.atomic():
-        claim = {"state": State.RUNNING, "attempt": F("attempt") + 1, "heartbeat": now()}
-        if not own.filter(state=State.QUEUED).update(**claim):
-            return
-        mine = own.filter(state=State.RUNNING, attempt=own.values_list("attempt", flat=True).get())
+    mine = claims.claim(Fit.objects.filter(pk=election_id), heartbeat=now())
+    if mine is None:
+        return
     began, worked = clock(), time.process_time()
     try:
         found = _beating(mine, _task(election_id))
@@ -104,13 +100,11 @@ def _queue(fit: QuerySet[Fit], election_id: str, **changes: int) -> None:
 
 
 def _beating(mine: QuerySet[Fit], task: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """A second thread does the work, and never touches the database."""
-    mine.update(heartbeat=now())
-    with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(task)
-        while wait([future], BEAT_SECONDS).not_done:
-            mine.update(heartbeat=now())
-    return future.result()
+    def beat() -> None:
+        mine.update(heartbeat=now())
+
+    beat()  # Reading the judgements may have taken long.
+    return claims.beating(task, beat, BEAT_SECONDS)
 
 
 def _task(election_id: str) -> Callable[[], dict[str, Any]]:

@@ -31,6 +31,8 @@ Kind, State = Mail.Kind, Mail.State
 MAX_ATTEMPTS = 8
 FIRST_WAIT = timedelta(minutes=1)
 """Each wait is twice the last, so a message is tried for about two hours."""
+LONGEST_REST = timedelta(minutes=1)
+"""Between batches, at the lowest rate that can be set."""
 
 _BATCH_TIME = timedelta(seconds=5)
 """A batch holds as many messages as the rate limit allows in this time."""
@@ -60,6 +62,15 @@ def send_batch() -> None:
     finally:
         backend.close()
         turn.last_until(start + tried * gap)
+
+
+def longest_wait(attempts: int) -> timedelta:
+    """The furthest off that a queued message can be due, during its latest attempt or after it."""
+    return max(turns.HOLD, _wait_after(attempts)) if attempts else timedelta()
+
+
+def _wait_after(attempts: int) -> timedelta:
+    return FIRST_WAIT * (1 << (attempts - 1))
 
 
 def _due() -> QuerySet[Mail]:
@@ -157,7 +168,7 @@ def _settle(mail: Mail, claimed: QuerySet[Mail], fault: Fault) -> None:
     else:
         logger.warning("Mail of kind %s: %s.", mail.kind, blame.name.lower().replace("_", " "))
         pauses.end(mail, delivered=False)
-        attempts, due = mail.attempts + 1, now + FIRST_WAIT * 2**mail.attempts
+        attempts, due = mail.attempts + 1, now + _wait_after(mail.attempts + 1)
         hopeless = blame == Blame.MESSAGE_FOR_GOOD or attempts >= MAX_ATTEMPTS
         state = State.FAILED if hopeless else State.QUEUED
     if blame == Blame.UNCONFIRMED:

@@ -1,7 +1,6 @@
 """One process sends at a time, so a slow mail server ties up no more than that one."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import datetime, timedelta
 from typing import Self
 
@@ -9,6 +8,7 @@ from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from elections.db import claims
 from elections.models import Lease, Mail
 
 HOLD = timedelta(seconds=45)
@@ -47,12 +47,12 @@ class Turn:
 
     def keep_during(self, sending: Callable[[], object], claimed: QuerySet[Mail]) -> None:
         """Send in a thread, and renew the turn and the message's claim for as long as it takes."""
-        with ThreadPoolExecutor(1) as thread:
-            work = thread.submit(sending)
-            while wait([work], HOLD.total_seconds() / _BEATS_IN_A_HOLD).not_done:
-                try:
-                    claimed.update(due=timezone.now() + HOLD)
-                    self.renew()
-                except DatabaseError:
-                    connection.close()  # The next beat connects again.
-            work.result()
+
+        def beat() -> None:
+            try:
+                claimed.update(due=timezone.now() + HOLD)
+                self.renew()
+            except DatabaseError:
+                connection.close()  # The next beat connects again.
+
+        claims.beating(sending, beat, HOLD.total_seconds() / _BEATS_IN_A_HOLD)
