@@ -128,7 +128,7 @@ def test_the_methods_for_many_are_within_their_error(method, ballots, options, s
 def test_interpolating_over_phi_matches_the_plain_integral(seed, monkeypatch):
     model = Mallows(rules.Tally.of(noisy_profile(seed, 11, 1 + 9 * seed, 4)))
     found = exact.ExactMallows(model, Budget(), 4).posterior(None)
-    monkeypatch.setattr("rules.bayes.mallows.learning._CHEAP_CANDIDATES", 11)
+    monkeypatch.setattr(exact, "_FEW", 11)
     wanted = exact.ExactMallows(model, Budget(), 4).posterior(None)
     assert np.exp(found.log_probability) == pytest.approx(np.exp(wanted.log_probability), abs=1e-8)
 

@@ -3,15 +3,18 @@
 import math
 from functools import partial
 
-from rules.bayes.mallows.learning import learn
+from rules.bayes.mallows.learning import integrated, learn
 from rules.bayes.mallows.likelihood import Mallows
 from rules.bayes.posterior import Contrast, Posterior, log_odds_of, shortlist_for
 from rules.budget import Budget
 from rules.results.probabilities import ALWAYS_EXACT
+from rules.solvers.mallows import few
 from rules.solvers.mallows.gaps import order_gap
 from rules.solvers.mallows.subsets import Subsets
 from rules.solvers.mallows.top_sets import TopSets
 
+_FEW = 10
+"""Up to this many candidates, the weights are computed at every φ and not interpolated."""
 _EXACT = 1e-9
 """An integral over φ that has converged this far is reported as exact."""
 _INTERPOLATED = 1e-5
@@ -34,7 +37,10 @@ class ExactMallows:
     def posterior(self, phi: float | None) -> Posterior:
         """The probability that each candidate is on top, at φ or with φ integrated out."""
         m, seats = len(self._model.margins), self._seats
-        if phi is None:
+        if phi is None and m <= _FEW:
+            weights = partial(few.log_weights, self._model.margins, seats, budget=self._budget)
+            (_, logs, phi), error = integrated(self._model, weights, self._budget), 0.0
+        elif phi is None:
             costs = self._subsets.first_costs()
             log_weights = partial(self._subsets.log_weights, least=costs.min())
             tolerance = _EXACT if m <= ALWAYS_EXACT else _INTERPOLATED

@@ -1,4 +1,4 @@
-"""Integrating φ out of the Mallows posterior when each value of φ is costly."""
+"""Integrating φ out of the Mallows posterior."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -13,8 +13,6 @@ from rules.budget import Budget, OutOfTime
 from rules.solvers.numerics.interpolation import Interpolant
 from rules.solvers.numerics.quadrature import Integrals, integrate, log_sum
 
-_CHEAP_CANDIDATES = 10
-"""Up to this many candidates, the weights are computed at every φ and not interpolated."""
 _MAX_NODES = 150
 """The most values of φ at which the weights are computed for interpolation."""
 _ROUGH = 0.01
@@ -23,6 +21,19 @@ _LEAST_SECONDS = 0.5
 """Even out of time, the values of φ that are at hand get this long to be integrated."""
 _CELLS = 1_000_000
 """The most rows times values of φ that are worked on at once."""
+
+
+def integrated(
+    model: Mallows, log_weights: Callable[[Floats], Floats], budget: Budget
+) -> tuple[Integrals, Floats, float]:
+    """From weights that are cheap at any θ: the integrals, each row's log weight and the mean φ."""
+
+    def integrands(thetas: Floats) -> tuple[Floats, Floats]:
+        rows = log_weights(thetas)
+        return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
+
+    found = integrate(integrands, budget.at_least(_LEAST_SECONDS))
+    return found, found.logs[:-1], math.exp(found.logs[-1] - log_sum(found.logs[:-1]))
 
 
 def learn(
@@ -43,22 +54,9 @@ def learn(
     """
     m = len(model.margins)
     log_times = math.log(m) if seats > 1 else 0.0  # The times that the rows count each order.
-
-    def integral(weights: Callable[[Floats], Floats]) -> tuple[Integrals, Floats, float]:
-        def integrands(thetas: Floats) -> tuple[Floats, Floats]:
-            rows = weights(thetas)
-            return model.log_likelihood(thetas), np.vstack([rows, log_sum(rows, 0) - thetas])
-
-        found = integrate(integrands, budget.at_least(_LEAST_SECONDS))
-        return found, found.logs[:-1], math.exp(found.logs[-1] - log_sum(found.logs[:-1]))
-
-    if m <= _CHEAP_CANDIDATES:
-        _, logs, phi = integral(lambda thetas: np.array([log_weights(t) for t in thetas]).T)
-        return logs, phi, 0.0
-
     interpolated = _Weights(costs, math.lgamma(m) + log_times)
     changes, error = [1.0], 1.0
-    found, logs, phi = integral(interpolated)
+    found, logs, phi = integrated(model, interpolated, budget)
     while (
         error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats)
         and len(interpolated.spread.nodes) < _MAX_NODES
@@ -85,7 +83,7 @@ def learn(
         changes.append(max(float(np.concatenate(moved) @ found.widths), 1e-300))
         # One small change may be luck, and a wide posterior takes several nodes to cross.
         error = min(1.0, max(changes[-max(2, len(changes) // 4) :]))
-        found, logs, phi = integral(interpolated)
+        found, logs, phi = integrated(model, interpolated, budget)
     return logs, phi, error
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from rules.arrays import Floats, Ints
 from rules.ballots.likeness import evened
 from rules.bayes.thurstone.fit import Qualities
-from rules.kernels import kernel
+from rules.kernels import kernel_beyond
 
 _CELLS = 500_000
 _FEWEST, _MOST = 2_000, 10_000
@@ -111,7 +111,7 @@ def _ordered(chance: Floats, margin: Floats, kind: Ints) -> Ints:
     return np.array(order)
 
 
-@kernel
+@kernel_beyond(130_000)
 def _sampled(
     mean: Floats, offsets: Floats, expected: Floats, sharpness: Floats, seats: int
 ) -> Floats:

@@ -13,7 +13,7 @@ import math
 import numpy as np
 
 from rules.arrays import Floats, Ints
-from rules.kernels import kernel
+from rules.kernels import kernel, kernel_beyond
 
 _FAR = -6.0
 """Below so many deviations, the plain formulas for a cut-off normal lose their digits."""
@@ -42,7 +42,7 @@ def _site(mean: float, variance: float, blur: float) -> tuple[float, float, floa
     return precision, precision * mean + lift * math.sqrt(total) * scale, lift, left
 
 
-@kernel
+@kernel_beyond(3_000)
 def refine_pairs(
     pairs: tuple[Ints, Ints, Floats, Ints],
     sites: Floats,
@@ -68,7 +68,7 @@ def refine_pairs(
         evidence[judge[k], 1] += weight[k] * (1 - left) * shift**2
 
 
-@kernel
+@kernel_beyond(3_000)
 def add_pairs(
     pairs: tuple[Ints, Ints, Floats, Ints], sites: Floats, precision: Floats, pull: Floats
 ) -> None:
@@ -133,7 +133,7 @@ def _solve(first: Ints, factor: Floats, table: Floats) -> None:
                 other[c] -= times * row[c]
 
 
-@kernel
+@kernel_beyond(3_000)
 def refine_rankings(
     links: tuple[Ints, Ints, Ints],
     ballots: tuple[Ints, Floats, Ints],
@@ -184,7 +184,7 @@ def refine_rankings(
             mine[k, 1] += step * (pulled - mine[k, 1])
 
 
-@kernel
+@kernel_beyond(3_000)
 def add_rankings(
     links: tuple[Ints, Ints, Ints],
     ballots: tuple[Ints, Floats, Ints],

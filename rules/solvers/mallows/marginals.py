@@ -16,7 +16,7 @@ class Places(Subsets):
         sets = np.arange(1 << m)
         self._members = members_of(sets, m).astype(float)
         self._sizes = np.eye(m + 1)[np.bitwise_count(sets), :m]
-        self._rests = (len(sets) - 1 - sets)[:, None] ^ 1 << np.arange(m)
+        self._below = (len(sets) - 1 - sets)[:, None] ^ 1 << np.arange(m)
         # The cost of putting a set on top, and c next. No member of the set can come next.
         entries = (1 - self._members) @ self._against
         crossing = (entries * self._members).sum(axis=1, keepdims=True)
@@ -24,8 +24,7 @@ class Places(Subsets):
 
     def tables(self, theta: float) -> Floats:
         """P(c is in place r), and P(a is above b), at φ = e^−θ."""
-        table, to_logs = self.weights(theta)
-        logs = to_logs(table)
-        follows = np.exp(logs[:, None] + logs[self._rests] - theta * self._costs - logs[-1])
+        logs = self.log_table(theta)
+        follows = np.exp(logs[:, None] + logs[self._below] - theta * self._costs - logs[-1])
         follows /= follows.sum(axis=0)  # Takes out the rounding of logs that are very large.
         return np.array([follows.T @ self._sizes, self._members.T @ follows])

@@ -5,7 +5,7 @@ method gives 2m values: for each candidate that of the orders with them in the t
 each that of the orders without.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from rules.arrays import Floats, Ints
 from rules.budget import Budget
-from rules.solvers.mallows.subsets import Subsets, members_of, times_modulo
+from rules.solvers.mallows.subsets import Subsets, Terms, members_of, times_modulo
 
 _LOW_BITS = 10
 """A set's mask is split into a low half of this many bits, and a high half."""
@@ -40,12 +40,16 @@ class TopSets(Subsets):
 
     def first_costs(self) -> Floats:
         """The least cost of an order with each candidate in the top places, and without."""
-        return self.costs_from(self.least_costs())
+        return self._costs(self._halves(self._least_terms()))
 
     def costs_from(self, least: Floats) -> Floats:
         """The same, from a table of `least_costs` that is at hand."""
+        halves = (least[sets] for sets in self._sets_and_rests())
+        return self._costs(halves)
+
+    def _costs(self, halves: Iterable[Floats]) -> Floats:
         costs = np.full(2 * self._m, np.inf)
-        for block, top, rest in self._halves(least):
+        for block, (top, rest) in zip(self._blocks, halves, strict=True):
             total = top + rest + block.crossing
             for axis, applies in self._events(block):
                 best = np.where(applies, total.min(axis=axis)[:, None], np.inf).min(axis=0)
@@ -54,9 +58,9 @@ class TopSets(Subsets):
 
     def log_weights(self, theta: float, least: float | None = None) -> Floats:
         """log Σ φ^cost over the same orders, at φ = e^−θ."""
-        table, to_logs = self.weights(theta, least)
+        terms, to_logs = self._weight_terms(theta, least)
         logs = np.full(2 * self._m, -np.inf)
-        for block, top, rest in self._halves(table):
+        for block, (top, rest) in zip(self._blocks, self._halves(terms), strict=True):
             total = to_logs(top) + to_logs(rest) - theta * block.crossing
             for axis, applies in self._events(block):
                 peak = total.max(axis=axis, keepdims=True)
@@ -68,7 +72,8 @@ class TopSets(Subsets):
     def residues(self, phi: int, prime: int) -> list[int]:
         """Σ φ^cost over the same orders, modulo a prime."""
         totals = np.zeros(2 * self._m, np.int64)
-        for block, top, rest in self._halves(self.modular_weights(phi, prime)):
+        halves = self._halves(self._modular_terms(phi, prime))
+        for block, (top, rest) in zip(self._blocks, halves, strict=True):
             total = times_modulo(top.astype(np.int64), rest.astype(np.int64), prime)
             crossing = block.crossing.astype(np.int64)
             for bit in range(int(crossing.max()).bit_length()):
@@ -78,12 +83,15 @@ class TopSets(Subsets):
                 totals = (totals + total.sum(axis=axis) % prime @ applies) % prime
         return totals.tolist()
 
-    def _halves(self, table: Floats) -> Iterator[tuple[_Block, Floats, Floats]]:
-        """Each block, with the table's entries for its sets and for their complements."""
+    def _halves(self, terms: Terms) -> Iterator[Floats]:
+        """For each block, the entries for its sets and for their complements."""
+        return self._entries(terms, self._sets_and_rests)
+
+    def _sets_and_rests(self) -> Iterator[Ints]:
         for block in self._blocks:
             self._budget.check()
             sets = block.highs[:, None] + block.lows
-            yield block, table[sets], table[len(table) - 1 - sets]
+            yield np.array([sets, self._sets - 1 - sets])
 
     def _events(self, block: _Block) -> Iterator[tuple[int, np.ndarray]]:
         """For rows and then columns: the axis to sum over, and which values each adds to."""
