@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import rules
-from rules.bayes.mallows import sampled
+from rules.bayes.mallows import methods, sampled
 from rules.bayes.mallows.concentrated import concentrated
 from rules.bayes.mallows.exact import ExactMallows
 from rules.bayes.mallows.likelihood import Mallows
@@ -94,7 +94,9 @@ def test_a_chain_keeps_true_account_of_its_costs():
     costs = np.array([local_search.cost_of(model.margins, orders[0])] * 3)
     likelihood = model.factors, model.powers, float(model.unavoidable)
     thetas = np.array([0.05, 0.04, 1e-4])
-    chains.advance(model.margins, 90, orders, costs, thetas, likelihood, True, 20, 1, 1)
+    chains.advance(
+        model.margins, 90, orders, costs, thetas, likelihood, True, 20, 1, 1, (60, 12, 3)
+    )
     assert costs.tolist() == [local_search.cost_of(model.margins, order) for order in orders]
     assert (np.sort(orders) == np.arange(90)).all()
 
@@ -125,6 +127,50 @@ def test_the_best_method_is_chosen_and_gives_the_same_each_time(profile, phi, me
     assert (result.method, result.settled) == (method, True)
     assert sum(result.probability.values()) == pytest.approx(1)
     assert second.results == first.results == parse(Report, first.document()).results
+
+
+def close_race(lead):
+    """A field in which 0 and 1 are unlike, and far closer than the sampler's error."""
+    margins = random_margins(4, 14, largest=3)
+    margins[:2, 2:] = 3
+    margins[0, 1], margins[0, 2:4], margins[1, 2:4] = 0, (5, 1), (1, 5)
+    margins[2:4], margins[0, 13] = 0, 3 + lead
+    return Mallows(rules.Tally.of(with_margins(np.triu(margins) - np.triu(margins).T), "ignored"))
+
+
+@pytest.mark.parametrize("lead", [-1, 1])
+def test_leaders_are_separated_by_their_difference_and_not_by_the_error_of_each(lead):
+    model = close_race(lead)
+    found = sampled.sample(model, np.arange(14), 0.997, Budget())
+    exact = ExactMallows(model, Budget()).posterior(0.997)
+    first, second = np.exp(exact.log_probability[:2])
+    assert found.shortlist == exact.shortlist
+    assert abs(first - second) < found.error
+
+
+def test_no_lead_is_found_between_equals_or_by_chains_that_disagree():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        early, late = rng.normal(0.1, 0.01, (2, 32, 3))
+        assert not spread.sure_leads(early, late, 10**9, 1, 1.0).any()
+    halves = rng.normal(0.3, 0.1, (2, 32, 1)) + rng.normal([0.001, 0], 1e-4, (2, 32, 2))
+    assert spread.sure_leads(*halves, 10_000, 1, 1.0).all()
+    assert not spread.sure_leads(*halves, 100, 1, 1.0).any()
+    halves[:, 0, 1] += 0.002
+    assert not spread.sure_leads(*halves, 10_000, 1, 1.0).any()
+
+
+@pytest.mark.parametrize(("patience", "method"), [(math.inf, "sampled"), (0, "pruned")])
+def test_a_slow_recursion_gives_way_and_returns_if_sampling_is_slow(patience, method, monkeypatch):
+    monkeypatch.setattr(methods, "_STEPS", 0)
+    monkeypatch.setattr(sampled, "_STEPS_BEFORE_ASKING", patience)
+    model = Mallows(rules.Tally.of(noisy_profile(5, 28, 6, 3)))
+    found = methods.posterior(model, 0.5, 1, Budget())
+    wanted = concentrated(model, good_order(model.margins, Budget()), 0.5, Budget())
+    assert (found.method, found.shortlist) == (method, wanted.shortlist)
+    assert np.exp(found.log_probability) == pytest.approx(
+        np.exp(wanted.log_probability), abs=found.error + wanted.error
+    )
 
 
 def test_leaders_that_the_error_cannot_separate_are_unsettled_not_tied(monkeypatch):

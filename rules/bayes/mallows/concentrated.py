@@ -16,16 +16,26 @@ _TOLERANCE = 1e-8
 """The error allowed in the probabilities at one value of φ."""
 _LEARNED_TOLERANCE = 1e-6
 """The error allowed in integrating φ out."""
+_FEWEST_NODES = 5
+"""Learning φ seldom takes fewer values of it, so none may take more than its share of the steps."""
 _NOTICED = 1e-7
 """Below this the recursion may have dropped most of a candidate's mass."""
 
 
 def concentrated(
-    model: Mallows, order: Ints, phi: float | None, budget: Budget, seats: int = 1
+    model: Mallows,
+    order: Ints,
+    phi: float | None,
+    budget: Budget,
+    seats: int = 1,
+    steps: float = math.inf,
 ) -> Posterior:
-    """Raises `TooDiffuse` where the method does not apply. `order` should be a best order."""
+    """Raises `TooDiffuse` where the method does not apply, or `TooSlow` after so many `steps`.
+
+    `order` should be a best order.
+    """
     budget.report("summing-likely")
-    weights = _Weights(model, order, seats, budget, whole=phi is None)
+    weights = _Weights(model, order, seats, budget, phi is None, steps)
     if phi is None:
         costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(
             order, 1.0, seats
@@ -45,18 +55,21 @@ class _Weights:
     """log Σ φ^cost over the orders with each candidate on top, as a function of θ."""
 
     def __init__(
-        self, model: Mallows, order: Ints, seats: int, budget: Budget, whole: bool
+        self, model: Mallows, order: Ints, seats: int, budget: Budget, whole: bool, steps: float
     ) -> None:
         self._model, self._order, self._budget, self._whole = model, order, budget, whole
         self._margins = model.margins[np.ix_(order, order)]
-        self._seats = seats
+        self._seats, self._steps_left = seats, steps
+        self._steps_each = steps / _FEWEST_NODES if whole else steps
         self._noticed: np.ndarray | None = None
         self.error = 0.0
 
     def __call__(self, theta: float) -> Floats:
+        steps = min(self._steps_each, self._steps_left)
         found = pruned.top_shares(
-            self._margins, theta, _TOLERANCE, self._budget, self._whole, self._seats
+            self._margins, theta, _TOLERANCE, self._budget, self._whole, self._seats, steps
         )
+        self._steps_left -= found.steps
         shares = found.probability.reshape(-1, len(self._order))[:, np.argsort(self._order)].ravel()
         anchor = shares[self._order[: self._seats]].min()
         if not anchor:  # The order is far from best.

@@ -15,7 +15,11 @@ from rules.bayes.posterior import Posterior, unopposed
 from rules.budget import Budget
 from rules.solvers.kemeny.ordering import good_order
 from rules.solvers.mallows import subsets
-from rules.solvers.mallows.pruned import TooDiffuse
+from rules.solvers.mallows.pruned import TooDiffuse, TooSlow
+
+_STEPS = 250_000_000
+_STEPS_PER_PAIR = 500
+"""The pruned recursion may first take about a second, or more where sampling is slow too."""
 
 
 class Task(Enum):
@@ -35,16 +39,29 @@ class Task(Enum):
 
 
 def posterior(model: Mallows, phi: float | None, seats: int, budget: Budget) -> Posterior:
-    """Who is on top, by the most exact method that applies."""
+    """Who is on top, by the most exact method that applies.
+
+    Where the pruned recursion is slow, the sampler goes first. If that is slow too, the recursion
+    gets all the work that it needs. Work is counted and not timed, so that a count repeats.
+    """
     if len(model.margins) == 1:
         return unopposed(phi)
     if Task.WINNERS.is_exact(len(model.margins)):
         return ExactMallows(model, budget, seats).posterior(phi)
     budget.report("ordering")
     order = good_order(model.margins, budget)
-    with suppress(TooDiffuse):
-        return concentrated(model, order, phi, budget, seats=seats)
-    return sample(model, order, phi, budget, seats=seats)
+
+    def at_length() -> Posterior | None:
+        with suppress(TooDiffuse):
+            return concentrated(model, order, phi, budget, seats)
+        return None
+
+    steps = _STEPS + _STEPS_PER_PAIR * model.margins.size
+    try:
+        return concentrated(model, order, phi, budget, seats, steps)
+    except TooDiffuse as failure:
+        otherwise = at_length if isinstance(failure, TooSlow) else None
+    return sample(model, order, phi, budget, seats=seats, otherwise=otherwise)
 
 
 def across_phi(model: Mallows, seats: int, budget: Budget) -> Callable[[float], Posterior]:

@@ -13,16 +13,18 @@ from rules.arrays import Floats, Ints
 from rules.ballots import majority
 from rules.bayes import ties
 from rules.bayes.mallows.likelihood import Mallows
-from rules.bayes.posterior import Posterior, log_odds_of, shortlist_for
+from rules.bayes.posterior import Posterior, Shortlist, log_odds_of, shortlist_for
 from rules.budget import Budget, OutOfTime
 from rules.kernels import THREADS
 from rules.results.probabilities import TARGET_ERROR
 from rules.solvers.kemeny import local_search
 from rules.solvers.kemeny.ordering import Search
 from rules.solvers.mallows import chains
-from rules.solvers.mallows.spread import sampling_error
+from rules.solvers.mallows.spread import sampling_error, sure_leads
 
 _CHAINS = 32
+_WARM_UP = 2
+"""Batches before the chains turn to the top places."""
 _FIRST_LOOK = 8
 """Batches before the first estimate."""
 _TEMPER_AFTER = 1_000
@@ -31,6 +33,12 @@ _MAX_RUNGS = 24
 """The most temperatures in a chain's ladder."""
 _STEPS_PER_CALL = 30_000_000
 """The work in one kernel call. The time limit can be checked only between calls."""
+_STEPS_BEFORE_ASKING = 600_000_000
+"""The work, as sweeps times m² over all chains, after which another method gets its turn."""
+_UPPER = 200
+"""So many places at least are part of every sweep."""
+_MAX_TIMES = 48
+"""The most passes over the head in one sweep. By then the places below it are stale."""
 _STEPS_FOR_DRAWS = 15_000_000
 """The work that `draws` gives each chain, as sweeps times m²: a few seconds in all."""
 
@@ -52,30 +60,31 @@ def sample(
     seed: int = 0,
     separate: bool = True,
     seats: int = 1,
+    otherwise: Callable[[], Posterior | None] | None = None,
 ) -> Posterior:
     """Sample until the error is small and the leaders are `separate`, or time runs out.
 
     Independent chains start from scattered orders and from the good one given. If they go on
     disagreeing, the posterior has several peaks, and each chain gets a ladder of hotter copies.
+    If the run grows long, `otherwise` is asked once for a better answer.
     """
     sampler = _Sampler(model, order, phi, budget, seed, seats)
     posterior = None
-    batches: list[Floats] = []
-    sizes: list[int] = []
     try:
         with ThreadPoolExecutor(THREADS) as pool:
             while True:
-                sizes.append(_batch_size(len(sizes)))
-                batches.append(np.array(list(pool.map(sampler.batch(sizes[-1]), sampler.chains))))
-                if len(sizes) < _FIRST_LOOK:
-                    continue
-                posterior, mixed = sampler.estimate(batches, sizes)
-                apart = ties.by_structure(model.margins, posterior.shortlist, budget)[1]
-                if (apart or not separate) and posterior.error <= TARGET_ERROR:
+                posterior, mixed = sampler.look(pool)
+                if posterior.error <= TARGET_ERROR and (
+                    not separate or ties.by_structure(model.margins, posterior.shortlist, budget)[1]
+                ):
                     return posterior
+                if otherwise and sampler.steps > _STEPS_BEFORE_ASKING:
+                    if better := otherwise():
+                        return better
+                    otherwise = None
                 _report(budget, posterior, seats)
-                if not mixed and sum(sizes) > _TEMPER_AFTER and sampler.temper():
-                    batches, sizes = [], []
+                if not mixed and sampler.sweeps > _TEMPER_AFTER:
+                    sampler.temper()
     except OutOfTime:
         if posterior is None:
             raise
@@ -84,11 +93,8 @@ def sample(
 
 def glance(model: Mallows, order: Ints, phi: float, budget: Budget, seats: int) -> Posterior:
     """The first estimate that `sample` would make, whatever its error."""
-    sampler = _Sampler(model, order, phi, budget, 0, seats)
-    sizes = [_batch_size(number) for number in range(_FIRST_LOOK)]
     with ThreadPoolExecutor(THREADS) as pool:
-        batches = [np.array(list(pool.map(sampler.batch(n), sampler.chains))) for n in sizes]
-    return sampler.estimate(batches, sizes)[0]
+        return _Sampler(model, order, phi, budget, 0, seats).look(pool)[0]
 
 
 def draws(model: Mallows, order: Ints, phi: float | None, budget: Budget) -> tuple[Ints, Floats]:
@@ -134,6 +140,11 @@ class _Sampler:
         self._seeds = itertools.count(int(self._random.integers(2**30)))
         best = local_search.cost_of(self._margins, order)
         theta = model.likeliest_theta(best) if phi is None else -math.log(phi)
+        self._passes: chains.Passes = len(order), 0, 0
+        self._batches: list[Floats] = []
+        self._sizes: list[int] = []
+        self.steps = 0
+        """The work so far, as sweeps times m² over all chains and rungs."""
         budget.report("sampling")
         self.chains = [self._chain(start, theta) for start in self._starts(theta, best)]
 
@@ -168,6 +179,38 @@ class _Sampler:
         cost = local_search.cost_of(self._margins, order)
         return _Chain(order[None, :].astype(np.uint16), np.array([cost]), np.array([theta]))
 
+    @property
+    def sweeps(self) -> int:
+        """Of each chain, since its ladder last changed."""
+        return sum(self._sizes)
+
+    def look(self, pool: ThreadPoolExecutor) -> tuple[Posterior, bool]:
+        """Run on to the next estimate. Gives it, and whether the chains have mixed."""
+        while True:
+            sweeps = _batch_size(len(self._sizes))
+            self._batches.append(np.array(list(pool.map(self.batch(sweeps), self.chains))))
+            self._sizes.append(sweeps)
+            self.steps += sweeps * _CHAINS * len(self.chains[0].thetas) * self._margins.size
+            if len(self._sizes) == _WARM_UP:
+                self._focus(self._batches[-1][:, :-1].mean(axis=0) / sweeps)
+            if len(self._sizes) >= _FIRST_LOOK:
+                return self._estimate()
+
+    def _focus(self, shares: Floats) -> None:
+        """Spend up to half of the work on a head that nearly always holds all who may take a seat.
+
+        A pass over it is cheap. But it gives no chance to anyone below, so a head that is too
+        short adds far more noise than it takes out.
+        """
+        m = len(shares)
+        doubts = np.abs(shares * (1 - shares)) + 1e-12 * shares
+        by_place = np.cumsum(doubts[[chain.orders[0] for chain in self.chains]].sum(axis=0))
+        deepest = int(np.searchsorted(by_place, 0.95 * by_place[-1])) + 1
+        head = self._seats + max(9, 2 * (deepest - self._seats) + 2)
+        upper = min(m, max(_UPPER, 2 * head))
+        times = min(_MAX_TIMES, upper**2 // (head * (head + 25))) if 2 * head <= m else 0
+        self._passes = upper, head, times
+
     def batch(self, sweeps: int) -> Callable[[_Chain], Floats]:
         """A function that advances any chain by this many sweeps, and gives its sums."""
         rungs, m = self.chains[0].orders.shape
@@ -187,12 +230,12 @@ class _Sampler:
         self._budget.check()
         likelihood = self._model.factors, self._model.powers, float(self._model.unavoidable)
         state = self._top_cycle, chain.orders, chain.costs, chain.thetas
-        return chains.advance(
-            self._margins, *state, likelihood, learned, sweeps, seed % 2**32, self._seats
-        )
+        run = learned, sweeps, seed % 2**32, self._seats, self._passes
+        return chains.advance(self._margins, *state, likelihood, *run)
 
-    def estimate(self, batches: list[Floats], sizes: list[int]) -> tuple[Posterior, bool]:
+    def _estimate(self) -> tuple[Posterior, bool]:
         """The posterior from all but the first fifth of the run, and whether the chains mixed."""
+        batches, sizes = self._batches, self._sizes
         done = np.cumsum(sizes)
         start, middle = np.searchsorted(done, [done[-1] * 0.2, done[-1] * 0.55]) + 1
         early, late = (
@@ -213,7 +256,29 @@ class _Sampler:
         error, mixed = sampling_error(early, late, sum(sizes[start:]))
         log_odds = self._log_odds(shares, phi)
         shortlist = shortlist_for(self._seats, log_odds, error=error)
+        if shortlist.contenders and mixed and error <= TARGET_ERROR:
+            shortlist = self._narrowed(shortlist, early, late, sum(sizes[start:]))
         return Posterior(log_odds, phi, shortlist, None, "sampled", error), mixed
+
+    def _narrowed(self, shortlist: Shortlist, early: Floats, late: Floats, n: int) -> Shortlist:
+        """Compare the contenders chain by chain, from the two halves of `n` sweeps."""
+        among, seats = np.array(shortlist.contenders), shortlist.seats
+        among = among[np.argsort(-(early + late)[:, among].sum(axis=0), kind="stable")]
+        leads = sure_leads(early[:, among], late[:, among], n, seats, self._most(among))
+        is_decided = np.append(leads.all(axis=1), leads.all(axis=0))
+        safe = among[:seats][is_decided[:seats]]
+        return shortlist.narrowed(sorted(safe.tolist()), sorted(among[~is_decided].tolist()))
+
+    def _most(self, among: Ints) -> float:
+        """The greatest chance of a seat that any order of the others gives one of these.
+
+        A learned θ is taken at twice the most that a chain now has.
+        """
+        if self._seats > 1:
+            return 1.0
+        theta = max(chain.thetas[0] for chain in self.chains) * (2 if self._phi is None else 1)
+        best_first = -np.sort(-np.maximum(self._margins[among], 0))[:, :-1]
+        return float(1 / (1 + np.exp(-theta * best_first.cumsum(axis=1)).sum(axis=1).min()))
 
     def _log_odds(self, shares: Floats, phi: float) -> Floats:
         """A share too small for the sums to hold gets a rough figure, which ranks the outsiders."""
@@ -224,11 +289,11 @@ class _Sampler:
         logs = np.log(np.maximum(shares, least))
         return log_odds_of(np.where(shares > least, logs, np.minimum(rough, logs)), self._seats)
 
-    def temper(self) -> bool:
+    def temper(self) -> None:
         """Give each chain a ladder, unless it has one. Rungs are spaced so that swaps succeed."""
         first = self.chains[0]
         if len(first.thetas) > 1:
-            return False
+            return
         ladder = [float(np.median([chain.thetas[0] for chain in self.chains]))]
         scout = _Chain(first.orders.copy(), first.costs.copy(), np.array(ladder))
         molten = 1 / math.sqrt(max(1.0, (self._margins.astype(float) ** 2).sum(axis=1).mean()))
@@ -242,4 +307,4 @@ class _Sampler:
             chain.orders = np.repeat(chain.orders, len(ladder), axis=0)
             chain.costs = np.repeat(chain.costs, len(ladder))
             chain.thetas = np.array([chain.thetas[0], *ladder[1:]])
-        return True
+        self._batches, self._sizes = [], []

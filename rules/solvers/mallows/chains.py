@@ -17,7 +17,7 @@ from rules.kernels import kernel
 _CUTOFF = 36.0
 """Places whose weight is below e^−36 of the best are left out."""
 
-_TABLE = 8192
+_TABLE = 65_536
 """The most powers of φ that are computed in advance."""
 
 Orders = NDArray[np.uint16]
@@ -25,6 +25,12 @@ Orders = NDArray[np.uint16]
 
 Likelihood = tuple[Ints, Floats, float]
 """The `factors`, `powers` and `unavoidable` of a Mallows model."""
+
+Passes = tuple[int, int, int]
+"""A sweep reinserts everyone in the `upper` places, and then those in the `head` so many `times`.
+
+Every fourth sweep takes all the places for the upper ones.
+"""
 
 
 @kernel
@@ -39,6 +45,7 @@ def advance(
     sweeps: int,
     seed: int,
     seats: int,
+    passes: Passes,
 ) -> Floats:
     """Run one chain in place. Gives sums over the sweeps of P(c on top) for each c, then of φ.
 
@@ -47,30 +54,25 @@ def advance(
     """
     np.random.seed(seed)
     rungs, m = orders.shape
+    upper, head, times = passes
     sums, unused = np.zeros(m + 1), np.zeros(m)
-    scratch = np.empty(m, np.int64), np.empty(m), np.empty(min(_TABLE, m * m // 4 + 1))
+    table = np.empty(min(_TABLE, 4 * m * m))
+    scratch = np.empty(m, np.uint16), np.empty(m, np.int64), np.empty(m)
     for sweep in range(sweeps):
         for rung in range(rungs):
-            firsts = np.zeros(m) if rung == 0 else unused
-            _fill_table(scratch[2], thetas[rung])
             order, theta = orders[rung], thetas[rung]
+            powers = _powers(table, theta)
             length = min(m, int(3 * (m / 2) ** np.random.random()))
             start = 0 if np.random.random() < 0.7 else np.random.randint(m - length + 1)
             costs[rung] += _rotate(margins, order[start : start + length], theta)
             if top_cycle <= 40 or sweep % 4 == 0:
                 costs[rung] += _rotate(margins, order[:top_cycle], theta)
-            costs[rung] += _reinsert_all(margins, order, theta, seats, firsts, scratch)
-            if rung == 0:
-                # Only the top places matter, and working on them alone is cheap.
-                passes, size = 1, m // 3
-                while size >= 9 + seats:
-                    for _ in range(3 * passes):
-                        costs[0] += _reinsert_all(
-                            margins, order[:size], theta, seats, firsts, scratch
-                        )
-                    passes, size = 4 * passes, size // 3
-                for c in range(m):
-                    sums[c] += firsts[c] / passes  # 1 + 3 + 12 + … passes were made in all.
+            for step in range(1 if rung or not times else 2):
+                top = order[: head if step else upper if sweep % 4 else m]
+                firsts, repeats = unused if rung else sums, times if step else 1
+                costs[rung] += _reinsert_all(
+                    margins, top, repeats, theta, powers, seats, firsts, scratch
+                )
         if learned:
             thetas[0] = _redraw_theta(thetas[0], costs[0], likelihood)
         sums[m] += math.exp(-thetas[0])
@@ -80,65 +82,92 @@ def advance(
                 costs[rung], costs[rung + 1] = costs[rung + 1], costs[rung]
                 for i in range(m):
                     orders[rung, i], orders[rung + 1, i] = orders[rung + 1, i], orders[rung, i]
+    for c in range(m):
+        sums[c] /= 1 + times
     return sums
 
 
 @kernel
-def _fill_table(table: Floats, theta: float) -> None:
-    phi, power = math.exp(-theta), 1.0
-    for i in range(int(min(len(table), _CUTOFF / theta + 1))):
-        table[i] = power
-        power *= phi
+def _powers(table: Floats, theta: float) -> Floats:
+    """φ⁰, φ¹, … as far as the cutoff or the end of the table."""
+    size, filled = int(min(len(table), _CUTOFF / theta + 2)), 1
+    table[0] = 1
+    while filled < size:
+        factor, more = math.exp(-theta * filled), table[filled : min(size, 2 * filled)]
+        for i in range(len(more)):
+            more[i] = table[i] * factor
+        filled *= 2
+    return table[:size]
 
 
 @kernel
 def _reinsert_all(
     margins: Ints,
     order: Orders,
+    times: int,
     theta: float,
+    powers: Floats,
     seats: int,
     firsts: Floats,
-    scratch: tuple[Ints, Floats, Floats],
+    scratch: tuple[Orders, Ints, Floats],
 ) -> int:
-    """Reinsert each candidate in turn, and add up their chance of a seat. Gives the cost added."""
-    extra, totals, table = scratch
-    size, reach, change = len(order), int(min(_CUTOFF / theta, 1e18)), 0
-    tabled = min(reach + 1, len(table))
-    # By name, not by place: which candidate moves must not depend on the order.
-    for mover in np.sort(order):
+    """Reinsert each candidate in turn, and add up their chance of a seat. Gives the cost added.
+
+    Unsigned indexes spare the inner loops a test for negative ones.
+    """
+    movers, extra, totals = scratch
+    size, last, change = len(order), len(powers) - 1, 0
+    reach = int(min(_CUTOFF / theta, 1e18))
+    _sort_into(movers, order)  # Which candidate moves must not depend on the order.
+    for turn in range(times * size):
+        mover = movers[turn % size]
         # extra[place] is the cost of landing there, less that of landing first.
-        start = least = running = extra[0] = 0
-        while order[start] != mover:
-            running += margins[mover, order[start]]
+        extra[0] = 0
+        start, least, running = 0, 0, 0
+        while order[np.uint64(start)] != mover:
+            running += margins[mover, order[np.uint64(start)]]
             start += 1
-            extra[start], least = running, min(least, running)
+            extra[np.uint64(start)] = running
+            least = min(least, running)
         for place in range(start + 1, size):
-            running += margins[mover, order[place]]
-            extra[place], least = running, min(least, running)
+            running += margins[mover, order[np.uint64(place)]]
+            extra[np.uint64(place)] = running
+            least = min(least, running)
         total = 0.0
         for place in range(size):
             excess = extra[place] - least
-            if excess < tabled:
-                total += table[np.uint64(excess)]
+            if excess <= last:
+                total += powers[np.uint64(excess)]
             elif excess <= reach:
                 total += math.exp(-theta * excess)
             totals[place] = total
-        if seats > 1:
+        if seats > 1 or -least <= reach:
             firsts[mover] += totals[seats - 1] / total
         else:
-            firsts[mover] += (table[-least] if -least < tabled else math.exp(theta * least)) / total
+            firsts[mover] += math.exp(theta * least) / total
         drawn, target = np.random.random() * total, start
-        while totals[target] <= drawn and target < size - 1:
+        while target < size - 1 and totals[np.uint64(target)] <= drawn:
+            order[np.uint64(target)] = order[np.uint64(target + 1)]
             target += 1
-        while target and totals[target - 1] > drawn:
+        while target and totals[np.uint64(target - 1)] > drawn:
+            order[np.uint64(target)] = order[np.uint64(target - 1)]
             target -= 1
-        for place in range(start, target):
-            order[place] = order[place + 1]
-        for place in range(start, target, -1):
-            order[place] = order[place - 1]
         order[target] = mover
         change += extra[target] - extra[start]
     return change
+
+
+@kernel
+def _sort_into(room: Orders, candidates: Orders) -> None:
+    """Put the candidates at the start of `room`, which has a place for everyone, by number."""
+    for c in range(len(room)):
+        room[c] = 0
+    for c in candidates:
+        room[c] = 1
+    found = 0
+    for c in range(len(room)):
+        is_there, room[found] = room[c], c
+        found += is_there
 
 
 @kernel
@@ -147,9 +176,10 @@ def _rotate(margins: Ints, order: Orders, theta: float) -> int:
     stretch, end = order.copy(), len(order)
     extra = np.zeros(end, np.int64)
     for i in range(end - 1):
-        extra[i + 1] = extra[i]
-        for other in stretch:
-            extra[i + 1] += margins[stretch[i], other]
+        mover, running = stretch[i], extra[i]
+        for j in range(end):
+            running += margins[mover, stretch[j]]
+        extra[i + 1] = running
     least, total, turn = extra.min(), 0.0, 0
     for i in range(end):
         weight = math.exp(-theta * (extra[i] - least))

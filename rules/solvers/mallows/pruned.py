@@ -29,14 +29,26 @@ _BEAM = 60
 """How many likely sets are summed to raise the lower bounds on F(first k)."""
 _AHEAD = 20
 """How many layers ahead of the main recursion those bounds are raised."""
+_FAINT = 20
+"""Steps whose log bound is this far below the threshold are all given the largest such bound."""
 _MAX_SETS = 40_000
 """With more sets than this in one layer, the recursion gives up."""
 _MAX_WORK = 60_000_000
-"""Sets times candidates, over all layers: about a second."""
+"""Sets times candidates, over all layers of one run."""
+_SET_STEPS = 300
+"""A set costs a step for each candidate who is left, and so many besides."""
+_WIDE_LAYERS = 16
+"""A wide layer is seldom alone, so it may take only one part in so many of the steps allowed."""
+_LAYER_SETS = 100
+"""A layer and its beam cost as much as so many sets."""
 
 
 class TooDiffuse(Exception):
     """Too many sets matter."""
+
+
+class TooSlow(TooDiffuse):
+    """The steps that were allowed ran out. With more, it might finish."""
 
 
 @dataclass(frozen=True)
@@ -50,16 +62,24 @@ class Shares:
     error: float
     log_total: float
     """log Σ φ^cost over all orders, to the same error, if the recursion went to the end."""
+    steps: int
+    """The work that it took. A step is a few nanoseconds."""
 
 
 def top_shares(
-    margins: Ints, theta: float, tolerance: float, budget: Budget, to_the_end: bool, seats: int
+    margins: Ints,
+    theta: float,
+    tolerance: float,
+    budget: Budget,
+    to_the_end: bool,
+    seats: int,
+    steps: float = math.inf,
 ) -> Shares:
     """The Mallows posterior of the top places at φ = e^−θ, for candidates in a good order.
 
     Unless `to_the_end`, it stops as soon as all likely top sets agree on who takes a seat.
     """
-    recursion = _Recursion(margins, theta, budget)
+    recursion = _Recursion(margins, theta, budget, steps)
     threshold = tolerance * 1e-4
     for _ in range(3):
         shares = recursion.run(threshold, tolerance, to_the_end, seats)
@@ -70,8 +90,10 @@ def top_shares(
 
 
 class _Recursion:
-    def __init__(self, margins: Ints, theta: float, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(
+        self, margins: Ints, theta: float, budget: Budget, steps: float = math.inf
+    ) -> None:
+        self._budget, self._steps, self._steps_allowed = budget, 0, steps
         self._m = len(margins)
         self._penalty = theta * np.maximum(margins, 0)
         self._entry = np.cumsum(self._penalty[::-1], axis=0)[::-1].copy()
@@ -84,7 +106,8 @@ class _Recursion:
         """Raise the bounds on F(first k), one k at a time, by summing over a few likely sets."""
         masks, logs = np.zeros(1, np.int64), np.zeros(1)
         for depth in range(self._m):
-            masks, logs, *_ = self._step(depth, masks, logs, np.ones((len(logs), 1)), 1e-4, True)
+            firsts = np.ones((len(logs), 1))
+            masks, logs, *_ = self._step(depth, masks, logs, firsts, 1e-4, _MAX_SETS, narrow=True)
             self._heads[depth:] += logs[0] - self._heads[depth]
             # The set of the first k has mask 0, and stays in front.
             keep = np.append(0, 1 + np.argsort(-logs[1:], kind="stable")[:_BEAM])
@@ -98,11 +121,17 @@ class _Recursion:
             self._budget.check()
             for _ in range(1 if depth else _AHEAD):
                 next(self._beam, None)
-            masks, logs, firsts, bounds, dropped = self._step(depth, masks, logs, firsts, threshold)
+            each = self._m - depth + _SET_STEPS
+            widest = int(min(_MAX_SETS, self._steps_allowed / (_WIDE_LAYERS * each)))
+            layer = self._step(depth, masks, logs, firsts, threshold, widest)
+            masks, logs, firsts, bounds, dropped = layer
             error += dropped
             work += len(masks) * (self._m - depth)
+            self._steps += (len(masks) + _LAYER_SETS) * each
             if len(masks) > _MAX_SETS or work > _MAX_WORK:
                 raise TooDiffuse
+            if len(masks) > widest or self._steps > self._steps_allowed:
+                raise TooSlow
             if depth < seats - 1:
                 continue
             if depth == seats - 1:
@@ -119,7 +148,7 @@ class _Recursion:
             if doubt < tolerance / 100 and not to_the_end:
                 break
         probability[varied] = firsts[0]
-        return Shares(probability, min(1.0, error + doubt), float(logs[0]))
+        return Shares(probability, min(1.0, error + doubt), float(logs[0]), self._steps)
 
     def _members(self, masks: Ints, size: int) -> np.ndarray:
         """members[i, c] says whether set i, of this size, holds c."""
@@ -137,10 +166,11 @@ class _Recursion:
         logs: Floats,
         firsts: Floats,
         threshold: float,
+        widest: int,
         narrow: bool = False,
     ) -> tuple[Ints, Floats, Floats, Floats, float]:
         tables = self._penalty, self._entry, self._places, self._heads
-        return _extend(depth, masks, logs, firsts, tables, math.log(threshold), narrow)
+        return _extend(depth, masks, logs, firsts, tables, math.log(threshold), widest, narrow)
 
 
 def _log_places(row: Ints, theta: float) -> float:
@@ -157,11 +187,13 @@ def _extend(
     firsts: Floats,
     tables: tuple[Floats, Floats, Floats, Floats],
     log_threshold: float,
+    widest: int,
     narrow: bool,
 ) -> tuple[Ints, Floats, Floats, Floats, float]:
     """The next layer's masks, log F, shares of each first and bounds, and the mass dropped.
 
-    A `narrow` pass judges each step against the best from the same set, with no bound.
+    A `narrow` pass judges each step against the best from the same set, with no bound. The layer is
+    left unfinished once it has more sets than `widest`.
     """
     penalty, entry, places, heads = tables
     m = len(places)
@@ -169,17 +201,23 @@ def _extend(
     room = 4 * len(masks) + _WINDOW
     new_masks, new_logs = np.zeros(room, np.int64), np.full(room, -np.inf)
     new_firsts, bounds = np.zeros((room, firsts.shape[1])), np.zeros(room)
-    dropped = 0.0
+    dropped, faint, faint_bound = 0.0, 0, -700.0
+    members, costs = np.empty(_WINDOW, np.int64), np.empty(m)
     for state, mask in enumerate(masks):
-        if len(slots) > _MAX_SETS:
+        if len(slots) > widest:
             break
-        members = [bit for bit in range(_WINDOW) if mask >> bit & 1]
-        base = depth - len(members)
-        steps = entry[base, base:].copy()
-        for bit in members:
-            for c in range(base, m):
-                steps[c - base] -= penalty[base + bit, c]
-        last = members[-1] if members else 0
+        held = 0
+        for bit in range(_WINDOW):
+            members[held] = bit
+            held += mask >> bit & 1
+        base, last = depth - held, members[held - 1] if held else 0
+        steps, row = costs[base:], entry[base, base:]
+        for c in range(m - base):
+            steps[c] = row[c]
+        for i in range(held):
+            row = penalty[base + members[i], base:]
+            for c in range(m - base):
+                steps[c] -= row[c]
         missing = 0.0  # Σ log u[v] over the v outside the set, up to the last member.
         for bit in range(last + 1):
             missing += 0.0 if mask >> bit & 1 else places[base + bit]
@@ -191,24 +229,29 @@ def _extend(
             bound = weight + missing - places[base + bit] - heads[base + max(bit, last)]
             judged = steps[0] - steps[bit] if narrow else bound
             if bit >= _WINDOW or (judged < log_threshold and (bit or mask)):
-                dropped += math.exp(min(max(bound, -700.0), 0.0))
+                if bound < log_threshold - _FAINT:
+                    faint, faint_bound = faint + 1, max(faint_bound, bound)
+                else:
+                    dropped += math.exp(min(bound, 0.0))
                 continue
             grown = mask | 1 << bit
             while grown & 1:
                 grown >>= 1
-            if grown not in slots:
-                slots[grown] = len(slots)
-                if len(slots) > len(new_masks):
-                    new_masks = np.concatenate((new_masks, np.zeros_like(new_masks)))
-                    new_logs = np.concatenate((new_logs, np.full(len(new_logs), -np.inf)))
-                    new_firsts = np.concatenate((new_firsts, np.zeros_like(new_firsts)))
-                    bounds = np.concatenate((bounds, np.zeros_like(bounds)))
-            slot = slots[grown]
-            total = np.logaddexp(new_logs[slot], weight)
-            kept, part = math.exp(new_logs[slot] - total), math.exp(weight - total)
+            slot = slots.setdefault(grown, len(slots))
+            if slot == len(new_masks):
+                new_masks = np.concatenate((new_masks, np.zeros_like(new_masks)))
+                new_logs = np.concatenate((new_logs, np.full(len(new_logs), -np.inf)))
+                new_firsts = np.concatenate((new_firsts, np.zeros_like(new_firsts)))
+                bounds = np.concatenate((bounds, np.zeros_like(bounds)))
+            ratio = math.exp(-abs(weight - new_logs[slot]))
+            total = max(weight, new_logs[slot]) + math.log1p(ratio)
+            kept, part = 1 / (1 + ratio), ratio / (1 + ratio)
+            if weight > new_logs[slot]:
+                kept, part = part, kept
             for c in range(firsts.shape[1]):
                 new_firsts[slot, c] = kept * new_firsts[slot, c] + part * firsts[state, c]
             new_masks[slot], new_logs[slot] = grown, total
             bounds[slot] += math.exp(min(bound, 0.0))
     size = len(slots)
+    dropped += faint * math.exp(faint_bound)
     return new_masks[:size], new_logs[:size], new_firsts[:size], bounds[:size], dropped
