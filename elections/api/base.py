@@ -9,6 +9,7 @@ from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.generics import get_object_or_404
+from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.response import Response
 
 from elections.api import shapes
@@ -39,17 +40,26 @@ REFUSALS = {**INVALID, **TOKEN, **MISSING, **NOT_NOW}
 
 
 def change(
-    summary: str, path: str, request: Any = None, answer: Any = ElectionSerializer
+    summary: str, path: str, request: Any = None, answer: Any = ElectionSerializer, **options: Any
 ) -> Callable[[Method], Method]:
-    """A POST to an address under an election."""
+    """A POST to an address under an election. The `options` are those of an `action`."""
+    routed = action(detail=True, methods=["post"], url_path=path, **options)
+    described = extend_schema(summary=summary, request=request, responses={200: answer, **REFUSALS})
+    return lambda method: cast(Method, described(routed(method)))
 
-    def declare(method: Method) -> Method:
-        described = extend_schema(
-            summary=summary, request=request, responses={200: answer, **REFUSALS}
-        )
-        return cast(Method, described(action(detail=True, methods=["post"], url_path=path)(method)))
 
-    return declare
+def upload(
+    summary: str, path: str, request: Any, answer: Any = ElectionSerializer, json: bool = False
+) -> Callable[[Method], Method]:
+    """A `change` that can carry a file. With `json`, it may also come as JSON without one."""
+    parsers = [JSONParser, MultiPartParser] if json else [MultiPartParser]
+    return change(summary, path, request, answer, parser_classes=parsers)
+
+
+def checked(sent: serializers.Serializer[Any]) -> dict[str, Any]:
+    """The values in a body or a query. Wrong ones are answered with 400."""
+    sent.is_valid(raise_exception=True)
+    return cast(dict[str, Any], sent.validated_data)
 
 
 class ElectionRequests(viewsets.GenericViewSet[Election]):
@@ -72,9 +82,7 @@ class ElectionRequests(viewsets.GenericViewSet[Election]):
 
     def given(self, kind: type[serializers.Serializer[Any]], **options: Any) -> dict[str, Any]:
         """The request's body, checked."""
-        body = kind(data=self.request.data, **options)
-        body.is_valid(raise_exception=True)
-        return cast(dict[str, Any], body.validated_data)
+        return checked(kind(data=self.request.data, **options))
 
     def described(self, election: Election, status: int = 200) -> Response:
         """The election as it now is."""
@@ -87,6 +95,12 @@ class VotersRequests(ElectionRequests):
 
     authentication_classes = ()
     permission_classes = ()
+
+    def given_briefly(self, kind: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        """As `given`, for a body that has no reason to be large, and so is not read if it is."""
+        if routes.stated_size(self.request) > MAX_PUBLIC_BYTES:
+            raise TooLarge(MAX_PUBLIC_BYTES)
+        return self.given(kind)
 
     def voting_in(self) -> Election:
         """Anyone may send a ballot, so one far longer than the election's own is not read."""

@@ -4,10 +4,12 @@ from typing import Any
 
 from rest_framework import serializers as s
 
-from elections.api.fields import Strict, TimeField
+from elections.api.fields import AnyField, Strict, TimeField, as_field_error
 from elections.api.reading import blamed_on, fields_of, options_in
 from elections.db import loose
+from elections.files import images
 from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_REASON_LENGTH
+from elections.models import Picture
 from elections.roll import entries, voters
 from elections.roll.lists import ListOptions, VoterList
 from rules import limits
@@ -55,21 +57,38 @@ class NewVoters(Strict):
     voters = s.ListField(child=NewVoter(), min_length=1, max_length=entries.MAX_VOTERS)
 
 
-class PostedList(Strict):
+class PostedPicture(Strict):
+    file = s.FileField(help_text="A JPEG, PNG, WebP or GIF.")
+
+    def validate_file(self, file: Any) -> Picture:
+        with as_field_error():
+            return images.reencoded(file)
+
+
+class FileOrText(Strict):
     """Give one of `file` and `text`."""
 
     file = s.FileField(required=False)
     text = s.CharField(required=False, trim_whitespace=False, help_text="A file's content.")
 
-    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+    def content(self, given: dict[str, Any]) -> tuple[str, bytes]:
+        """Which of the two fields was given, and what it holds."""
+        if ("file" in given) == ("text" in given):
+            raise s.ValidationError("Give one of file and text.")
+        if "text" in given:
+            return "text", given["text"].encode()
+        with as_field_error("file"):
+            limits.check_file_size(given["file"].size)
+        return "file", given["file"].read()
+
+
+class PostedList(FileOrText):
+    def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | fields_of(ListOptions)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        if ("file" in given) == ("text" in given):
-            raise s.ValidationError("Give one of file and text.")
-        with blamed_on("file" if "file" in given else "text"):
-            limits.check_file_size(given["file"].size if "file" in given else 0)
-            data = given["file"].read() if "file" in given else given["text"].encode()
+        field, data = self.content(given)
+        with blamed_on(field):
             listed = VoterList(data, options_in(given, ListOptions))
             return {"entries": listed.read(), "notes": [remark.text for remark in listed.remarks]}
 
@@ -110,8 +129,11 @@ class Deadline(Strict):
     closes_at = TimeField()
 
 
-class Candidate(Strict):
+class InContest(Strict):
     contest = s.IntegerField(default=1, min_value=1, max_value=MAX_CONTESTS)
+
+
+class Candidate(InContest):
     candidate = s.CharField()
 
 

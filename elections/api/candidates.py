@@ -2,56 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as s
-from rest_framework.decorators import action
-from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elections import throttles
 from elections.api import bodies
-from elections.api.base import REFUSALS, ElectionRequests, Method, change
-from elections.api.fields import Strict
-from elections.api.serializers import ElectionSerializer
-from elections.errors import Refused
+from elections.api.base import ElectionRequests, change, upload
+from elections.db.contests import numbered
 from elections.files import candidate_tables, images
 from elections.lifecycle import drafts, pictures
-from elections.lifecycle.plans import ContestPlan, Plan
-from elections.limits import MAX_CONTESTS
+from elections.lifecycle.plans import ContestPlan
 from elections.models import Election, Picture
 from rules.prose.words import one_line
 
 
-class PostedPicture(Strict):
-    file = s.FileField(help_text="A JPEG, PNG, WebP or GIF.")
-
-    def validate_file(self, file: Any) -> Picture:
-        try:
-            return images.reencoded(file)
-        except Refused as error:
-            raise s.ValidationError(str(error)) from None
-
-
-class CandidatePicture(bodies.Candidate, PostedPicture):
+class CandidatePicture(bodies.Candidate, bodies.PostedPicture):
     pass
 
 
-class CandidateTable(Strict):
-    """Give one of `file` and `text`."""
-
-    contest = s.IntegerField(default=1, min_value=1, max_value=MAX_CONTESTS)
-    file = s.FileField(required=False)
-    text = s.CharField(required=False, trim_whitespace=False, help_text="A file's content.")
-
+class CandidateTable(bodies.FileOrText, bodies.InContest):
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        if ("file" in given) == ("text" in given):
-            raise s.ValidationError("Give one of file and text.")
-        field = "file" if "file" in given else "text"
+        field, data = self.content(given)
         try:
-            data = given["file"].read() if field == "file" else given["text"].encode()
             return given | {"table": candidate_tables.read(data)}
         except candidate_tables.BadTable as error:
             raise s.ValidationError({field: error.problems}) from None
@@ -63,27 +38,8 @@ class ImportedCandidates(s.Serializer[Any]):
     notes = s.ListField(child=s.CharField(), help_text="What was left out or assumed.")
 
 
-def upload(
-    summary: str, path: str, body: Any, answer: Any = ElectionSerializer, json: bool = False
-) -> Callable[[Method], Method]:
-    """A POST that can carry a file. With `json`, it may also come as JSON without one."""
-    parsers = [JSONParser, MultiPartParser] if json else [MultiPartParser]
-    routed = action(detail=True, methods=["post"], url_path=path, parser_classes=parsers)
-    described = extend_schema(summary=summary, request=body, responses={200: answer, **REFUSALS})
-
-    def declare(method: Method) -> Method:
-        return cast(Method, described(routed(method)))
-
-    return declare
-
-
 def _revise(election: Election, number: int, change: Callable[[ContestPlan], ContestPlan]) -> None:
-    def in_its_place(plan: Plan) -> Plan:
-        if number > len(plan.contests):
-            raise Refused(f"There is no contest {number}.", "contest")
-        return plan.with_contest(number, change(plan.contests[number - 1]))
-
-    drafts.revise(election, in_its_place)
+    drafts.revise(election, lambda plan: plan.with_changed(numbered(election, number).pk, change))
 
 
 class Candidates(ElectionRequests):
@@ -111,11 +67,11 @@ class Candidates(ElectionRequests):
     def remove_picture(self, request: Request, pk: str) -> Response:
         return self._with_picture(self.get_object(), **self.given(bodies.Candidate))
 
-    @upload("Give a draft the organisation's logo", "logo", PostedPicture)
+    @upload("Give a draft the organisation's logo", "logo", bodies.PostedPicture)
     def logo(self, request: Request, pk: str) -> Response:
         election = self.get_object()
         images.UPLOADS.spend(self.organiser.pk)
-        return self._with_logo(election, **self.given(PostedPicture))
+        return self._with_logo(election, **self.given(bodies.PostedPicture))
 
     @change("Remove the logo from a draft", "remove-logo")
     def remove_logo(self, request: Request, pk: str) -> Response:

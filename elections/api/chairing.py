@@ -11,8 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elections.api import judging_bodies as bodies
-from elections.api.base import MISSING, TOKEN, ElectionRequests, change, problem
-from elections.api.candidates import upload
+from elections.api.base import MISSING, TOKEN, ElectionRequests, change, problem, upload
 from elections.files import images
 from elections.judging import chair, standings
 from elections.lifecycle import pictures

@@ -6,10 +6,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from rest_framework import serializers as s
 
-from elections.api.fields import PhiField
+from elections.api.fields import AnyField, PhiField
 from rules.election.settings import ContestSettings, Offer
-
-AnyField = s.Field[Any, Any, Any, Any]
 
 _BY_NAME: dict[str, type[AnyField]] = {"phi": PhiField}
 """Settings that the API spells otherwise than their type does."""

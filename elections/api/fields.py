@@ -1,6 +1,7 @@
 """The API's own kinds of field, and its strictness."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +11,17 @@ from rest_framework import serializers
 from elections.errors import Refused
 from rules import InputError
 from rules.settings import parse_phi
+
+AnyField = serializers.Field[Any, Any, Any, Any]
+
+
+@contextmanager
+def as_field_error(field: str = "") -> Iterator[None]:
+    """Turn a refusal into the error of a field: by default, the one that is being checked."""
+    try:
+        yield
+    except (Refused, InputError) as error:
+        raise serializers.ValidationError({field: [str(error)]} if field else str(error)) from None
 
 
 class Strict(serializers.Serializer[Any]):
@@ -29,7 +41,7 @@ class Strict(serializers.Serializer[Any]):
         ]
     }
 )
-class PhiField(serializers.Field[Any, Any, Any, Any]):
+class PhiField(AnyField):
     def get_attribute(self, instance: Any) -> Any:
         phi = super().get_attribute(instance)
         return "auto" if phi is None else phi
@@ -38,10 +50,8 @@ class PhiField(serializers.Field[Any, Any, Any, Any]):
         return value
 
     def to_internal_value(self, data: Any) -> float | None:
-        try:
+        with as_field_error():
             return parse_phi(str(data))
-        except InputError as error:
-            raise serializers.ValidationError(str(error)) from None
 
 
 class TimeField(serializers.DateTimeField):
@@ -59,7 +69,5 @@ class Tidied(serializers.CharField):
         self._tidy = tidy
 
     def run_validation(self, data: Any = serializers.empty) -> str:
-        try:
+        with as_field_error():
             return self._tidy(super().run_validation(data))
-        except Refused as error:
-            raise serializers.ValidationError(str(error)) from None

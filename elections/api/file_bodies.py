@@ -5,12 +5,12 @@ from typing import Any
 from rest_framework import serializers as s
 
 from elections.api import shapes
-from elections.api.fields import PhiField, Strict
+from elections.api.fields import AnyField, PhiField, Strict, as_field_error
 from elections.api.reading import Pairs, blamed_on, fields_of, options_in
 from elections.api.serializers import ElectionSerializer
 from elections.files import exports, uploads
 from elections.limits import MAX_NAME_LENGTH
-from rules import RULES, InputError, Profile, Reading, limits, read_bytes
+from rules import RULES, Profile, Reading, limits, read_bytes
 from rules.counts.run import check_rules
 from rules.election.settings import DEFAULT_RULE, JUDGING_RULE
 from rules.formats.combining import Combined, Part
@@ -46,7 +46,7 @@ class PostedBallots(Strict):
     unranked = s.ChoiceField(UNRANKED, required=False, help_text="The file's own, or `last`.")
     phi = PhiField(required=False, allow_null=True, help_text="`auto`, the default, learns it.")
 
-    def get_fields(self) -> dict[str, s.Field[Any, Any, Any, Any]]:
+    def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | fields_of(ReadOptions)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -115,10 +115,8 @@ class CountRequest(PostedBallots):
     time_limit = s.FloatField(default=5.0, min_value=0.01, max_value=_MAX_SECONDS)
 
     def validate_rules(self, rules: list[str]) -> list[str]:
-        try:
+        with as_field_error():
             check_rules(rules, Settings())
-        except InputError as error:
-            raise s.ValidationError(str(error)) from None
         return rules
 
 

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 import rules
 from elections import throttles
 from elections.api import file_bodies, public
-from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, problem
+from elections.api.base import INVALID, MISSING, TOKEN, ElectionRequests, checked, problem
 from elections.api.reading import blamed_on
 from elections.files import uploads
 from elections.files.downloads import file_response
@@ -123,8 +123,6 @@ class Published(public.Published):
     @action(detail=True)
     def download(self, request: Request, pk: str) -> StreamingHttpResponse:
         throttles.COMPUTING.spend(throttles.address(request))
-        asked = file_bodies.WhichFile(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        which = asked.validated_data
+        which = checked(file_bodies.WhichFile(data=request.query_params))
         exports = Exports(*self.reading(), which["contest"], which.get("phi"))
         return file_response(exports.file(which["file"]))

@@ -5,9 +5,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from elections.api.bodies import secret_field
-from elections.api.candidates import PostedPicture
-from elections.api.fields import Strict, Tidied
+from elections.api.bodies import PostedPicture, secret_field
+from elections.api.fields import AnyField, Strict, Tidied
 from elections.lifecycle import about
 from elections.limits import MAX_ENTRIES, MAX_LEAST_LOOKS, MAX_NAME_LENGTH, MAX_NOTE_LENGTH
 from rules.prose.words import one_line
@@ -16,8 +15,6 @@ _NAME = {"type": "string"}
 _NAMES = {"type": "array", "items": _NAME}
 _LONGEST_NAME = 5 * MAX_NAME_LENGTH
 """As it is sent, which may be with more spaces or with its accents apart."""
-
-AnyField = s.Field[Any, Any, Any, Any]
 
 
 def _tidied(given: object, advice: str) -> list[str]:
@@ -87,12 +84,15 @@ class Judgement(_Sender):
     tie = s.BooleanField(required=False, help_text="Pairs: neither is better.")
 
 
-class ShownEntry(s.Serializer[Any]):
-    name = s.CharField()
+class _Described(s.Serializer[Any]):
     description = s.CharField(help_text="In Markdown.")
     affiliation = s.CharField()
     link = s.CharField()
     picture = s.CharField(allow_null=True, help_text="Its address.")
+
+
+class ShownEntry(_Described):
+    name = s.CharField()
 
 
 class _Progress(s.Serializer[Any]):
@@ -109,12 +109,8 @@ class JudgesWork(JudgesDesk):
     notes = s.DictField(child=s.CharField())
 
 
-class DealtEntry(JudgesDesk):
+class DealtEntry(JudgesDesk, _Described):
     entry = s.CharField(help_text="Its name.")
-    description = s.CharField(help_text="In Markdown.")
-    affiliation = s.CharField()
-    link = s.CharField()
-    picture = s.CharField(allow_null=True, help_text="Its address.")
 
 
 class _VotersTurn(_Progress):

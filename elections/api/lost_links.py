@@ -9,12 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elections import throttles
-from elections.api.base import INVALID, MISSING, ElectionRequests, problem
-from elections.api.errors import TooLarge
-from elections.limits import MAX_PUBLIC_BYTES
+from elections.api.base import INVALID, MISSING, VotersRequests, problem
 from elections.mail import lost_links
 from elections.models import addresses
-from elections.serving import routes
 
 
 class LostLink(serializers.Serializer[Any]):
@@ -25,10 +22,7 @@ class LostLinkTaken(serializers.Serializer[Any]):
     detail = serializers.CharField()
 
 
-class LostLinks(ElectionRequests):
-    authentication_classes = ()
-    permission_classes = ()
-
+class LostLinks(VotersRequests):
     @extend_schema(
         summary="Have a voter's link mailed again",
         request=LostLink,
@@ -41,8 +35,6 @@ class LostLinks(ElectionRequests):
     )
     @action(detail=True, methods=["post"], url_path="lost-link")
     def lost_link(self, request: Request, pk: str) -> Response:
-        if routes.stated_size(request) > MAX_PUBLIC_BYTES:
-            raise TooLarge(MAX_PUBLIC_BYTES)
-        election = self.any_election()
-        lost_links.ask(election, self.given(LostLink)["email"], throttles.address(request))
+        election, given = self.any_election(), self.given_briefly(LostLink)
+        lost_links.ask(election, given["email"], throttles.address(request))
         return Response({"detail": lost_links.answer()}, status.HTTP_202_ACCEPTED)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
+from elections.api.fields import AnyField
 from rules import Ambiguous, InputError
 from rules.formats.options import TableOptions
 from rules.formats.registry import FORMATS
@@ -27,9 +28,9 @@ class Pairs(s.JSONField):
         return pairs
 
 
-def fields_of(kind: type[TableOptions]) -> dict[str, s.Field[Any, Any, Any, Any]]:
+def fields_of(kind: type[TableOptions]) -> dict[str, AnyField]:
     """A field for each option."""
-    fields: dict[str, s.Field[Any, Any, Any, Any]] = {}
+    fields: dict[str, AnyField] = {}
     for name, option in kind.offered().items():
         own: dict[str, Any] = {"required": False, "help_text": option.help}
         if name == "format" or option.kind == "choice":

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from elections import throttles
 from elections.api import bodies, shapes
-from elections.api.base import REFUSALS, ElectionRequests, change
+from elections.api.base import REFUSALS, ElectionRequests, change, checked
 from elections.display.roll import RollSummary
 from elections.files import rolls
 from elections.mail import outbox, reminders
@@ -45,9 +45,8 @@ class Roll(ElectionRequests):
     )
     @action(detail=True)
     def voters(self, request: Request, pk: str) -> Response:
-        election, query = self.get_object(), bodies.RollQuery(data=request.query_params.dict())
-        query.is_valid(raise_exception=True)
-        asked = query.validated_data
+        election = self.get_object()
+        asked = checked(bodies.RollQuery(data=request.query_params.dict()))
         found = voters.matching(election, asked.get("show", "")).filter(pk__gt=asked["after"])
         page = list(found.prefetch_related("mail")[:_PAGE])
         after = page[-1].pk if len(page) == _PAGE else None

@@ -9,9 +9,8 @@ from django.urls import reverse
 from rest_framework import serializers as s
 
 from elections import links, times
-from elections.api.contest_settings import AnyField, setting_fields
-from elections.api.fields import Strict, Tidied, TimeField
-from elections.errors import Refused
+from elections.api.contest_settings import setting_fields
+from elections.api.fields import AnyField, Strict, Tidied, TimeField, as_field_error
 from elections.lifecycle import about, plans, readiness
 from elections.lifecycle.advice import advice
 from elections.lifecycle.plans import ContestPlan, Plan
@@ -27,7 +26,6 @@ from elections.models import Contest, Election
 from rules.documents import parse
 from rules.election.motion import tidy_threshold
 from rules.election.settings import ContestSettings
-from rules.errors import InputError
 from rules.prose.words import one_line
 
 
@@ -84,10 +82,8 @@ class ContestSerializer(Strict):
         return {each.name: _address(each.picture_url, self.context) for each in pictured}
 
     def validate_threshold(self, typed: str) -> str:
-        try:
+        with as_field_error():
             return tidy_threshold(typed)
-        except InputError as error:
-            raise s.ValidationError(str(error)) from None
 
     def validate(self, given: dict[str, Any]) -> ContestPlan:
         # A change to a draft may leave any field out, and a contest is still given whole.
@@ -96,10 +92,8 @@ class ContestSerializer(Strict):
             raise s.ValidationError("A contest needs a title and candidates.")
         if not ("names" in given or settings.is_motion):
             raise s.ValidationError({"candidates": ["This field is required."]})
-        try:
+        with as_field_error("candidates"):
             named = plans.candidate_names(given.pop("names", ()), is_judged=settings.is_judged)
-        except Refused as error:
-            raise s.ValidationError({"candidates": [str(error)]}) from None
         # An answer can be sent back as it is, with the names that Credence added to it.
         supplied = ContestPlan("", (), **vars(settings)).names
         names = [name for name in named if name not in supplied]

@@ -5,6 +5,7 @@ from typing import Any, get_args
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers as s
 
+from elections.api.fields import AnyField
 from elections.models import Count, Election, Mail
 from rules.analyses.confidence import GRADES
 from rules.documents import plain
@@ -101,9 +102,7 @@ class Selection(s.Serializer[Any]):
 
 def _motion() -> s.Serializer[Any]:
     """A class cannot declare a field named `for`."""
-    votes: dict[str, s.Field[Any, Any, Any, Any]] = {
-        name: s.IntegerField() for name in ("for", "against", "abstain")
-    }
+    votes: dict[str, AnyField] = {name: s.IntegerField() for name in ("for", "against", "abstain")}
     return inline_serializer("Motion", votes | {"carried": s.BooleanField()}, allow_null=True)
 
 

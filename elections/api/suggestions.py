@@ -11,14 +11,24 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elections import throttles
-from elections.api.base import INVALID, MISSING, NOT_NOW, REFUSALS, ElectionRequests, change
-from elections.api.errors import TooLarge
+from elections.api.base import (
+    INVALID,
+    MISSING,
+    NOT_NOW,
+    REFUSALS,
+    ElectionRequests,
+    VotersRequests,
+    change,
+    checked,
+)
+from elections.api.bodies import InContest
 from elections.api.fields import Strict
+from elections.db.contests import numbered
 from elections.errors import Conflict, Refused
 from elections.lifecycle import additions, shortlisting, suggestions, typed_names
-from elections.limits import MAX_CONTESTS, MAX_NAME_LENGTH, MAX_PUBLIC_BYTES, MAX_STATEMENT_LENGTH
+from elections.limits import MAX_CONTESTS, MAX_NAME_LENGTH, MAX_STATEMENT_LENGTH
 from elections.models import Contest, Election, Suggestion
-from elections.serving import once, routes
+from elections.serving import once
 
 _ONE = "suggestions/(?P<suggestion_id>[0-9]{1,18})"
 _ID = OpenApiParameter("suggestion_id", int, OpenApiParameter.PATH)
@@ -27,10 +37,6 @@ _RESEND = OpenApiParameter(
     location=OpenApiParameter.HEADER,
     description="A random text. The same request with the same one counts only once.",
 )
-
-
-class InContest(Strict):
-    contest = s.IntegerField(default=1, min_value=1, max_value=MAX_CONTESTS)
 
 
 class NewOption(InContest):
@@ -94,12 +100,7 @@ class SuggestionList(s.Serializer[Any]):
     suggestions = Suggested(many=True)
 
 
-class Suggesting(ElectionRequests):
-    """These need no token."""
-
-    authentication_classes = ()
-    permission_classes = ()
-
+class Suggesting(VotersRequests):
     @extend_schema(
         summary="Suggest an option, or nominate a candidate",
         request=NewSuggestion,
@@ -113,7 +114,7 @@ class Suggesting(ElectionRequests):
     )
     @action(detail=True, methods=["post"])
     def suggest(self, request: Request, pk: str) -> Response:
-        election, given = self.any_election(), self._small(NewSuggestion)
+        election, given = self.any_election(), self.given_briefly(NewSuggestion)
         contest = _meant(election, given.pop("contest", None))
         typed = suggestions.Typed(**given, key=request.headers.get(once.HEADER, ""))
         name = suggestions.suggest(election, contest.pk, typed, throttles.address(request))
@@ -131,16 +132,10 @@ class Suggesting(ElectionRequests):
     )
     @action(detail=True, methods=["post"], url_path="add-option")
     def add_option(self, request: Request, pk: str) -> Response:
-        election, given = self.any_election(), self._small(NewOption)
+        election, given = self.any_election(), self.given_briefly(NewOption)
         address = throttles.address(request)
         name = additions.add_option(election, given["contest"], given["name"], address)
         return Response({"name": name})
-
-    def _small(self, kind: type[Strict]) -> dict[str, Any]:
-        """Anyone may send this body, so a large one is not read."""
-        if routes.stated_size(self.request) > MAX_PUBLIC_BYTES:
-            raise TooLarge(MAX_PUBLIC_BYTES)
-        return self.given(kind)
 
 
 def _meant(election: Election, number: int | None) -> Contest:
@@ -163,15 +158,14 @@ class Shortlisting(ElectionRequests):
     )
     @action(detail=True)
     def suggestions(self, request: Request, pk: str) -> Response:
-        election, query = self.get_object(), InContest(data=request.query_params.dict())
-        query.is_valid(raise_exception=True)
-        contest = _numbered(election, query.validated_data["contest"])
+        election, asked = self.get_object(), checked(InContest(data=request.query_params.dict()))
+        contest = numbered(election, asked["contest"])
         return Response(SuggestionList({"suggestions": contest.suggestions.all().in_full()}).data)
 
     @change("Start or stop collecting suggestions", "collect", Collect)
     def collect(self, request: Request, pk: str) -> Response:
         election, given = self.get_object(), self.given(Collect)
-        contest = _numbered(election, given["contest"])
+        contest = numbered(election, given["contest"])
         suggestions.collect(election, contest.pk, given["takes_suggestions"])
         return self.described(election)
 
@@ -199,7 +193,7 @@ class Shortlisting(ElectionRequests):
     @change("Delete a contest's declined suggestions", "delete-declined", InContest)
     def delete_declined(self, request: Request, pk: str) -> Response:
         election = self.get_object()
-        contest = _numbered(election, self.given(InContest)["contest"])
+        contest = numbered(election, self.given(InContest)["contest"])
         shortlisting.delete_declined(election, contest.pk)
         return self.described(election)
 
@@ -218,12 +212,6 @@ class Shortlisting(ElectionRequests):
         election = self.get_object()
         own = Suggestion.objects.filter(contest__election=election)
         return election, get_object_or_404(own, pk=suggestion_id).pk
-
-
-def _numbered(election: Election, number: int) -> Contest:
-    if contest := election.contests.filter(number=number).first():
-        return contest
-    raise Refused(f"There is no contest {number}.", "contest")
 
 
 def _answer(suggestion: Suggestion) -> Response:

@@ -6,13 +6,13 @@ from elections.errors import Conflict
 from elections.files.downloads import file_response
 from elections.files.exports import File
 from elections.models import Election
+from elections.roll import voters
 from rules.formats import spreadsheet
 
 
 def response(election: Election) -> StreamingHttpResponse:
     """What the roll's page shows, in the same order. That order says nothing of who voted when."""
-    if not election.has_roll:
-        raise Conflict("This election has no roll: anyone with the link may vote.")
+    voters.require_roll(election)
     if election.erased_at:
         raise Conflict("The voters' names and addresses have been deleted.")
     listed = election.voters.values_list("name", "email", "has_voted")

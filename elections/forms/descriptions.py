@@ -1,6 +1,5 @@
 """What is said of each candidate."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +8,7 @@ from django import forms
 
 from elections.files import candidate_tables
 from elections.files.candidate_pictures import MOST_AT_ONCE, Album
-from elections.forms.fields import BytesField, Lines, as_field_error
+from elections.forms.fields import BytesField, Lines, as_field_error, field_of
 from elections.forms.pictures import PictureField, PicturesField, WithPicture
 from elections.lifecycle import about
 from elections.lifecycle.about import About
@@ -70,10 +69,14 @@ class DescriptionsForm(forms.Form):
         self._contest, self._spare = contest, spare
         has_groups = not (in_a_poll or contest.is_judged)
         has_groups = has_groups or contest.has_caps or bool(contest.affiliations)
-        sent = {*self.data, *(_field("about", heir) for heir in self._heirs_sent())}
-        self._names = [n for n in contest.candidates if n in shown or _field("about", n) in sent]
+        sent = {*self.data, *(field_of("about", heir) for heir in self._heirs_sent())}
+        self._names = [n for n in contest.candidates if n in shown or field_of("about", n) in sent]
         for name in self._names:
-            said, text, group = contest.about(name), _field("about", name), _field("group", name)
+            said, text, group = (
+                contest.about(name),
+                field_of("about", name),
+                field_of("group", name),
+            )
             if len(said.description) <= _BRIEF or text in self.data:
                 self.fields[text] = _Tidied(
                     about.statement, label=name, initial=said.description, widget=Lines({"rows": 2})
@@ -83,7 +86,7 @@ class DescriptionsForm(forms.Form):
                     about.affiliation, label=f"Affiliation of {name}", initial=said.affiliation
                 )
         for name, said in spare.items():
-            self.fields[_field("give", name)] = forms.ChoiceField(
+            self.fields[field_of("give", name)] = forms.ChoiceField(
                 label=f"Give the description of “{name}” to",
                 help_text=excerpt(said.description or said.affiliation or said.link or "A picture"),
                 required=False,
@@ -91,21 +94,21 @@ class DescriptionsForm(forms.Form):
             )
 
     def _heirs_sent(self) -> list[str]:
-        return [self.data.get(_field("give", name), "") for name in self._spare]
+        return [self.data.get(field_of("give", name), "") for name in self._spare]
 
     def rows(self) -> Iterator[Row]:
         for name in self._names:
-            keys = _field("about", name), _field("group", name)
+            keys = field_of("about", name), field_of("group", name)
             text, group = (self[key] if key in self.fields else None for key in keys)
             yield Row(name, self._contest.about(name), text, group)
 
     def bequests(self) -> list[forms.BoundField]:
-        return [self[_field("give", name)] for name in self._spare]
+        return [self[field_of("give", name)] for name in self._spare]
 
     def clean(self) -> None:
         typed, heirs = self._typed_into(self._contest), set()
         for old, said in self._spare.items():
-            field = _field("give", old)
+            field = field_of("give", old)
             if not (name := self.cleaned_data.get(field)):
                 continue
             if name in heirs or (said.description and typed.about(name).description):
@@ -119,13 +122,13 @@ class DescriptionsForm(forms.Form):
             )
 
     def applied_to(self, contest: ContestPlan) -> ContestPlan:
-        chosen = {old: self.cleaned_data[_field("give", old)] for old in self._spare}
+        chosen = {old: self.cleaned_data[field_of("give", old)] for old in self._spare}
         heirs = {old: name for old, name in chosen.items() if name in contest.candidates}
         return replace(self._typed_into(contest), heirs=heirs)
 
     def _typed_into(self, contest: ContestPlan) -> ContestPlan:
         for name in self._names:
-            keys = {"description": _field("about", name), "affiliation": _field("group", name)}
+            keys = {"description": field_of("about", name), "affiliation": field_of("group", name)}
             if changes := _changes(self, keys):
                 contest = contest.describing(name, **changes)
         return contest
@@ -213,7 +216,3 @@ def _changes(form: forms.Form, keys: Mapping[str, str]) -> dict[str, str]:
         if key in form.cleaned_data and key in form.data
         if key in form.changed_data or form[key].html_initial_name not in form.data
     }
-
-
-def _field(kind: str, name: str) -> str:
-    return f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"

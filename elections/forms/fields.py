@@ -1,5 +1,6 @@
 """Fields that several forms use."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,11 @@ def as_field_error(prefix: str = "") -> Iterator[None]:
         yield
     except (Refused, InputError) as error:
         raise forms.ValidationError(f"{prefix}{error}") from None
+
+
+def field_of(kind: str, name: str) -> str:
+    """A field's name that follows a candidate, wherever they come to stand in the list."""
+    return f"{kind}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
 class HintedChoice(forms.ChoiceField):

@@ -1,7 +1,6 @@
 """Counting files of ballots: choosing them, settling what they mean, and checking the preview."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from typing import Any, cast
 
 from django import forms
@@ -9,7 +8,14 @@ from django import forms
 from elections.files import uploads
 from elections.files.previews import PASTED
 from elections.forms.contest import CountingForm
-from elections.forms.fields import BytesField, HintedChoice, SeveralFiles, WithFolds, as_field_error
+from elections.forms.fields import (
+    BytesField,
+    HintedChoice,
+    SeveralFiles,
+    WithFolds,
+    as_field_error,
+    field_of,
+)
 from elections.limits import MAX_NAME_LENGTH
 from rules import InputError, limits
 from rules.election.settings import DEFAULT_RULE, JUDGING_RULE
@@ -89,9 +95,8 @@ class PreviewForm(CountingForm):
                 continue  # `clean` reports it, unless a change to the candidates mends it.
         own.update(edits)
         self._offer_rules(JUDGING_RULE if as_read.is_judged else DEFAULT_RULE)
-        # A field is named after its candidate, who may move when the file is read another way.
         self._changes = [
-            (name, f"count-as-{_key(name)}", f"drop-{_key(name)}") for name in self.found
+            (name, field_of("count-as", name), field_of("drop", name)) for name in self.found
         ]
         for name, count_as, drop in self._changes:
             box = forms.TextInput({"list": "candidates", "aria-label": f"Count {name} as"})
@@ -159,7 +164,3 @@ class UsRulesForm(forms.Form):
         """Those that are set, as options for reading."""
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
-
-
-def _key(name: str) -> str:
-    return sha256(name.encode()).hexdigest()[:12]

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from elections import log
 from elections.counts import queueing
-from elections.db import locks
+from elections.db import contests, locks
 from elections.errors import Conflict, Refused
 from elections.judging import boards
 from elections.mail import outbox, reminders
@@ -40,9 +40,7 @@ def extend(election: Election, deadline: datetime, by: Organiser, zone: str) -> 
 def withdraw(election: Election, number: int, name: str, by: Organiser) -> None:
     """Take a candidate off the ballot. Ballots that rank them keep the rest of their order."""
     election = locks.under_way(election)
-    contest = election.contests.filter(number=number).first()
-    if contest is None:
-        raise Refused(f"There is no contest {number}.", "contest")
+    contest = contests.numbered(election, number)
     candidate = contest.candidates.filter(name=one_line(name)).first()
     if candidate is None:
         one = "an entry" if election.is_jury else "a candidate"

@@ -1,6 +1,6 @@
 """What an election will be, before it is stored, and what makes such a plan unsound."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from datetime import datetime
 from operator import attrgetter
@@ -135,6 +135,11 @@ class Plan:
         """With a contest replaced, or added at the end."""
         contests = [*self.contests[: number - 1], contest, *self.contests[number:]]
         return replace(self, contests=contests)
+
+    def with_changed(self, contest_id: int, change: Callable[[ContestPlan], ContestPlan]) -> Self:
+        """With one contest changed in its place."""
+        number = self.number_of(contest_id)
+        return self.with_contest(number, change(self.contests[number - 1]))
 
     def without_contest(self, gone: int) -> Self:
         """With a contest removed, and the later ones renumbered."""

@@ -175,10 +175,15 @@ def erase(election: Election, by: Organiser) -> None:
             wipe.erase_after_commit()
 
 
-def _changeable(election: Election) -> Election:
-    election = locks.exclusive(election)
+def require_roll(election: Election) -> None:
+    """Refuse an election that has none."""
     if not election.has_roll:
         raise Conflict("This election has no roll: anyone with the link may vote.")
+
+
+def _changeable(election: Election) -> Election:
+    election = locks.exclusive(election)
+    require_roll(election)
     if election.state != Election.State.DRAFT and not election.is_under_way:
         raise Conflict("Voting has closed, so the roll can no longer be changed.")
     return election

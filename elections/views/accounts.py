@@ -14,12 +14,13 @@ from elections.forms.accounts import ResetForm, SetUpForm, SignInForm, WelcomeFo
 from elections.models import Organiser
 from elections.models.addresses import identity
 from elections.organisers import accounts
+from elections.views.organising.page import posted
 from rules.ballots.names import as_seen
 
 
 @never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
-    form = SetUpForm(request.POST if request.method == "POST" else None)
+    form = SetUpForm(posted(request))
     if accounts.may_set_up(token):
         if not form.is_valid():
             return render(request, "accounts/set_up.html", {"form": form})
@@ -72,7 +73,7 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
 
 
 def reset(request: HttpRequest) -> HttpResponse:
-    form = ResetForm(request.POST if request.method == "POST" else None)
+    form = ResetForm(posted(request))
     can_mail = settings.SENDS_MAIL and settings.PUBLIC_URL
     if can_mail and form.is_valid():
         email = identity(form.cleaned_data["email"])

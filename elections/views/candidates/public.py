@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from elections import throttles
 from elections.display.candidates import listing
 from elections.models import Candidate, Election, Picture
-from elections.views.organising.page import organiser
+from elections.views import booth
 
 View = Callable[..., HttpResponse]
 
@@ -25,17 +25,11 @@ def _once_published(view: View) -> View:
     def page(request: HttpRequest, election_id: str, **parts: int) -> HttpResponse:
         with_ballots = Election.objects.exclude(access=Election.Access.UPLOAD)
         election = get_object_or_404(with_ballots, pk=election_id.lower())
-        if election.shows_candidates or _is_organiser(request, election):
+        if election.shows_candidates or booth.reader(request, election).organiser:
             return view(request, election, **parts)
         return render(request, "candidates/unpublished.html", {"election": election}, status=404)
 
     return page
-
-
-def _is_organiser(request: HttpRequest, election: Election) -> bool:
-    if not request.user.is_authenticated:
-        return False
-    return Election.objects.run_by(organiser(request)).filter(pk=election.pk).exists()
 
 
 @_once_published

@@ -31,7 +31,6 @@ def revise_contest(
     change: Callable[[ContestPlan, Plan], ContestPlan],
 ) -> Callable[[], None]:
     def in_its_place(plan: Plan) -> Plan:
-        changed = change(contest_in(plan, contest_id), plan)
-        return plan.with_contest(plan.number_of(contest_id), changed)
+        return plan.with_changed(contest_id, lambda now: change(now, plan))
 
     return revise(request, election, in_its_place)
