@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL.WebPImagePlugin import WebPImageFile
 
 from elections import throttles
 from elections.errors import Refused
@@ -36,7 +37,7 @@ def reencoded(file: "UploadedFile[bytes]") -> Picture:
     if (file.size or 0) > MAX_PICTURE_BYTES:
         raise Refused(f"The picture is larger than the limit of {MAX_PICTURE_BYTES // 10**6} MB.")
     try:
-        source = Image.open(io.BytesIO(file.read()), formats=_FORMATS)
+        source = _opened(file.read())
         is_photograph = source.format in _PHOTOGRAPHS
         most = MAX_JPEG_PIXELS if is_photograph else MAX_PICTURE_PIXELS
         if source.width * source.height > most:
@@ -53,12 +54,26 @@ def reencoded(file: "UploadedFile[bytes]") -> Picture:
     return Picture(digest, data, f"image/{kind}", image.width, image.height)
 
 
+class _FirstFrame(WebPImageFile):
+    """Lets go of the decoder, which holds the picture twice, before Pillow makes its own copy."""
+
+    def load_prepare(self) -> None:
+        vars(self).pop("_decoder", None)
+        super().load_prepare()
+
+
+def _opened(data: bytes) -> Image.Image:
+    image = Image.open(io.BytesIO(data), formats=_FORMATS)
+    return _FirstFrame(io.BytesIO(data)) if image.format == "WEBP" else image
+
+
 def _pixels(image: Image.Image) -> Image.Image:
     """Scaled down and upright, in RGB, or in RGBA if any of it is transparent."""
     image.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
     if image.mode.startswith("I"):  # Converting 16 bits of grey would cut them off at 255.
         image = image.point(lambda grey: grey / 257).convert("L")
-    if image.has_transparency_data or image.mode in ("1", "P"):
+    # Converting to the same mode would make a copy at full size.
+    if image.mode != "RGBA" and (image.has_transparency_data or image.mode in ("1", "P")):
         image = image.convert("RGBA")
     image.load()
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)

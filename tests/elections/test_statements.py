@@ -150,6 +150,7 @@ def test_a_picture_is_upright_and_small_with_nothing_but_its_pixels(kind):
         ("1", 1, "PNG", {}, (255, 255, 255)),
         ("LA", (9, 128), "PNG", {}, (9, 9, 9, 128)),
         ("RGBA", (1, 2, 3, 255), "PNG", {}, (1, 2, 3)),
+        ("RGBA", (9, 9, 9, 128), "WEBP", {"lossless": True}, (9, 9, 9, 128)),
         ("P", 0, "GIF", {"transparency": 0}, (0, 0, 0, 0)),
     ],
 )
@@ -157,6 +158,16 @@ def test_a_picture_is_upright_and_small_with_nothing_but_its_pixels(kind):
 def test_every_kind_of_colour_keeps_its_look(mode, colour, kind, options, shown):
     image, _ = reencoded(saved(Image.new(mode, (9, 9), colour), kind, **options))
     assert image.getpixel((4, 4)) == pytest.approx(shown, abs=2)
+
+
+def test_a_webp_gives_its_first_frame_and_frees_its_decoder():
+    red, blue = (Image.new("RGB", (9, 9), colour) for colour in ("red", "blue"))
+    data = saved(red, "WEBP", save_all=True, append_images=[blue], lossless=True)
+    assert reencoded(data)[0].getpixel((4, 4)) == (255, 0, 0)
+    source = images._opened(data)
+    assert "_decoder" in vars(source)  # The name is Pillow's own, and may change.
+    source.load()
+    assert "_decoder" not in vars(source)
 
 
 def claiming(side):
