@@ -87,9 +87,8 @@ def read(election: Election) -> Table:
         raise Conflict(gettext("Voting has not opened yet."))
     edition, looks, fit_edition, state, rests_until = row
     listed = entries.in_edition(election.pk, edition)
-    totals = np.zeros(
-        len(listed.names), np.int64
-    )  # Without the lock, one may just have been added.
+    # Without the lock, an entry may just have been added, and have no looks yet.
+    totals = np.zeros(len(listed.names), np.int64)
     totals[: len(looks) // _LOOKS.itemsize] = np.frombuffer(looks, _LOOKS)
     may_start = state == Fit.State.IDLE and rests_until <= fitting.now()
     return Table(election, listed, totals, fit_edition, may_start)

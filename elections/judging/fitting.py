@@ -41,10 +41,9 @@ def now() -> float:
     return timezone.now().timestamp()
 
 
-def prompt(election: Election, rested: bool = True) -> None:
+def prompt(election: Election) -> None:
     """Queue a fit if the standings are behind, unless one is under way or has yet to rest."""
-    behind = _behind().filter(pk=election.pk)
-    _queue(behind.filter(rests_until__lte=now()) if rested else behind, election.pk)
+    _queue(_behind().filter(pk=election.pk, rests_until__lte=now()), election.pk)
 
 
 def keep_going(stale: timedelta) -> None:

@@ -6,12 +6,10 @@ Looks, progress and the list of entries are always up to date. The figures are t
 from dataclasses import dataclass
 from datetime import datetime
 
-from celery import current_app
-
 from elections.db import judgements
 from elections.db.judgements import Work
 from elections.errors import Conflict
-from elections.judging import boards, entries, fitting
+from elections.judging import boards, entries
 from elections.judging.entries import Entries
 from elections.models import Election, Fit
 from rules.documents import parse
@@ -85,8 +83,6 @@ def read(election: Election) -> Standings:
         listed = entries.of(election)
         looks = [0] * len(listed.names)
     else:
-        if current_app.conf.task_always_eager:  # No sweep will then start a fit that waited.
-            fitting.prompt(election, rested=False)
         table = boards.read(election)
         listed, looks = table.entries, table.looks.tolist()
         fit = Fit.objects.select_related("board").defer("guide").get(pk=election.pk)

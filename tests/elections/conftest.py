@@ -11,9 +11,10 @@ from rest_framework.test import APIClient
 from elections import queue
 from elections.counts import queueing
 from elections.jobs import health, sweep
+from elections.judging import fitting, standings
 from elections.lifecycle import drafts, transitions
 from elections.lifecycle.plans import ContestPlan, Plan
-from elections.models import Organiser
+from elections.models import Fit, Organiser
 from elections.organisers import accounts
 from elections.roll import voters
 from elections.roll.entries import Entry
@@ -137,6 +138,20 @@ def _fewer_reweightings(request, monkeypatch):
     """Every close is analysed. Only tests of the figures need them at their full precision."""
     if not request.node.get_closest_marker("full_analysis"):
         monkeypatch.setattr(stability, "WORK", 0)
+
+
+@pytest.fixture(autouse=True)
+def _fresh_standings(monkeypatch, settings):
+    """No sweep runs beside a test, so reading the standings starts a fit that was resting."""
+    read = standings.read
+
+    def fitted_and_read(election):
+        if settings.CELERY_TASK_ALWAYS_EAGER:
+            Fit.objects.filter(pk=election.pk).update(rests_until=0)
+            fitting.prompt(election)
+        return read(election)
+
+    monkeypatch.setattr(standings, "read", fitted_and_read)
 
 
 @pytest.fixture
