@@ -33,6 +33,9 @@ def check(election: Election, reader: Reader) -> None:
     if election.state == State.OPEN and election.live_results:
         return
     if election.state in (State.DRAFT, State.OPEN):
+        if election.is_judged:  # Only the API says this, so it is not translated.
+            until = f"until {election.words.voting} closes"
+            raise Hidden(f"The results are hidden {until}. Organisers can see the standings.")
         raise Hidden(gettext("The results are hidden from everyone until voting closes."))
     if election.is_held and not reader.organiser:
         raise Hidden(

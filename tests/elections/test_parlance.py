@@ -14,3 +14,9 @@ def test_a_jurys_log_has_its_own_words_round_unchanged_names(make_jury, owner, o
     assert f"Withdrew {name} from" in page
     created = log.read(jury, visibility.Reader()).lines[0]
     assert (created.text, created.entry.text) == ("Created the jury.", "Created the election.")
+
+
+def test_the_api_does_not_say_that_a_jurys_results_are_hidden_from_everyone(jury, script):
+    answer = script.get(f"/api/v1/elections/{jury.pk}/results/")
+    why = "The results are hidden until judging closes. Organisers can see the standings."
+    assert (answer.status_code, answer.json()) == (403, {"detail": why})
