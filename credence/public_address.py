@@ -6,8 +6,9 @@ from ipaddress import IPv4Address, IPv6Address
 from typing import Self
 from urllib.parse import urlsplit
 
-import idna
 from django.core.exceptions import ImproperlyConfigured
+
+from elections.addresses import ascii_domain
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 
@@ -51,15 +52,10 @@ class PublicAddress:
         return f"[{self.host}]" if _is_numeric(self.host) else self.host
 
 
-def ascii_name(name: str) -> str:
-    """A host's name by IDNA 2008. Python's own codec would make straße.example strasse.example."""
-    return name.lower() if name.isascii() else idna.encode(name, uts46=True).decode()
-
-
 def _host(written: str) -> str:
     if literal := re.fullmatch(r"\[([^%]*)\]", written):
         return f"[{IPv6Address(literal[1])}]"
-    name = ascii_name(written).removesuffix(".")
+    name = ascii_domain(written).lower().removesuffix(".")
     if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", name):
         raise ValueError
     return str(IPv4Address(name)) if _is_numeric(name) else name

@@ -14,7 +14,7 @@ from urllib.parse import SplitResult, parse_qsl, quote, urlencode, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
-from credence.public_address import ascii_name
+from elections.addresses import ascii_domain
 
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 _CERTIFICATE_CHECKS = (
@@ -94,7 +94,7 @@ def _tidied(url: str, *schemes: str) -> str:
         raise ValueError
     host = re.split("[:/?]", place)[0]
     if not host.isascii():
-        place = ascii_name(host) + place.removeprefix(host)
+        place = ascii_domain(host) + place.removeprefix(host)
     url = f"{scheme.lower()}://{quote(account, safe='%:')}{at}{place}"
     urlsplit(url)  # It refuses stray brackets.
     return url

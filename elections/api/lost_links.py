@@ -8,10 +8,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from elections import throttles
+from elections import addresses, throttles
 from elections.api.base import INVALID, MISSING, VotersRequests, problem
 from elections.mail import lost_links
-from elections.models import addresses
 
 
 class LostLink(serializers.Serializer[Any]):

@@ -13,8 +13,8 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.utils import timezone
 
+from elections import addresses
 from elections.mail.faults import Blame, Fault
-from elections.models import addresses
 from rules.prose.words import one_line
 
 _HEADERS_AS_GIVEN = policy.SMTPUTF8.clone(refold_source="none")

@@ -8,11 +8,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext
 
-from elections import queue, throttles
+from elections import addresses, queue, throttles
 from elections.db import locks
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
-from elections.models import Election, Mail, addresses
+from elections.models import Election, Mail
 from rules.prose.words import one_line
 
 MOST_TIMES = 10

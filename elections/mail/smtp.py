@@ -16,9 +16,9 @@ from django.conf import settings
 from django.core.mail import DNS_NAME, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 
+from elections import addresses
 from elections.mail.faults import Blame, Fault, blame_for
 from elections.mail.letters import Letter
-from elections.models import addresses
 
 SECONDS: dict[str, float] = {
     "greeting": 300,

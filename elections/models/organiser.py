@@ -6,7 +6,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 
-from elections.models.addresses import identity
+from elections.addresses import identity
 
 
 class Organisers(BaseUserManager["Organiser"]):

@@ -7,8 +7,9 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from rest_framework.authtoken.models import Token
 
+from elections import addresses
 from elections.errors import Conflict, Refused
-from elections.models import Organiser, addresses
+from elections.models import Organiser
 
 
 def set_up_path() -> str | None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from elections import addresses
 from elections.errors import Refused
 from elections.limits import MAX_NAME_LENGTH
-from elections.models import addresses
 from rules.ballots.names import as_seen, bare_words
 from rules.prose.words import one_line
 

@@ -9,10 +9,10 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from elections import queue, throttles
+from elections.addresses import identity
 from elections.errors import Conflict
 from elections.forms.accounts import ResetForm, SetUpForm, SignInForm, WelcomeForm
 from elections.models import Organiser
-from elections.models.addresses import identity
 from elections.organisers import accounts
 from elections.views.organising.page import posted
 from rules.ballots.names import as_seen
