@@ -20,6 +20,8 @@ from elections.models import Allowance
 
 logger = logging.getLogger(__name__)
 
+LONGEST = timedelta(hours=1)
+"""No period is longer, so the sweep takes a later end for a wrong clock's."""
 _SPENT = 'SELECT 1 FROM elections_allowance WHERE "key" = %s AND used >= %s'
 """Plain SQL for speed, since every cast runs it. See `elections.db.plain`."""
 
@@ -52,6 +54,9 @@ class Rate:
     what: str
     most: int
     minutes: int
+
+    def __post_init__(self) -> None:
+        assert timedelta(minutes=self.minutes) <= LONGEST
 
     def spend(self, *subject: object) -> None:
         """Use one up, or raise `Throttled`."""

@@ -42,7 +42,7 @@ def ballots(election_id: str) -> None:
 
     def ballot(key: loose.Key) -> tuple[str, str, bytes]:
         order = tuple((c,) for c in sorted(range(size), key=lambda c: draw.gauss(c, size)))
-        tracker = draw.randbytes(32).hex()
+        tracker = loose.tracker_for(election, draw.randbytes(16).hex())
         return key.slot(tracker), election_id, key.lock(tracker, loose.marks_of(order, size))
 
     key = loose.key_of(election)

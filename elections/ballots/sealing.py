@@ -4,12 +4,16 @@ Every step here can be repeated or run twice at once. Each touches only this ele
 holds the write lock for one batch at a time.
 """
 
-from django.db import transaction
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.db import connection, transaction
 from django.utils import timezone
 
 from elections import log
 from elections.counts import seats
-from elections.db import bulk, locks, loose, wipe
+from elections.db import bulk, locks, loose, plain, wipe
 from elections.db.right_of_way import giving_way
 from elections.judging import entries, raters
 from elections.models import (
@@ -22,14 +26,19 @@ from elections.models import (
     Election,
     Mail,
     Tracker,
-    Voter,
 )
 from rules.ballots.profile import Profile
 from rules.election import events
 from rules.election.boxes import digested
 from rules.election.lot import ballots_digest
 
-_BATCH = 250
+_BATCH = 900
+"""Of rows that lie together. Scattered ones cost a page each, so fewer of them go at a time."""
+_SCATTERED_BATCH = 250
+_REWRITE = (
+    "WITH gone AS (DELETE FROM elections_voter WHERE id = ANY(%s) RETURNING *) "
+    "INSERT INTO elections_voter SELECT * FROM gone ORDER BY id"
+)
 
 
 def seal(election_id: str) -> None:
@@ -41,12 +50,9 @@ def seal(election_id: str) -> None:
         _fill_boxes(election)
     Count.objects.filter(contest__election=election, purpose=Count.Purpose.LIVE).delete()
     for rows in (election.ballots.all(), election.newcomers.all()):
-        for batch in giving_way(bulk.batches(rows, _BATCH)):
-            with transaction.atomic():
-                bulk.delete(batch)
-                _beat(election)
+        _in_batches(election, bulk.keys_of(rows), partial(bulk.delete_keys, rows.model))
     if not election.is_jury:  # Judging is not secret, and any of a judge's codes opens their notes.
-        _detach_reminders_codes(election)
+        _forget_reminders(election)
         _rewrite_roll(election)
     BallotKey.objects.filter(election=election).delete()
     # If this fails, the election stays closing and the sweep comes back to it.
@@ -100,35 +106,44 @@ def _judged(election: Election) -> tuple[list[str], list[BallotBox]]:
     return trackers, [BallotBox.of(contest, profile.counts, profile.raters)]
 
 
-def _detach_reminders_codes(election: Election) -> None:
+def _forget_reminders(election: Election) -> None:
     """Who got a reminder or a lost link tells late voters from early. Its code keeps no name."""
     given = Code.objects.filter(voter__election=election, given_by__in=Mail.TELLING)
-    _list(DetachedCode, election, sorted(given.values_list("pk", flat=True)))
+    codes = list(given.order_by("voter_id").values_list("pk", flat=True))
+    _list(DetachedCode, election, sorted(codes))
+    _in_batches(election, codes, partial(bulk.delete_keys, Code), _SCATTERED_BATCH)
+    sent = Mail.objects.filter(voter__election=election, kind__in=Mail.TELLING)
+    _in_batches(election, bulk.keys_of(sent), partial(bulk.delete_keys, Mail))
+
+
+def _rewrite_roll(election: Election) -> None:
+    """PostgreSQL moves a row that changes, and a query can show where to. SQLite leaves it be."""
+
+    def rewrite(voters: list[int]) -> None:
+        locks.exclusive(election)
+        plain.changes(_REWRITE, voters)
+
+    if connection.vendor == "postgresql":
+        _in_batches(election, bulk.keys_of(election.voters.all()), rewrite)
 
 
 def _list(
     table: type[Tracker | DetachedCode | Acknowledgement], election: Election, keys: list[str]
 ) -> None:
-    columns = (str(table._meta.pk.column), "election_id")
-    for start in giving_way(range(0, len(keys), _BATCH)):
-        with transaction.atomic():
-            rows = [(key, election.pk) for key in keys[start : start + _BATCH]]
-            bulk.insert(table, columns, rows, skipping_repeats=True)
-            _beat(election)
+    columns, pk = (str(table._meta.pk.column), "election_id"), election.pk
+
+    def insert(batch: list[str]) -> None:
+        bulk.insert(table, columns, [(key, pk) for key in batch], skipping_repeats=True)
+
+    _in_batches(election, keys, insert)
 
 
-def _rewrite_roll(election: Election) -> None:
-    """Delete and reinsert the roll without its reminders, so that no query shows who voted when."""
-    columns = [field.attname for field in Voter._meta.fields]
-    for voters in giving_way(bulk.batches(election.voters.all(), _BATCH)):
-        reminders = Mail.objects.filter(voter__in=voters, kind__in=Mail.TELLING)
-        codes = Code.objects.filter(voter__in=voters, given_by__in=Mail.TELLING)
+def _in_batches(
+    election: Election, keys: list[Any], write: Callable[[list[Any]], None], size: int = 0
+) -> None:
+    for batch in giving_way(bulk.parted(keys, size or _BATCH)):
         with transaction.atomic():
-            locks.exclusive(election)
-            batch = list(voters.values_list(*columns))
-            for rows in (reminders, codes, voters):
-                bulk.delete(rows)
-            bulk.insert(Voter, columns, batch)
+            write(batch)
             _beat(election)
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import connection, connections, models
 
+from elections.db import plain
+
 _MOST_VALUES = 999
 """The most parameters that every version of SQLite accepts in one statement."""
 
@@ -21,7 +23,7 @@ def insert(
 
     `executemany` would release the GIL at each row, and so be very slow beside any busy thread.
     """
-    marks, remaining = f"({', '.join(['%s'] * len(columns))})", iter(rows)
+    marks, remaining = _marks(columns), iter(rows)
     ending = " ON CONFLICT DO NOTHING" if skipping_repeats else ""
     with connections[using].cursor() as cursor:
         while batch := list(islice(remaining, _MOST_VALUES // len(columns))):
@@ -48,11 +50,30 @@ def delete(rows: models.QuerySet[Any]) -> None:
         cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({chosen})", values)
 
 
+def delete_keys(model: type[models.Model], keys: Sequence[object]) -> None:
+    """The same for up to 999 rows by their keys, several times faster than through a query."""
+    table, key = model._meta.db_table, model._meta.pk.column
+    plain.changes(f"DELETE FROM {table} WHERE {key} IN {_marks(keys)}", *keys)
+
+
 def batches(rows: models.QuerySet[Any], size: int) -> Iterator[models.QuerySet[Any]]:
     """The rows in order of their keys, so many at a time, each batch found by key alone."""
-    keys = list(rows.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(keys), size):
-        yield rows.model._base_manager.filter(pk__in=keys[start : start + size])
+    for keys in parted(keys_of(rows), size):
+        yield rows.model._base_manager.filter(pk__in=keys)
+
+
+def keys_of(rows: models.QuerySet[Any]) -> list[Any]:
+    """In order."""
+    return sorted(rows.order_by().values_list("pk", flat=True))
+
+
+def parted(keys: list[Any], size: int) -> Iterator[list[Any]]:
+    """So many at a time."""
+    return (keys[start : start + size] for start in range(0, len(keys), size))
+
+
+def _marks(values: Sequence[object]) -> str:
+    return f"({', '.join(['%s'] * len(values))})"
 
 
 def _into(model: type[models.Model], columns: Sequence[str]) -> str:

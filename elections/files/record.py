@@ -2,9 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, repeat
+from operator import add
+from typing import NamedTuple
 
 from elections import log, visibility
 from elections.counts import outcomes
+from elections.db import bulk
 from elections.errors import Conflict
 from elections.models import Election
 from rules import __version__
@@ -43,7 +48,7 @@ def text(election: Election, reader: visibility.Reader) -> Iterator[str]:
             "log": map(plain, entries),
             "contests": iter([_contest(each) for each in contests]),
             "recounts": (plain(recounts[pk]) for pk in sorted(recounts)),
-            "trackers": iter(sorted(election.trackers.values_list("pk", flat=True))),
+            "trackers": _Lines(f'"{tracker}"' for tracker in bulk.keys_of(election.trackers.all())),
         }
     )
 
@@ -62,34 +67,51 @@ def _contest(counted: outcomes.Counted) -> Document:
         **plain(contest.frozen),
         "elected": plain(outcome.elected),
         "result": plain(outcome.count),
-        "ballots": _ballots(orders.each_count(box.counts, size)),
+        "ballots": _Lines(_ballots(orders.each_count(box.counts, size))),
     }
     if box.raters and reads_raters(contest.settings):
         raters = orders.read_raters(box.raters, size)
-        document["raters"] = (list(_ballots(own.items())) for own in raters)
+        document["raters"] = _Lines(f"[{', '.join(_ballots(own.items()))}]" for own in raters)
     return document
 
 
-def _ballots(counts: Iterable[tuple[Ranking, int]]) -> Iterator[Document]:
+_place = lru_cache(maxsize=4096)(json.dumps)
+
+
+class _Lines(NamedTuple):
+    """A list with a line for each item, where each is JSON already."""
+
+    items: Iterable[str]
+
+
+def _ballots(counts: Iterable[tuple[Ranking, int]]) -> Iterator[str]:
+    """The JSON of each line. There may be millions, and `json.dumps` takes thrice as long."""
     for ranking, count in counts:
         places, unranked = parts(ranking)
-        yield {"count": count, "ranking": places} | (
-            {} if unranked is None else {"unranked": unranked}
-        )
+        rest = "" if unranked is None else f', "unranked": {_place(unranked)}'
+        yield f'{{"count": {count}, "ranking": [{", ".join(map(_place, places))}]{rest}}}'
 
 
 def _pieces(value: object) -> Iterator[str]:
     """JSON in which an iterator is a list with a line for each item."""
-    if isinstance(value, Iterator):
+    if isinstance(value, _Lines):
         yield "["
-        for index, item in enumerate(value):
-            yield ",\n" if index else "\n"
+        yield from map(add, _separators(), value.items)
+        yield "\n]"
+    elif isinstance(value, Iterator):
+        yield "["
+        for separator, item in zip(_separators(), value, strict=False):
+            yield separator
             yield from _pieces(item)
         yield "\n]"
-    elif isinstance(value, dict) and any(isinstance(part, Iterator) for part in value.values()):
+    elif isinstance(value, dict) and any(isinstance(v, Iterator | _Lines) for v in value.values()):
         for index, (key, part) in enumerate(value.items()):
             yield f'{"," if index else "{"}\n"{key}": '
             yield from _pieces(part)
         yield "\n}"
     else:
         yield json.dumps(value, ensure_ascii=False)
+
+
+def _separators() -> Iterator[str]:
+    return chain(["\n"], repeat(",\n"))

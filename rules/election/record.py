@@ -1,9 +1,11 @@
 """The published record of an election: its shape, and reading one. docs/trust.md describes it."""
 
+import gc
 import json
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, NoReturn
 
@@ -157,6 +159,19 @@ def tidy_hash(typed: str) -> str:
     return "".join(typed.replace("-", " ").split()).lower()
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """A large record is millions of small lists. Looking for garbage among them is slow."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_collecting()
 def read(data: bytes) -> Record:
     """Parse a record, refusing any other file, and any field that nothing would check."""
     try:

@@ -6,7 +6,7 @@ opinion on anyone else.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Ranking
@@ -114,6 +114,7 @@ def order(ranking: Ranking) -> str:
     return ranked if unranked is None else f"{ranked}|{_written(unranked) if unranked else ''}"
 
 
+@lru_cache(maxsize=4096)
 def _written(place: tuple[int, ...]) -> str:
     if len(place) == 1:
         return str(place[0] + 1)

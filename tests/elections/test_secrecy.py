@@ -3,9 +3,10 @@
 import logging
 import random
 import re
+from importlib import import_module
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import Client
 from rest_framework.test import APIClient
 
@@ -120,6 +121,35 @@ def test_after_the_close_neither_sql_nor_the_file_gives_the_order_of_casting(mak
     stale = [t for t in trackers if disk.count(t.encode()) > 2]
     assert stale == []
     assert not [receipt for receipt in receipts if receipt.secret.encode() in disk]
+
+
+def test_sqlite_keeps_neither_ballots_nor_the_roll_in_the_order_of_casting(make_roll):
+    def places_on_disk():
+        assert wipe.erase()
+        return [found.start() for found in re.finditer(rb"Voter \d+voter", on_disk())]
+
+    on_disk()
+    election = make_roll(40)
+    random.Random(1).shuffle(election.codes)
+    before = places_on_disk()
+    vote(election, "30: Ash")
+    assert len(before) >= 40
+    assert places_on_disk() == before
+    with connection.cursor() as cursor, pytest.raises(OperationalError, match="no such column"):
+        cursor.execute("SELECT rowid FROM elections_ballot")
+
+
+def test_laying_ballots_out_by_slot_keeps_them_and_their_index(election):
+    def indexes():
+        with connection.cursor() as cursor:
+            return connection.introspection.get_constraints(cursor, Ballot._meta.db_table)
+
+    vote(election, "3: Ash", "2: Cedar Birch")
+    before = stored(), indexes()
+    with connection.schema_editor() as editor:
+        migration = import_module("elections.migrations.0009_ballots_in_slot_order")
+        migration.drop_row_numbers(None, editor)
+    assert (stored(), indexes()) == before
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="This is about PostgreSQL's rows.")

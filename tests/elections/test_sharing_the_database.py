@@ -67,7 +67,7 @@ def test_sealing_pauses_between_batches_only_for_a_voter_and_holds_no_lock_meanw
     monkeypatch.setattr(right_of_way, "_LONGEST_PAUSE", 60)
     monkeypatch.setattr(time, "sleep", voter_goes_first)
     sealing.seal(election.pk)
-    assert pauses == [False] * (10 if voter_waits else 0)
+    assert pauses == [False] * (7 if voter_waits else 0)
 
 
 @on_sqlite
