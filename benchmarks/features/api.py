@@ -26,7 +26,7 @@ def _send(site: Installation, path: str, file: Path | bytes, **fields: Any) -> A
         f"http://127.0.0.1:{site.port}/api/v1/{path}",
         fields,
         files={"file": ("upload", data)},
-        headers={"Authorization": f"Token {site.client._token}"},
+        headers={"Authorization": f"Token {site.client.token}"},
     )
     require(answer.ok, answer.text[:500])
     return json.loads(answer.text)

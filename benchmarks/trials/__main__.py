@@ -1,11 +1,13 @@
 """The trials' command line."""
 
+from collections.abc import Callable
+
 import click
 
 from benchmarks.trials import footprint, judging, kills, load, neighbours, outages, size
 from benchmarks.trials.installation import SET_UPS
 
-TRIALS = {
+TRIALS: dict[str, Callable[[str], None]] = {
     "load": load.voting,
     "judging": judging.dealing,
     "kills": kills.seeded,
@@ -22,11 +24,21 @@ TRIALS = {
 @click.option(
     "--on", type=click.Choice(SET_UPS), multiple=True, default=SET_UPS, help="One set-up."
 )
-def main(name: str, on: tuple[str, ...]) -> None:
+@click.option(
+    "--voters",
+    type=click.IntRange(load.FEWEST_VOTERS),
+    help=f"Of `load`.  [default: {load.VOTERS:,}]",
+)
+def main(name: str, on: tuple[str, ...], voters: int | None) -> None:
     """Run a trial on each set-up, and print a Markdown table. A broken promise ends it."""
+    if voters and name != "load":
+        raise click.UsageError("Only `load` takes --voters.")
     for set_up in on:
         click.echo(f"\nOn {set_up}:\n")
-        TRIALS[name](set_up)
+        if voters:
+            load.voting(set_up, voters)
+        else:
+            TRIALS[name](set_up)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ class Answer:
     status: int
     text: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
+    cookies: tuple[str, ...] = ()
 
     @property
     def json(self) -> Any:
@@ -48,7 +49,7 @@ class Answer:
 
 class Client:
     def __init__(self, port: int, token: str) -> None:
-        self._port, self._token, self._own = port, token, threading.local()
+        self._port, self.token, self._own = port, token, threading.local()
 
     def send(
         self, method: str, path: str, body: bytes | None = None, headers: Mapping[str, str] = _JSON
@@ -62,7 +63,9 @@ class Client:
         try:
             own.connection.request(method, path, body, headers)
             response = own.connection.getresponse()
-            return Answer(response.status, response.read().decode(), dict(response.getheaders()))
+            text, given = response.read().decode(errors="replace"), response.headers
+            cookies = tuple(given.get_all("Set-Cookie", ()))
+            return Answer(response.status, text, dict(given.items()), cookies)
         except (OSError, HTTPException):
             own.connection.close()
             return Answer(NO_ANSWER)
@@ -71,13 +74,13 @@ class Client:
 
     def api(self, method: str, path: str, body: object = None) -> Answer:
         """One attempt at an address under elections/. A voter's goes without the token."""
-        token = {} if path.endswith(_VOTERS) else {"Authorization": f"Token {self._token}"}
+        token = {} if path.endswith(_VOTERS) else {"Authorization": f"Token {self.token}"}
         data = None if body is None else json.dumps(body).encode()
         return self.send(method, f"/api/v1/elections/{path}", data, _JSON | token)
 
     def upload(self, text: str) -> Answer:
         """One attempt at importing a file of ballots."""
-        headers = {"Content-Type": MULTIPART, "Authorization": f"Token {self._token}"}
+        headers = {"Content-Type": MULTIPART, "Authorization": f"Token {self.token}"}
         return self.send("POST", "/api/v1/import/", with_file(text).encode(), headers)
 
     def insist(self, method: str, path: str, body: object = None) -> Answer:

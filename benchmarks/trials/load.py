@@ -6,15 +6,18 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from benchmarks.measuring import heading, row
 from benchmarks.trials.client import Answer, require
 from benchmarks.trials.installation import Installation, installed
-from benchmarks.trials.polls import Poll, Voter
+from benchmarks.trials.polls import Poll
+from benchmarks.trials.visits import vote_on_pages
 from tests.server import eventually
 
 VOTERS, AT_ONCE, TURN = 10_000, 50, 1_000
+FEWEST_VOTERS = _FEWER_ON_PAGES = 5
 _HARD_CANDIDATES = 150
 
 
@@ -45,37 +48,43 @@ class Rate:
         self.seconds += time.perf_counter() - start
 
 
-def voting(set_up: str) -> None:
-    """Each turn is the bare view, then voting, then voting in a second election during a count."""
-    bare, calm, counting = Rate(), Rate(), Rate()
+def voting(set_up: str, voters: int = VOTERS) -> None:
+    """Each turn is the bare view, voting by the API and on the pages, and voting during a count."""
+    bare, calm, on_pages, counting = Rate(), Rate(), Rate(), Rate()
     with installed(set_up, "bare_view") as site:
-        polls = [Poll(site.client, seed).open(VOTERS) for seed in (1, 2)]
+        sizes = voters, voters, voters // _FEWER_ON_PAGES
+        polls = [Poll(site.client, seed).open(size) for seed, size in enumerate(sizes, 1)]
         hard = _hard_count(site)
         insert = bare.timing(site.client.send)
 
-        def vote(rate: Rate, poll: Poll, voters: list[Voter]) -> None:
+        def vote(rate: Rate, poll: Poll, part: slice) -> None:
             send = rate.timing(site.client.api)
-            rate.turn(lambda voter: poll.vote(voter, send), voters)
+            rate.turn(lambda voter: poll.vote(voter, send), poll.voters[part])
 
-        for start in range(0, VOTERS, TURN):
+        visit = on_pages.timing(partial(vote_on_pages, polls[2]))
+        for start in range(0, voters, TURN):
+            part = slice(start, start + TURN)
+            fewer = slice(start // _FEWER_ON_PAGES, part.stop // _FEWER_ON_PAGES)
             hard.do("cancel-count")
             site.settle()
-            bare.turn(lambda _: insert("POST", "/bare/", b"{}").expect(201), range(TURN))
-            vote(calm, polls[0], polls[0].voters[start : start + TURN])
+            bare.turn(lambda _: insert("POST", "/bare/", b"{}").expect(201), range(voters)[part])
+            vote(calm, polls[0], part)
+            on_pages.turn(visit, polls[2].voters[fewer])
             hard.do("continue-count", {"time_limit": 7_200})
             eventually(lambda: _is_counting(hard))
-            vote(counting, polls[1], polls[1].voters[start : start + TURN])
+            vote(counting, polls[1], part)
             require(_is_counting(hard), "The long count ended before the turn did.")
         load = os.getloadavg()[1]
         hard.do("cancel-count")
         for poll in polls:
             poll.do("close")
-            require(poll.audit() == VOTERS, "Some did not vote.")
+            require(poll.audit() == len(poll.voters), "Some did not vote.")
     heading("", "Requests", "A second", "Ratio", "Median wait, ms", "Longest wait, ms")
     for name, rate, base in (
         ("Bare view", bare, bare),
         ("Voting", calm, bare),
         ("Voting during a count", counting, calm),
+        ("Whole visits to the pages, against voting", on_pages, calm),
     ):
         waits = (round(1000 * pick(rate.waits)) for pick in (statistics.median, max))
         row(

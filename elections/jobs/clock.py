@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from elections import throttles
 from elections.jobs import health
 from elections.mail import sending, turns
 from elections.models import Allowance, Count, Election, Lease, Mail
@@ -42,7 +43,7 @@ def mend() -> None:
 def _waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield Lease.objects.filter(name__in=("sweep", "pulse")), "expires", _NOW
     yield Lease.objects.all(), "expires", max(health.ALIVE_FOR, turns.HOLD, sending.LONGEST_REST)
-    yield Allowance.objects.all(), "expires", timedelta(hours=1)
+    yield Allowance.objects.all(), "expires", throttles.LONGEST
     yield Count.objects.filter(state__in=Count.UNFINISHED), "heartbeat", _NOW
     yield Election.with_deleted.all(), "sealing_heartbeat", _NOW
     waiting = Mail.objects.filter(state=Mail.State.QUEUED, due__gt=timezone.now())

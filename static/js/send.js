@@ -17,13 +17,13 @@ form.addEventListener("submit", async (event) => {
   unconfirmed.hidden = true;
   const body = new URLSearchParams([...new FormData(form), ["step", "send"]]);
   const signal = AbortSignal.timeout?.(PATIENCE_MILLISECONDS);
-  const answer = await fetch(form.action, { method: "POST", body, signal }).catch(() => null);
+  const answer = await fetch(form.action, { method: "POST", body, signal, redirect: "manual" }).catch(() => null);
   state = "ready";
   if (!answer || answer.status >= 500) {
     unconfirmed.hidden = false;
-  } else if (answer.redirected) {
+  } else if (answer.type === "opaqueredirect") {
     forgetDrafts();
-    location.replace(answer.url); // So that going back does not show the ranking.
+    location.replace(form.dataset.receipt); // So that going back does not show the ranking.
   } else {
     state = "refused"; // Resubmit as a plain form, to get the page that explains the refusal.
     button.click();
