@@ -1,8 +1,9 @@
 """Adding voters, and asking for their codes."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.conf import settings
 
 from elections.files.previews import PASTED
 from elections.forms.fields import BytesField, HintedChoice
@@ -56,3 +57,9 @@ class CodesForm(forms.Form):
         help_text="They get a second code. Either one works, and they still count once.",
         required=False,
     )
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        if not settings.PUBLIC_URL:  # A slip needs a link that works on another device.
+            shape = cast(HintedChoice, self.fields["shape"])
+            shape.options, shape.initial = {"csv": shape.options["csv"]}, "csv"

@@ -127,9 +127,11 @@ def test_with_no_mail_the_page_says_so_and_codes_come_as_a_spreadsheet(organiser
 def test_slips_are_refused_while_links_would_point_at_loopback(organiser, make_roll, settings):
     election = make_roll(shown=False)
     path = f"/elections/{election.pk}/codes/"
+    assert "Slips to print" not in words(organiser.get(path))
     assert "put that address in CREDENCE_URL" in words(organiser.post(path, {"shape": "slips"}))
     assert not any("shown" in text for text in logged(election))
     settings.PUBLIC_URL = "http://127.0.0.1:8000"
+    assert "Slips to print" in words(organiser.get(path))
     page = organiser.post(path, {"shape": "slips"})
     assert page.text.count('class="qr"') == len(set(re.findall(CODE, words(page)))) == 3
 
