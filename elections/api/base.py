@@ -16,6 +16,7 @@ from elections.api import shapes
 from elections.api.errors import TooLarge
 from elections.api.serializers import ElectionSerializer
 from elections.ballots import marking
+from elections.db import keyed
 from elections.limits import MAX_PUBLIC_BYTES
 from elections.models import Election, Organiser
 from elections.serving import routes
@@ -45,7 +46,11 @@ def change(
     """A POST to an address under an election. The `options` are those of an `action`."""
     routed = action(detail=True, methods=["post"], url_path=path, **options)
     described = extend_schema(summary=summary, request=request, responses={200: answer, **REFUSALS})
-    return lambda method: cast(Method, described(routed(method)))
+
+    def declare(method: Method) -> Method:
+        return cast(Method, described(routed(method)))
+
+    return declare
 
 
 def upload(
@@ -105,7 +110,7 @@ class VotersRequests(ElectionRequests):
     def voting_in(self) -> Election:
         """Anyone may send a ballot, so one far longer than the election's own is not read."""
         try:
-            election = Election.for_casting(self.kwargs["pk"])
+            election = keyed.for_casting(self.kwargs["pk"])
         except Election.DoesNotExist:
             return self.any_election()  # For its wording of the 404.
         if (size := routes.stated_size(self.request)) > MAX_PUBLIC_BYTES:

@@ -8,7 +8,7 @@ from elections.api.fields import AnyField, Strict, TimeField, as_field_error
 from elections.api.reading import blamed_on, fields_of, options_in
 from elections.db import loose
 from elections.files import images
-from elections.limits import MAX_CANDIDATES, MAX_CONTESTS, MAX_REASON_LENGTH
+from elections.limits import MAX_CONTESTS, MAX_REASON_LENGTH
 from elections.models import Picture
 from elections.roll import entries, voters
 from elections.roll.lists import ListOptions, VoterList
@@ -19,33 +19,6 @@ from rules.settings import MAX_TIME_LIMIT
 def secret_field(**options: object) -> s.RegexField:
     advice = {"invalid": "Give 22 to 128 random letters, digits, hyphens or underscores."}
     return s.RegexField(loose.SECRET, error_messages=advice, **options)  # type: ignore[arg-type]
-
-
-class Replace(Strict):
-    rankings = s.ListField(
-        child=s.ListField(child=s.ListField(child=s.CharField())),
-        max_length=MAX_CONTESTS,
-        help_text="One ranking for each contest. A ranking lists places from best to worst, and a "
-        "place lists the names tied there. A motion's is "
-        '`[["For"]]`, `[["Against"]]`, or `[]` to abstain.',
-    )
-    no_opinion = s.ListField(
-        child=s.ListField(child=s.CharField(), max_length=MAX_CANDIDATES),
-        max_length=MAX_CONTESTS,
-        required=False,
-        help_text="One list for each contest, of the names that this ballot compares with nobody. "
-        "The contest must have `no_opinion`, unless the name is one that a voter added.",
-    )
-    secret = secret_field()
-
-
-class Cast(Replace):
-    secret = secret_field(
-        required=False,
-        help_text="128 random bits or more, in hex or base64url. Make it before sending, and the "
-        "request is safe to repeat. Left out, the server makes one.",
-    )
-    code = s.CharField(required=False, max_length=300, help_text="Needed where there is a roll.")
 
 
 class NewVoter(Strict):

@@ -1,12 +1,11 @@
 """An election, its contests and their candidates."""
 
 import secrets
-from datetime import UTC
 from functools import cached_property
 from typing import Self
 
 from django.conf import settings
-from django.db import connection, models
+from django.db import models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
@@ -24,21 +23,6 @@ from rules.prose.parlance import OF_A_JURY, USUAL, Parlance
 from rules.prose.words import plural
 
 _UNAMBIGUOUS = "23456789abcdefghjkmnpqrstuvwxyz"
-_CASTING_FIELDS = (
-    "id",
-    "access",
-    "live_results",
-    "closes_at",
-    "state",
-    "paused",
-    "seed",
-    "judged_as",
-)
-"""In the order in which the model has them."""
-_FOR_CASTING = (
-    f'SELECT {", ".join(_CASTING_FIELDS)}, k."key" FROM elections_election '
-    "LEFT JOIN elections_ballotkey k ON k.election_id = id WHERE id = %s AND NOT deleted"
-)
 
 
 def new_election_id() -> str:
@@ -161,7 +145,7 @@ class Election(models.Model):
     objects = _Existing()
     with_deleted = models.Manager["Election"]()
     ballot_key: str | None = None
-    """Known only on an election from `for_casting`."""
+    """Known only on an election from `elections.db.keyed`."""
 
     class Meta:
         ordering = ["-created_at"]
@@ -171,19 +155,6 @@ class Election(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("manage", args=[self.pk])
-
-    @classmethod
-    def for_casting(cls, pk: str) -> Self:
-        """`get`, in plain SQL, with only the fields that `elections.ballots.casting` reads."""
-        with connection.cursor() as cursor:
-            row = cursor.execute(_FOR_CASTING, [pk]).fetchone()
-        if row is None:
-            raise cls.DoesNotExist
-        election = cls.from_db(connection.alias, _CASTING_FIELDS, row[:-1])
-        election.ballot_key, deadline = row[-1], election.closes_at
-        if deadline and not deadline.tzinfo:  # SQLite stores it in UTC, without saying so.
-            election.closes_at = deadline.replace(tzinfo=UTC)
-        return election
 
     @cached_property
     def turnout(self) -> int:

@@ -1,6 +1,5 @@
 """The look of every figure. matplotlib is slow to import, so nothing that counts imports this."""
 
-from io import StringIO
 from itertools import cycle
 
 from cycler import cycler
@@ -37,10 +36,3 @@ def literal(text: str) -> str:
     """A user's text as a label. matplotlib would read $…$ as a formula, and hide a leading _."""
     visible = f" {text}" if text.startswith("_") else text
     return visible.replace("$", r"\$")
-
-
-def svg(figure: Figure) -> str:
-    """The figure as an SVG file. It has styles of its own, so a page shows it as an image."""
-    file = StringIO()
-    figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
-    return file.getvalue()

@@ -140,7 +140,7 @@ def _clearest(
     def clearance(spot: Point) -> float:
         from_lines = [abs(spot - point) for point in crowd]
         from_labels = [abs(spot - label) / 2 for label in labels]
-        return min(24, abs(spot - end) - 8, abs(spot - start), *from_lines, *from_labels, 24)
+        return min(24, abs(spot - end) - 8, abs(spot - start), *from_lines, *from_labels)
 
     shares = (0.46, 0.4, 0.54, 0.33, 0.6, 0.26, 0.67, 0.2, 0.74, 0.15)
     return max((start + (end - start) * share for share in shares), key=clearance)

@@ -1,8 +1,10 @@
+import io
+
 import numpy as np
 import pytest
 
 import rules
-from rules.experiments import figures, plots, polling
+from rules.experiments import plots, polling
 from rules.experiments.asymptotics import disagreements, winners
 from rules.experiments.samplers import Sampler, mallows_chances
 from rules.tournaments.games import Game
@@ -60,5 +62,6 @@ def test_the_comparisons_needed_are_interpolated():
 def test_names_stay_text_in_a_figure():
     game = Game.of_majorities([r"$\oops$", "_b", "<c>"], [[0, 1, -1], [-1, 0, 1], [1, -1, 0]])
     figure = plots.urns([run(game, "two-draw", 100)])
-    assert "<c>" not in figures.svg(figure)
+    figure.savefig(file := io.StringIO(), format="svg")
+    assert "<c>" not in file.getvalue()
     assert len(figure.axes[0].get_legend().texts) == 3
