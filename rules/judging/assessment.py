@@ -175,7 +175,11 @@ class Assessor:
         if self.room is not None:
             return np.array(self.room, float)
         able = len(self.judges) - len(set(self.aside))
-        return np.subtract(able if able and not self.pairs else np.inf, self._looks, dtype=float)
+        if self.pairs or not able:
+            return np.full(len(self.names), np.inf)
+        # A judge with several ballots may have looked at an entry more than once.
+        seen = (looks_in([self.judges[j]], len(self.names)) > 0 for j in self._heard)
+        return able - sum(seen, np.zeros(len(self.names)))
 
     @property
     def _is_short(self) -> Mask:

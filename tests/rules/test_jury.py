@@ -180,6 +180,12 @@ def test_the_withdrawn_and_judges_set_aside_play_no_part():
     assert Guide.from_bytes(guide.to_bytes()).looks.tolist() == [0, 1, 1]
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_judge_with_several_ballots_takes_one_look_from_the_room_of_an_entry():
+    judges = [{((0,), (1,)): 2, ((1,), (0,), (2,)): 1}, {((2,), (0,)): 1}]
+    assert assess("ABC", judges, 1)[0] == assess("ABC", judges, 1, room=[0, 1, 0])[0]
+
+
 def test_a_stale_guide_shares_the_looks_among_the_contenders_and_takes_in_new_entries():
     guide = Guide(np.array([1.0, 1.1, -3.0]), np.full(3, 0.5), np.full(3, 3.0), 1.0)
     looks, everyone, rng = np.array([3, 3, 3, 0]), np.ones(4, bool), np.random.default_rng(0)
