@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from copy import deepcopy
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -17,6 +17,8 @@ _MAX_NODES = 150
 """The most values of φ at which the weights are computed for interpolation."""
 _ROUGH = 0.01
 """Out of time, an estimate this good is still worth giving."""
+_STALE = 1e-5
+"""Until the integrands have moved this far, the last integrals serve to place the next node."""
 _LEAST_SECONDS = 0.5
 """Even out of time, the values of φ that are at hand get this long to be integrated."""
 _CELLS = 1_000_000
@@ -55,7 +57,7 @@ def learn(
     m = len(model.margins)
     log_times = math.log(m) if seats > 1 else 0.0  # The times that the rows count each order.
     interpolated = _Weights(costs, math.lgamma(m) + log_times)
-    changes, error = [1.0], 1.0
+    changes, error, stale = [1.0], 1.0, 0.0
     found, logs, phi = integrated(model, interpolated, budget)
     while (
         error > _wanted(tolerance, logs[:m] - log_sum(logs) + log_times, seats)
@@ -65,7 +67,7 @@ def learn(
         # An unlikely candidate's logarithm is wanted to fewer digits than a likely one's share.
         log_shares = np.minimum(logs - log_sum(logs) + log_times, 0)
         importance = np.maximum(log_shares, np.log(1e-4 / (1 - log_shares)))
-        scales, before = importance - logs - found.shift, deepcopy(interpolated)
+        scales, before = importance - logs - found.shift, copy(interpolated)
         densities = partial(_densities, model, before, scales, found.thetas, budget)
         peaks = np.concatenate([density.max(axis=0) for *_, density in densities()])
         reach = interpolated.spread.log_reach(np.log(found.thetas))
@@ -83,7 +85,11 @@ def learn(
         changes.append(max(float(np.concatenate(moved) @ found.widths), 1e-300))
         # One small change may be luck, and a wide posterior takes several nodes to cross.
         error = min(1.0, max(changes[-max(2, len(changes) // 4) :]))
-        found, logs, phi = integrated(model, interpolated, budget)
+        stale += changes[-1]
+        if stale > _STALE or error <= tolerance:
+            (found, logs, phi), stale = integrated(model, interpolated, budget), 0.0
+    if stale:
+        _, logs, phi = integrated(model, interpolated, budget)
     return logs, phi, error
 
 
@@ -112,12 +118,13 @@ class _Weights:
         return spread - np.outer(self._costs, thetas)
 
     def add(self, theta: float, logs: Floats) -> None:
-        self._known.append((theta, logs))
+        """Take one more node. A copy that was made earlier stays as it was."""
+        self._known, self.spread = [*self._known, (theta, logs)], copy(self.spread)
         excess, fresh = logs + theta * self._costs - self._most, self._known[-1:]
         if excess.max() > 1:
             # A cost was not the least. That leaves a slope too steep to interpolate, so the cost
             # comes down as far as this weight proves that it can.
-            self._costs -= np.maximum(excess, 0) / theta
+            self._costs = self._costs - np.maximum(excess, 0) / theta
             self._ceiling = 3 * self._most
             self.spread, fresh = Interpolant(len(logs)), self._known
         for at, values in fresh:

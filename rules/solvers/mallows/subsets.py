@@ -115,7 +115,7 @@ class Subsets:
                 least = (self._entry + self._rests(self._least_terms())).min()
         low, high = -theta * self._low, -theta * self._high
         if theta * least < _SAFE_EXPONENT:
-            return (_PLAIN, np.exp(low), np.exp(high), 1), np.log
+            return (_PLAIN, np.exp(low), np.exp(high, out=high), 1), np.log
         return (_LOGS, low, high, 1), np.asarray
 
     def _modular_terms(self, phi: int, prime: int) -> Terms:
