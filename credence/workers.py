@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -66,11 +67,12 @@ def _start_worker() -> Child:
 
 def _warm(stopping: threading.Event) -> None:
     """Compiling leaves a process large, so it has one of its own. Then all share one numba."""
+    undisturbed_until = time.monotonic() + _UNDISTURBED_SECONDS
     if not warming.is_done():
         child = Child("warmer")
         child.begin(warming.main)
         with suppress(Ended):  # A count compiles what it finds missing.
             child.answer()
         child.end()
-    if not stopping.wait(_UNDISTURBED_SECONDS):
+    if not stopping.wait(undisturbed_until - time.monotonic()):
         nursery.preload(warming.start_numba)

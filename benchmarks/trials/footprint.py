@@ -20,7 +20,7 @@ from benchmarks.trials.installation import Installation, installed
 from benchmarks.trials.polls import NAMES, Poll
 from tests.server import eventually
 
-_AFTER_SECONDS, _IDLE_SECONDS = 3, 65
+_AFTER_SECONDS, _IDLE_SECONDS = 3, 30
 
 
 def memory(set_up: str) -> None:
@@ -45,7 +45,7 @@ def memory(set_up: str) -> None:
             site.client.insist("GET", f"{_upload(site, 25, 9)}/results/").expect(200)
         with step("Two long counts, with short work beside them"), _long_counts(site):
             beside, mail = _small_election(site), _invitation(site)
-        with step("Nothing for a minute"):
+        with step("Nothing for half a minute"):
             time.sleep(_IDLE_SECONDS)
     print()
     heading("Wait", "Seconds", "To a later election")

@@ -2,14 +2,25 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from credence.processes import nursery
 from credence.processes.child import Child, Files
 
-_IDLE_SECONDS, _IDLE_SECONDS_IF_GROWN = 60, 1
-_GROWN_IF_FORKED, _GROWN_IF_SPAWNED = 50 * 2**20, 250 * 2**20
-"""Bytes. A new interpreter loads more for itself, and takes far longer to replace."""
+
+@dataclass(frozen=True)
+class _Limits:
+    """A child ends after `idle_seconds`, or almost at once if it has `grown` by so many bytes."""
+
+    idle_seconds: float
+    grown: int
+
+
+_FORKED = _Limits(20, 32 * 2**20)
+_SPAWNED = _Limits(120, 250 * 2**20)
+"""A new interpreter loads more for itself, and takes far longer to replace."""
+_IDLE_SECONDS_IF_GROWN = 1
 
 
 class Pool:
@@ -48,7 +59,7 @@ class Pool:
         return Child(self._name)
 
     def _put_back(self, child: Child) -> None:
-        seconds = _IDLE_SECONDS_IF_GROWN if _has_grown(child) else _IDLE_SECONDS
+        seconds = _IDLE_SECONDS_IF_GROWN if _has_grown(child) else _limits().idle_seconds
         retirement = threading.Timer(seconds, self._retire, [child])
         retirement.daemon = True
         with self._lock:
@@ -71,5 +82,9 @@ class Pool:
         return self._stays_ready and not nursery.is_open()
 
 
+def _limits() -> _Limits:
+    return _FORKED if nursery.is_open() else _SPAWNED
+
+
 def _has_grown(child: Child) -> bool:
-    return child.growth > (_GROWN_IF_FORKED if nursery.is_open() else _GROWN_IF_SPAWNED)
+    return child.growth > _limits().grown

@@ -24,7 +24,7 @@ from elections.models import Election, Organiser
 from tests.server import ROOT
 from tests.services import RedisWithTLS
 
-_MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("operating.md", "mail.md"))
+_MANUAL = (ROOT / "docs/operating.md").read_text()
 DOCUMENTED = re.findall(r"^\| `([A-Z_]+)` \|", _MANUAL, re.M)
 KEY = "$" + "k" * 50
 

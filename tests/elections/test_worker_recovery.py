@@ -39,6 +39,15 @@ def test_it_carries_on_after_a_process_is_killed(server, victim):
     assert sealed_ballots(server) == 1
 
 
+def test_counts_run_as_urgently_as_the_server_and_analyses_less(server):
+    assert sealed_ballots(server) == 1
+    usual = os.nice(0)
+    assert {process.nice() for process in server.children("worker", "quick")} == {usual}
+    assert eventually(
+        lambda: {each.nice() for each in server.children("spare")} == {min(usual + 15, 19)}
+    )
+
+
 @pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite cannot hang up.")
 def test_it_carries_on_after_the_database_hangs_up(server):
     assert sealed_ballots(server) == 1
