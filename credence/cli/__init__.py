@@ -24,7 +24,11 @@ from rules import __version__
 @click.version_option(__version__, prog_name="Credence")
 @click.pass_context
 def credence(context: click.Context) -> None:
-    """Ranked-ballot elections that say how sure the result is. With no command, serves the app."""
+    """Ranked-ballot elections that say how sure the result is. With no command, serves the app.
+
+    Settings are environment variables. CREDENCE_DATA is the folder that holds the data,
+    CREDENCE_URL the public address, and EMAIL_URL the mail server.
+    """
     if context.invoked_subcommand is None:
         context.invoke(serve)
 

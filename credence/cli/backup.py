@@ -40,7 +40,11 @@ def backup(file: Path) -> None:
     "An election with a later deadline may then keep its ballots.",
 )
 def restore(file: Path, stopped_at: datetime | None) -> None:
-    """Fill a new database from a backup. Open elections wait for their organisers to resume."""
+    """Fill a new database from a backup.
+
+    Set CREDENCE_DATA to a new folder, for this and for the server afterwards. Open elections wait
+    for their organisers to resume them.
+    """
     start_django(check_key=False)
     from credence import backups
     from elections.errors import Refused

@@ -10,7 +10,7 @@ from credence.cli.serve import last_address
 @click.argument("email")
 @click.option("--api-token", is_flag=True, help="Print the account's API token instead.")
 def organiser(email: str, api_token: bool) -> None:
-    """Create an organiser's account if needed, and print a one-time sign-in link."""
+    """Print a one-time sign-in link. It makes the organiser's account if there is none."""
     start_django()
     from django.conf import settings
 

@@ -31,7 +31,11 @@ from rules.wording import motions
 def verify(
     file: BinaryIO, tracker: str | None, fingerprint: str | None, time_limit: float | None
 ) -> None:
-    """Recount an election's record. The exit status is 0 only if all of it matches."""
+    """Recount an election's record.
+
+    RECORD is the JSON file under “Check this election” on its results page. The exit status is 0
+    only if all of it matches.
+    """
     gc.set_threshold(100_000)  # A large record is millions of small lists, and none is garbage.
     try:
         stated = record.read(file.read())
