@@ -27,6 +27,11 @@ class Workings:
     first_step: int = 1
     left_out: int = 0
 
+    @property
+    def headed_rows(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """Each cell with its heading, which a phone shows above it."""
+        return [(name, list(zip(self.headings, cells, strict=True))) for name, cells in self.rows]
+
 
 def workings(result: Result, selection: Selection | None = None) -> Workings | None:
     """None for a rule that has no figures, or whose probabilities have bars of their own."""

@@ -107,7 +107,7 @@ def test_from_the_forms_to_a_right_sheet_and_a_verified_record(server, visit, tm
     voter.goto(election["results_url"] + "sheet/")
     expect(voter.locator("section h2")).to_have_text(
         [
-            "Oak is elected.",
+            "Chair: Oak is elected.",
             "Committee: Ash, Birch and Damson are elected. One seat stays vacant.",
             "Amend the bylaws: The motion is not carried.",
         ]

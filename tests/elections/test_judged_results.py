@@ -153,7 +153,7 @@ def test_the_share_of_pairs_in_order_is_what_the_chair_was_told(size, answers):
     for voter in range(answers):
         pair = sorted(rng.sample(range(size), 2), key=lambda c: c + rng.gauss(0, size / 3))
         jury.compare(voter % 10, *(f"Entry {number}" for number in pair))
-    result = rules.count(jury.profile(), ["thurstone"], unranked="ignored").results["thurstone"]
+    result = rules.count(jury.profile, ["thurstone"], unranked="ignored").results["thurstone"]
     assert result.pairs_in_order == pytest.approx(jury.advice().expected, abs=0.02)
 
 
