@@ -14,3 +14,9 @@ def configured(new: Celery) -> Celery:
 
 
 app = configured(Celery("credence"))
+
+
+def load() -> None:
+    """Do what Celery leaves until its first task, so that no fork need. It connects to nothing."""
+    app.finalize()
+    app.connection_for_write().get_transport_cls()

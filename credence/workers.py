@@ -2,14 +2,12 @@
 
 import logging
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import DatabaseError, close_old_connections
 
-from credence import occupancy, worker
-from credence.celery import app
+from credence import celery, occupancy, worker
 from credence.processes import nursery
 from credence.processes.child import Child, Ended
 from elections import queue
@@ -18,23 +16,20 @@ from rules import warming
 
 logger = logging.getLogger(__name__)
 
-_UNDISTURBED_SECONDS = 10
-"""The nursery forks nothing while it loads numba, so that waits until the start is over."""
-
 
 @contextmanager
 def running() -> Iterator[None]:
     """Keep the worker and the sweep going until the block ends. Enter before any thread starts."""
     occupancy.enter()
-    app.finalize()  # Once, for every child.
+    celery.load()
     with suppress(DatabaseError):
         for name in queue.NAMES:
             health.vouch_for(name)
     with nursery.running():
         stopping = threading.Event()
-        tender = threading.Thread(target=_tend, args=[stopping], daemon=True)
+        tender = threading.Thread(target=_tend, args=[_start_worker(), stopping], daemon=True)
         tender.start()
-        threading.Thread(target=_warm, args=[stopping], daemon=True).start()
+        threading.Thread(target=_warm, daemon=True).start()
         try:
             yield
         finally:
@@ -42,8 +37,8 @@ def running() -> Iterator[None]:
             tender.join(timeout=2)
 
 
-def _tend(stopping: threading.Event) -> None:
-    child, watch = _start_worker(), clock.Watch()
+def _tend(child: Child, stopping: threading.Event) -> None:
+    watch = clock.Watch()
     while not stopping.wait(sweep.INTERVAL.total_seconds()):
         if child.is_done():
             logger.error("The worker ended. Starting another.")
@@ -65,14 +60,12 @@ def _start_worker() -> Child:
     return child
 
 
-def _warm(stopping: threading.Event) -> None:
+def _warm() -> None:
     """Compiling leaves a process large, so it has one of its own. Then all share one numba."""
-    undisturbed_until = time.monotonic() + _UNDISTURBED_SECONDS
     if not warming.is_done():
         child = Child("warmer")
         child.begin(warming.main)
         with suppress(Ended):  # A count compiles what it finds missing.
             child.answer()
         child.end()
-    if not stopping.wait(undisturbed_until - time.monotonic()):
-        nursery.preload(warming.start_numba)
+    nursery.preload(warming.start_numba)

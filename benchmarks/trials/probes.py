@@ -44,6 +44,7 @@ def bare_view() -> None:
 def hurry() -> None:
     """Make a restart cheap: one queue, no compiling, and shorter waits for what has stalled."""
 
+    from credence.processes import nursery
     from elections import queue
     from elections.jobs import sweep
     from elections.mail import pauses, sending, turns
@@ -51,7 +52,7 @@ def hurry() -> None:
 
     publish = queue.publish
     queue.publish = lambda task, *ids, **_: publish(task, *ids)
-    warming.is_done = lambda: True
+    warming.is_done, nursery.preload = lambda: True, lambda load: None
     queue.NAMES = (queue.QUICK,)  # type: ignore[assignment]
     sweep.INTERVAL, sweep.STALE = timedelta(seconds=0.5), timedelta(seconds=3)
     sending.FIRST_WAIT = pauses.FIRST_WAIT = timedelta(seconds=1)

@@ -20,7 +20,7 @@ from django.db import connections
 from credence.processes import life
 
 _FORKING = multiprocessing.get_context("fork")
-_LONGEST_ORDER = 1_024
+_STOP, _LONGEST_ORDER = b"stop", 1_024
 _orders: socket.socket | None = None
 """Children inherit this, so they can ask for children too."""
 
@@ -34,16 +34,18 @@ def running() -> Iterator[None]:
         return
     connections.close_all()
     gc.freeze()
-    _orders, inbox = socket.socketpair(type=socket.SOCK_DGRAM)
+    orders, inbox = socket.socketpair(type=socket.SOCK_DGRAM)
+    _orders = orders
     with inbox:
         process = _FORKING.Process(target=_serve, args=[inbox])
         process.start()
     try:
         yield
     finally:
-        _order(None, [])
-        process.join()
         _orders = None
+        with orders, suppress(OSError):
+            orders.send(_STOP)
+        process.join()
 
 
 def is_open() -> bool:
@@ -94,9 +96,9 @@ def _read_orders(inbox: socket.socket) -> Iterator[tuple[object, list[int]]]:
         ends = [child.sentinel for child in multiprocessing.active_children()]
         if inbox in wait([inbox, server.sentinel, *ends]):
             order, files, *_ = socket.recv_fds(inbox, _LONGEST_ORDER, 1)
-            if (what := pickle.loads(order)) is None:
+            if order == _STOP:
                 return
-            yield what, files
+            yield pickle.loads(order), files
 
 
 def _begin(inbox: socket.socket, name: str, line: int) -> None:

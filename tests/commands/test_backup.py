@@ -43,7 +43,7 @@ def test_a_backup_made_during_voting_restores_whole_and_paused(tmp_path):
         assert "restoring overwrites nothing" in refusal(old, "restore", file)
     assert file.stat().st_mode & 0o077 == 0
     with closing(sqlite3.connect(file)) as backup:
-        trackers = backup.execute("SELECT slot FROM elections_ballot ORDER BY rowid").fetchall()
+        trackers = backup.execute("SELECT slot FROM elections_ballot").fetchall()
         ((voted,),) = backup.execute("SELECT count(*) FROM elections_voter WHERE has_voted")
     assert (trackers, 1 <= voted == len(trackers)) == (sorted(trackers), True)
 
