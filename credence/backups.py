@@ -164,6 +164,7 @@ def _snapshot() -> Iterator[None]:
 
 def _copy(source: str, target: str) -> None:
     """Copy rows in primary key order, so that a backup does not reveal the order of casting."""
+    database = connections[target]
     for model in _kept():
         fields = model._meta.concrete_fields
         stored = model._base_manager.using(source).order_by("pk")
@@ -171,10 +172,7 @@ def _copy(source: str, target: str) -> None:
         while batch := list(rest[:_BATCH]):
             rest = rows.filter(pk__gt=batch[-1][fields.index(model._meta.pk)])
             ready = [
-                [
-                    f.get_db_prep_save(value, connections[target])
-                    for f, value in zip(fields, row, strict=True)
-                ]
+                [f.get_db_prep_save(value, database) for f, value in zip(fields, row, strict=True)]
                 for row in batch
             ]
             bulk.insert(model, [str(field.column) for field in fields], ready, target)
