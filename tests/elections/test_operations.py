@@ -63,6 +63,12 @@ def test_the_log_follows_an_election_and_holds_no_sign_in_link(draft, owner, org
     assert Discreet().format(record) == "Internal Server Error: /welcome/…"
 
 
+def test_the_log_of_an_unknown_address_names_the_setting_to_change(client, caplog):
+    assert client.get("/", headers={"host": "elsewhere.test"}).status_code == 400
+    line = Discreet().format(caplog.records[0])
+    assert line.endswith("put it in CREDENCE_URL.")
+
+
 def test_a_process_with_another_secret_key_does_not_start(settings):
     secret_key.check()
     settings.SECRET_KEY = "x" * 50
