@@ -1,15 +1,17 @@
-"""Real Chromium against the real server and workers."""
+"""A real browser against the real server and workers: Chromium, or the Firefox in `FIREFOX`."""
 
 import os
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.server import EQUAL_PRIORITY, Server, need
 
 HOST = "vote.test"
 """Not localhost, so that pages lack what browsers withhold from plain http, as under --share."""
+
+FIREFOX = os.environ.get("FIREFOX")
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -36,6 +38,22 @@ _FEATURES_OFF = [
     "PreconnectToSearch",
     "ThirdPartyStoragePartitioning",
 ]
+_FIREFOX_PREFERENCES = {
+    # No name but ours resolves, so nothing in the background can reach another host.
+    "network.dns.localDomains": HOST,
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "dom.push.connection.enabled": False,
+    "dom.security.https_first": False,
+    "ui.useOverlayScrollbars": 1,  # As on a phone, they take no width.
+    # Processes kept in reserve.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+}
+_LOAD_CALLED_OFF = "status=2152398850"
 
 _PATIENCE = 120_000
 """Milliseconds. The limit only keeps a broken test from hanging."""
@@ -43,8 +61,16 @@ _PATIENCE = 120_000
 expect.set_options(timeout=_PATIENCE)
 
 
-@pytest.fixture(scope="package")
-def browser():
+def _firefox(playwright):
+    """A stock Firefox, which Playwright drives over WebDriver BiDi."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=need(shutil.which(FIREFOX), "the program that FIREFOX names"),
+        firefox_user_prefs=_FIREFOX_PREFERENCES,
+    )
+
+
+def _chromium(playwright):
     found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     path = need(found, "Chromium on the PATH, or its path in CHROMIUM")
     only_our_server = (
@@ -56,8 +82,15 @@ def browser():
         f"--disable-features={','.join(_FEATURES_OFF)}",
         "--js-flags=--no-turbofan --no-maglev",  # No page lives long enough to repay optimising.
     ]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=options)
+    return playwright.chromium.launch(executable_path=path, args=options)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
+        if FIREFOX:
+            patch.setattr(Locator, "tap", Locator.click)  # The driver sends no touches.
+        yield (_firefox if FIREFOX else _chromium)(playwright)
 
 
 @pytest.fixture(scope="package")
@@ -80,6 +113,9 @@ def visit(browser):
     def visit(url, **options):
         contexts.append(browser.new_context(**options))
         contexts[-1].set_default_timeout(_PATIENCE)
+        if FIREFOX and options.get("java_script_enabled") is False:
+            # The driver ignores that option. No page has an inline script.
+            contexts[-1].route("**/*.js", lambda route: route.abort())
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
@@ -89,4 +125,5 @@ def visit(browser):
     yield visit
     for context in contexts:
         context.close()
-    assert errors == []
+    # Firefox reports a typeface that was still loading when the page was left.
+    assert [error for error in errors if _LOAD_CALLED_OFF not in str(error)] == []

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import FIREFOX
+
 
 def button(page, name):
     return page.get_by_role("button", name=name)
@@ -33,6 +35,8 @@ def _path(page, name, target, height):
 
 def drag_by_finger(page, name, target, height=0.5):
     """Real touch events. `height` is how far down the target the finger lifts."""
+    if FIREFOX:  # Its driver sends no touches.
+        return drag_by_mouse(page, name, target, height)
     touch = page.context.new_cdp_session(page)
     for i, point in enumerate(_path(page, name, target, height)):
         kind = "touchMove" if i else "touchStart"

@@ -91,10 +91,12 @@ def test_a_reload_or_a_dropped_connection_loses_nothing_and_no_draft_stays(visit
     button(page, "Review my ballot").click()
     assert page.evaluate("sessionStorage.length") == 1
 
+    # Firefox's driver does not give a request's body.
+    body = page.evaluate("`${new URLSearchParams(new FormData(document.forms.send))}&step=send`")
+
     def lose_the_answer(route):
-        route.fetch(
-            url=route.request.url.replace(HOST, "127.0.0.1"), headers=route.request.all_headers()
-        )
+        url = route.request.url.replace(HOST, "127.0.0.1")
+        route.fetch(url=url, headers=route.request.all_headers(), post_data=body)
         route.abort()
 
     page.route("**/v/*/", lose_the_answer, times=1)
