@@ -87,6 +87,7 @@ def chances_of_first(margins: Ints, phi: float, rng: np.random.Generator) -> Flo
         state = size, order, np.zeros(1, np.int64), np.array([-math.log(phi)])
         for sweeps in (_WARM_UP, _SWEEPS):
             seed = int(rng.integers(2**32))
-            found = chains.advance(margins, *state, no_likelihood, False, sweeps, seed, 1, passes)
+            run = False, sweeps, seed, 1, passes, chains.UNRECORDED
+            found = chains.advance(margins, *state, no_likelihood, *run)
         sums += found[:size]
     return sums / sums.sum()

@@ -13,6 +13,8 @@ from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
 from rules.counts.report import Report
 from rules.documents import parse
+from rules.methods.fb1 import fb1
+from rules.settings import Settings
 from rules.solvers.kemeny import local_search
 from rules.solvers.kemeny.ordering import good_order
 from rules.solvers.mallows import chains, pruned, spread, symmetry
@@ -94,11 +96,12 @@ def test_a_chain_keeps_true_account_of_its_costs():
     costs = np.array([local_search.cost_of(model.margins, orders[0])] * 3)
     likelihood = model.factors, model.powers, float(model.unavoidable)
     thetas = np.array([0.05, 0.04, 1e-4])
-    chains.advance(
-        model.margins, 90, orders, costs, thetas, likelihood, True, 20, 1, 1, (60, 12, 3)
-    )
+    record = np.zeros((20, 90), np.uint16), np.zeros(20)
+    run = True, 20, 1, 1, (60, 12, 3), record
+    chains.advance(model.margins, 90, orders, costs, thetas, likelihood, *run)
     assert costs.tolist() == [local_search.cost_of(model.margins, order) for order in orders]
-    assert (np.sort(orders) == np.arange(90)).all()
+    assert (np.sort([*orders, *record[0]]) == np.arange(90)).all()
+    assert (record[0][-1].tolist(), record[1][-1]) == (orders[0].tolist(), thetas[0])
 
 
 def test_the_error_covers_every_chain_when_they_disagree():
@@ -127,6 +130,15 @@ def test_the_best_method_is_chosen_and_gives_the_same_each_time(profile, phi, me
     assert (result.method, result.settled) == (method, True)
     assert sum(result.probability.values()) == pytest.approx(1)
     assert second.results == first.results == parse(Report, first.document()).results
+
+
+@pytest.mark.parametrize(("m", "ballots", "noise"), [(13, 9, 5), (30, 300, 6), (30, 5, 20)])
+def test_a_rough_count_stops_sooner_with_the_same_winners(m, ballots, noise):
+    tally = rules.Tally.of(noisy_profile(1, m, ballots, noise))
+    fine, rough = (fb1(tally, Settings(seats=2), Budget(), rough) for rough in (False, True))
+    assert (rough.settled, rough.winners) == (True, fine.winners)
+    assert rough.error > fine.error
+    assert rough.probability == pytest.approx(fine.probability, abs=rough.error + fine.error)
 
 
 def close_race(lead):
@@ -215,7 +227,7 @@ def test_a_good_order_that_is_a_false_peak_does_not_hold_every_chain():
     better = local_search.improved(model.margins, good, 20_000, 0, Budget())
     costs = [local_search.cost_of(model.margins, order) for order in (better, good)]
     assert (costs[0] < costs[1] - 1000, better[0] == good[0]) == (True, False)
-    race = sampled.glance(model, good, 0.5, Budget(), 1).shortlist
+    race = sampled.glances(model, good, Budget(), 1)(0.5).shortlist
     assert better[0] in race.safe + race.contenders
 
 

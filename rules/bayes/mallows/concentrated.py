@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rules.arrays import Floats, Ints
-from rules.bayes.mallows.learning import learn
+from rules.bayes.mallows.learning import ROUGH, learn
 from rules.bayes.mallows.likelihood import Mallows
 from rules.bayes.posterior import Posterior, log_odds_of, shortlist_for
 from rules.budget import Budget
@@ -29,6 +29,7 @@ def concentrated(
     budget: Budget,
     seats: int = 1,
     steps: float = math.inf,
+    rough: bool = False,
 ) -> Posterior:
     """Raises `TooDiffuse` where the method does not apply, or `TooSlow` after so many `steps`.
 
@@ -36,15 +37,16 @@ def concentrated(
     """
     budget.report("summing-likely")
     weights = _Weights(model, order, seats, budget, phi is None, steps)
+    tolerance = ROUGH if rough else _LEARNED_TOLERANCE
     if phi is None:
         costs = local_search.cost_of(model.margins, order) - model.rough_log_shares(
             order, 1.0, seats
         )
-        logs, phi, error = learn(model, weights, costs, _LEARNED_TOLERANCE, budget, seats)
+        logs, phi, error = learn(model, weights, costs, tolerance, budget, seats)
     else:
         logs, error = weights(-math.log(phi)), 0.0
     error += weights.error
-    if error > 10 * _LEARNED_TOLERANCE:
+    if error > 10 * tolerance:
         raise pruned.TooDiffuse
     log_odds = log_odds_of(logs, seats)
     shortlist = shortlist_for(seats, log_odds, abs(logs.max()), error)

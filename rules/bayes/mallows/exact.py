@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from rules.bayes.mallows.learning import integrated, learn
+from rules.bayes.mallows.learning import ROUGH, integrated, learn
 from rules.bayes.mallows.likelihood import Mallows
 from rules.bayes.posterior import Contrast, Posterior, log_odds_of, shortlist_for
 from rules.budget import Budget
@@ -34,7 +34,7 @@ class ExactMallows:
         margins = model.margins
         self._subsets = TopSets(margins, seats, budget) if seats > 1 else Subsets(margins, budget)
 
-    def posterior(self, phi: float | None) -> Posterior:
+    def posterior(self, phi: float | None, rough: bool = False) -> Posterior:
         """The probability that each candidate is on top, at φ or with φ integrated out."""
         m, seats = len(self._model.margins), self._seats
         if phi is None and m <= _FEW:
@@ -43,7 +43,7 @@ class ExactMallows:
         elif phi is None:
             costs = self._subsets.first_costs()
             log_weights = partial(self._subsets.log_weights, least=costs.min())
-            tolerance = _EXACT if m <= ALWAYS_EXACT else _INTERPOLATED
+            tolerance = ROUGH if rough else _EXACT if m <= ALWAYS_EXACT else _INTERPOLATED
             logs, phi, error = learn(
                 self._model, log_weights, costs, tolerance, self._budget, seats
             )

@@ -15,8 +15,10 @@ from rules.solvers.numerics.quadrature import Integrals, integrate, log_sum
 
 _MAX_NODES = 150
 """The most values of φ at which the weights are computed for interpolation."""
-_ROUGH = 0.01
-"""Out of time, an estimate this good is still worth giving."""
+ROUGH = 0.01
+"""An estimate this good is worth giving out of time, or where only the winners are wanted."""
+_BETWEEN_EQUALS = 1e-5
+"""The most error where rivals for the last seat seem equal, so that few others seem so too."""
 _STALE = 1e-5
 """Until the integrands have moved this far, the last integrals serve to place the next node."""
 _LEAST_SECONDS = 0.5
@@ -75,7 +77,7 @@ def learn(
         try:
             interpolated.add(theta, log_weights(theta))
         except OutOfTime:
-            if error > _ROUGH:
+            if error > ROUGH:
                 raise
             break
         moved = [
@@ -135,4 +137,4 @@ def _wanted(tolerance: float, log_shares: Floats, seats: int) -> float:
     """The error to aim for: the tolerance, or less if that separates rivals for the last seat."""
     shares = np.exp(np.sort(log_shares))
     lead = float(shares[-seats] - shares[-seats - 1])
-    return min(tolerance, max(lead / 10, 1e-9)) if lead > 1e-12 else tolerance
+    return min(tolerance, max(lead / 10, 1e-9) if lead > 1e-12 else _BETWEEN_EQUALS)

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
-from functools import partial
 
 import numpy as np
 
 from rules.bayes.mallows.concentrated import concentrated
 from rules.bayes.mallows.exact import ExactMallows
 from rules.bayes.mallows.likelihood import Mallows
-from rules.bayes.mallows.sampled import glance, sample
+from rules.bayes.mallows.sampled import glances, sample
 from rules.bayes.posterior import Posterior, unopposed
 from rules.budget import Budget
+from rules.results.probabilities import TARGET_ERROR
 from rules.solvers.kemeny.ordering import good_order
 from rules.solvers.mallows import subsets
 from rules.solvers.mallows.pruned import TooDiffuse, TooSlow
@@ -38,30 +38,35 @@ class Task(Enum):
         return candidates <= self.value
 
 
-def posterior(model: Mallows, phi: float | None, seats: int, budget: Budget) -> Posterior:
+def posterior(
+    model: Mallows, phi: float | None, seats: int, budget: Budget, rough: bool = False
+) -> Posterior:
     """Who is on top, by the most exact method that applies.
 
     Where the pruned recursion is slow, the sampler goes first. If that is slow too, the recursion
     gets all the work that it needs. Work is counted and not timed, so that a count repeats.
+
+    A `rough` answer is as sure of the winners, but its probabilities may have any error.
     """
     if len(model.margins) == 1:
         return unopposed(phi)
     if Task.WINNERS.is_exact(len(model.margins)):
-        return ExactMallows(model, budget, seats).posterior(phi)
+        return ExactMallows(model, budget, seats).posterior(phi, rough)
     budget.report("ordering")
     order = good_order(model.margins, budget)
 
     def at_length() -> Posterior | None:
         with suppress(TooDiffuse):
-            return concentrated(model, order, phi, budget, seats)
+            return concentrated(model, order, phi, budget, seats, rough=rough)
         return None
 
     steps = _STEPS + _STEPS_PER_PAIR * model.margins.size
     try:
-        return concentrated(model, order, phi, budget, seats, steps)
+        return concentrated(model, order, phi, budget, seats, steps, rough)
     except TooDiffuse as failure:
         otherwise = at_length if isinstance(failure, TooSlow) else None
-    return sample(model, order, phi, budget, seats=seats, otherwise=otherwise)
+    target = 1 if rough else TARGET_ERROR
+    return sample(model, order, phi, budget, seats=seats, otherwise=otherwise, target=target)
 
 
 def across_phi(model: Mallows, seats: int, budget: Budget) -> Callable[[float], Posterior]:
@@ -71,4 +76,4 @@ def across_phi(model: Mallows, seats: int, budget: Budget) -> Callable[[float], 
     """
     if Task.CURVE.is_exact(len(model.margins)):
         return ExactMallows(model, budget, seats).posterior
-    return partial(glance, model, np.arange(len(model.margins)), budget=budget, seats=seats)
+    return glances(model, np.arange(len(model.margins)), budget, seats)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,20 +14,21 @@ from rules.arrays import Floats, Ints
 from rules.ballots import majority
 from rules.bayes import ties
 from rules.bayes.mallows.likelihood import Mallows
+from rules.bayes.mallows.starts import CHAINS, Starts
 from rules.bayes.posterior import Posterior, Shortlist, log_odds_of, shortlist_for
 from rules.budget import Budget, OutOfTime
 from rules.kernels import THREADS
 from rules.results.probabilities import TARGET_ERROR
 from rules.solvers.kemeny import local_search
-from rules.solvers.kemeny.ordering import Search
 from rules.solvers.mallows import chains
 from rules.solvers.mallows.spread import sampling_error, sure_leads
 
-_CHAINS = 32
 _WARM_UP = 2
 """Batches before the chains turn to the top places."""
 _FIRST_LOOK = 8
 """Batches before the first estimate."""
+_FIRST_GLANCE, _GLANCE_ERROR = 5, 0.015
+"""A glance ends after so many batches if its error is this small by then."""
 _TEMPER_AFTER = 1_000
 """If the chains still disagree after this many sweeps, they are given hotter copies."""
 _MAX_RUNGS = 24
@@ -61,20 +63,21 @@ def sample(
     separate: bool = True,
     seats: int = 1,
     otherwise: Callable[[], Posterior | None] | None = None,
+    target: float = TARGET_ERROR,
 ) -> Posterior:
-    """Sample until the error is small and the leaders are `separate`, or time runs out.
+    """Sample until the error meets the `target` and the leaders are `separate`, or time runs out.
 
     Independent chains start from scattered orders and from the good one given. If they go on
     disagreeing, the posterior has several peaks, and each chain gets a ladder of hotter copies.
     If the run grows long, `otherwise` is asked once for a better answer.
     """
-    sampler = _Sampler(model, order, phi, budget, seed, seats)
+    sampler = _Sampler(model, _starts(model, order, seed, budget), phi, budget, seed, seats)
     posterior = None
     try:
         with ThreadPoolExecutor(THREADS) as pool:
             while True:
-                posterior, mixed = sampler.look(pool)
-                if posterior.error <= TARGET_ERROR and (
+                posterior, mixed = sampler.look(pool, _FIRST_LOOK)
+                if posterior.error <= target and (
                     not separate or ties.by_structure(model.margins, posterior.shortlist, budget)[1]
                 ):
                     return posterior
@@ -91,29 +94,40 @@ def sample(
         return posterior
 
 
-def glance(model: Mallows, order: Ints, phi: float, budget: Budget, seats: int) -> Posterior:
-    """The first estimate that `sample` would make, whatever its error."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        return _Sampler(model, order, phi, budget, 0, seats).look(pool)[0]
+def glances(
+    model: Mallows, order: Ints, budget: Budget, seats: int
+) -> Callable[[float], Posterior]:
+    """A function from φ to the estimate of a short run, whatever its error."""
+    starts = cache(partial(_starts, model, order, 0, budget))
+
+    def glance(phi: float) -> Posterior:
+        sampler = _Sampler(model, starts(), phi, budget, 0, seats)
+        with ThreadPoolExecutor(THREADS) as pool:
+            first = sampler.look(pool, _FIRST_GLANCE)[0]
+            return first if first.error <= _GLANCE_ERROR else sampler.look(pool, _FIRST_LOOK)[0]
+
+    return glance
 
 
 def draws(model: Mallows, order: Ints, phi: float | None, budget: Budget) -> tuple[Ints, Floats]:
     """Whole orders and values of θ, by chain and then by sweep: fewer with many candidates."""
-    sampler = _Sampler(model, order, phi, budget, 0, 1)
+    sampler = _Sampler(model, _starts(model, order, 0, budget), phi, budget, 0, 1)
     sweeps = 2 * int(np.clip(_STEPS_FOR_DRAWS // 2 // len(order) ** 2, 12, 400))
-    warm_up, steps = sampler.batch(sweeps // 3), [sampler.batch(1) for _ in range(sweeps)]
-
-    def run(chain: _Chain) -> tuple[Ints, Floats]:
-        orders, thetas = np.empty((sweeps, len(order)), np.int64), np.empty(sweeps)
-        warm_up(chain)
-        for sweep, step in enumerate(steps):
-            step(chain)
-            orders[sweep], thetas[sweep] = chain.orders[0], chain.thetas[0]
-        return orders, thetas
-
+    orders, thetas = np.empty((CHAINS, sweeps, len(order)), np.uint16), np.empty((CHAINS, sweeps))
     with ThreadPoolExecutor(THREADS) as pool:
-        orders, thetas = zip(*pool.map(run, sampler.chains), strict=True)
-    return np.array(orders), np.array(thetas)
+        sampler.run(pool, sweeps // 3)
+        sampler.run(pool, sweeps, (orders, thetas))
+    return orders.astype(np.int64), thetas
+
+
+def _starts(model: Mallows, order: Ints, seed: int, budget: Budget) -> Starts:
+    budget.report("sampling")
+    return Starts(model.margins, order, _seed_for(model, seed), budget)
+
+
+def _seed_for(model: Mallows, seed: int) -> int:
+    """The same whenever the margins are, so that a count repeats."""
+    return int(np.random.default_rng([seed, zlib.crc32(model.margins.tobytes())]).integers(2**30))
 
 
 def _batch_size(number: int) -> int:
@@ -131,49 +145,25 @@ def _report(budget: Budget, posterior: Posterior, seats: int) -> None:
 
 class _Sampler:
     def __init__(
-        self, model: Mallows, order: Ints, phi: float | None, budget: Budget, seed: int, seats: int
+        self,
+        model: Mallows,
+        starts: Starts,
+        phi: float | None,
+        budget: Budget,
+        seed: int,
+        seats: int,
     ) -> None:
-        self._model, self._order, self._phi, self._budget = model, order, phi, budget
+        self._model, self._order, self._phi, self._budget = model, starts.good, phi, budget
         self._margins, self._seats = model.margins, seats
         self._top_cycle = len(majority.tiers(model.margins)[0])
-        self._random = np.random.default_rng([seed, zlib.crc32(model.margins.tobytes())])
-        self._seeds = itertools.count(int(self._random.integers(2**30)))
-        best = local_search.cost_of(self._margins, order)
-        theta = model.likeliest_theta(best) if phi is None else -math.log(phi)
-        self._passes: chains.Passes = len(order), 0, 0
+        self._seeds = itertools.count(_seed_for(model, seed))
+        self._passes: chains.Passes = len(self._order), 0, 0
         self._batches: list[Floats] = []
         self._sizes: list[int] = []
         self.steps = 0
         """The work so far, as sweeps times m² over all chains and rungs."""
-        budget.report("sampling")
-        self.chains = [self._chain(start, theta) for start in self._starts(theta, best)]
-
-    def _starts(self, theta: float, best: int) -> list[Ints]:
-        """Scattered local optima, with the good order in place of a quarter and of the poor ones.
-
-        A start so poor that m! orders like it would weigh nothing can only trap its chain. But
-        if poor starts have other leaders and the good order cannot be proven, it may itself be a
-        trap. They then stay, so that the chains' disagreement shows.
-        """
-        margins, good, m = self._margins, self._order, len(self._order)
-        starts, rivals = [good] * _CHAINS, {}
-        for number in range(_CHAINS):
-            self._budget.check()
-            if number % 4:
-                start = local_search.improved(
-                    margins, self._random.permutation(m), 0, 0, self._budget
-                )
-                if theta * (local_search.cost_of(margins, start) - best) < math.lgamma(m + 1) + 20:
-                    starts[number] = start
-                elif set(start[: self._seats]) != set(good[: self._seats]):
-                    rivals[number] = start
-        if not rivals:
-            return starts
-        search = Search(margins, self._budget, good)
-        search.relax()
-        kept = rivals if theta * (search.cost - search.bound) > 1 else {}
-        starts = [search.order if start is good else start for start in starts]
-        return [kept.get(number, start) for number, start in enumerate(starts)]
+        theta = model.likeliest_theta(starts.cost) if phi is None else -math.log(phi)
+        self.chains = [self._chain(start, theta) for start in starts.at(theta, seats)]
 
     def _chain(self, order: Ints, theta: float) -> _Chain:
         cost = local_search.cost_of(self._margins, order)
@@ -184,16 +174,16 @@ class _Sampler:
         """Of each chain, since its ladder last changed."""
         return sum(self._sizes)
 
-    def look(self, pool: ThreadPoolExecutor) -> tuple[Posterior, bool]:
-        """Run on to the next estimate. Gives it, and whether the chains have mixed."""
+    def look(self, pool: ThreadPoolExecutor, batches: int) -> tuple[Posterior, bool]:
+        """Run on, to so many `batches` at least. Gives an estimate, and if the chains mixed."""
         while True:
             sweeps = _batch_size(len(self._sizes))
-            self._batches.append(np.array(list(pool.map(self.batch(sweeps), self.chains))))
+            self._batches.append(self.run(pool, sweeps))
             self._sizes.append(sweeps)
-            self.steps += sweeps * _CHAINS * len(self.chains[0].thetas) * self._margins.size
+            self.steps += sweeps * CHAINS * len(self.chains[0].thetas) * self._margins.size
             if len(self._sizes) == _WARM_UP:
                 self._focus(self._batches[-1][:, :-1].mean(axis=0) / sweeps)
-            if len(self._sizes) >= _FIRST_LOOK:
+            if len(self._sizes) >= batches:
                 return self._estimate()
 
     def _focus(self, shares: Floats) -> None:
@@ -211,26 +201,35 @@ class _Sampler:
         times = min(_MAX_TIMES, upper**2 // (head * (head + 25))) if 2 * head <= m else 0
         self._passes = upper, head, times
 
-    def batch(self, sweeps: int) -> Callable[[_Chain], Floats]:
-        """A function that advances any chain by this many sweeps, and gives its sums."""
+    def run(
+        self, pool: ThreadPoolExecutor, sweeps: int, records: chains.Record | None = None
+    ) -> Floats:
+        """Advance every chain. Each has a row in the sums that this gives, and in `records`."""
         rungs, m = self.chains[0].orders.shape
-        stride = max(1, _STEPS_PER_CALL // (rungs * m * m))
-        calls = [min(stride, sweeps - done) for done in range(0, sweeps, stride)]
-        seeds = {id(chain): [next(self._seeds) for _ in calls] for chain in self.chains}
+        stride, learned = max(1, _STEPS_PER_CALL // (rungs * m * m)), self._phi is None
+        calls = range(0, sweeps, stride)
+        seeds = [[next(self._seeds) for _ in calls] for _ in self.chains]
+        sums = np.zeros((CHAINS, m + 1))
 
-        def run(chain: _Chain) -> Floats:
-            pairs = zip(calls, seeds[id(chain)], strict=True)
-            return np.sum(
-                [self._advance(chain, self._phi is None, *pair) for pair in pairs], axis=0
-            )
+        def share(thread: int) -> None:
+            for number in range(thread, CHAINS, THREADS):
+                orders, thetas = (
+                    (part[number] for part in records) if records else chains.UNRECORDED
+                )
+                for done, seed in zip(calls, seeds[number], strict=True):
+                    some, record = min(stride, sweeps - done), (orders[done:], thetas[done:])
+                    sums[number] += self._advance(self.chains[number], learned, some, seed, record)
 
-        return run
+        list(pool.map(share, range(THREADS)))
+        return sums
 
-    def _advance(self, chain: _Chain, learned: bool, sweeps: int, seed: int) -> Floats:
+    def _advance(
+        self, chain: _Chain, learned: bool, sweeps: int, seed: int, record: chains.Record
+    ) -> Floats:
         self._budget.check()
         likelihood = self._model.factors, self._model.powers, float(self._model.unavoidable)
         state = self._top_cycle, chain.orders, chain.costs, chain.thetas
-        run = learned, sweeps, seed % 2**32, self._seats, self._passes
+        run = learned, sweeps, seed % 2**32, self._seats, self._passes, record
         return chains.advance(self._margins, *state, likelihood, *run)
 
     def _estimate(self) -> tuple[Posterior, bool]:
@@ -256,7 +255,7 @@ class _Sampler:
         error, mixed = sampling_error(early, late, sum(sizes[start:]))
         log_odds = self._log_odds(shares, phi)
         shortlist = shortlist_for(self._seats, log_odds, error=error)
-        if shortlist.contenders and mixed and error <= TARGET_ERROR:
+        if shortlist.contenders and mixed:
             shortlist = self._narrowed(shortlist, early, late, sum(sizes[start:]))
         return Posterior(log_odds, phi, shortlist, None, "sampled", error), mixed
 
@@ -300,7 +299,7 @@ class _Sampler:
         while len(ladder) < 2 or (ladder[-1] > molten and len(ladder) < _MAX_RUNGS):
             scout.thetas[0], costs = ladder[-1], []
             for _ in range(60):
-                self._advance(scout, False, 1, next(self._seeds))
+                self._advance(scout, False, 1, next(self._seeds), chains.UNRECORDED)
                 costs.append(scout.costs[0])
             ladder.append(max(ladder[-1] / 3, ladder[-1] - 1.5 / (np.std(costs[20:]) + 1e-9)))
         for chain in self.chains:

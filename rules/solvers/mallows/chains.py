@@ -23,6 +23,10 @@ _TABLE = 65_536
 Orders = NDArray[np.uint16]
 """Unsigned, so that a look-up by candidate needs no test for a negative index."""
 
+Record = tuple[Orders, Floats]
+"""Room for a chain's order and θ after each sweep."""
+UNRECORDED: Record = np.empty((0, 0), np.uint16), np.empty(0)
+
 Likelihood = tuple[Ints, Floats, float]
 """The `factors`, `powers` and `unavoidable` of a Mallows model."""
 
@@ -46,6 +50,7 @@ def advance(
     seed: int,
     seats: int,
     passes: Passes,
+    record: Record,
 ) -> Floats:
     """Run one chain in place. Gives sums over the sweeps of P(c on top) for each c, then of φ.
 
@@ -82,6 +87,10 @@ def advance(
                 costs[rung], costs[rung + 1] = costs[rung + 1], costs[rung]
                 for i in range(m):
                     orders[rung, i], orders[rung + 1, i] = orders[rung + 1, i], orders[rung, i]
+        if sweep < len(record[1]):
+            record[1][sweep] = thetas[0]
+            for i in range(m):
+                record[0][sweep, i] = orders[0, i]
     for c in range(m):
         sums[c] /= 1 + times
     return sums

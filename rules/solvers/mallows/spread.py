@@ -91,8 +91,6 @@ def _joint_bound(errors: Floats, freedom: int, risk: float) -> float:
 def _student_tails(t: Floats, freedom: int) -> Floats:
     """P(|T| > t) for an odd number of degrees of freedom, in closed form."""
     angle = np.arctan(t / math.sqrt(freedom))
-    term, series = np.cos(angle), np.zeros_like(t)
-    for k in range(1, freedom - 1, 2):
-        series += term
-        term = term * np.cos(angle) ** 2 * (k + 1) / (k + 2)
+    odd = np.arange(1, freedom - 1, 2)
+    series = np.cos(angle)[:, None] ** odd @ np.cumprod(np.append(1, (odd[1:] - 1) / odd[1:]))
     return 1 - 2 / math.pi * (angle + np.sin(angle) * series)
