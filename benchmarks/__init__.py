@@ -1,1 +1,1 @@
-"""Measurements behind docs/performance.md. Run one with `python -m benchmarks NAME FOLDER`."""
+"""Measurements behind docs/figures.md. Run one with `python -m benchmarks NAME FOLDER`."""

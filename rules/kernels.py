@@ -14,7 +14,9 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-THREADS = min(4, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+"""How many this process may use."""
+THREADS = min(4, CORES)
 """How many threads one solver runs kernels in."""
 
 _PATIENCE = 30

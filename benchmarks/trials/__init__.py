@@ -1,1 +1,1 @@
-"""Trials of a running installation: load, kills, outages and size. See docs/reliability.md."""
+"""Trials of a running installation: load, kills, outages and size. See docs/figures.md."""
