@@ -15,7 +15,7 @@ import rules
 from benchmarks.measuring import heading, profiles, row, timed
 
 DEPENDENCIES = "charset_normalizer, click, numba, numpy, rich.console, rich.progress, rich.table"
-"""What `count` imports for a small file. mpmath and highspy are loaded only when needed."""
+"""What `count` imports for a small file. mpmath is loaded only when needed."""
 
 
 def _read_and_tally(path: Path) -> int:

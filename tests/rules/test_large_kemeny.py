@@ -8,8 +8,9 @@ import pytest
 
 import rules
 from rules.budget import Budget
-from rules.solvers.kemeny import best_orders, integer, local_search, prefixes, triangles
+from rules.solvers.kemeny import best_orders, cuts, local_search, odd_cycles, ordering, prefixes
 from rules.solvers.kemeny.ordering import Search
+from rules.solvers.kemeny.relaxation import Relaxation
 from rules.solvers.mallows import subsets
 from rules.solvers.mallows.subsets import Subsets
 from tests.rules.profiles import noisy_profile, random_margins, rotations
@@ -53,11 +54,25 @@ def test_the_top_places_alone_never_rule_out_a_winner(seed):
 @pytest.mark.parametrize("seed", range(15))
 def test_every_bound_of_the_relaxation_is_a_true_one(seed):
     margins = margins_for(seed)
-    relaxation, bounds = triangles.Relaxation(margins), []
-    for _ in range(60):
-        relaxation.tighten()
-        bounds.append(relaxation.bound)
-    assert 0.9 * exact(margins)[0] <= max(bounds) <= exact(margins)[0] + 1e-6
+    relaxation, bounds = Relaxation(margins), []
+    for done in range(60):
+        relaxation.tighten(Budget(), thorough=done % 5 == 4)
+        bounds.append(relaxation.least)
+    assert 0.9 * exact(margins)[0] <= max(bounds) <= exact(margins)[0]
+
+
+def test_any_run_of_triangles_gives_a_cut_that_every_order_obeys():
+    random, m = np.random.default_rng(0), 6
+    ends = random.integers(1, 8, 400).cumsum()
+    triangles = np.array([random.permutation(m)[:3] for _ in range(ends[-1])])
+    pairs = np.flatnonzero(np.triu(np.ones((m, m)), 1))
+    shares = cuts.shares_of(pairs, random.random(len(pairs)), m)
+    made = cuts.renewed(cuts.no_cuts(), triangles, ends, shares)
+    places = np.array(list(itertools.permutations(range(m))))
+    x = places[:, made.pairs // m] > places[:, made.pairs % m]
+    highest = np.add.reduceat(x * made.weights, made.starts[:-1], axis=1).max(axis=0)
+    assert (highest <= made.limits).all()
+    assert (highest == made.limits)[np.diff(made.starts) > 3].any()
 
 
 def paley(q):
@@ -67,24 +82,49 @@ def paley(q):
     return beats - beats.T
 
 
-def test_highs_closes_the_gap_that_triangles_leave():
-    search = Search(paley(11), Budget())
+@pytest.mark.parametrize(("thorough", "least"), [(False, 150), (True, 200)])
+def test_odd_cycles_close_the_gap_that_triangles_leave_on_a_fence(thorough, least):
+    pales = 200 * np.eye(3, dtype=np.int64) - 100
+    margins = np.block([[0 * pales, pales], [-pales, 0 * pales]])
+    relaxation = Relaxation(margins)
+    for _ in range(50):
+        relaxation.tighten(Budget(), thorough)
+    assert (relaxation.least, exact(margins)[0]) == (least, 200)
+
+
+@pytest.mark.parametrize("kept", [0, 10**6])
+@pytest.mark.parametrize("seed", range(1, 8))
+def test_branching_alone_finds_and_proves_the_least_cost(seed, kept, monkeypatch):
+    monkeypatch.setattr(ordering, "_MAX_KEPT_TERMS", kept)
+    monkeypatch.setattr(local_search, "improved", lambda margins, order, *_: order)
+    monkeypatch.setattr(odd_cycles, "_EFFORT", -1)
+    signs = paley(11)
+    margins = signs * 10**seed + signs * np.abs(random_margins(seed, 11, 10**seed // 4 + 1))
+    search = Search(margins, Budget())
     search.relax()
-    assert search.bound < search.cost
+    assert search.bound < exact(margins)[0]
     search.prove()
-    assert search.bound == search.cost == exact(paley(11))[0]
+    assert search.bound == search.cost == exact(margins)[0]
 
 
-def test_highs_finds_an_order_exactly_when_the_target_allows_one():
-    margins = random_margins(4, 9)
-    least, relaxation = int(exact(margins)[0]), triangles.Relaxation(margins)
-    triples = itertools.combinations(range(9), 3)
-    cuts = np.array([(9 * i + j, 9 * j + k, 9 * i + k, 1) for i, j, k in triples])
-    relaxation.tighten()
-    *_, met = integer.within(least, relaxation, cuts, Budget())
-    assert local_search.cost_of(margins, triangles.rounded(met.x, 9)) == least
-    *_, missed = integer.within(least - 1, relaxation, cuts, Budget())
-    assert (missed.bound, missed.x) == (least, None)
+def test_a_target_is_met_exactly_when_some_order_allows_it():
+    search = Search(paley(11), Budget())
+    search.prove()
+    other = 3 * paley(11) + random_margins(2, 11, largest=1)
+    least = int(exact(other)[0])
+    for target in (least - 1, least):
+        trial = search.asking(other, target)
+        trial.prove()
+        assert (trial.cost <= target, trial.bound > target) == (target == least, target < least)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_margins_of_very_different_sizes_are_proven(seed):
+    sizes = np.triu(10 ** np.random.default_rng(seed).integers(0, 9, (16, 16)))
+    margins = random_margins(seed, 16, largest=1) * (sizes + sizes.T)
+    search = Search(margins, Budget())
+    search.prove()
+    assert search.bound == search.cost == exact(margins)[0]
 
 
 class Checks(Budget):

@@ -20,7 +20,7 @@ from rules.counts import consistency, memory, progress
 from rules.framework.beliefs import UNIFORM, Noise
 from rules.methods.fb2 import fb2
 from rules.settings import Settings
-from rules.solvers.kemeny import local_search, triangles
+from rules.solvers.kemeny import local_search, relaxation
 from rules.solvers.mallows import symmetry
 from rules.solvers.numerics.products import times
 from rules.solvers.numerics.quadrature import integrate
@@ -91,12 +91,12 @@ def test_a_transfer_count_stops_while_it_sorts_papers_and_still_knows_its_quota(
 
 
 def test_long_steps_look_at_the_budget_as_they_go(monkeypatch):
-    monkeypatch.setattr(triangles, "_STEPS_PER_CALL", 1)
+    monkeypatch.setattr(relaxation, "_STEPS_PER_CALL", 1)
     monkeypatch.setattr(local_search, "_MOVES_PER_STEP", 80**2)
     margins, order = random_margins(0, 80), np.arange(80)
     ring = Tally.of(with_edges(80, {(c, (c + 1) % 80): 1 for c in range(80)}), "ignored").margins
     steps = {
-        20: triangles.Relaxation(margins).tighten,
+        20: relaxation.Relaxation(margins).tighten,
         3: lambda budget: local_search.improved(margins, order, 0, 0, budget),
         80: lambda budget: majority.dominance(margins, order.tolist(), budget),
         40: lambda budget: symmetry.are_symmetric(ring, [0, 1], budget),
@@ -108,13 +108,13 @@ def test_long_steps_look_at_the_budget_as_they_go(monkeypatch):
 
 
 def test_a_round_of_cuts_that_is_cut_short_still_gives_a_true_bound(monkeypatch):
-    monkeypatch.setattr(triangles, "_STEPS_PER_CALL", 1)
+    monkeypatch.setattr(relaxation, "_STEPS_PER_CALL", 1)
     margins = random_margins(1, 7)
     least = min(local_search.cost_of(margins, np.array(o)) for o in permutations(range(7)))
-    relaxation = triangles.Relaxation(margins)
+    relaxed = relaxation.Relaxation(margins)
     for looks in range(22):
-        relaxation.tighten(Rationed(looks))
-        assert relaxation.bound <= least + 1e-6
+        relaxed.tighten(Rationed(looks))
+        assert relaxed.least <= least
 
 
 def test_many_sharp_integrals_take_memory_for_little_more_than_their_panels():

@@ -4,7 +4,7 @@ import numpy as np
 
 from rules.arrays import Ints
 from rules.budget import Budget
-from rules.kernels import kernel
+from rules.kernels import kernel_beyond
 
 _KICKS_PER_STEP = 200
 """The kicks in one kernel call. The time limit can be checked only between calls."""
@@ -12,9 +12,11 @@ _MOVES_PER_STEP = 20_000_000
 """The same for a descent, as sweeps times m²."""
 _NEAR, _KICKS_NEAR, _SWEEPS_NEAR = 24, 12, 20
 """For `improved_near`: the places that it kicks, how often, and the most sweeps of a descent."""
+_SMALL = 130
+"""The margins and an order of ten candidates are fewer numbers than this."""
 
 
-@kernel
+@kernel_beyond(_SMALL)
 def cost_of(margins: Ints, order: Ints) -> int:
     """The total of the margins that an order goes against."""
     total = 0
@@ -61,7 +63,7 @@ def _settle(margins: Ints, order: Ints, budget: Budget) -> None:
         pass
 
 
-@kernel
+@kernel_beyond(_SMALL)
 def _descend(margins: Ints, order: Ints, idle: int, sweeps: int) -> tuple[int, int]:
     """Move each candidate to their best place, until two sweeps in a row are `idle` or the
     `sweeps` are used up. Gives the total gain, and the idle sweeps at the end.
@@ -93,19 +95,20 @@ def _descend(margins: Ints, order: Ints, idle: int, sweeps: int) -> tuple[int, i
     return total, idle
 
 
-@kernel
+@kernel_beyond(_SMALL)
 def _kick(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
     """A stretch of an order can be redone alone: its cost against the rest stays the same."""
-    np.random.seed(seed)  # numba keeps a generator for each thread, apart from NumPy's.
-    m = len(order)
+    m, state = len(order), seed % 2**20 * 2039 + 1
     for _ in range(kicks):
-        length = min(m, int(6 * 12 ** np.random.random()))
-        start = min(m - length, max(0, np.random.randint(-length // 2, m - length // 2)))
+        state = _after(state)
+        length = min(m, int(6 * 12 ** (state % 1000 / 1000)))
+        state = _after(state)
+        start = min(m - length, max(0, state % m - length // 2))
         stretch = order[start : start + length].copy()
         gain = 0
         for _ in range(length):
-            i = np.random.randint(length)
-            j = np.random.randint(length)
+            state = _after(state)
+            i, j = state % length, state // length % length
             low, high = min(i, j), max(i, j)
             mover = stretch[low]
             for place in range(low, high):
@@ -115,3 +118,9 @@ def _kick(margins: Ints, order: Ints, kicks: int, seed: int) -> None:
         if gain + _descend(margins, stretch, 0, _MOVES_PER_STEP)[0] >= 0:
             for place in range(length):  # Assigning to a slice would take seconds to compile.
                 order[start + place] = stretch[place]
+
+
+@kernel_beyond(_SMALL)
+def _after(state: int) -> int:
+    """Lehmer's generator, which draws the same whether compiled or not."""
+    return state * 48271 % (2**31 - 1)

@@ -27,11 +27,11 @@ class TopPlaces:
         If it is not, the first set may hold too many and the second too few.
         """
         self._bound()
-        settled = self._is_decided() or self._by_prefixes()
+        settled = self._is_decided() or self._test_each(thorough=False) or self._by_prefixes()
         if not settled:
             self._search.prove()
             self._bound()
-            settled = self._is_decided() or self._test_each()
+            settled = self._is_decided() or self._test_each(thorough=True)
         inside, outside = self._possible
         return set(np.flatnonzero(inside).tolist()), set(np.flatnonzero(~outside).tolist()), settled
 
@@ -54,14 +54,15 @@ class TopPlaces:
         self._possible &= [np.isin(everyone, list(some)), ~np.isin(everyone, list(every))]
         return sure or self._is_decided()
 
-    def _test_each(self) -> bool:
+    def _test_each(self, thorough: bool) -> bool:
         if not self._search.finished:
             return False
         self._show(self._search.order)
         for side, c in np.argwhere(self._possible).tolist():
             if self._is_decided():
                 break
-            if self._possible[side, c] and not self._shown[side, c] and not self._test(side, c):
+            is_open = self._possible[side, c] and not self._shown[side, c]
+            if is_open and not self._test(side, c, thorough):
                 return False
         return True
 
@@ -69,8 +70,8 @@ class TopPlaces:
         for side, part in enumerate(np.split(order, [self._seats])):
             self._shown[side] |= np.isin(self._twins, self._twins[part])
 
-    def _test(self, side: int, c: int) -> bool:
-        """Seek a best order with c on one side. False if time ran out.
+    def _test(self, side: int, c: int, thorough: bool) -> bool:
+        """Seek a best order with c on one side. False if that stays unknown.
 
         Each place that c is from that end of the order costs 1 more, and the margins are scaled
         so that a best order with c on that side costs less than any other order does.
@@ -87,8 +88,8 @@ class TopPlaces:
         # the cost of keeping it.
         opposed = int((plain[c] * push < 0).sum())
         target = self._search.cost // unit * scale + scale - 1 - opposed
-        trial = Search(margins, self._budget, self._search.order, target)
-        trial.prove()
+        trial = self._search.asking(margins, target)
+        (trial.prove if thorough else trial.relax)()
         if trial.cost <= target:
             self._show(trial.order)
         elif trial.finished:
