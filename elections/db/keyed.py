@@ -16,9 +16,9 @@ class Reading:
         everything = [field.attname for field in Election._meta.fields]
         self._fields = [name for name in everything if name in fields or not fields]
         self._query = (
-            f'SELECT {", ".join(f"e.{name}" for name in self._fields)}, k."key" '
-            "FROM elections_election e LEFT JOIN elections_ballotkey k ON k.election_id = e.id "
-            "WHERE e.id = %s AND NOT e.deleted"
+            f"SELECT {', '.join(f'e.{name}' for name in self._fields)}, "
+            '(SELECT "key" FROM elections_ballotkey WHERE election_id = e.id) '
+            "FROM elections_election e WHERE id = %s AND NOT deleted"
         )
 
     def __call__(self, pk: str) -> Election:

@@ -13,6 +13,7 @@ from elections.forms.ballot_rows import UNSEEN
 from elections.forms.ballot_sections import MotionSection, RankedSection, shown_name
 from elections.models import Election
 
+_MOST_LAID_OUT = 400
 _MOST_ERRORS_LISTED = 50
 """At the top of the page. Each is also shown at its box."""
 
@@ -67,6 +68,14 @@ class BallotForm(forms.Form):
         boxes = self.initial if data is None else data.dict()
         for section in self._ranked.values():
             section.boxes = boxes
+
+    @property
+    def is_vast(self) -> bool:
+        """Whether a browser should lay rows out only as they near the screen.
+
+        A link to a distant row would then miss it, and the list of errors has such links.
+        """
+        return len(self._layout) > _MOST_LAID_OUT and not self.errors
 
     @property
     def takes_options(self) -> bool:

@@ -186,7 +186,12 @@ class Contest {
     this.offerTies.hidden = order.length < 2;
     this.offerTies.textContent = say(this.tying ? "endTies" : "startTies");
     this.ranked.replaceChildren(...order.map((c, i) => this.rankedRow(c, order[i - 1], order[i + 1])));
-    this.unranked.replaceChildren(...rest.map((c) => this.unrankedRow(c)));
+    // Those who stay unranked keep their rows, since there may be two hundred.
+    let next = null;
+    for (const candidate of rest.reverse()) {
+      const stays = candidate.row?.parentNode === this.unranked;
+      next = stays ? candidate.row : this.unranked.insertBefore(this.unrankedRow(candidate), next);
+    }
     this.search?.filter();
   }
 
@@ -206,6 +211,7 @@ class Contest {
       else button.remove();
     }
     candidate.input.value = this.ranking.placeOf(candidate) + 1 || "";
+    candidate.row?.remove();
     return (candidate.row = row);
   }
 
@@ -253,7 +259,12 @@ for (const box of form.querySelectorAll("input[name^=option-]")) {
   });
 }
 if ("untouched" in form.dataset) restoreDraft(form);
-for (const area of document.querySelectorAll(".by-hand")) new Contest(area.closest(".contest"));
+for (const area of document.querySelectorAll(".by-hand")) {
+  const build = () => new Contest(area.closest(".contest"));
+  // Thousands of rows take seconds, so the voter can begin on the first contest meanwhile.
+  if (form.classList.contains("vast")) setTimeout(build);
+  else build();
+}
 form.addEventListener("change", () => saveDraft(form));
 saveDraft(form);
 form.querySelector("input[name^=option-][aria-invalid]")?.focus();

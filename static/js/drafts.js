@@ -11,12 +11,15 @@ function attempt(use) {
   }
 }
 
-const boxes = (form) => [...form.querySelectorAll(".numbered [type=number]")];
-const ticks = (form) => [...form.querySelectorAll("[type=radio], [type=checkbox]")];
+// The fields never change, and searching a long ballot for them at each tap would be slow.
+let knownBoxes, knownTicks;
+const boxes = (form) => (knownBoxes ??= [...form.querySelectorAll(".numbered [type=number]")]);
+const ticks = (form) => (knownTicks ??= [...form.querySelectorAll("[type=radio], [type=checkbox]")]);
 const keyOf = ({ name, value }) => `${name}=${value}`;
 
 export function saveDraft(form) {
-  const ranks = Object.fromEntries(boxes(form).map(({ name, value }) => [name, value]));
+  const filled = boxes(form).filter(({ value }) => value);
+  const ranks = Object.fromEntries(filled.map(({ name, value }) => [name, value]));
   const ticked = ticks(form).filter(({ checked }) => checked).map(keyOf);
   const draft = JSON.stringify({ owner: form.dataset.draft, ranks, ticked });
   attempt((storage) => storage.setItem(NAME, draft));

@@ -21,6 +21,7 @@ export async function showStatement({ name, reading }, button) {
   document.getElementById("statement-title").textContent = name;
   text.replaceChildren(say("loading"));
   dialog.showModal();
+  document.documentElement.classList.add("behind-dialog");
   history.pushState({ reading: true }, ""); // So that Back closes it, and stays on the ballot.
   const about = await read(reading).catch(() => null);
   if (opener !== button) return; // Another's was opened meanwhile.
@@ -33,5 +34,6 @@ dialog.querySelector("button").addEventListener("click", () => dialog.close());
 dialog.addEventListener("click", ({ target, detail }) => target === dialog && detail < 2 && dialog.close());
 // Safari does not focus a button that is tapped, so it has no focus of its own to give back.
 dialog.addEventListener("close", () => opener.focus({ preventScroll: true }));
+dialog.addEventListener("close", () => document.documentElement.classList.toggle("behind-dialog", dialog.open));
 dialog.addEventListener("close", () => history.state?.reading && history.back());
 addEventListener("popstate", () => dialog.close());

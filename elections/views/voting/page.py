@@ -6,9 +6,13 @@ from functools import wraps
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 
 from elections.db import keyed
 from elections.models import Election
+
+_LONG_PAGE = 100_000
+"""Bytes. A longer one is compressed, since the largest ballot would take a phone a minute."""
 
 
 def voters_page(
@@ -25,7 +29,9 @@ def voters_page(
             raise Http404 from None
         if election_id != election.pk:
             return redirect("ballot", election.pk)
-        return view(request, election)
+        response = view(request, election)
+        is_long = len(response.content) > _LONG_PAGE
+        return gzip_page(lambda _: response)(request) if is_long else response
 
     return page
 
