@@ -8,7 +8,7 @@ from typing import Any
 from rules.analyses import variations
 from rules.analyses.confidence import confidence_in
 from rules.analyses.findings import Findings
-from rules.analyses.stability import Stability, stability
+from rules.analyses.stability import Stabilities, Stability
 from rules.budget import Budget, OutOfTime, Stage
 from rules.counts.outcome import Outcome
 from rules.counts.progress import Progress, Watch, check_watch, watched
@@ -104,6 +104,7 @@ class _Work:
     ) -> None:
         self._outcome, self._tally, self._rule, self.budget = outcome, outcome.tally, rule, budget
         self._found = Explanation(rule)
+        self._stabilities = Stabilities(outcome)
         if known:
             self._keep(stability={rule: known}, unfinished=() if known.complete else ("stability",))
         self._steps = list(self._plan())
@@ -129,7 +130,7 @@ class _Work:
     def _plan(self) -> Iterator[tuple[str, Callable[[Budget], None]]]:
         settled = [rule for rule, result in self._outcome.results.items() if result.settled]
         if self._rule in settled and not self._found.stability:
-            yield "stability", partial(self._stability, self._rule)
+            yield "stability", partial(self._stability, [self._rule])
         modelled, model = model_for(self._rule)
         for part, analyse in model.analyses(modelled, self._tally, self._outcome.settings):
             yield part, partial(self._by_the_model, part, analyse)
@@ -137,17 +138,18 @@ class _Work:
         if self._tally.wins.any() and self._rule in settled and not is_judging:
             yield "other_reading", self._other_reading
             yield "withdrawals", self._withdrawals
-        for rule in settled:
-            if rule != self._rule:
-                yield "stability", partial(self._stability, rule)
+        if others := [rule for rule in settled if rule != self._rule]:
+            yield "stability", partial(self._stability, others)
 
     def _keep(self, **parts: Any) -> None:
         self._found = replace(self._found, **parts)
 
-    def _stability(self, rule: str, budget: Budget) -> None:
-        found = stability(self._outcome, rule, budget)
-        self._keep(stability={**self._found.stability, rule: found})
-        if not found.complete:
+    def _stability(self, rules: list[str], budget: Budget) -> None:
+        for rule, found in self._stabilities.of(rules, budget):
+            known = self._found.stability | {rule: found}
+            order = dict.fromkeys([self._rule, *self._outcome.results])
+            self._keep(stability={each: known[each] for each in order if each in known})
+        if not all(self._found.stability[rule].complete for rule in rules):
             raise OutOfTime
 
     def _by_the_model(self, part: str, analyse: Callable[[Budget], object], budget: Budget) -> None:

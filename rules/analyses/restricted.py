@@ -32,7 +32,7 @@ def shares_under(
     rule, names = RULES[restrictions.rule], electorates.ballots.tally.candidates
     none = names.index(restrictions.none) if restrictions.none else None
     is_supported = ~np.isin(names, restrictions.unsupported(electorates.ballots.tally))
-    able = np.tile(is_supported, (len(electorates.weights), 1))
+    able = np.tile(is_supported, (len(electorates), 1))
     if rule.with_lot:
         return bulk.elected(electorates, settings, none) * able
     if none is not None:

@@ -1,5 +1,6 @@
 """Stability: who is elected in the electorates that the ballots may have come from."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -9,8 +10,7 @@ import numpy as np
 from rules.analyses.restricted import shares_by_quality, shares_under
 from rules.arrays import Floats, Ints, descending
 from rules.ballots import likeness
-from rules.ballots.profile import Profile
-from rules.ballots.reweighting import Electorates, Reweighting, cost_of_margins, cost_of_tally
+from rules.ballots.reweighting import Electorates, Reweighting, Size
 from rules.ballots.tally import Tally
 from rules.bayes.thurstone.fit import fit
 from rules.budget import Budget, OutOfTime, Stage
@@ -23,7 +23,7 @@ from rules.registry import RULES, Rule
 from rules.results.lottery import LotteryResult
 from rules.results.qualities import QualityResult
 from rules.results.result import Result
-from rules.settings import Settings
+from rules.settings import Settings, Unranked
 
 STANDARD_ERROR = 0.005
 """Drawing stops when every share is known this closely: after 400 to about 10,000 electorates."""
@@ -65,7 +65,10 @@ def is_quick(outcome: Outcome, rule: str) -> bool:
     if RULES[rule].gives_qualities:
         return True
     counts = 1 + 2 * outcome.settings.seats if _restrictions(outcome, rule) else 1
-    return _FEWEST * counts * _cost(outcome.tally.profile, RULES[rule]) <= _QUICK
+    size, row = Size.of(outcome.tally.profile), RULES[rule]
+    return (
+        size.cost_of_reading(row.reads_only_pairs) + _FEWEST * counts * _cost(size, row) <= _QUICK
+    )
 
 
 def watched_stability(
@@ -85,40 +88,85 @@ def watched_stability(
 
 def stability(outcome: Outcome, rule: str, budget: Budget) -> Stability:
     """Count huge electorates by a rule whose result is settled."""
-    row, result, settings = RULES[rule], outcome.results[rule], outcome.settings
-    if stated := Stability.stated_by(result):
-        limits = _restrictions(outcome, rule)
-        return _by_quality_under(limits, outcome, budget) if limits else stated
-    # A transfer count reads every ballot from the top, whatever unranked means.
-    unranked = "last" if row.with_lot else settings.unranked
-    ballots = Reweighting(
-        outcome.tally.profile, unranked, settings.seats, row.reads_only_pairs, budget
-    )
-    names, profile = ballots.tally.candidates, ballots.tally.profile
-    won, held = np.isin(names, result.winners), np.isin(names, settings.seated)
-    roles, restrictions = won + 2 * held, _restrictions(outcome, rule)
-    if restrictions:
-        won = np.isin(names, outcome.selected)
-        roles = won + 2 * held + 4 * _parts_in(restrictions, names)
-    kinds = likeness.kinds(ballots.tally.wins, ballots.marks, roles, budget)
-    counting, seats = _Counting(row, settings, profile, budget), np.zeros(len(names))
-    same, done, complete = 0, 0, True
-    try:
-        for electorates in ballots.electorates(budget):
-            shares = counting.shares(electorates, restrictions)
-            seats += shares.sum(axis=0)
-            same += int(((shares > 0) == won).all(axis=1).sum())
-            done += len(shares)
-            work = counting.work
-            budget.advance(min(work / (WORK + 1), done / _FEWEST))
-            if done >= _FEWEST and (work >= WORK or _is_precise(seats / done, done)):
-                break
-    except OutOfTime:
-        complete = False
-        if done < _FEWEST // 4:
-            raise
-    elected = _by_name(seats / done, kinds, names)
-    return Stability(same / done, done, elected, None, complete, tempered=True)
+    return dict(Stabilities(outcome).of([rule], budget))[rule]
+
+
+class Stabilities:
+    """For several rules of one outcome. Those that read the ballots alike share the work."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self._read: dict[tuple[Unranked, bool], Reweighting] = {}
+
+    def of(self, rules: Sequence[str], budget: Budget) -> Iterator[tuple[str, Stability]]:
+        """Each is the same as it would be alone. Raises `OutOfTime` if some cannot be given."""
+        outcome, alike = self._outcome, dict[tuple[Unranked, bool], list[str]]()
+        for rule in rules:
+            if stated := Stability.stated_by(outcome.results[rule]):
+                limits = _restrictions(outcome, rule)
+                yield rule, _by_quality_under(limits, outcome, budget) if limits else stated
+            else:
+                # A transfer count reads every ballot from the top, whatever unranked means.
+                unranked = "last" if RULES[rule].with_lot else outcome.settings.unranked
+                alike.setdefault((unranked, RULES[rule].reads_only_pairs), []).append(rule)
+        for (unranked, pairs_only), group in alike.items():
+            if (unranked, pairs_only) not in self._read:
+                self._read[unranked, pairs_only] = Reweighting(
+                    outcome.tally.profile, unranked, outcome.settings.seats, pairs_only, budget
+                )
+            yield from self._together(group, self._read[unranked, pairs_only], budget)
+
+    def _together(
+        self, rules: list[str], ballots: Reweighting, budget: Budget
+    ) -> Iterator[tuple[str, Stability]]:
+        going = {rule: _Totals(self._outcome, rule, ballots, budget) for rule in rules}
+        try:
+            for electorates in ballots.electorates(budget):
+                for rule, totals in list(going.items()):
+                    totals.add(electorates)
+                    if totals.are_enough:
+                        yield rule, going.pop(rule).stability(complete=True)
+                if not going:
+                    return
+                budget.advance(min(totals.fraction for totals in going.values()))
+        except OutOfTime:
+            for rule, totals in going.items():
+                if totals.done < _FEWEST // 4:
+                    raise
+                yield rule, totals.stability(complete=False)
+
+
+class _Totals:
+    """Who has been elected by one rule, in the electorates that are `done`."""
+
+    def __init__(self, outcome: Outcome, rule: str, ballots: Reweighting, budget: Budget) -> None:
+        self._names = names = ballots.tally.candidates
+        self._restrictions = limits = _restrictions(outcome, rule)
+        self._won = np.isin(names, outcome.selected if limits else outcome.results[rule].winners)
+        roles = self._won + 2 * np.isin(names, outcome.settings.seated)
+        roles += 4 * _parts_in(limits, names) if limits else 0
+        self._kinds = likeness.kinds(ballots.tally.wins, ballots.marks, roles, budget)
+        self._counting = _Counting(RULES[rule], outcome.settings, ballots.size, budget)
+        self._seats, self._same, self.done = np.zeros(len(names)), 0, 0
+
+    def add(self, electorates: Electorates) -> None:
+        shares = self._counting.shares(electorates, self._restrictions)
+        self._seats += shares.sum(axis=0)
+        self._same += int(((shares > 0) == self._won).all(axis=1).sum())
+        self.done += len(shares)
+
+    @property
+    def fraction(self) -> float:
+        return min(self._counting.work / (WORK + 1), self.done / _FEWEST)
+
+    @property
+    def are_enough(self) -> bool:
+        done, is_spent = self.done, self._counting.work >= WORK
+        return done >= _FEWEST and (is_spent or _is_precise(self._seats / done, done))
+
+    def stability(self, complete: bool) -> Stability:
+        elected = _by_name(self._seats / self.done, self._kinds, self._names)
+        return Stability(self._same / self.done, self.done, elected, None, complete, tempered=True)
 
 
 def _by_quality_under(restrictions: Restrictions, outcome: Outcome, budget: Budget) -> Stability:
@@ -149,15 +197,15 @@ def _restrictions(outcome: Outcome, rule: str) -> Restrictions | None:
     return found if found and found.rule == rule else None
 
 
-def _cost(profile: Profile, rule: Rule) -> float:
+def _cost(size: Size, rule: Rule) -> float:
     """The nominal microseconds for each electorate."""
-    rankings, m = len(profile.counts), len(profile.candidates)
+    rankings, m = size.rankings, size.candidates
     if rule.with_many_voters is None:
-        return cost_of_tally(profile)
+        return size.cost_of_tally
     if rule.reads_only_pairs:
         # With more than a dozen candidates, a cycle is likely and takes a search.
-        return cost_of_margins(profile) + 3 * max(0, min(m, 24) - 12)
-    return 2 + rankings * (0.05 + min(m, rankings) / 100) + m * m / 500
+        return size.cost_of_margins + 3 * max(0, min(m, 24) - 12)
+    return 2 + size.pools / 20 + rankings * (0.04 + min(m, rankings) / 400) + m * m / 500
 
 
 def _is_precise(shares: Floats, done: int) -> bool:
@@ -171,7 +219,7 @@ class _Counting:
 
     rule: Rule
     settings: Settings
-    profile: Profile
+    size: Size
     budget: Budget
     work: float = 0.0
 
@@ -180,14 +228,14 @@ class _Counting:
         if restrictions is None:
             return of_batch(self.settings.seats)
         if self.rule.with_lot:  # It is counted once, and not through `of_batch`.
-            self.work += _cost(self.profile, self.rule) * len(electorates.weights)
+            self.work += _cost(self.size, self.rule) * len(electorates)
         of_one = partial(self._of_one, self.settings)
         return shares_under(restrictions, electorates, self.settings, of_batch, of_one)
 
     def _of_batch(self, electorates: Electorates, seats: int) -> Floats:
         self.budget.check()
         settings = replace(self.settings, seats=seats)
-        shares = np.full((len(electorates.weights), len(self.profile.candidates)), np.nan)
+        shares = np.full((len(electorates), self.size.candidates), np.nan)
         if self.rule.with_many_voters:
             scores = self.rule.with_many_voters(electorates, settings)
             is_decided = ~np.isnan(scores[:, 0])
@@ -195,13 +243,13 @@ class _Counting:
         undecided = np.flatnonzero(np.isnan(shares[:, 0])).tolist()
         for row in undecided:
             shares[row] = self._of_one(settings, electorates.tally(row))
-        self.work += _cost(self.profile, self.rule) * len(shares)
+        self.work += _cost(self.size, self.rule) * len(shares)
         return shares
 
     def _of_one(self, settings: Settings, tally: Tally) -> Floats:
         result = self.rule.decide(tally, settings, self.budget.share(1))
         self.budget.check()
-        self.work += cost_of_tally(self.profile)
+        self.work += self.size.cost_of_tally
         found = seat_shares(self.rule, result, settings.seats)
         return np.array([found.get(name, 0.0) for name in tally.candidates])
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rules.ballots.edits import without
-from rules.ballots.tally import Tally
+from rules.ballots.marks import struck
+from rules.ballots.profile import Profile
+from rules.ballots.tally import Tally, flattened
 from rules.budget import Budget
 from rules.counts.outcome import Outcome
 from rules.prose.values import Brief
@@ -56,9 +58,16 @@ def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdra
     most = _LOSERS if m < _MANY else _LOSERS_OF_MANY
     places = max(1, sum(map(len, profile.counts)))
     most = min(most, _PLACES // places) if m > settings.seats + 1 else 0
-    for loser in [name for name in result.ranking if name not in result.winners][:most]:
+    losers = [name for name in result.ranking if name not in result.winners][:most]
+    batches = list(flattened(profile)) if losers and RULES[rule].reads_only_pairs else None
+    for loser in losers:
         budget.check()
-        tally = Tally.of(without(profile, [loser], budget), settings.unranked, budget=budget)
+        if batches is None:
+            rest, ballots = without(profile, [loser], budget), None
+        else:  # The rule reads no ballots, so only their tally is made.
+            rest = without(Profile(profile.candidates, {}), [loser])
+            ballots = [struck(batch, profile.candidates.index(loser)) for batch in batches]
+        tally = Tally.of(rest, settings.unranked, ballots, budget)
         yield Withdrawal(loser, *_winners(tally, rule, settings, budget))
 
 

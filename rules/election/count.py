@@ -20,6 +20,11 @@ def source_of(election_id: str) -> str:
     return f"election {election_id}"
 
 
+def gives_ground(result: Result | None, candidates: int, has_wins: bool) -> bool:
+    """Whether some ballot prefers one candidate to another, or the rule chooses even so."""
+    return has_wins or bool(result and result.settled and len(result.tied) < candidates)
+
+
 @dataclass(frozen=True)
 class Seating:
     """Whom a count `elected`, and which of them were `drawn` by lot."""
@@ -94,9 +99,7 @@ class ContestCount(Report):
     @cached_property
     def has_preferences(self) -> bool:
         """Whether the ballots give the official rule any ground to choose."""
-        result = self.official
-        chooses = result and result.settled and len(result.tied) < len(self.candidates)
-        return any(map(any, self.wins)) or bool(chooses)
+        return gives_ground(self.official, len(self.candidates), any(map(any, self.wins)))
 
     @property
     def has_evidence(self) -> bool:

@@ -14,7 +14,7 @@ from rules.counts.restrictions import Restrictions
 from rules.counts.run import count
 from rules.election import motion
 from rules.election.contest import FrozenContest, Terms
-from rules.election.count import ContestCount, Purpose, Seating
+from rules.election.count import ContestCount, Purpose, Seating, gives_ground
 from rules.election.lot import Lot
 from rules.election.remaining import best_of
 from rules.election.selection import Selection, select
@@ -152,7 +152,8 @@ class Assignment:
         official, budget = outcome.results.get(self.contest.rule), Budget()
         if not (self.restrictions and official and self.quorate and outcome.tally.ballots):
             return None
-        if not (self._leaves_no_choice or self.summed_up(outcome).has_preferences):
+        candidates, has_wins = len(outcome.tally.candidates), bool(outcome.tally.wins.any())
+        if not (self._leaves_no_choice or gives_ground(official, candidates, has_wins)):
             return None
         if by_lot is None and self.needs_lots(official):
             return Selection(self.restrictions, settled=False)

@@ -1,4 +1,4 @@
-"""Who takes the seats under None of the above and caps. docs/bylaws.md gives the procedure.
+"""Who takes the seats under None of the above and caps. docs/rules.md gives the procedure.
 
 The rule counts everyone on the ballot. Seats are then offered down its order, and whoever may not
 take one is passed over. A rule vouches for its order only at the last seat, so each further place

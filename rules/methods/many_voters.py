@@ -5,6 +5,7 @@ scores tie. A row of NaN leaves that electorate to the rule itself.
 """
 
 from math import comb
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from rules.ballots.reweighting import Electorates
 from rules.settings import Settings
 from rules.solvers.kemeny import local_search
 from rules.transfers import bulk
+
+_searched: WeakKeyDictionary[Electorates, dict[int, tuple[Ints, Ints]]] = WeakKeyDictionary()
+"""By the seats. Kemeny's rule and f_B¹ need the same search of the same electorates."""
 
 
 def by_majorities(electorates: Electorates, settings: Settings) -> Floats:
@@ -84,7 +88,13 @@ def _best_places(electorates: Electorates, seats: int) -> tuple[Ints, Ints]:
     A place is right only as to which side of the last seat it is on, unless someone is not
     compared. Where majorities leave that open it comes from a search, and is not proven.
     """
-    margins = electorates.margins
+    found = _searched.setdefault(electorates, {})
+    if seats not in found:
+        found[seats] = _search(electorates.margins, seats)
+    return found[seats]
+
+
+def _search(margins: Ints, seats: int) -> tuple[Ints, Ints]:
     compared = np.flatnonzero(margins.any(axis=(0, 2)))
     places = np.full(margins.shape[:2], -1)
     if len(compared) == margins.shape[1]:

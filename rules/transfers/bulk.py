@@ -14,6 +14,8 @@ from rules.settings import Settings
 
 _CONTINUING, _WAITING, _DONE = range(3)
 """An elected candidate is waiting until their surplus has moved. The excluded are done too."""
+_SHARED, _EXHAUSTED = -1, -2
+"""Where a paper lies, if not wholly with one candidate."""
 
 
 def elected(electorates: Electorates, settings: Settings, last: int | None = None) -> Floats:
@@ -25,7 +27,7 @@ def elected(electorates: Electorates, settings: Settings, last: int | None = Non
     lengths = [np.bincount(b.ballot[b.ranked], minlength=len(b.counts)) for b in ballots]
     imagined = np.tile(np.arange(field, dtype=np.int16), 2)
     seated = np.isin(electorates.ballots.tally.candidates, settings.seated)
-    holders = np.tile(seated.astype(float), (len(electorates.weights), 1))
+    holders = np.tile(seated.astype(float), (len(electorates), 1))
     _count_each(
         np.cumsum(np.concatenate([[0], *lengths, [field, field]])),
         np.concatenate([*(b.candidate[b.ranked] for b in ballots), imagined]),
@@ -80,12 +82,15 @@ def _count(
         state[c] = _CONTINUING
         hopefuls += not holds[c]
     parts, reached = np.zeros(len(members)), starts[:-1] + 1
+    lies = np.full(len(weights), _SHARED, np.int16)
     for paper in range(len(weights)):
         parts[starts[paper]] = weights[paper]
+        if state[members[starts[paper]]] == _CONTINUING:
+            votes[members[starts[paper]]] += weights[paper]
     must_move = True
     while 0 < vacancies < hopefuls:
         if must_move:
-            _move(starts, members, levels, parts, reached, state, rate, votes)
+            _move(starts, members, levels, parts, reached, lies, state, rate, votes)
         best = giver = loser = -1
         for c in luck:
             if state[c] == _WAITING and (giver < 0 or votes[c] > votes[giver]):
@@ -106,7 +111,7 @@ def _count(
             state[loser], hopefuls, must_move = _DONE, hopefuls - 1, votes[loser] > 0
     fewest = -1.0
     if vacancies and last >= 0 and state[last] == _CONTINUING:
-        _move(starts, members, levels, parts, reached, state, rate, votes)
+        _move(starts, members, levels, parts, reached, lies, state, rate, votes)
         fewest = votes[last]
     for c in luck:
         if vacancies and state[c] == _CONTINUING and votes[c] >= fewest:
@@ -120,32 +125,42 @@ def _move(
     levels: Shorts,
     parts: Floats,
     reached: Ints,
+    lies: Shorts,
     state: Ints,
     rate: Floats,
     votes: Floats,
 ) -> None:
-    """Share each paper among those who continue in its best place, and add up their `votes`.
+    """Share each paper among those who continue in its best place, and keep their `votes` so.
 
-    Its value lies in `parts`, on the marks that it has `reached`. One who is waiting keeps their
-    part, and one who is done passes it on at their `rate`.
+    Its value is in `parts`, on the marks that it has `reached`. One who is waiting keeps their
+    part, and one who is done passes it on at their `rate`. Most papers stay where each `lies`.
     """
-    for c in range(len(votes)):
-        if state[c] == _CONTINUING:
-            votes[c] = 0
     for paper in range(len(reached)):
-        first, end, value = starts[paper], starts[paper + 1], 0.0
+        holder = lies[paper]
+        if holder == _EXHAUSTED or (holder != _SHARED and state[holder] != _DONE):
+            continue
+        first, end = starts[paper] if holder == _SHARED else reached[paper] - 1, starts[paper + 1]
+        value, is_split = 0.0, False
         for mark in range(first, reached[paper]):
-            if state[members[mark]] != _WAITING:
-                value += parts[mark] * rate[members[mark]]
-                parts[mark] = 0
+            c = members[mark]
+            if state[c] == _WAITING:
+                is_split |= parts[mark] > 0
+                continue
+            if state[c] == _CONTINUING:
+                votes[c] -= parts[mark]
+            value += parts[mark] * rate[c]
+            parts[mark] = 0
         while first < end and state[members[first]] != _CONTINUING:
             first += 1
         last, sharers = first, 0
         while last < end and levels[last] == levels[first]:
             sharers += state[members[last]] == _CONTINUING
             last += 1
-        reached[paper] = last
         for mark in range(first, last):
             if state[members[mark]] == _CONTINUING:
                 parts[mark] = value / sharers
                 votes[members[mark]] += parts[mark]
+        if is_split or sharers > 1:
+            lies[paper], reached[paper] = _SHARED, last
+        else:
+            lies[paper], reached[paper] = members[first] if sharers else _EXHAUSTED, first + 1

@@ -6,6 +6,7 @@ import pytest
 
 import rules
 from rules.analyses.stability import stability
+from rules.ballots.marks import NO_OPINION
 from rules.bayes.mallows import methods
 from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
@@ -52,9 +53,9 @@ def test_the_model_fits_ballots_that_are_drawn_from_it(seed, m, ballots, phi, ke
 
 
 def test_simulated_ballots_follow_the_model_among_those_compared():
-    levels = np.tile([0, np.nan, 1, 2], (20_000, 1))
-    drawn = fit._simulated(levels, 0.5, np.random.default_rng(0))
-    assert np.isnan(drawn[:, 1]).all()
+    levels = np.tile(np.array([[0], [NO_OPINION], [1], [2]], np.int16), 100)
+    drawn = fit._simulated(levels, 0.5, 200, np.random.default_rng(0)).reshape(4, -1).T
+    assert (drawn[:, 1] == NO_OPINION).all()
     _, times = np.unique(drawn[:, [0, 2, 3]], axis=0, return_counts=True)
     assert times / 20_000 == pytest.approx(np.array([8, 4, 4, 2, 2, 1]) / 21, abs=0.01)
 

@@ -30,7 +30,7 @@ def both_ways(profile, rule, settings):
     row = rules.RULES[rule]
     electorates = drawn(profile, settings.unranked, settings.seats, row.reads_only_pairs)
     slow = replace(row, with_many_voters=None)
-    counted = electorates.ballots.tally.profile
+    counted = electorates.ballots.size
     ways = (stability._Counting(way, settings, counted, Budget()) for way in (row, slow))
     return [way.shares(electorates, None) for way in ways]
 

@@ -223,8 +223,8 @@ def test_the_confidence_seats_in_each_electorate_those_whom_the_count_would(rule
         row, settings, budget = RULES[rule], outcome.settings, Budget(600)
         ballots = Reweighting(profile, "last", settings.seats, row.reads_only_pairs, budget)
         batch = next(ballots.electorates(budget))
-        batch = replace(batch, weights=batch.weights[:12], orders=batch.orders[:12])
-        counting = stability._Counting(row, settings, ballots.tally.profile, budget)
+        batch = replace(batch, drawn=batch.drawn[:12], orders=batch.orders[:12])
+        counting = stability._Counting(row, settings, ballots.size, budget)
         for number, shares in enumerate(counting.shares(batch, outcome.restrictions)):
             tally = batch.tally(number)
             result = row.decide(tally, settings, budget)
