@@ -2,20 +2,20 @@
 
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from functools import partial
 from queue import SimpleQueue
+from threading import Event
 from typing import cast
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import QuerySet
 from django.utils import timezone
 
 import rules
 from elections.counts import queueing, seats
 from elections.counts.weighing import Weighing, can_be_weighed, seconds_after
-from elections.db import locks, loose
+from elections.db import claims, locks, loose
 from elections.models import Count, Election
 from elections.models.job import stage, stored
 from rules.analyses.stability import Stability, watched_stability
@@ -42,25 +42,22 @@ class _Superseded(Exception):
 
 def run(count_id: int) -> None:
     """Claim a queued count, do it and store its document. A repeated message does nothing."""
-    with transaction.atomic():
-        claimed = Count.objects.filter(pk=count_id, state=State.QUEUED).update(
-            state=State.RUNNING,
-            attempt=F("attempt") + 1,
-            heartbeat=timezone.now(),
-            outdated=False,
-            progress=0,
-            stage=stage("reading"),
-        )
-        if not claimed:
-            return
-        count = Count.objects.select_related("contest__election").get(pk=count_id)
-    attempt = _Attempt(count)
+    mine = claims.claim(
+        Count.objects.filter(pk=count_id),
+        heartbeat=timezone.now(),
+        outdated=False,
+        progress=0,
+        stage=stage("reading"),
+    )
+    count = None if mine is None else mine.select_related("contest__election").first()
+    if mine is None or count is None:
+        return
     try:
-        attempt.run()
+        _Attempt(count, mine).run()
     except (_Superseded, Election.DoesNotExist):
         return
     except rules.InputError as error:
-        attempt.mine.update(state=State.FAILED, stage=stage("as-written", str(error)[:200]))
+        mine.update(state=State.FAILED, stage=stage("as-written", str(error)[:200]))
     except Exception:
         # Left running with no heartbeat, so the sweep tries it again a bounded number of times.
         logger.exception("Count %s failed.", count_id)
@@ -92,35 +89,27 @@ class _Work:
 
 
 class _Attempt:
-    """A second thread does all the work and never touches the database. This one only reports.
+    """A second thread does all the work and never touches the database. This one only reports."""
 
-    So however long a step takes, the heartbeat goes on.
-    """
-
-    def __init__(self, count: Count) -> None:
-        self.mine = Count.objects.filter(pk=count.pk, state=State.RUNNING, attempt=count.attempt)
-        self._count = count
+    def __init__(self, count: Count, mine: QuerySet[Count]) -> None:
+        self._count, self._mine = count, mine
         self._progress: rules.Progress | None = None
-        self._stopped = False
+        self._stopped = Event()
         self._parts: SimpleQueue[_Work] = SimpleQueue()
         self._rules_done = 0
 
     def run(self) -> None:
         is_analysis = self._count.purpose == Purpose.ANALYSIS
         work = self._analysis() if is_analysis else self._counting()
-        with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(work)
-            try:
-                while wait([future], BEAT_SECONDS).not_done:
-                    self._beat()
-            finally:
-                self._stopped = True
-        self._finish(future.result())
+        self._finish(claims.beating(work, self._beat, BEAT_SECONDS, self._stopped.set))
 
     def _analysis(self) -> Callable[[], _Work]:
         count = self._count
         ballots, _ = _ballots(count)
         official = count.contest.counts.get(purpose=Purpose.OFFICIAL)
+
+        def meanwhile(analysis: Analysis) -> None:
+            self._parts.put(_Work(analysis))
 
         def work() -> _Work:
             assert official.counted
@@ -130,7 +119,7 @@ class _Attempt:
                 known = watched_stability(outcome, rule, count.time_limit / 2, self._watch)
                 self._parts.put(_Work(None, known))
             left = max(count.time_limit - (clock() - start), count.time_limit / 2)
-            return _Work(analyse(outcome, rule, left, self._watch, known))
+            return _Work(analyse(outcome, rule, left, self._watch, known, meanwhile))
 
         return work
 
@@ -163,7 +152,7 @@ class _Attempt:
         return work
 
     def _watch(self, progress: rules.Progress) -> None:
-        if self._stopped:
+        if self._stopped.is_set():
             raise _Superseded
         self._progress = progress
 
@@ -174,13 +163,13 @@ class _Attempt:
         changes: dict[str, object] = {"heartbeat": timezone.now()}
         if progress := self._progress:
             changes |= {"progress": progress.fraction, "stage": plain(progress.at)}
-        if not self.mine.update(**changes):
+        if not self._mine.update(**changes):
             raise _Superseded
 
     @transaction.atomic
     def _store(self, work: _Work, **changes: object) -> None:
         election = locks.exclusive(self._count.contest.election)
-        if not self.mine.update(document=work.document, **changes):
+        if not self._mine.update(document=work.document, **changes):
             raise _Superseded
         if work.counted and work.counted.seating:
             seats.decided(election, self._count, work.counted.seating.elected)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from elections import log
 from elections.counts import queueing
 from elections.db import locks
+from elections.db.contests import numbered
 from elections.errors import Conflict, Refused
 from elections.mail import outbox
 from elections.models import Contest, Count, Election, Mail, Organiser
@@ -101,9 +102,7 @@ def disqualify(election: Election, number: int, name: str, reason: str, by: Orga
 @transaction.atomic
 def _unseat(election: Election, number: int, name: str, by: Organiser, reason: str) -> None:
     election, name = locks.closed(election), one_line(name)
-    contest = election.contests.filter(number=number).first()
-    if contest is None:
-        raise Refused(f"There is no contest {number}.", "contest")
+    contest = numbered(election, number)
     book = ledger(election)
     seat = book.seat(number, name, reason)
     if seat in book.declined:

@@ -62,7 +62,19 @@ def count(
     kept, start = _final_results(earlier), clock()
     tally = _tallied(profile, settings, watch)
     seconds = max(settings.time_limit - (clock() - start), min(settings.time_limit, _LEAST_SECONDS))
-    budgets = {rule: Budget(seconds) for rule in chosen if rule not in kept}
+    return decide(tally, settings, dict.fromkeys(chosen, seconds), watch, kept)
+
+
+def decide(
+    tally: Tally,
+    settings: Settings,
+    seconds: Mapping[str, float],
+    watch: Watch | None = None,
+    earlier: Mapping[str, Result] | None = None,
+) -> Outcome:
+    """Run side by side each rule that is given `seconds`, unless it has an `earlier` result."""
+    chosen, kept = list(seconds), dict(earlier or {})
+    budgets = {rule: Budget(seconds[rule]) for rule in chosen if rule not in kept}
     futures: dict[str, Future[Result]] = {}
 
     def outcome() -> Outcome:

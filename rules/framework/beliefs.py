@@ -10,12 +10,15 @@ import numpy as np
 from rules.arrays import Floats, Ints
 from rules.budget import Budget
 from rules.errors import InputError
+from rules.solvers.numerics.interpolation import Interpolant
 from rules.solvers.numerics.quadrature import integrate, log_sum
 
 Order = tuple[str, ...]
 
 _LOG_ZERO = -1e12
 """Stands for the log of 0, since the integral compares logs by their differences."""
+_CONVERGED = 1e-12
+"""A mean over φ is done when three more values in a row have each moved it by less than this."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,27 @@ class Noise:
     def mean(self) -> float:
         """The posterior mean of φ."""
         return float(np.exp(-self.thetas) @ self.probability)
+
+    def mean_of(self, probabilities: Callable[[float], Floats]) -> Floats:
+        """The posterior mean of a costly, smooth function of θ.
+
+        It is interpolated through values that are each taken where the error would weigh most.
+        """
+        points, known, changes = np.log(self.thetas), dict[int, Floats](), list[float]()
+        at = int(self.probability.argmax())
+        mean = known[at] = probabilities(self.thetas[at])
+        curve = Interpolant(mean.size)
+        curve.add(points[at], mean.ravel())
+        while 2 * len(known) < len(points):
+            at = int((np.log(self.probability) + curve.log_reach(points)).argmax())
+            known[at] = probabilities(self.thetas[at])
+            curve.add(points[at], known[at].ravel())
+            before, mean = mean, (curve(points) @ self.probability).reshape(mean.shape)
+            changes.append(np.abs(mean - before).max())
+            if len(changes) >= 3 and max(changes[-3:]) < _CONVERGED:
+                return mean.clip(0, 1)
+        each = [known[i] if i in known else probabilities(t) for i, t in enumerate(self.thetas)]
+        return np.tensordot(self.probability, each, 1)
 
     @property
     def supported(self) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Mallows' model as a belief about the whole true order."""
 
+import math
 from functools import cache
 from itertools import permutations
 
@@ -20,6 +21,8 @@ from rules.solvers.numerics.quadrature import log_sum
 
 LEADERS = 30
 """How many candidates a sample's error is measured on, from the top of a good order."""
+_NEGLIGIBLE = 50
+"""Values of φ whose log density is this far below the peak are lost in rounding."""
 
 
 def mallows(
@@ -71,12 +74,27 @@ def _listed(tally: Tally, phi: float | None, prior: Prior, budget: Budget) -> Be
 
 def _by_subsets(tally: Tally, phi: float | None, prior: Prior, budget: Budget) -> Belief:
     model, recursion = Mallows(tally), Places(tally.margins, budget)
+    least, log_orders = recursion.first_costs().min(), math.lgamma(len(tally.candidates) + 1)
+    likeliest = np.array([model.likeliest_theta(int(least))])
+
+    def of_best_order(thetas: Floats) -> Floats:
+        return model.log_likelihood(thetas) - thetas * least
+
+    @cache
+    def log_spread(theta: float) -> float:
+        """What all orders weigh over a best one: between 1 and their number."""
+        return float(log_sum(recursion.log_weights(theta, least))) + theta * least
 
     def log_weight(thetas: Floats) -> Floats:
-        return model.log_likelihood(thetas) + [log_sum(recursion.log_weights(t)) for t in thetas]
+        """The spread is left out where it cannot lift the density near the peak."""
+        logs, peak = of_best_order(thetas), of_best_order(likeliest) + np.log(likeliest) - likeliest
+        matters = logs + np.log(thetas) - thetas + log_orders > peak - _NEGLIGIBLE
+        matters |= prior.phi is not None
+        logs[matters] += np.fromiter(map(log_spread, thetas[matters]), float)
+        return logs
 
     noise = Noise.of(phi, log_weight, prior, budget)
-    places, pairs = np.tensordot(noise.probability, [recursion.tables(t) for t in noise.thetas], 1)
+    places, pairs = noise.mean_of(recursion.tables)
 
     @cache
     def truths() -> Truths:

@@ -11,7 +11,7 @@ from elections.ballots import sealing
 from elections.counts import attempts, outcomes, queueing, weighing
 from elections.models import Count
 from elections.visibility import Reader
-from rules.analyses import explanation
+from rules.analyses.stability import Stabilities
 from tests.elections.steps import close, count_of, record_of, vote
 
 pytestmark = [pytest.mark.any_database, pytest.mark.full_analysis]
@@ -74,13 +74,13 @@ def test_it_comes_with_the_winner_and_the_analysis_keeps_it(
     assert rules.confidence(first, first["rule"]).value == first["confidence"]["chances"]["Ash"]
     assert (counted(election).weighing, counted(election).analysing) == (False, True)
 
-    asked, stability = [], explanation.stability
+    asked, of = [], Stabilities.of
 
-    def noted(outcome, rule, budget):
-        asked.append(rule)
-        return stability(outcome, rule, budget)
+    def noted(stabilities, named, budget):
+        asked.extend(named)
+        return of(stabilities, named, budget)
 
-    monkeypatch.setattr(explanation, "stability", noted)
+    monkeypatch.setattr(Stabilities, "of", noted)
     attempts.run(count_of(election, "analysis").pk)
     (later,) = results(client, election).json()["contests"]
     assert later["confidence"] == later["analysis"]["confidence"] == first["confidence"]

@@ -12,6 +12,7 @@ from rules.bayes.mallows.likelihood import Mallows
 from rules.budget import Budget
 from rules.counts.report import Report
 from rules.documents import parse
+from rules.election import analysis
 from rules.models import curve, fit
 from tests.rules.profiles import mallows_profile, noisy_profile, typed
 from tests.rules.test_large_kemeny import Checks
@@ -148,6 +149,16 @@ def test_with_no_time_it_says_what_is_missing_and_can_be_replaced():
     assert (cut["explanation"]["unfinished"], full["explanation"]["unfinished"]) == (parts, [])
     assert cut["warnings"] == outcome.document()["warnings"] != full["warnings"]
     assert (cut["results"]["fb1"]["stability"], rules.confidence(cut, "fb1")) == (None, None)
+
+
+def test_an_analysis_does_not_wait_for_a_slow_transfer_count(monkeypatch):
+    monkeypatch.setattr(analysis, "_LOTS_SECONDS", 0)
+    monkeypatch.setattr(analysis, "_SECONDS_PER_PLACE", 0)
+    early = []
+    late = analysis.analyse(rules.count(YOUNG, ["g"]), "g", 600, meanwhile=early.append)
+    [first] = early
+    assert (first.explanation, list(first.comparisons)) == (late.explanation, [*late.comparisons])
+    assert (first.comparisons["irv"].settled, late.comparisons["irv"].settled) == (False, True)
 
 
 def test_a_watcher_can_stop_it(monkeypatch):
