@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from rules.arrays import Floats
@@ -61,6 +62,8 @@ class Rule:
     """For a rule that meets ties within its count: that count, with the lots drawn."""
     with_many_voters: Callable[[Electorates, Settings], Floats] | None = None
     """A quick way to count a batch of huge electorates, in place of `decide` on each."""
+    for_winners: Callable[[Tally, Settings, Budget], Result] | None = None
+    """A quicker `decide`, for when nothing but the winners will be read."""
     compared: Literal["never", "always", "in-cycles", "for-several-seats"] = "never"
     """When an election's analysis also shows what this rule would say."""
     reads_raters: bool = False
@@ -126,6 +129,7 @@ RULES: Mapping[str, Rule] = {
             BayesResult,
             MallowsModel(),
             with_many_voters=many_voters.by_most_best_orders,
+            for_winners=partial(fb1, rough=True),
         ),
         Rule(
             "fb2",

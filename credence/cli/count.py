@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -24,6 +23,7 @@ from rules.election.settings import JUDGING_RULE
 from rules.exports import tables
 from rules.exports.results import RESULT_FILES
 from rules.formats import spreadsheet
+from rules.kernels import CORES
 from rules.registry import DEFAULT_RULES, REFERENCE_RULE
 from rules.settings import DEFAULT_TIME_LIMIT, Settings, parse_phi
 
@@ -132,7 +132,7 @@ def _counted(
             bars.finished()
             yield done
 
-    jobs = min(jobs, len(contests), os.cpu_count() or 1)
+    jobs = min(jobs, len(contests), CORES)
     answers = here() if jobs == 1 else in_processes(instructions, contests, jobs, bars.finished)
     try:
         bars.show()

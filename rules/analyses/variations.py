@@ -74,8 +74,9 @@ def withdrawals(outcome: Outcome, rule: str, budget: Budget) -> Iterator[Withdra
 def _winners(
     tally: Tally, rule: str, settings: Settings, budget: Budget
 ) -> tuple[tuple[str, ...], bool]:
-    allowed = budget.firm() if RULES[rule].gives_qualities else budget.share(0.5)
-    result = RULES[rule].decide(tally, settings, allowed)
+    row = RULES[rule]
+    allowed = budget.firm() if row.gives_qualities else budget.share(0.5)
+    result = (row.for_winners or row.decide)(tally, settings, allowed)
     if not result.settled:
         budget.check()
     return result.winners, result.settled
