@@ -41,7 +41,11 @@ def kernel_beyond(cells: int) -> Callable[[Function], Function]:
     from `np.random`'s global generator or overflow an integer of under 64 bits. Its work must be
     bounded by the size of its arrays.
     """
-    return lambda function: cast(Function, update_wrapper(_Kernel(function, cells), function))
+
+    def wrap(function: Function) -> Function:
+        return cast(Function, update_wrapper(_Kernel(function, cells), function))
+
+    return wrap
 
 
 class _Uncompiled:

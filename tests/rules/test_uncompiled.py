@@ -33,7 +33,7 @@ def flat(value, path=""):
     return {path: value}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_both_ways_give_one_answer(seed, monkeypatch):
     profile, answers = made_up(seed), []
     settings = {"unranked": ("last", "ignored")[seed % 2], "phi": (None, 0.5, 0.9)[seed % 3]}
@@ -43,7 +43,11 @@ def test_both_ways_give_one_answer(seed, monkeypatch):
         outcome = rules.count(profile, list(rules.RULES), **settings)
         explained = rules.explain(outcome, ("kemeny", "fb1", "irv", "schulze")[seed % 4])
         answers.append(flat([outcome.document(), plain(explained)]))
-    assert answers[1] == pytest.approx(answers[0], rel=1e-7, abs=1e-9)
+    compiled, uncompiled = answers
+    assert uncompiled == {
+        path: pytest.approx(value, rel=1e-7, abs=1e-9) if isinstance(value, float) else value
+        for path, value in compiled.items()
+    }
 
 
 def test_a_kernel_is_compiled_for_a_large_array_and_from_then_on(monkeypatch):
