@@ -30,3 +30,15 @@ def test_the_switch_keeps_a_code_and_a_ranking_without_scripts(server, token, vi
 
     scripted = visit(f"{site}/v/{pk}/", locale="fr-FR", timezone_id="Europe/Paris")
     expect(scripted.locator("time")).to_contain_text("mercredi 1er juillet 2099 à 14:00")
+
+
+def test_the_switch_keeps_a_suggestion_and_enter_still_sends_it(server, token, visit):
+    contests = [{"title": "Chair", "candidates": ["Ash"], "takes_suggestions": True}]
+    pk = server.api("elections/", {"title": "Chair", "contests": contests}, token)[1]["id"]
+    page = visit(f"{server.url}/v/{pk}/suggest/")
+    page.get_by_label("Your suggestion").fill("Elm")
+    switch(page, "Français", "fr")
+    page.get_by_label("Votre suggestion").press("Enter")
+    expect(page).to_have_url(f"{server.url}/v/{pk}/suggest/?sent")
+    (made,) = server.api(f"elections/{pk}/suggestions/", None, token)[1]["suggestions"]
+    assert made["name"] == "Elm"

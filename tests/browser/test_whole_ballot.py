@@ -48,6 +48,7 @@ def set_up(organiser):
     organiser.get_by_label("At least two thirds").check()
     button(organiser, "Add the motion").click()
     expect(organiser.get_by_text("At least 2/3 of those who vote")).to_be_visible()
+    expect(link(organiser, "Give it a title of its own")).to_be_visible()
 
 
 def vote_in_french(voter):
