@@ -81,13 +81,14 @@ def chances_of_first(margins: Ints, phi: float, rng: np.random.Generator) -> Flo
     size = len(margins)
     no_likelihood = np.zeros(0, np.int64), np.zeros(0), 0.0
     start = np.argsort(-margins.sum(axis=1) / np.maximum(np.abs(margins).sum(axis=1), 1))
-    sums, passes = np.zeros(size), (size, size // 2, 3)
+    sums, passes = np.zeros(size), (size, 0, 0)
     for _ in range(_CHAINS):
         order = start[None, :].astype(np.uint16)
         state = size, order, np.zeros(1, np.int64), np.array([-math.log(phi)])
         for sweeps in (_WARM_UP, _SWEEPS):
             seed = int(rng.integers(2**32))
-            run = False, sweeps, seed, 1, passes, chains.UNRECORDED
-            found = chains.advance(margins, *state, no_likelihood, *run)
+            found = chains.advance(
+                margins, *state, no_likelihood, False, sweeps, seed, 1, passes, chains.UNRECORDED
+            )
         sums += found[:size]
     return sums / sums.sum()

@@ -178,8 +178,10 @@ class Assessor:
         if self.pairs or not able:
             return np.full(len(self.names), np.inf)
         # A judge with several ballots may have looked at an entry more than once.
-        seen = (looks_in([self.judges[j]], len(self.names)) > 0 for j in self._heard)
-        return able - sum(seen, np.zeros(len(self.names)))
+        room = np.full(len(self.names), float(able))
+        for j in self._heard:
+            room -= looks_in([self.judges[j]], len(room)) > 0
+        return room
 
     @property
     def _is_short(self) -> Mask:

@@ -223,7 +223,9 @@ def test_a_good_order_that_is_a_false_peak_does_not_hold_every_chain():
     ballots = noisy_profile(16, 70, 101, 9999)
     counts = {ranking: 1000 + i for i, ranking in enumerate(ballots.counts)}
     model = Mallows(rules.Tally.of(rules.Profile(ballots.candidates, counts)))
-    good = good_order(model.margins, Budget())
+    good = local_search.improved(
+        model.margins, local_search.by_score(model.margins), 0, 0, Budget()
+    )
     better = local_search.improved(model.margins, good, 20_000, 0, Budget())
     costs = [local_search.cost_of(model.margins, order) for order in (better, good)]
     assert (costs[0] < costs[1] - 1000, better[0] == good[0]) == (True, False)

@@ -230,7 +230,8 @@ class _Sampler:
         likelihood = self._model.factors, self._model.powers, float(self._model.unavoidable)
         state = self._top_cycle, chain.orders, chain.costs, chain.thetas
         run = learned, sweeps, seed % 2**32, self._seats, self._passes, record
-        return chains.advance(self._margins, *state, likelihood, *run)
+        arguments = self._margins, *state, likelihood, *run
+        return chains.advance(*arguments)
 
     def _estimate(self) -> tuple[Posterior, bool]:
         """The posterior from all but the first fifth of the run, and whether the chains mixed."""

@@ -65,8 +65,8 @@ class TopSets(Subsets):
             for axis, applies in self._events(block):
                 peak = total.max(axis=axis, keepdims=True)
                 sums = np.log(np.exp(total - peak).sum(axis=axis)) + peak.ravel()
-                terms = np.where(applies, sums[:, None], -np.inf)
-                logs = np.logaddexp(logs, np.logaddexp.reduce(terms, axis=0))
+                parts = np.where(applies, sums[:, None], -np.inf)
+                logs = np.logaddexp(logs, np.logaddexp.reduce(parts, axis=0))
         return logs
 
     def residues(self, phi: int, prime: int) -> list[int]:
