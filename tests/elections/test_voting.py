@@ -1,10 +1,13 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import connection, transaction
 from django.test import Client
 
 from elections.ballots import casting
+from elections.db import plain
 from elections.lifecycle import transitions
 from elections.models import Tracker
 from tests.elections import steps
@@ -18,6 +21,7 @@ from tests.elections.steps import (
     typed_into,
     words,
 )
+from tests.server import eventually
 
 
 def send(client, election, *ranks):
@@ -146,6 +150,16 @@ def test_a_cast_racing_the_close_is_counted_or_refused(election):
     acknowledged = {receipt.tracker for receipt in answers if receipt}
     assert set(Tracker.objects.values_list("pk", flat=True)) == acknowledged
     assert count_of(election).document["ballots"] == len(acknowledged)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="This is about PostgreSQL's locks.")
+def test_a_cast_that_waited_for_the_close_sees_it(election, messages):
+    waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        transitions.close_voting(election)
+        late = pool.submit(at_once, lambda: steps.vote(election, "1: Ash"))
+        eventually(lambda: plain.row(waiting))
+    assert (late.result(), stored()) == ([None], [])
 
 
 @pytest.mark.any_database
