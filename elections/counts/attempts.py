@@ -138,6 +138,8 @@ class _Attempt:
                 self._rules_done = done
                 counted = assignment.summed_up(progress.so_far)
                 self._parts.put(_Work(counted, weighing.at_once(counted, progress.so_far)))
+                if stability := weighing.meanwhile(counted, progress.so_far):
+                    self._parts.put(_Work(counted, stability))
 
         def work() -> _Work:
             earlier = None if is_live else count.counted

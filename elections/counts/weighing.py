@@ -1,7 +1,8 @@
 """When a count's confidence is worked out: with the winner if that is quick, and otherwise after.
 
-After an official count, that is the first step of its analysis, so that the count can end. A live
-count or a what-if has no analysis, and goes on by itself once its winner is stored.
+After an official count, that is the first step of its analysis, so that the count can end. But it
+does not wait for slow rules beside the official one. A live count or a what-if has no analysis, and
+goes on by itself once its winner is stored.
 """
 
 from rules.analyses.stability import Stability, is_quick, watched_stability
@@ -12,6 +13,8 @@ from rules.election.count import ContestCount
 
 AT_ONCE_SECONDS = 2
 """The longest that a winner is held back, if work that should be quick turns out not to be."""
+_SECONDS_MEANWHILE = 10
+"""The longest that it may take while other rules are still counting."""
 _SECONDS_AFTER = {"live": 5, "what-if": 20}
 
 
@@ -27,10 +30,10 @@ def seconds_after(counted: ContestCount) -> float:
 
 
 class Weighing:
-    """One try for each attempt at a count, made as soon as the official rule has its winners."""
+    """For one attempt at a count. It is tried as soon as the official rule has its winners."""
 
     def __init__(self, watch: Watch) -> None:
-        self._watch, self._has_tried = watch, False
+        self._watch, self._has_tried, self._has_tried_longer = watch, False, False
         self._found: Stability | None = None
 
     def at_once(self, counted: ContestCount, outcome: Outcome) -> Stability | None:
@@ -38,9 +41,19 @@ class Weighing:
         if not self._has_tried and can_be_weighed(counted):
             self._has_tried = True
             if is_quick(outcome, counted.rule):
-                found = self.within(AT_ONCE_SECONDS, counted, outcome)
-                self._found = found if found and found.complete else None
+                self._keep(self.within(AT_ONCE_SECONDS, counted, outcome))
         return self._found
+
+    def meanwhile(self, counted: ContestCount, outcome: Outcome) -> Stability | None:
+        """A longer try, once the winner is stored. None unless it finds something new."""
+        if self._found or self._has_tried_longer or not can_be_weighed(counted):
+            return None
+        self._has_tried_longer = True
+        self._keep(self.within(_SECONDS_MEANWHILE, counted, outcome))
+        return self._found
+
+    def _keep(self, found: Stability | None) -> None:
+        self._found = found if found and found.complete else None
 
     def within(self, seconds: float, counted: ContestCount, outcome: Outcome) -> Stability | None:
         """None if the time is far too short."""

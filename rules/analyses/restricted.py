@@ -4,13 +4,12 @@ It follows `rules/election/selection.py`. None of the above's own share is 1 whe
 vacant.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rules.arrays import Floats, Ints
-from rules.ballots.edits import without
 from rules.ballots.reweighting import Electorates, seeded
 from rules.ballots.tally import Tally
 from rules.counts.restrictions import Restrictions
@@ -19,6 +18,8 @@ from rules.settings import Settings
 from rules.transfers import bulk
 
 Bools = NDArray[np.bool_]
+OfOne = Callable[[int, Collection[str]], Floats]
+"""The rule's own shares in one electorate, among all but some candidates."""
 
 
 def shares_under(
@@ -26,9 +27,9 @@ def shares_under(
     electorates: Electorates,
     settings: Settings,
     of_batch: Callable[[int], Floats],
-    of_one: Callable[[Tally], Floats],
+    of_one: OfOne,
 ) -> Floats:
-    """`of_batch` is the rule's own shares for a number of seats, and `of_one` for one tally."""
+    """`of_batch` is the rule's own shares for a number of seats."""
     rule, names = RULES[restrictions.rule], electorates.ballots.tally.candidates
     none = names.index(restrictions.none) if restrictions.none else None
     is_supported = ~np.isin(names, restrictions.unsupported(electorates.ballots.tally))
@@ -100,13 +101,10 @@ def _down_the_order(
         height = height + of_batch(seats)
 
 
-def _among_the_able(
-    electorates: Electorates, able: Bools, shares: Floats, of_one: Callable[[Tally], Floats]
-) -> Floats:
+def _among_the_able(electorates: Electorates, able: Bools, shares: Floats, of_one: OfOne) -> Floats:
     names = np.array(electorates.ballots.tally.candidates)
     for row in np.flatnonzero(((shares > 0) & ~able).any(axis=1)).tolist():
         shares[row] = able[row]
         if able[row].sum() > 1:
-            rest = without(electorates.tally(row).profile, set(names[~able[row]].tolist()))
-            shares[row, able[row]] = of_one(Tally.of(rest, electorates.ballots.unranked))
+            shares[row, able[row]] = of_one(row, set(names[~able[row]].tolist()))
     return shares

@@ -1,6 +1,6 @@
 """Stability: who is elected in the electorates that the ballots may have come from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -10,6 +10,7 @@ import numpy as np
 from rules.analyses.restricted import shares_by_quality, shares_under
 from rules.arrays import Floats, Ints, descending
 from rules.ballots import likeness
+from rules.ballots.edits import among_only, without
 from rules.ballots.reweighting import Electorates, Reweighting, Size
 from rules.ballots.tally import Tally
 from rules.bayes.thurstone.fit import fit
@@ -229,7 +230,7 @@ class _Counting:
             return of_batch(self.settings.seats)
         if self.rule.with_lot:  # It is counted once, and not through `of_batch`.
             self.work += _cost(self.size, self.rule) * len(electorates)
-        of_one = partial(self._of_one, self.settings)
+        of_one = partial(self._of_one, self.settings, electorates)
         return shares_under(restrictions, electorates, self.settings, of_batch, of_one)
 
     def _of_batch(self, electorates: Electorates, seats: int) -> Floats:
@@ -242,14 +243,26 @@ class _Counting:
             shares[is_decided] = _by_score(scores[is_decided], seats)
         undecided = np.flatnonzero(np.isnan(shares[:, 0])).tolist()
         for row in undecided:
-            shares[row] = self._of_one(settings, electorates.tally(row))
+            shares[row] = self._of_one(settings, electorates, row)
         self.work += _cost(self.size, self.rule) * len(shares)
         return shares
 
-    def _of_one(self, settings: Settings, tally: Tally) -> Floats:
+    def _of_one(
+        self, settings: Settings, electorates: Electorates, row: int, out: Collection[str] = ()
+    ) -> Floats:
+        """By the rule itself, with a share for each candidate who is not struck `out`."""
+        if self.rule.reads_only_pairs:
+            tally = electorates.pairs(row)
+            tally = among_only(
+                tally, [c for c, name in enumerate(tally.candidates) if name not in out]
+            )
+            self.work += self.size.cost_of_rule
+        else:
+            tally = electorates.tally(row)
+            tally = Tally.of(without(tally.profile, out), tally.unranked) if out else tally
+            self.work += self.size.cost_of_tally
         result = self.rule.decide(tally, settings, self.budget.share(1))
         self.budget.check()
-        self.work += self.size.cost_of_tally
         found = seat_shares(self.rule, result, settings.seats)
         return np.array([found.get(name, 0.0) for name in tally.candidates])
 

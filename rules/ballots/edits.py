@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from rules.ballots.no_opinion import among, parts
 from rules.ballots.profile import Profile, Ranking
+from rules.ballots.tally import Tally
 from rules.budget import Budget
 
 
@@ -17,6 +21,16 @@ def without(profile: Profile, names: Collection[str], budget: Budget | None = No
     """
     kept = [name for name in profile.candidates if name not in names]
     return renamed(profile, dict(zip(kept, kept, strict=True)), kept, budget)
+
+
+def among_only(tally: Tally, members: list[int]) -> Tally:
+    """The tally with only the members' pairwise counts.
+
+    Its other fields still describe all the candidates, so φ cannot be learned from it.
+    """
+    return replace(
+        tally, candidates=tally.names(members), wins=tally.wins[np.ix_(members, members)]
+    )
 
 
 def renamed(

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from rules import limits
 from rules.arrays import Floats, Ints
-from rules.ballots.marks import NO_OPINION, Marks, preferences
+from rules.ballots.marks import NO_OPINION, Levels, Marks, preferences
 from rules.ballots.no_opinion import among
 from rules.ballots.normal_form import batches_of, normal_form, rankings_in
 from rules.ballots.pools import POOLS, Pools, pools_in_classes
@@ -41,6 +41,10 @@ _FEWEST_POOLS = 500
 """To make a table fit, the rankings are dealt into fewer pools, down to so many."""
 _SORTED = 100_000
 """The most distinct rankings that are quick enough to sort."""
+
+Table = NDArray[np.signedinteger]
+Says = Callable[[Levels], NDArray[np.int8]]
+"""What each of some ballots says of each pair."""
 
 
 def seeded(tally: Tally) -> np.random.Generator:
@@ -103,12 +107,21 @@ class Size:
     @property
     def cost_of_tally(self) -> float:
         """The same for its whole tally, and a simple rule's count of that."""
-        return 300 + self.rankings * (0.1 + self.candidates / 30) + self.candidates**2 / 30
+        return self.rankings * (0.1 + self.candidates / 30) + self.cost_of_rule
+
+    @property
+    def cost_of_rule(self) -> float:
+        """That count alone."""
+        return 300 + self.candidates**2 / 30
 
 
 def _pools_wanted(candidates: int) -> int:
     fitting = 3 * _TABLE_CELLS // (2 * candidates**2)  # It leaves room for the small classes.
     return min(POOLS, fitting) if fitting >= _FEWEST_POOLS else POOLS
+
+
+def _has_opinion(levels: Levels) -> NDArray[np.int8]:
+    return np.abs(preferences(levels))
 
 
 class Reweighting:
@@ -132,7 +145,8 @@ class Reweighting:
         self.tally = Tally.of(profile, unranked, self.batches, budget)
         self.field = self._field(seats)
         """Those whom the imagined voters rank. They have no opinion on the rest."""
-        self.table = self._tabulated(budget) if pairs_only and self.size.suits_a_table else None
+        self._budget, has_table = budget, pairs_only and self.size.suits_a_table
+        self.table = self._tabulated(preferences) if has_table else None
         """[pair, pool]: the sum of the preferences of the pool's rankings."""
         imagined = IMAGINED_WEIGHT * (self._share_compared() if pairs_only else 1)
         self._shapes = np.append(BALLOT_WEIGHT * self.pools.counts, [imagined, imagined])
@@ -142,9 +156,14 @@ class Reweighting:
         """In the order of their weights."""
         return list(chain.from_iterable(map(rankings_in, self.batches)))
 
+    @cached_property
+    def opinions(self) -> Table:
+        """[pair, pool]: how many of the pool's rankings prefer one to the other. Few rules ask."""
+        return self._tabulated(_has_opinion)
+
     def electorates(self, budget: Budget) -> Iterator["Electorates"]:
         """Batches without end, and the same ones each time."""
-        random, m = seeded(self.tally), len(self.tally.candidates)
+        random, m, self._budget = seeded(self.tally), len(self.tally.candidates), budget
         width = self.size.rankings + 2 if self.table is None else len(self._shapes)
         size = max(1, min(_AT_ONCE, _CELLS_AT_ONCE // max(width, m * m)))
         while True:
@@ -165,7 +184,7 @@ class Reweighting:
             total = total + (draws[:, :-2] * further).sum(axis=1, keepdims=True)
         return np.diff(np.round(running * ((VOTERS - further.sum()) / total)), prepend=0)
 
-    def _tabulated(self, budget: Budget) -> NDArray[np.signedinteger]:
+    def _tabulated(self, says: Says) -> Table:
         m, pools, done = len(self.tally.candidates), self.pools, 0
         kind = np.min_scalar_type(-1 - int(pools.sizes.max(initial=0)))
         table = np.zeros((m * (m - 1) // 2, len(pools.sizes)), kind)
@@ -173,9 +192,9 @@ class Reweighting:
             levels = marks.levels(m, self.unranked)
             own = pools.of[done : (done := done + len(marks.counts))]
             for start, end in pairwise(sorted({0, *np.flatnonzero(own == 0).tolist(), len(own)})):
-                budget.check()
+                self._budget.check()
                 run = np.ascontiguousarray(levels[:, start:end])
-                table[:, own[start] : own[end - 1] + 1] += preferences(run)
+                table[:, own[start] : own[end - 1] + 1] += says(run)
         return table
 
     def _field(self, seats: int) -> Ints:
@@ -220,23 +239,45 @@ class Electorates:
     @cached_property
     def margins(self) -> Ints:
         """The weighted majority graph of each."""
+        if self.ballots.table is None:
+            return np.array([tally.margins for tally in self._tallies])
+        upper = self._summed(self.ballots.table, preferences)
+        return upper - upper.transpose(0, 2, 1)
+
+    @cached_property
+    def _tallies(self) -> list[Tally]:
+        return [self.tally(row) for row in range(len(self))]
+
+    @cached_property
+    def _wins(self) -> Ints:
+        upper = self._summed(self.ballots.opinions, _has_opinion)
+        return (upper + upper.transpose(0, 2, 1) + self.margins) // 2
+
+    def _summed(self, table: Table, says: Says) -> Ints:
+        """[row, a, b] for a < b: what all the voters say. The pools' part is in the `table`."""
         size, m = len(self), len(self.ballots.tally.candidates)
-        if (table := self.ballots.table) is None:
-            return np.array([self.tally(row).margins for row in range(size)])
-        levels = np.full((m, size), NO_OPINION, np.int16)
-        levels[self.orders, np.arange(size)[:, None]] = np.arange(self.orders.shape[1])
+        sums = np.zeros((len(table), size))
+        for voter, orders in ((-2, self.orders), (-1, self.orders[:, ::-1])):
+            levels = np.full((m, size), NO_OPINION, np.int16)
+            levels[orders, np.arange(size)[:, None]] = np.arange(orders.shape[1])
+            sums += says(levels) * self.drawn[:, voter]
         # Doubles hold these whole numbers exactly, so every computer gets the same sums.
-        leads = preferences(levels) * (self.drawn[:, -2] - self.drawn[:, -1])
         step = max(1, _CELLS_AT_ONCE // self.drawn.shape[1])
         for start in range(0, len(table), step):
             some = slice(start, start + step)
-            leads[some] += table[some].astype(float) @ self.drawn[:, :-2].T
+            sums[some] += table[some].astype(float) @ self.drawn[:, :-2].T
         upper = np.zeros((size, m, m), np.int64)
-        upper[:, *np.triu_indices(m, 1)] = leads.T
-        return upper - upper.transpose(0, 2, 1)
+        upper[:, *np.triu_indices(m, 1)] = sums.T
+        return upper
+
+    def pairs(self, row: int) -> Tally:
+        """One of them, for a rule that reads only the pairwise counts."""
+        if self.ballots.table is None:
+            return self._tallies[row]
+        return replace(self.ballots.tally, ballots=VOTERS, wins=self._wins[row])
 
     def tally(self, row: int) -> Tally:
-        """One of them, for a rule to count in the ordinary way."""
+        """One of them, for any rule to count in the ordinary way."""
         ballots, counts = self.ballots, self._by_ranking(self.drawn[row]).astype(np.int64)
         names, order = ballots.tally.candidates, tuple((c,) for c in self.orders[row].tolist())
         imagined = [among(places, (), len(names)) for places in (order, order[::-1])]

@@ -4,17 +4,22 @@ Each function gives a row of scores for each electorate. The highest take the se
 scores tie. A row of NaN leaves that electorate to the rule itself.
 """
 
+from functools import cache
+from itertools import permutations
 from math import comb
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from rules.arrays import Floats, Ints
+from rules.ballots.marks import preferences
 from rules.ballots.reweighting import Electorates
 from rules.settings import Settings
 from rules.solvers.kemeny import local_search
 from rules.transfers import bulk
 
+_FEW = 7
+"""Up to so many candidates, trying every order is as quick as a search, and needs no kernel."""
 _searched: WeakKeyDictionary[Electorates, dict[int, tuple[Ints, Ints]]] = WeakKeyDictionary()
 """By the seats. Kemeny's rule and f_B¹ need the same search of the same electorates."""
 
@@ -86,7 +91,7 @@ def _best_places(electorates: Electorates, seats: int) -> tuple[Ints, Ints]:
     """The candidates who are compared, and each one's place among them. The others have −1.
 
     A place is right only as to which side of the last seat it is on, unless someone is not
-    compared. Where majorities leave that open it comes from a search, and is not proven.
+    compared. Where majorities leave that open among many, it comes from an unproven search.
     """
     found = _searched.setdefault(electorates, {})
     if seats not in found:
@@ -102,7 +107,18 @@ def _search(margins: Ints, seats: int) -> tuple[Ints, Ints]:
     else:
         margins, is_open = margins[:, compared][:, :, compared], np.ones(len(margins), bool)
     orders = np.argsort(-np.sign(margins).sum(axis=2), kind="stable")
-    if is_open.any():
+    if is_open.any() and len(compared) <= _FEW:
+        every, signs = _every_order(len(compared))
+        leads = margins[is_open][:, *np.triu_indices(len(compared), 1)]
+        orders[is_open] = every[(leads @ signs).argmax(axis=1)]
+    elif is_open.any():
         orders[is_open] = local_search.improved_near(margins[is_open], orders[is_open], seats)
     places[:, compared] = np.argsort(orders)
     return compared, places
+
+
+@cache
+def _every_order(candidates: int) -> tuple[Ints, Floats]:
+    """A row for each order, and a column of its preferences on the pairs."""
+    orders = np.array(list(permutations(range(candidates))), np.int64)
+    return orders, preferences(np.argsort(orders).T.astype(np.int16)).astype(float)

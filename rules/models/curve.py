@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from rules.arrays import Floats, Ints, descending
+from rules.ballots.edits import among_only
 from rules.ballots.tally import Tally
 from rules.bayes import ties
 from rules.bayes.posterior import Posterior
@@ -75,7 +76,7 @@ def curve(
     """
     m = len(order)
     window = Window.around(order, settings.seats, size)
-    across = _Across(window.tally(tally), window.seats, posteriors, budget.share(1))
+    across = _Across(among_only(tally, window.members), window.seats, posteriors, budget.share(1))
     thetas = _grid(int(tally.margins.max()), supported, settings.phi)
     points = []
     for theta in thetas:

@@ -14,8 +14,14 @@ from rules.settings import Settings
 
 _CONTINUING, _WAITING, _DONE = range(3)
 """An elected candidate is waiting until their surplus has moved. The excluded are done too."""
-_SHARED, _EXHAUSTED = -1, -2
+_UNSORTED, _SHARED, _EXHAUSTED = -1, -2, -3
 """Where a paper lies, if not wholly with one candidate."""
+
+Papers = tuple[Ints, Shorts, Shorts]
+"""Where each paper's marks start, and each mark's candidate and level."""
+Piles = tuple[Shorts, Ints, Floats, Floats]
+"""Where each paper lies, the end of the marks that it has reached, and its value. A shared paper's
+value is in the last array instead, in a part for each of those marks."""
 
 
 def elected(electorates: Electorates, settings: Settings, last: int | None = None) -> Floats:
@@ -55,20 +61,20 @@ def _count_each(
     holders: Floats,
 ) -> None:
     """Paper p has the marks from starts[p]. The last two papers are each row's imagined voters."""
-    field = orders.shape[1]
+    field, papers, parts = orders.shape[1], (starts, members, levels), np.empty(len(members))
     for row in range(len(weights)):
         for place in range(field):
             members[starts[-3] + place] = members[starts[-1] - 1 - place] = orders[row, place]
         quota = weights[row].sum() // (seats + unfillable + 1) + 1
-        _count(starts, members, levels, weights[row], orders[row], seats, quota, last, holders[row])
+        lies = np.full(weights.shape[1], _UNSORTED, np.int16)
+        piles = lies, starts[:-1].copy(), weights[row].copy(), parts
+        _count(papers, piles, orders[row], seats, quota, last, holders[row])
 
 
 @kernel
 def _count(
-    starts: Ints,
-    members: Shorts,
-    levels: Shorts,
-    weights: Floats,
+    papers: Papers,
+    piles: Piles,
     luck: Ints,
     seats: int,
     quota: float,
@@ -81,16 +87,10 @@ def _count(
     for c in luck:
         state[c] = _CONTINUING
         hopefuls += not holds[c]
-    parts, reached = np.zeros(len(members)), starts[:-1] + 1
-    lies = np.full(len(weights), _SHARED, np.int16)
-    for paper in range(len(weights)):
-        parts[starts[paper]] = weights[paper]
-        if state[members[starts[paper]]] == _CONTINUING:
-            votes[members[starts[paper]]] += weights[paper]
     must_move = True
     while 0 < vacancies < hopefuls:
         if must_move:
-            _move(starts, members, levels, parts, reached, lies, state, rate, votes)
+            _move(papers, piles, state, rate, votes)
         best = giver = loser = -1
         for c in luck:
             if state[c] == _WAITING and (giver < 0 or votes[c] > votes[giver]):
@@ -111,7 +111,7 @@ def _count(
             state[loser], hopefuls, must_move = _DONE, hopefuls - 1, votes[loser] > 0
     fewest = -1.0
     if vacancies and last >= 0 and state[last] == _CONTINUING:
-        _move(starts, members, levels, parts, reached, lies, state, rate, votes)
+        _move(papers, piles, state, rate, votes)
         fewest = votes[last]
     for c in luck:
         if vacancies and state[c] == _CONTINUING and votes[c] >= fewest:
@@ -119,48 +119,46 @@ def _count(
 
 
 @kernel
-def _move(
-    starts: Ints,
-    members: Shorts,
-    levels: Shorts,
-    parts: Floats,
-    reached: Ints,
-    lies: Shorts,
-    state: Ints,
-    rate: Floats,
-    votes: Floats,
-) -> None:
-    """Share each paper among those who continue in its best place, and keep their `votes` so.
+def _move(papers: Papers, piles: Piles, state: Ints, rate: Floats, votes: Floats) -> None:
+    """Share each paper among those who continue in its best place, and add to their `votes`.
 
-    Its value is in `parts`, on the marks that it has `reached`. One who is waiting keeps their
-    part, and one who is done passes it on at their `rate`. Most papers stay where each `lies`.
+    One who is waiting keeps their part, and one who is done passes it on at their `rate`.
     """
-    for paper in range(len(reached)):
+    (starts, members, levels), (lies, reached, values, parts) = papers, piles
+    for paper in range(len(lies)):
         holder = lies[paper]
-        if holder == _EXHAUSTED or (holder != _SHARED and state[holder] != _DONE):
+        if holder == _EXHAUSTED or (holder >= 0 and state[holder] != _DONE):
             continue
-        first, end = starts[paper] if holder == _SHARED else reached[paper] - 1, starts[paper + 1]
-        value, is_split = 0.0, False
-        for mark in range(first, reached[paper]):
-            c = members[mark]
-            if state[c] == _WAITING:
-                is_split |= parts[mark] > 0
-                continue
-            if state[c] == _CONTINUING:
-                votes[c] -= parts[mark]
-            value += parts[mark] * rate[c]
-            parts[mark] = 0
+        first, end, value, is_split = reached[paper], starts[paper + 1], values[paper], False
+        if holder >= 0:
+            value *= rate[holder]
+        elif holder == _SHARED:
+            first, value = starts[paper], 0.0
+            for mark in range(first, reached[paper]):
+                c = members[mark]
+                if state[c] == _WAITING:
+                    is_split |= parts[mark] > 0
+                    continue
+                if state[c] == _CONTINUING:
+                    votes[c] -= parts[mark]
+                value += parts[mark] * rate[c]
+                parts[mark] = 0
         while first < end and state[members[first]] != _CONTINUING:
             first += 1
         last, sharers = first, 0
         while last < end and levels[last] == levels[first]:
             sharers += state[members[last]] == _CONTINUING
             last += 1
-        for mark in range(first, last):
-            if state[members[mark]] == _CONTINUING:
-                parts[mark] = value / sharers
-                votes[members[mark]] += parts[mark]
         if is_split or sharers > 1:
+            for mark in range(reached[paper] if holder == _SHARED else starts[paper], last):
+                parts[mark] = 0
+            for mark in range(first, last):
+                if state[members[mark]] == _CONTINUING:
+                    parts[mark] = value / sharers
+                    votes[members[mark]] += parts[mark]
             lies[paper], reached[paper] = _SHARED, last
+        elif sharers:
+            lies[paper], reached[paper], values[paper] = members[first], last, value
+            votes[members[first]] += value
         else:
-            lies[paper], reached[paper] = members[first] if sharers else _EXHAUSTED, first + 1
+            lies[paper] = _EXHAUSTED

@@ -35,6 +35,7 @@ def queued(election, *lines):
 @pytest.fixture
 def slow(monkeypatch):
     monkeypatch.setattr(weighing, "is_quick", lambda outcome, rule: False)
+    monkeypatch.setattr(weighing, "_SECONDS_MEANWHILE", 0)
 
 
 @pytest.fixture
@@ -87,7 +88,9 @@ def test_it_comes_with_the_winner_and_the_analysis_keeps_it(
     assert set(asked) == first["results"].keys() - {first["rule"]}
 
 
-def test_a_winner_who_is_stored_ahead_of_other_rules_has_it(make, messages, monkeypatch):
+@pytest.mark.parametrize("is_quick", [True, False])
+def test_it_does_not_wait_for_other_rules(make, messages, monkeypatch, is_quick):
+    monkeypatch.setattr(weighing, "is_quick", lambda outcome, rule: is_quick)
     election, stored, seen = make(rule="g"), Event(), []
     job, fb1, store = queued(election, *BALLOTS), rules.RULES["fb1"], attempts._Attempt._store
 
@@ -99,12 +102,14 @@ def test_a_winner_who_is_stored_ahead_of_other_rules_has_it(make, messages, monk
         store(attempt, work, **changes)
         if (outcome := counted(election).outcome).elected:
             seen.append(("fb1" in outcome.count.results, bool(outcome.confidence)))
+        if outcome.confidence:
             stored.set()
 
     monkeypatch.setitem(rules.RULES, "fb1", replace(fb1, decide=late))
     monkeypatch.setattr(attempts._Attempt, "_store", store_and_look)
     attempts.run(job.pk)
-    assert (seen[0], seen[-1]) == ((False, True), (True, True))
+    assert (seen[0], seen[-1]) == ((False, is_quick), (True, True))
+    assert (False, True) in seen
 
 
 def test_a_slow_one_follows_the_winner_and_leads_the_analysis(

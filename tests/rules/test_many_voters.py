@@ -55,6 +55,7 @@ def test_an_electorates_margins_are_those_of_its_own_ballots(seed, unranked, mon
         assert tally.wins.tolist() == brute_force.wins(tally.profile, unranked)
         assert tally.ballots == tally.profile.ballots == 100_000_000
         assert plain.margins[row].tolist() == tally.margins.tolist()
+        assert abstaining.pairs(row).wins.tolist() == abstaining.tally(row).wins.tolist()
         assert abstaining.margins[row].tolist() == abstaining.tally(row).margins.tolist()
     monkeypatch.setattr(reweighting, "_TABLE_CELLS", 0)
     assert drawn(profile, unranked).margins.tolist() == plain.margins.tolist()
