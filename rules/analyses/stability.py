@@ -1,7 +1,7 @@
 """Stability: who is elected in the electorates that the ballots may have come from."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
@@ -24,6 +24,7 @@ from rules.registry import RULES, Rule
 from rules.results.lottery import LotteryResult
 from rules.results.qualities import QualityResult
 from rules.results.result import Result
+from rules.results.tiers import TierResult
 from rules.settings import Settings, Unranked
 
 STANDARD_ERROR = 0.005
@@ -223,8 +224,11 @@ class _Counting:
     size: Size
     budget: Budget
     work: float = 0.0
+    _places: dict[int, Floats] = field(default_factory=dict)
+    """By the row of this batch, from a rule whose tiers are the same for any number of seats."""
 
     def shares(self, electorates: Electorates, restrictions: Restrictions | None) -> Floats:
+        self._places.clear()
         of_batch = partial(self._of_batch, electorates)
         if restrictions is None:
             return of_batch(self.settings.seats)
@@ -251,6 +255,8 @@ class _Counting:
         self, settings: Settings, electorates: Electorates, row: int, out: Collection[str] = ()
     ) -> Floats:
         """By the rule itself, with a share for each candidate who is not struck `out`."""
+        if row in self._places and not out:
+            return _by_score(-self._places[row][None], settings.seats)[0]
         if self.rule.reads_only_pairs:
             tally = electorates.pairs(row)
             tally = among_only(
@@ -263,6 +269,8 @@ class _Counting:
             self.work += self.size.cost_of_tally
         result = self.rule.decide(tally, settings, self.budget.share(1))
         self.budget.check()
+        if isinstance(result, TierResult) and self.rule.many_seats and not out:
+            self._places[row] = np.array([result.place[name] for name in tally.candidates])
         found = seat_shares(self.rule, result, settings.seats)
         return np.array([found.get(name, 0.0) for name in tally.candidates])
 

@@ -110,7 +110,9 @@ def _search(margins: Ints, seats: int) -> tuple[Ints, Ints]:
     if is_open.any() and len(compared) <= _FEW:
         every, signs = _every_order(len(compared))
         leads = margins[is_open][:, *np.triu_indices(len(compared), 1)]
-        orders[is_open] = every[(leads @ signs).argmax(axis=1)]
+        # Less than one voter in all, so it only chooses among best orders, and favours no name.
+        luck = np.random.default_rng(0).uniform(-1, 1, leads.shape) / (2 * _FEW**2)
+        orders[is_open] = every[((leads + luck) @ signs).argmax(axis=1)]
     elif is_open.any():
         orders[is_open] = local_search.improved_near(margins[is_open], orders[is_open], seats)
     places[:, compared] = np.argsort(orders)

@@ -125,7 +125,9 @@ def test_ranking_a_rival_second_does_not_make_the_winner_surer(rule):
 
 
 def test_a_rival_whom_no_ballot_links_to_the_winner_is_not_likelier():
-    found = sure(typed("ABCD", "50: A B", "1: C D"), unranked="ignored")
+    profile = typed("ABCD", "50: A B", "1: C D")
+    assert sure(profile, unranked="ignored").likelier == ()
+    found = with_shares(profile, {"A": 0.4, "C": 0.5, "D": 0.1}, rule="fb1", unranked="ignored")
     assert (found.likelier, found.percent_of("C")) == ((), found.percent)
 
 
