@@ -1,3 +1,3 @@
 """The program's version, which every result document names."""
 
-__version__ = "0.7.0"
+__version__ = "0.8.0"

@@ -14,7 +14,7 @@ def rows(statement: str, *values: object) -> list[tuple[Any, ...]]:
         cursor.execute(statement, values)  # type: ignore[arg-type]
         for _ in range(statement.count(";")):
             cursor.nextset()
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def row(statement: str, *values: object) -> tuple[Any, ...] | None:

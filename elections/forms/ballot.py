@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django import forms
 from django.http import QueryDict
@@ -65,7 +65,7 @@ class BallotForm(forms.Form):
         self.initial = self._values(marks)
         if as_sent:
             self.data = self.initial
-        boxes = self.initial if data is None else data.dict()
+        boxes = self.initial if data is None else cast(dict[str, str], data.dict())
         for section in self._ranked.values():
             section.boxes = boxes
 

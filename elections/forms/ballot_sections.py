@@ -129,7 +129,10 @@ class RankedSection:
     @property
     def places(self) -> list[Place]:
         """The names as they are shown, at each place from best to worst."""
-        return [Place(all_of([*map(shown_name, tied)]), len(tied) > 1) for tied in self._places]
+        return [
+            Place(all_of([*map(shown_name, at)]), True) if at[1:] else Place(shown_name(*at), False)
+            for at in self._places
+        ]
 
     @property
     def unranked(self) -> list[str]:

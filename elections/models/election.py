@@ -2,7 +2,7 @@
 
 import secrets
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -52,7 +52,10 @@ def _each() -> Elections:
 
 
 def _number_of(rows: str) -> models.Subquery:
-    counted = _each().annotate(n=models.Count(f"{rows}__election")).values("n")
+    """Django's own `Count` would join and group, which takes ten times as long."""
+    table: Any = Election._meta.get_field(rows).related_model
+    own = table.objects.filter(election=models.OuterRef("pk")).order_by()
+    counted = own.values(n=models.Func("election", function="COUNT"))
     return models.Subquery(counted, output_field=models.IntegerField())
 
 

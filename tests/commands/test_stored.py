@@ -16,7 +16,7 @@ RELEASES = sorted((Path(__file__).parent.parent / "stored").iterdir())
 
 WAYS = [(release, "restored") for release in RELEASES]
 # A restore runs the same migrations, so only the last release is also upgraded in place.
-WAYS += [(RELEASES[-2], "in place")]
+WAYS += [(RELEASES[-1], "in place")]
 
 
 def named(value):

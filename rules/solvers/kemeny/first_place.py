@@ -59,7 +59,7 @@ class FirstPlace:
 
     def _test_each(self, thorough: bool) -> bool:
         """Put each contender first, and ask whether the rest can then match the best cost."""
-        search, beaten, unknown = self._search, set(), set()
+        search, beaten, unknown = self._search, set[bytes](), set[bytes]()
         self._by_bound()
         self._note(search.order)
         for c in sorted(self._possible):

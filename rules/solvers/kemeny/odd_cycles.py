@@ -117,7 +117,7 @@ def _short_odd_cycles(starts: Ints, links: Links, steps: int) -> tuple[Ints, Int
                     queued[entries], after[entries], first[far] = to, first[far], entries
                     entries += 1
         if near >= 0:
-            one, other, path[length] = near, np.int64(links[closing, _TO]), closing
+            one, other, path[length] = near, int(links[closing, _TO]), closing
             length += 1
             while one != other:
                 if distance[one] < distance[other]:
