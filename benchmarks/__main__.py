@@ -4,7 +4,17 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bylaws, exact, judging, kemeny, limits, reading, sampling, tournaments
+from benchmarks import (
+    bylaws,
+    commands,
+    exact,
+    judging,
+    kemeny,
+    limits,
+    reading,
+    sampling,
+    tournaments,
+)
 
 BENCHMARKS = {
     "kemeny": kemeny.against_peers,
@@ -16,7 +26,8 @@ BENCHMARKS = {
     "reading": reading.scaling,
     "tables": reading.tables,
     "refusals": reading.refusals,
-    "start": reading.start_up,
+    "start": commands.first_counts,
+    "explain": commands.explaining,
     "bylaws": bylaws.against_peers,
     "transfers": bylaws.speed,
     "limits": limits.sweep,

@@ -1,8 +1,6 @@
-"""Reading many ballots, and starting the command."""
+"""Reading many ballots, and refusing too many."""
 
 import io
-import subprocess
-import sys
 import tempfile
 import tracemalloc
 import zipfile
@@ -12,10 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import rules
-from benchmarks.measuring import heading, profiles, row, timed
-
-DEPENDENCIES = "charset_normalizer, click, numba, numpy, rich.console, rich.progress, rich.table"
-"""What `count` imports for a small file. mpmath is loaded only when needed."""
+from benchmarks.measuring import heading, row, timed
 
 
 def _read_and_tally(path: Path) -> int:
@@ -90,15 +85,3 @@ def refusals(folder: Path) -> None:
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         row(what, len(data) / 1e6, seconds, peak >> 20)
-
-
-def start_up(folder: Path) -> None:
-    """`./run count` on a small file, against importing its dependencies and nothing else."""
-    name, _ = next(profiles(folder, 4, 5))
-    run = partial(subprocess.run, check=True, capture_output=True)
-    count = partial(run, [Path(__file__).parent.parent / "run", "count", folder / name])
-    imports = partial(run, [sys.executable, "-c", f"import {DEPENDENCIES}"])
-    count()
-    ours, floor = np.median([(timed(count)[0], timed(imports)[0]) for _ in range(15)], axis=0)
-    heading("File", "./run count, s", "Imports alone, s", "Ratio")
-    row(name, ours, floor, ours / floor)

@@ -200,11 +200,12 @@ EQUAL_PRIORITY = environment.flag("CREDENCE_EQUAL_PRIORITY")
 _mail_url = environment.text("EMAIL_URL")
 SENDS_MAIL = bool(_mail_url)
 EMAIL_PER_MINUTE = environment.number("EMAIL_PER_MINUTE", default=60, least=1)
+HOSTS_SENDER = f"credence@{_address.mail_domain}"
 if SENDS_MAIL:
     _mail = service_urls.mail(_mail_url)
     vars().update(_mail)
     _user = _mail["EMAIL_HOST_USER"] or ""
-    _sender = _user if "@" in _user else f"credence@{_address.mail_domain}"
+    _sender = _user if "@" in _user else HOSTS_SENDER
     DEFAULT_FROM_EMAIL = environment.text("EMAIL_FROM") or _sender
 
 # The API

@@ -1,6 +1,5 @@
 """Runs each interface at each size, and prints the one table."""
 
-import os
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +25,7 @@ def main(seed: int, only: tuple[str, ...]) -> None:
     sizes = (replace(SMALL, ballots=20), SMALL, LARGE)
     watches = {name: [Stopwatch() for _ in sizes] for name in only}
     with (
-        installed(SQLITE, environment={"NUMBA_CACHE_DIR": os.environ["NUMBA_CACHE_DIR"]}) as site,
+        installed(SQLITE) as site,
         tempfile.TemporaryDirectory() as scratch,
     ):
         for turn, size in enumerate(sizes):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from benchmarks.trials import footprint, judging, kills, load, neighbours, outages, size
+from benchmarks.trials import footprint, judging, kills, load, neighbours, outages, size, waits
 from benchmarks.trials.installation import SET_UPS
 
 TRIALS: dict[str, Callable[[str], None]] = {
@@ -16,6 +16,7 @@ TRIALS: dict[str, Callable[[str], None]] = {
     "growth": size.growth,
     "neighbours": neighbours.each,
     "footprint": footprint.memory,
+    "waits": waits.after_the_close,
 }
 
 

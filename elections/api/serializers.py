@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.conf import settings as site
+from django.db.models import prefetch_related_objects
 from django.urls import reverse
 from rest_framework import serializers as s
 
@@ -128,6 +129,10 @@ class BallotPaper(Strict):
     state = s.ChoiceField(Election.State.values, read_only=True)
     paused = s.BooleanField(read_only=True, help_text="It was restored, and is not yet resumed.")
     commitment = s.CharField(read_only=True, allow_null=True, help_text="To the lot's seed.")
+
+    def to_representation(self, election: Election) -> dict[str, Any]:
+        prefetch_related_objects([election], "contests__candidates")
+        return super().to_representation(election)
 
     def get_logo(self, election: Election) -> str | None:
         return _address(election.logo_url, self.context) if election.logo_id else None

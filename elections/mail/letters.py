@@ -41,12 +41,8 @@ class Letter(EmailMessage):
         sender_name: str = "",
         html: Html | None = None,
     ) -> None:
-        name, sender = parseaddr(settings.DEFAULT_FROM_EMAIL)
+        name, self.sender = _sender()
         self.sender_name, self.html = one_line(sender_name) or name or "Credence", html
-        try:
-            self.sender = addresses.for_sending(sender)
-        except addresses.BadAddress as error:
-            raise Fault(Blame.SERVER, f"The sender in EMAIL_FROM cannot be used. {error}") from None
         try:
             self.recipient = addresses.for_sending(to)
         except addresses.BadAddress as error:
@@ -83,6 +79,17 @@ class Letter(EmailMessage):
             whole.make_alternative(_ALTERNATIVES)
             whole.attach(shown)
         return whole
+
+
+def _sender() -> tuple[str, str]:
+    """A name and an address. The host's own may have no domain name, which parsers refuse."""
+    if settings.DEFAULT_FROM_EMAIL == settings.HOSTS_SENDER:
+        return "", settings.HOSTS_SENDER
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    try:
+        return name, addresses.for_sending(address)
+    except addresses.BadAddress as error:
+        raise Fault(Blame.SERVER, f"The sender in EMAIL_FROM cannot be used. {error}") from None
 
 
 def _charset(text: str) -> str:

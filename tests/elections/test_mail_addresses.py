@@ -62,6 +62,14 @@ def test_so_are_the_sender_and_the_address_for_replies(smtp, invite, owner, sett
     assert message["Message-ID"].endswith("@xn--strae-oqa.example>")
 
 
+@pytest.mark.parametrize("domain", ["[192.0.2.7]", "[IPv6:2001:db8::1]", "clubhouse"])
+def test_a_host_with_no_domain_name_sends_as_itself(smtp, invite, settings, domain):
+    settings.DEFAULT_FROM_EMAIL = settings.HOSTS_SENDER = f"credence@{domain}"
+    invite("a@example.org")
+    (envelope,) = smtp.envelopes
+    assert envelope.mail_from == f"credence@{domain}"
+
+
 def test_letters_beyond_ascii_before_the_at_go_by_smtputf8(smtp, invite):
     invite("zoë@straße.example")
     (envelope,) = smtp.envelopes
