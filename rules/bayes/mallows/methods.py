@@ -20,6 +20,8 @@ from rules.solvers.mallows.pruned import TooDiffuse, TooSlow
 _STEPS = 250_000_000
 _STEPS_PER_PAIR = 500
 """The pruned recursion may first take about a second, or more where sampling is slow too."""
+_ROUGH_STEPS = 20_000_000
+"""For a rough answer it gets less, since the sampler needs less too."""
 
 
 class Task(Enum):
@@ -60,7 +62,7 @@ def posterior(
             return concentrated(model, order, phi, budget, seats, rough=rough)
         return None
 
-    steps = _STEPS + _STEPS_PER_PAIR * model.margins.size
+    steps = (_ROUGH_STEPS if rough else _STEPS) + _STEPS_PER_PAIR * model.margins.size
     try:
         return concentrated(model, order, phi, budget, seats, steps, rough)
     except TooDiffuse as failure:
