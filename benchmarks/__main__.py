@@ -14,11 +14,13 @@ from benchmarks import (
     reading,
     sampling,
     tournaments,
+    variants,
 )
 
 BENCHMARKS = {
     "kemeny": kemeny.against_peers,
     "hard": kemeny.hard_files,
+    "variants": variants.both_rules,
     "exact": exact.against_log_space,
     "learned": exact.cost_of_learning,
     "sampling": sampling.against_plain,

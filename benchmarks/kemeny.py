@@ -33,12 +33,12 @@ Solver = Callable[[rules.Profile, rules.Tally], int | None]
 """Gives the proven least distance."""
 
 
-def _ours(profile: rules.Profile, tally: rules.Tally) -> int | None:
-    found = best_orders(tally.margins, Budget(60), seats=0)
+def by_credence(profile: rules.Profile, tally: rules.Tally, seconds: float = 60) -> int | None:
+    found = best_orders(tally.margins, Budget(seconds), seats=0)
     return None if found.gap else tally.distance(found.order)
 
 
-def _igraph(profile: rules.Profile, tally: rules.Tally) -> int:
+def by_igraph(profile: rules.Profile, tally: rules.Tally) -> int:
     import igraph
 
     arcs = np.argwhere(tally.margins > 0)
@@ -72,7 +72,7 @@ def _pref_voting(profile: rules.Profile, tally: rules.Tally) -> int:
 
 def against_peers(folder: Path) -> None:
     """One proven order, from the tally. pref_voting tries all m! orders, so it gets small files."""
-    peers: dict[str, Solver] = {"igraph": _igraph, "corankco": _corankco}
+    peers: dict[str, Solver] = {"igraph": by_igraph, "corankco": _corankco}
     _compare(list(profiles(folder, 26, 1000)), peers)
     full = [(name, p) for name, p in profiles(folder, 7, 11) if name.endswith(".soc")]
     _compare(full, {"pref_voting": _pref_voting})
@@ -80,14 +80,18 @@ def against_peers(folder: Path) -> None:
 
 def _compare(files: list[tuple[str, rules.Profile]], peers: dict[str, Solver]) -> None:
     peers = {name: peer for name, peer in peers.items() if importlib.util.find_spec(name)}
-    for solver, m in [(_ours, 12), (_ours, 40), *((peer, 5) for peer in peers.values())]:
+    for solver, m in [
+        (by_credence, 12),
+        (by_credence, 40),
+        *((peer, 5) for peer in peers.values()),
+    ]:
         warm = blurred(m, 7, m / 2)
         solver(warm, rules.Tally.of(warm))
     heading("File", "Candidates", "Credence, s", *(f"{name}, s" for name in peers))
     both: dict[str, list[tuple[float, float]]] = {name: [] for name in peers}
     for name, profile in files:
         tally = rules.Tally.of(profile)
-        seconds, distance = timed_if_quick(partial(_ours, profile, tally))
+        seconds, distance = timed_if_quick(partial(by_credence, profile, tally))
         cells: list[object] = []
         for peer, solver in peers.items():
             theirs = timed_within(PEER_SECONDS, partial(solver, profile, tally))
