@@ -130,7 +130,6 @@ STORAGES = {
     "staticfiles": {"BACKEND": "credence.static_files.Storage"},
 }
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 0 if DEBUG else 300  # Seconds, so that a voter asks for each file once.
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 # Accounts
@@ -188,11 +187,11 @@ CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
 CELERY_TASK_DEFAULT_QUEUE = "quick"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Forking is quicker and shares memory, but only on Linux do the system's libraries survive it.
-CELERY_WORKER_POOL_START_METHOD = environment.choice(
+START_METHOD = environment.choice(
     "CREDENCE_START_METHOD", "fork" if sys.platform == "linux" else "spawn", ("fork", "spawn")
 )
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 EQUAL_PRIORITY = environment.flag("CREDENCE_EQUAL_PRIORITY")
 
 # Mail

@@ -80,6 +80,11 @@ class Rule:
         return self.with_many_voters is not None and self.with_lot is None
 
     @property
+    def is_quick_with_many_voters(self) -> bool:
+        """Whether it never has to count the electorates of a batch one by one."""
+        return self.reads_only_pairs and self.with_many_voters is not many_voters.by_majorities
+
+    @property
     def orders_everyone(self) -> bool:
         """Whether more seats only reach further down one order, so that a cap can skip along it."""
         return self.many_seats and not self.proportional

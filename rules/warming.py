@@ -4,6 +4,7 @@ import hashlib
 import os
 import random
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from rules import kernels
 from rules.registry import REFERENCE_RULE
 from rules.tournaments import urns
 from rules.tournaments.games import CYCLES
+
+_PACKAGE = Path(__file__).parent
 
 
 def compile_all() -> None:
@@ -44,19 +47,19 @@ def is_done() -> bool:
 
 def main() -> None:
     """Compile at the lowest priority, unless that has been done."""
-    stamp = _stamp()
-    if not stamp.exists():
+    if not is_done():
         os.nice(19)
         compile_all()
-        stamp.touch()
+        with suppress(OSError):  # numba then has no cache either.
+            _stamp().touch()
 
 
 def _stamp() -> Path:
     """A file whose name changes with whatever makes numba compile again."""
-    sources = sorted(Path(rules.__file__).parent.rglob("*.py"))
+    sources = sorted(_PACKAGE.rglob("*.py"))
     state = sys.version, version("numba"), [(path, path.stat().st_mtime) for path in sources]
     digest = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
-    return Path(os.environ["NUMBA_CACHE_DIR"], f"warm-{digest}")
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or _PACKAGE / "__pycache__", f"warm-{digest}")
 
 
 if __name__ == "__main__":

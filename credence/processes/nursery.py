@@ -29,7 +29,7 @@ _orders: socket.socket | None = None
 def running() -> Iterator[None]:
     """Enter before any thread starts. When the block ends, so has every forked child."""
     global _orders
-    if settings.CELERY_WORKER_POOL_START_METHOD != "fork":
+    if settings.START_METHOD != "fork":
         yield
         return
     connections.close_all()

@@ -115,6 +115,8 @@ class Voting(VotersRequests):
         remembered = None
         try:
             remembered = _as_last_read(self.kwargs["pk"])
+            if remembered.paused:  # Resuming may draw another seed.
+                _as_last_read.cache_clear()
             return store_in(remembered)
         except (Election.DoesNotExist, ValidationError, Refused):
             # It may have been opened, deleted or restored since it was remembered.

@@ -145,7 +145,7 @@ def _marked(
     # have no opinion on it.
     marks = _marks(election, rankings, no_opinion)
     with locks.casting(election, tracker) as current:
-        if current.seed != election.seed:  # It was restored as a draft, and may have been changed.
+        if current.seed != election.seed:  # It was restored, and as a draft may have been changed.
             marks = _marks(current, rankings, no_opinion)
         yield current, marks
 

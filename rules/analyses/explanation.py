@@ -138,8 +138,13 @@ class _Work:
         if self._tally.wins.any() and self._rule in settled and not is_judging:
             yield "other_reading", self._other_reading
             yield "withdrawals", self._withdrawals
-        if others := [rule for rule in settled if rule != self._rule]:
-            yield "stability", partial(self._stability, others)
+        others = [rule for rule in settled if rule != self._rule]
+        # Rules that share a step keep pace with the slowest of them.
+        if quick := [rule for rule in others if RULES[rule].is_quick_with_many_voters]:
+            yield "stability", partial(self._stability, quick)
+        for rule in others:
+            if rule not in quick:
+                yield "stability", partial(self._stability, [rule])
 
     def _keep(self, **parts: Any) -> None:
         self._found = replace(self._found, **parts)

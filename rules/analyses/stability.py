@@ -101,7 +101,7 @@ class Stabilities:
         self._read: dict[tuple[Unranked, bool], Reweighting] = {}
 
     def of(self, rules: Sequence[str], budget: Budget) -> Iterator[tuple[str, Stability]]:
-        """Each is the same as it would be alone. Raises `OutOfTime` if some cannot be given."""
+        """Given time, each is as it would be alone. Raises `OutOfTime` if some cannot be given."""
         outcome, alike = self._outcome, dict[tuple[Unranked, bool], list[str]]()
         for rule in rules:
             if stated := Stability.stated_by(outcome.results[rule]):
@@ -132,10 +132,10 @@ class Stabilities:
                     return
                 budget.advance(min(totals.fraction for totals in going.values()))
         except OutOfTime:
-            for rule, totals in going.items():
-                if totals.done < _FEWEST // 4:
-                    raise
-                yield rule, totals.stability(complete=False)
+            usable = {rule: totals for rule, totals in going.items() if totals.done >= _FEWEST // 4}
+            yield from ((rule, totals.stability(complete=False)) for rule, totals in usable.items())
+            if len(usable) < len(going):
+                raise
 
 
 class _Totals:

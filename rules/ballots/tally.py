@@ -121,7 +121,8 @@ class Tally(Brief):
 
     def distance(self, order: list[int]) -> int:
         """K(W): the number of (ballot, pair) disagreements with an order."""
-        return int(np.tril(self.wins[np.ix_(order, order)]).sum())
+        place = np.argsort(order).astype(np.int16)
+        return int(np.einsum("ab,ab", self.wins, place[:, None] > place))
 
     def names(self, candidates: list[int]) -> tuple[str, ...]:
         """The names of candidates given as indexes."""

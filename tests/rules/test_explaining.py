@@ -9,7 +9,7 @@ from rules.analyses.stability import stability
 from rules.ballots.marks import NO_OPINION
 from rules.bayes.mallows import methods
 from rules.bayes.mallows.likelihood import Mallows
-from rules.budget import Budget
+from rules.budget import Budget, OutOfTime
 from rules.counts.report import Report
 from rules.documents import parse
 from rules.election import analysis
@@ -159,6 +159,22 @@ def test_an_analysis_does_not_wait_for_a_slow_transfer_count(monkeypatch):
     [first] = early
     assert (first.explanation, list(first.comparisons)) == (late.explanation, [*late.comparisons])
     assert (first.comparisons["irv"].settled, late.comparisons["irv"].settled) == (False, True)
+
+
+def test_a_slow_rule_does_not_take_a_quick_ones_stability_away(monkeypatch):
+    cycle = rules.Profile.from_rankings("ABC", [list("ABC"), list("BCA"), list("CAB")], [4, 3, 3])
+    outcome = rules.count(cycle, ["borda", "maximal-lottery", "g"])
+
+    def never_ends(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr("rules.analyses.stability._Counting._of_one", never_ends)
+    found = rules.explain(outcome, "borda")
+    assert {rule: each.complete for rule, each in found.stability.items()} == {
+        "borda": True,
+        "g": True,
+    }
+    assert found.unfinished == ("stability",)
 
 
 def test_a_watcher_can_stop_it(monkeypatch):

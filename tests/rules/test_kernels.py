@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from rules import kernels
+from rules import kernels, warming
 from tests.server import ROOT
 
 HOLDER = """
@@ -50,3 +50,18 @@ def test_it_goes_ahead_where_the_lock_cannot_be_had(tmp_path, monkeypatch):
         for lock in (tmp_path / "lock", tmp_path / "no folder" / "lock"):
             with kernels._turn(lock):
                 assert other.poll() is None
+
+
+def test_warming_runs_once_wherever_the_cache_is(monkeypatch, tmp_path):
+    runs = []
+    (tmp_path / "__pycache__").mkdir()
+    monkeypatch.setattr(warming, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(warming, "compile_all", lambda: runs.append(1))
+    monkeypatch.setattr("os.nice", lambda _: 0)
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
+    warming.main()
+    warming.main()
+    assert len(runs) == 1
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "absent"))
+    warming.main()
+    assert (len(runs), warming.is_done()) == (2, False)
