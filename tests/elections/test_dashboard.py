@@ -10,10 +10,11 @@ from django.utils import timezone
 
 from elections.ballots import sealing
 from elections.counts import queueing, seats
+from elections.judging import judges
 from elections.lifecycle import drafts
 from elections.lifecycle.plans import ContestPlan, Plan
 from elections.models import Election
-from tests.elections.steps import NAMES, close, count_of, text_of, vote, words
+from tests.elections.steps import ENTRIES, NAMES, close, count_of, text_of, vote, words
 
 pytestmark = pytest.mark.usefixtures("no_analysis")
 
@@ -42,6 +43,12 @@ def test_open_elections_lead_with_their_turnout_and_deadline(rows, make, make_ro
         "Chair Draft Ready to open",
         "Chair Closed Won by Birch and Cedar 3 ballots",
     ]
+
+
+def test_a_judge_of_an_open_jury_has_only_started(rows, make_jury):
+    jury = make_jury(1)
+    judges.submit(jury, jury.codes[0], [[ENTRIES[0]]])
+    assert rows() == [f"{jury.title} Open No deadline 1 of 1 started"]
 
 
 def test_what_needs_doing_is_said(rows, make, make_roll):
