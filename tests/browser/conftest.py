@@ -70,6 +70,13 @@ def _firefox(playwright):
     )
 
 
+def _clear_and_fill(field, value, fill=Locator.fill, **options):
+    """Firefox's driver would add to what a box for a number already holds."""
+    if field.get_attribute("type") == "number":
+        fill(field, "", **options)
+    fill(field, value, **options)
+
+
 def _chromium(playwright):
     found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     path = need(found, "Chromium on the PATH, or its path in CHROMIUM")
@@ -90,6 +97,7 @@ def browser():
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         if FIREFOX:
             patch.setattr(Locator, "tap", Locator.click)  # The driver sends no touches.
+            patch.setattr(Locator, "fill", _clear_and_fill)
         yield (_firefox if FIREFOX else _chromium)(playwright)
 
 

@@ -281,7 +281,7 @@ def test_a_motion_no_opinion_statements_and_an_added_option_outlast_a_reload(ser
     for key in ("End", "Delete", "Escape"):
         page.keyboard.press(key)
     expect(button(page, "About Ash")).to_be_focused()
-    assert page.evaluate("scrollY") == place
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=1)  # Firefox has fractions.
 
     page.reload()
     page.locator("[name=option-2]").fill("Oak")
