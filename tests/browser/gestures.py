@@ -4,6 +4,10 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import FIREFOX
 
+_IS_BEHIND = """(label) => [...document.querySelectorAll("button")].some((each) =>
+  (each.ariaLabel ?? each.innerText) === label &&
+  each.compareDocumentPosition(document.activeElement) === Node.DOCUMENT_POSITION_FOLLOWING)"""
+
 
 def button(page, name):
     return page.get_by_role("button", name=name)
@@ -54,13 +58,15 @@ def drag_by_mouse(page, name, target, height=0.5):
 
 
 def tab_to(page, label):
+    """Goes the direct way: past its last control, a page in Firefox loses the focus."""
+    key = "Shift+Tab" if page.evaluate(_IS_BEHIND, label) else "Tab"
     for _ in range(60):
         if (
             page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.innerText")
             == label
         ):
             return
-        page.keyboard.press("Tab")
+        page.keyboard.press(key)
     raise AssertionError(f"The keyboard cannot reach {label}.")
 
 

@@ -187,6 +187,7 @@ def test_no_page_breaks_wcag_2_2_aa(server, visit):
     tour.check(own)
     tour.check(voter, *under(public, "results/ replace/ lost-link/ log/ /"))
     voter.goto(f"{made['ballot_url']}#{voters[0]['code']}")
+    voter.bring_to_front()  # In Firefox, Enter presses no button in a window without the focus.
     for name in ("Ash", "Birch"):
         voter.get_by_role("button", name=f"Rank {name}").first.press("Enter")
     press(voter, "Make a tie")
