@@ -93,6 +93,7 @@ def tour_judging(tour, server, token, own, voter):
     tour.check(own, *under(f"/{jury}", "entries/one/?name=Ash standings/"))
 
     # The rows change under the chair, who loses neither the focus nor what they have typed.
+    own.bring_to_front()
     own.get_by_role("searchbox").fill("Bir")
     own.get_by_role("link", name="Cedar").focus()
     server.api(jury + "withdraw/", {"candidate": "Ash"}, token)
