@@ -1,6 +1,7 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import FIREFOX, PHONE
 
 GRID = "Voter,Ash,Birch,Write-in\nJo Lee,1,2,3\nKim Wu,1,3,2\nAl Ng,2,No opinion,1\n"
 DROP = """text => {
@@ -76,6 +77,7 @@ def test_a_table_that_nothing_recognises_is_counted_by_giving_its_columns_roles(
     expect(page.get_by_text("Tasting").first).to_be_visible()
 
 
+@pytest.mark.skipif(bool(FIREFOX), reason="Its driver sends a double click as two single ones.")
 def test_quick_clicks_answer_and_confirm_only_what_has_been_seen(server, visit):
     page = upload_page(server, visit, "hasty")
     page.get_by_label("Or paste the ballots").fill(MEDALS)
