@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import connection
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, gettext_noop, ngettext
 
-from elections.db import plain
 from elections.errors import Refused
 from elections.models import Allowance
 
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 LONGEST = timedelta(hours=1)
 """No period is longer, so the sweep takes a later end for a wrong clock's."""
 _SPENT = 'SELECT 1 FROM elections_allowance WHERE "key" = %s AND used >= %s'
+"""Plain SQL for speed, since every cast runs it. See `elections.db.plain`."""
 
 
 class Throttled(Exception):
@@ -70,7 +71,8 @@ class Rate:
     def check(self, *subject: object) -> None:
         """Raise `Throttled` if none is left. It only reads."""
         key = self._key(subject)
-        is_spent = plain.row(_SPENT, key, self.most)
+        with connection.cursor() as cursor:
+            is_spent = cursor.execute(_SPENT, [key, self.most]).fetchone()
         found = Allowance.objects.filter(key=key).first() if is_spent else None
         if found and found.expires > (now := timezone.now()):
             logger.info("Throttled: too many %s.", self.what)
