@@ -22,7 +22,7 @@ from rules.ballots.edits import without
 
 _ELECTIONS, _SEED = 64, 2027
 _FEWEST_CANDIDATES, _FEWEST_BALLOTS = 27, 3
-_SECONDS, _SLOW_SECONDS = 10, 3
+_SECONDS, _SLOW_SECONDS = kemeny.PEER_SECONDS, 3
 
 
 def _elections(folder: Path) -> Iterator[tuple[str, rules.Profile]]:

@@ -9,7 +9,7 @@ import requests
 from benchmarks.features import scenes
 from benchmarks.features.inputs import RULES, Inputs
 from benchmarks.features.rows import Row, Stopwatch
-from benchmarks.trials.client import require
+from benchmarks.trials.client import require, until
 from benchmarks.trials.installation import Installation
 from benchmarks.trials.polls import Poll
 
@@ -92,7 +92,7 @@ def _election(site: Installation, inputs: Inputs, timing: Stopwatch) -> None:
                 fetch(f"{poll.id}/{path}")
     with timing(Row.DECLINE):
         poll.do("decline", {"contest": 1, "candidate": winner})
-        scenes.until(lambda: scenes.result(site, poll.id, "elected") != [winner])
+        until(lambda: scenes.result(site, poll.id, "elected") != [winner])
     with timing(Row.COPY):
         poll.do("copy", {"with_roll": True})
     with timing(Row.DELETE):

@@ -8,7 +8,7 @@ from benchmarks.features import scenes
 from benchmarks.features.inputs import Inputs
 from benchmarks.features.rows import Row, Stopwatch
 from benchmarks.features.tab import Tab
-from benchmarks.trials.client import require
+from benchmarks.trials.client import require, until
 from benchmarks.trials.installation import ORGANISER, Installation
 from benchmarks.trials.polls import Poll
 
@@ -100,7 +100,7 @@ class _Visit:
         winners = scenes.result(site, self._id, "elected")
         with timing(Row.DECLINE):
             tab.send(form, candidate=f"1:{winners[0]}")
-            scenes.until(lambda: scenes.result(site, self._id, "elected") != winners)
+            until(lambda: scenes.result(site, self._id, "elected") != winners)
             tab.visit("")
         self._fill(Row.COPY, f"{own}copy/", with_roll="on")
         self._fill(Row.DELETE, f"{own}delete/")
@@ -124,7 +124,7 @@ class _Visit:
         form = self._tab.visit(f"{public}results/").form("phi")
         with self._timing(Row.PHI):
             self._tab.send(form, phi="0.83")
-            scenes.until(lambda: "data-refresh" not in self._tab.visit("").text)
+            until(lambda: "data-refresh" not in self._tab.visit("").text)
 
     def voting(self) -> None:
         site, inputs = self._site, self._inputs

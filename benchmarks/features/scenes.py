@@ -1,25 +1,14 @@
 """Elections that the API sets up, so that either it or the pages can be timed on them."""
 
-import time
-from collections.abc import Callable
 from typing import Any
 
 from benchmarks.features.inputs import Inputs
-from benchmarks.trials.client import PATIENCE, require
+from benchmarks.trials.client import until
 from benchmarks.trials.installation import Installation
 from benchmarks.trials.polls import Poll
 
 JUDGES = 10
 CASTS = 20
-
-
-def until(condition: Callable[[], Any]) -> Any:
-    """Ask ever less often, so that a long wait is not lengthened by the asking."""
-    start = time.monotonic()
-    while not (answer := condition()):
-        require((waited := time.monotonic() - start) < PATIENCE, "It never came.")
-        time.sleep(0.01 + waited / 20)
-    return answer
 
 
 def result(site: Installation, election_id: str, key: str) -> Any:

@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from typing import Any
@@ -23,6 +23,15 @@ def require(holds: object, complaint: str) -> None:
     """End the trial unless something holds."""
     if not holds:
         raise Failure(complaint)
+
+
+def until(condition: Callable[[], Any]) -> Any:
+    """Ask ever less often, so that a long wait is not lengthened by the asking."""
+    start = time.monotonic()
+    while not (answer := condition()):
+        require((waited := time.monotonic() - start) < PATIENCE, "It never came.")
+        time.sleep(0.01 + waited / 20)
+    return answer
 
 
 def with_file(text: str) -> str:

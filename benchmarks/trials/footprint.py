@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from benchmarks.measuring import heading, row
-from benchmarks.trials.client import PATIENCE, require
+from benchmarks.trials.client import PATIENCE, until
 from benchmarks.trials.installation import Installation, installed
 from benchmarks.trials.polls import NAMES, Poll
 from tests.server import eventually
@@ -92,9 +92,7 @@ def _seconds_until(act: Callable[[], object], is_done: Callable[[], object]) -> 
     """It looks far more often than `eventually`, whose steps would be much of the time."""
     start = time.perf_counter()
     act()
-    while not is_done():
-        require(time.perf_counter() - start < PATIENCE, "It never happened.")
-        time.sleep(0.02)
+    until(is_done)
     return time.perf_counter() - start
 
 
