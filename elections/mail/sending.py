@@ -166,7 +166,7 @@ def _settle(mail: Mail, claimed: QuerySet[Mail], fault: Fault) -> None:
         pauses.begin_or_prolong(why, suspect=None if blame == Blame.SERVER else mail)
         state, attempts, due = State.QUEUED, mail.attempts, now
     else:
-        logger.warning("Mail of kind %s was not delivered: %s.", mail.kind, blame.name)
+        logger.warning("Mail of kind %s met a fault: %s.", mail.kind, blame.name)
         pauses.end(mail, delivered=False)
         attempts, due = mail.attempts + 1, now + _wait_after(mail.attempts + 1)
         hopeless = blame == Blame.MESSAGE_FOR_GOOD or attempts >= MAX_ATTEMPTS
