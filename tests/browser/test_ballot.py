@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import HOST, PHONE
+from tests.browser.conftest import FIREFOX, HOST, PHONE
 from tests.browser.gestures import button, drag_by_mouse, press, ranking, row, send, tab_to
 
 
@@ -281,7 +281,8 @@ def test_a_motion_no_opinion_statements_and_an_added_option_outlast_a_reload(ser
     for key in ("End", "Delete", "Escape"):
         page.keyboard.press(key)
     expect(button(page, "About Ash")).to_be_focused()
-    assert page.evaluate("scrollY") == pytest.approx(place, abs=1)  # Firefox has fractions.
+    slack = 1 if FIREFOX else 0  # It scrolls by fractions of a pixel.
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=slack)
 
     page.reload()
     page.locator("[name=option-2]").fill("Oak")
